@@ -1,0 +1,1 @@
+"""Categories, alignment, Hermes, changes and trends."""

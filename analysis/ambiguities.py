@@ -1,0 +1,98 @@
+"""Finds ambiguous phrases in context, by the rules in data/ambiguities.toml."""
+
+import re
+import string
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from policytopics.corpus.lemmas import Floats
+from policytopics.corpus.wordlists import wordlist
+
+_SPACES = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
+_LOOK_BACK = 60
+
+
+@dataclass(frozen=True)
+class Rule:
+    pattern: str
+    phrase: re.Pattern[str]
+    why: str
+    weight: float = 1
+    unless_before: re.Pattern[str] | None = None
+    discovered: bool = False
+
+
+@dataclass(frozen=True)
+class Hit:
+    rule: Rule
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Rules:
+    rules: tuple[Rule, ...]
+    by_word: Mapping[bytes, tuple[int, ...]]
+
+    def extended(self, words: Sequence[str], rule: Rule) -> "Rules":
+        added = {word: (*self.by_word.get(word, ()), len(self.rules)) for word in map(str.encode, words)}
+        return Rules((*self.rules, rule), {**self.by_word, **added})
+
+    def find(self, text: str) -> list[Hit]:
+        """Hits in the order of the text. None overlap."""
+        # "İ" is the one letter that grows in lower case, which would shift the offsets.
+        lower = text.replace("İ", "I").lower()
+        present = self.by_word.keys() & lower.encode(errors="replace").translate(_SPACES).split()
+        hits: list[Hit] = []
+        for index in sorted({index for word in present for index in self.by_word[word]}):
+            rule = self.rules[index]
+            for match in rule.phrase.finditer(lower):
+                start, end = match.span()
+                if (start and lower[start - 1].isalnum()) or any(hit.start < end and start < hit.end for hit in hits):
+                    continue
+                if not (rule.unless_before and rule.unless_before.search(lower, max(0, start - _LOOK_BACK), start)):
+                    hits.append(Hit(rule, start, end))
+        return sorted(hits, key=lambda hit: hit.start)
+
+
+@cache
+def listed_rules() -> Rules:
+    rules = Rules((), {})
+    for entry in wordlist("analysis", "ambiguities")["rules"]:
+        unless = re.compile(entry["unless_before"]) if "unless_before" in entry else None
+        # The boundary before a phrase is checked in `find`: in the expression it would slow every search.
+        phrase = re.compile(rf"(?:{entry['phrase']})\b")
+        rules = rules.extended(
+            entry["words"].split(), Rule(entry["pattern"], phrase, entry["why"], entry.get("weight", 1), unless)
+        )
+    return rules
+
+
+def seed_words() -> dict[str, str]:
+    """The paper's 30 words, each with its pattern."""
+    seeds = wordlist("analysis", "ambiguities")["seeds"]
+    return {word: pattern for pattern, words in seeds.items() for word in words.split()}
+
+
+def with_discovered(relations: Mapping[str, str]) -> Rules:
+    """The listed rules, and one for each discovered word. `relations` gives the seed word that each is near."""
+    rules, patterns = listed_rules(), seed_words()
+    for word, seed in relations.items():
+        why = f'Policies use it as they use "{seed}", and readers find sentences with it vague.'
+        rules = rules.extended(
+            [word], Rule(patterns[seed], re.compile(rf"{re.escape(word)}\b"), why, 0.5, discovered=True)
+        )
+    return rules
+
+
+def importance(categories: Sequence[str], probabilities: Floats) -> Floats:
+    """How much each passage matters: the importance of its categories, weighted by their probabilities."""
+    table = wordlist("analysis", "ambiguities")["importance"]
+    weights = np.array([table.get(name, table["default"]) for name in categories])
+    # A passage that is in no category counts for little.
+    rest = np.maximum(0, 1 - probabilities.sum(axis=1))
+    matters: Floats = (probabilities @ weights + 0.4 * rest) / (probabilities.sum(axis=1) + rest)
+    return matters

@@ -1,0 +1,138 @@
+"""The category model: calibrated labels for segments, and each category's vocabulary.
+
+Labelling has two linear steps. The first scores a segment by its own words, its opening words and its heading,
+and is cached. The second turns those scores, its neighbours' and its place in the policy into probabilities.
+"""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from policytopics.corpus.lemmas import Flags, Floats, Ints, Lemmas
+from policytopics.corpus.wordlists import words
+from policytopics.models import storage
+from policytopics.models.terms import Matrix, Terms
+from policytopics.models.weights import unit_rows, with_data
+
+DATA = Path(__file__).parent / "data"
+_OPENING_WORDS = 12
+_MINOR_PART = 0.4
+
+
+def sublinear_tfidf(counts: Matrix, idf: Floats) -> Matrix:
+    return unit_rows(with_data(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
+
+
+def segment_features(segments: Lemmas, terms: Terms, idf: Floats) -> list[Matrix]:
+    """The body's terms, those of its opening, which often says what it is about, and those of its heading."""
+    bodies = segments.bodies()
+    openings = bodies.keep(np.arange(len(bodies.tokens)) - bodies.offsets[bodies.rows] < _OPENING_WORDS)
+    body, opening, heading = (
+        sublinear_tfidf(terms.count(part), idf) for part in (bodies, openings, segments.headings())
+    )
+    return [body, opening * _MINOR_PART, heading * _MINOR_PART]
+
+
+def log_lengths(segments: Lemmas) -> Floats:
+    return np.log1p(np.diff(segments.offsets), dtype=np.float32)
+
+
+@dataclass(frozen=True)
+class Context:
+    """The second step's features, for whole documents. `owners` gives each segment's document."""
+
+    scores: Floats
+    owners: Ints
+
+    @cached_property
+    def _shared(self) -> tuple[Floats, Floats, Floats, Floats]:
+        clipped = np.clip(self.scores[:, :-1], 0, 1)
+        first, last = np.diff(self.owners, prepend=-1) != 0, np.diff(self.owners, append=-1) != 0
+        document = np.cumsum(first) - 1
+        place = np.arange(len(first)) - np.flatnonzero(first)[document]
+        position = place / np.maximum(1, np.bincount(document) - 1)[document]
+        common = np.column_stack([clipped, self.scores[:, -1], position, np.exp(-10 * position), first, last])
+        return clipped, np.roll(clipped, 1, 0) * ~first[:, None], np.roll(clipped, -1, 0) * ~last[:, None], common
+
+    def features(self, category: int) -> Floats:
+        clipped, before, after, common = self._shared
+        rival = np.delete(clipped, category, axis=1).max(axis=1, initial=0)
+        own = [12 * self.scores[:, category], 3 * rival, 2 * before[:, category], 2 * after[:, category]]
+        return np.column_stack([*own, common, np.ones(len(rival))])
+
+
+@dataclass(frozen=True)
+class CategoryModel:
+    """`weights` has a row for each term in each of the three parts, and a column for each category.
+
+    `vocabularies` are L1 logistic regression's weights over `vocabulary_terms`, and `profiles` what guides a topic
+    toward the category. `accuracy` is the cross-validated micro and macro F1.
+    """
+
+    version: str
+    categories: tuple[str, ...]
+    term_names: tuple[str, ...]
+    idf: Floats
+    weights: Floats
+    intercepts: Floats
+    context_weights: Floats
+    thresholds: Floats
+    vocabulary_terms: tuple[str, ...]
+    vocabularies: Floats
+    profiles: Floats
+    accuracy: Floats
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(self.term_names, keep_stop_words=True)
+
+    def scores(self, segments: Lemmas) -> Floats:
+        """Context-free scores, a column for each category, and the segment's log length in the last."""
+        parts = zip(segment_features(segments, self.terms, self.idf), np.split(self.weights, 3), strict=True)
+        scores = sum((features @ weights for features, weights in parts), self.intercepts)
+        return np.column_stack([scores, log_lengths(segments)]).astype(np.float32)
+
+    def probabilities(self, scores: Floats, owners: Ints) -> Floats:
+        context = Context(scores, owners)
+        logits = np.column_stack([context.features(index) @ row for index, row in enumerate(self.context_weights)])
+        chances: Floats = 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+        return chances
+
+    def holds(self, probabilities: Floats) -> Flags:
+        return probabilities >= self.thresholds
+
+    def evidence(self, segments: Lemmas, categories: Ints, count: int = 5) -> list[list[str]]:
+        """For each segment, the terms that speak most for the category given for it."""
+        features = sparse.hstack(segment_features(segments, self.terms, self.idf), format="csr")
+        found = []
+        for start, end, category in zip(features.indptr, features.indptr[1:], categories, strict=False):
+            columns = features.indices[start:end]
+            pulls = features.data[start:end] * self.weights[columns, category]
+            names = (
+                self.term_names[columns[i] % len(self.term_names)] for i in np.argsort(-pulls)[:40] if pulls[i] > 0
+            )
+            found.append([name for name in dict.fromkeys(names) if is_telling(name)][:count])
+        return found
+
+    def vocabulary(self, count: int = 10) -> dict[str, list[str]]:
+        terms = Terms(self.vocabulary_terms)
+        return {name: terms.top(row, count) for name, row in zip(self.categories, self.vocabularies, strict=True)}
+
+    def guides(self) -> dict[str, dict[str, float]]:
+        return {
+            name: {self.vocabulary_terms[column]: float(row[column]) for column in np.flatnonzero(row)}
+            for name, row in zip(self.categories, self.profiles, strict=True)
+        }
+
+
+def is_telling(term: str) -> bool:
+    """Whether a term means something to a reader: it has no marks, and is more than stop words."""
+    return "<" not in term and not words("corpus", "english", "stop_words").issuperset(term.split())
+
+
+@cache
+def bundled() -> CategoryModel:
+    return storage.load(DATA / "categories.npz", CategoryModel)

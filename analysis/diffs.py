@@ -1,0 +1,198 @@
+"""Compares two documents sentence by sentence, and tells edits that matter from a page's churn.
+
+Sentences are compared as sets, after noise is blanked, so that moving, merging or repeating a paragraph is no edit.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from policytopics.corpus.document import Document, digest
+from policytopics.corpus.text.language import ENGLISH
+from policytopics.corpus.text.lines import BULLET, ends_clause
+from policytopics.corpus.wordlists import wordlist, words
+
+VERSION = 1
+_RULES = wordlist("analysis", "changes")
+_NOISE = re.compile(rf"(?<!\w)(?:{'|'.join(_RULES['noise'])})(?!\w)")
+_NOISE_HINT = re.compile(r"[\d@]|://|www\.|ago|yesterday|just now")
+_SAME = {word: line.split()[0] for line in _RULES["same"] for word in line.split()}
+_VOICE, _SIGNALS, _FILLERS = (words("analysis", "changes", key) for key in ("voice", "signals", "fillers"))
+_SENTENCE_GAP = re.compile(r"(?<=[\w)”\"]{2}[.!?]) (?=[^a-z])")
+_NUMBERING = re.compile(r"^(?:• )?(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)] |\d{1,2}(?:\.\d{1,2})+ )")
+_TOKEN = re.compile(r"\w+|&")
+_CONTRACTIONS = (("’", "'"), ("won't", "will not"), ("can't", "can not"), ("cannot", "can not"), ("n't", " not"))
+_NEGATING = ("un", "non", "in", "im", "il", "ir", "dis", "de", "ex", "en")
+_Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`counts` says that it is policy text, and not a menu, a ticker or a teaser."""
+
+    text: str
+    words: _Words
+    position: int
+    counts: bool
+
+
+@dataclass(frozen=True)
+class SentenceEdit:
+    """`weight` is 0 for churn and cosmetics, and highest for an edit that may reverse a promise."""
+
+    old: Sentence | None
+    new: Sentence | None
+    weight: float
+
+
+@lru_cache(maxsize=20_000)
+def _words(text: str) -> _Words:
+    lower = text.lower()
+    for short, full in _CONTRACTIONS:
+        lower = lower.replace(short, full)
+    lower = _NUMBERING.sub("", lower)
+    if _NOISE_HINT.search(lower):
+        lower = _NOISE.sub(" ", lower)
+    return tuple(_SAME.get(token, token) for token in _TOKEN.findall(lower))
+
+
+@dataclass(frozen=True)
+class Comparable:
+    document: Document
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        found, heading, english = [], "", self.document.language == ENGLISH
+        for position, segment in enumerate(self.document.segments):
+            if segment.heading != heading:
+                found += (Sentence(line, _words(line), position, False) for line in segment.heading.splitlines())
+                heading = segment.heading
+            lines = [
+                (line, [(part, _words(part)) for part in _SENTENCE_GAP.split(line)])
+                for line in segment.text.split("\n")
+            ]
+            spoken = any(_speaks(text, tokens, english) for _, parts in lines for text, tokens in parts)
+            listing = False
+            for line, parts in lines:
+                item = " | " in line or (spoken and (listing or line.startswith(BULLET)))
+                for text, tokens in parts:
+                    in_policy = item or (spoken and ends_clause(text) and len(tokens) >= 3)
+                    found.append(
+                        Sentence(text, tokens, position, bool(tokens) and (in_policy or _speaks(text, tokens, english)))
+                    )
+                listing = line.endswith(":") or (listing and not ends_clause(line))
+        return found
+
+    @cached_property
+    def run_on(self) -> str:
+        """All words with nothing between them, in which a sentence is found however the lines were broken."""
+        return "".join(word for sentence in self.sentences for word in sentence.words)
+
+    @cached_property
+    def state(self) -> str:
+        """Equal for documents whose policy text is the same."""
+        return digest(*sorted({" ".join(s.words).encode() for s in self.sentences if s.counts})).hex()
+
+    def has(self, sentence: Sentence) -> bool:
+        return "".join(sentence.words) in self.run_on
+
+
+def _speaks(text: str, tokens: _Words, english: bool) -> bool:
+    if not english:
+        return len(tokens) >= 6 and ends_clause(text)
+    voiced = len(_VOICE.intersection(tokens))
+    return (voiced >= 1 and len(tokens) >= 4 and ends_clause(text)) or (voiced >= 2 and len(tokens) >= 6)
+
+
+def compare(old: Comparable, new: Comparable) -> list[SentenceEdit]:
+    removed, added = _missing(old.sentences, new.sentences), _missing(new.sentences, old.sentences)
+    edits = []
+    for before, after in _paired(removed, added):
+        gone, fresh = before is not None and not new.has(before), after is not None and not old.has(after)
+        if before and after:
+            weight = _weight(before.words, after.words) * (before.counts or after.counts) * (gone or fresh)
+        else:
+            sentence = before or after
+            assert sentence is not None
+            weight = min(1, 0.3 + len(sentence.words) / 25) * sentence.counts * (gone or fresh)
+        edits.append(SentenceEdit(before, after, weight))
+    return edits
+
+
+def _missing(sentences: Sequence[Sentence], others: Sequence[Sentence]) -> list[Sentence]:
+    """The sentences that `others` lacks to the letter."""
+    spare = Counter(sentence.text for sentence in others)
+    missing = []
+    for sentence in sentences:
+        spare[sentence.text] -= 1
+        if spare[sentence.text] < 0:
+            missing.append(sentence)
+    return missing
+
+
+def _paired(
+    removed: Sequence[Sentence], added: Sequence[Sentence]
+) -> Iterator[tuple[Sentence | None, Sentence | None]]:
+    """Pair the most similar sentences first, by the pairs of words that they share."""
+    old_pairs, new_pairs = ([set(pairwise(("", *s.words, ""))) for s in side] for side in (removed, added))
+    holders = defaultdict(list)
+    for index, pairs in enumerate(old_pairs):
+        for pair in pairs:
+            holders[pair].append(index)
+    candidates = []
+    for new, pairs in enumerate(new_pairs):
+        shared = Counter(old for pair in pairs for old in holders.get(pair, ())[:50])
+        for old, _ in shared.most_common(4):
+            similarity = 2 * len(pairs & old_pairs[old]) / (len(pairs) + len(old_pairs[old]))
+            if similarity >= 0.35:
+                candidates.append((-similarity, old, new))
+    partner: dict[int, int] = {}
+    taken: set[int] = set()
+    for _, old, new in sorted(candidates):
+        if new not in partner and old not in taken:
+            partner[new] = old
+            taken.add(old)
+    yield from ((removed[partner[new]] if new in partner else None, after) for new, after in enumerate(added))
+    yield from ((before, None) for old, before in enumerate(removed) if old not in taken)
+
+
+def _differences(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[bool, Sequence[str], Sequence[str]]]:
+    for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        yield tag == "equal", old[a:b], new[c:d]
+
+
+def _weight(old: _Words, new: _Words) -> float:
+    changed: list[str] = []
+    for equal, *sides in _differences(old, new):
+        before, after = ([word for word in side if word not in _FILLERS] for side in sides)
+        if not equal and not _respelt(before, after):
+            changed += before + after
+    if not changed:
+        return 0
+    signalled = any(word in _SIGNALS or word.isdigit() for word in changed)
+    # In a rewritten sentence, a "not" or a "may" comes and goes with the wording.
+    return (4 if len(changed) <= 4 else 1.5) if signalled else min(1, 0.3 + len(changed) / 10)
+
+
+def _respelt(old: Sequence[str], new: Sequence[str]) -> bool:
+    """A hyphen, a typo or a British spelling, but not "able" to "unable" or "30" to "90"."""
+    before, after = "".join(old), "".join(new)
+    if before == after:
+        return True
+    if len(old) != 1 or len(new) != 1 or not (before + after).isalpha() or {before, after} <= _SIGNALS:
+        return False
+    negated = before[:2] != after[:2] and any(word.startswith(_NEGATING) for word in (before, after))
+    return not negated and (sorted(before) == sorted(after) or SequenceMatcher(None, before, after).ratio() >= 0.8)
+
+
+def marks(old: str, new: str) -> list[tuple[str, str]]:
+    """The edit word by word, as runs that are `same`, `removed` or `added`."""
+    runs = []
+    for equal, before, after in _differences(old.split(), new.split()):
+        sides = [("same", before)] if equal else [("removed", before), ("added", after)]
+        runs += [(kind, " ".join(side)) for kind, side in sides if side]
+    return runs

@@ -1,0 +1,53 @@
+"""How vague a sentence is, by a linear model of people's ratings (Lebanoff and Liu 2018)."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+from scipy import sparse
+
+from policytopics.analysis.categories import DATA, log_lengths
+from policytopics.corpus.lemmas import END_OF_SENTENCE, Floats, Lemmas
+from policytopics.corpus.lemmatizer import lemmatize
+from policytopics.models import storage
+from policytopics.models.terms import Matrix, Terms
+from policytopics.models.weights import with_data
+
+CLEAR, VAGUE = 1.0, 5.0
+
+
+def sentence_features(sentences: Lemmas, terms: Terms) -> Matrix:
+    """Which words and pairs occur, damped by the sentence's length, and that length."""
+    sentences = sentences.keep(~sentences.where(END_OF_SENTENCE))
+    counts, lengths = terms.count(sentences), log_lengths(sentences)
+    damping = np.repeat(np.exp(-0.25 * lengths), np.diff(counts.indptr))
+    return sparse.hstack([with_data(counts, np.sqrt(counts.data) * damping), lengths[:, None]], format="csr")
+
+
+@dataclass(frozen=True)
+class VaguenessModel:
+    version: str
+    term_names: tuple[str, ...]
+    weights: Floats
+    intercept: float
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(self.term_names, keep_stop_words=True)
+
+    def scores(self, sentences: Lemmas) -> Floats:
+        scores: Floats = np.clip(sentence_features(sentences, self.terms) @ self.weights + self.intercept, CLEAR, VAGUE)
+        return scores
+
+    def weight(self, word: str) -> float:
+        return float(self.weights[self.terms.columns[word]]) if word in self.terms.columns else 0
+
+
+@cache
+def bundled() -> VaguenessModel:
+    return storage.load(DATA / "vagueness.npz", VaguenessModel)
+
+
+def vagueness(sentence: str) -> float:
+    """From 1, clear, to 5, vague. The model learnt from single English sentences of privacy policies."""
+    return round(float(bundled().scores(lemmatize([sentence]))[0]), 4)

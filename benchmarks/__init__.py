@@ -1,0 +1,1 @@
+"""Speed and accuracy beside the peers, on real data. Run each as `python -m benchmarks.NAME`."""

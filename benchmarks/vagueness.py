@@ -1,0 +1,54 @@
+"""Vagueness against people's ratings, and highlighted phrases against the phrases that they marked."""
+
+import re
+
+import numpy as np
+from scipy.stats import spearmanr
+
+from policytopics.analysis.ambiguities import listed_rules, seed_words
+from policytopics.corpus.lemmatizer import lemmatize
+from training import vagueness
+
+
+def correlation(rows):
+    """Five folds by policy."""
+    folds = np.unique([row["doc"] for row in rows], return_inverse=True)[1] % 5
+    scores = np.zeros(len(rows))
+    for fold in range(5):
+        model = vagueness.fit([row for row, own in zip(rows, folds, strict=True) if own != fold])
+        scores[folds == fold] = model.scores(lemmatize([rows[i]["sentence"] for i in np.flatnonzero(folds == fold)]))
+    return spearmanr(scores, [row["mean"] for row in rows])[0]
+
+
+def spans_of(phrase, sentence):
+    return [match.span() for match in re.finditer(rf"\b{re.escape(phrase)}\b", sentence.lower())]
+
+
+def precision_and_recall(rows, highlight):
+    """A highlight and a phrase with two or more votes agree if they overlap."""
+    right = highlights = found = phrases = 0
+    for row in rows:
+        ours = highlight(row["sentence"])
+        marked = [spans_of(phrase, row["sentence"]) for phrase, votes in row["vague_phrases"].items() if votes >= 2]
+        overlaps = [[any(a < d and c < b for c, d in spans) for a, b in ours] for spans in marked if spans]
+        highlights, phrases = highlights + len(ours), phrases + len(overlaps)
+        right, found = right + sum(map(any, zip(*overlaps, strict=True))), found + sum(map(any, overlaps))
+    return f"precision {right / highlights:.2f}, recall {found / phrases:.2f}"
+
+
+def main():
+    rows = vagueness.rated()
+
+    def by_words(sentence):
+        return [span for word in seed_words() for span in spans_of(word, sentence)]
+
+    counts = [len(by_words(row["sentence"])) for row in rows]
+    print(
+        f"Spearman: ours {correlation(rows):.3f}, the paper's words {spearmanr(counts, [r['mean'] for r in rows])[0]:.3f}"
+    )
+    print("our phrases:", precision_and_recall(rows, lambda s: [(h.start, h.end) for h in listed_rules().find(s)]))
+    print("the paper's words:", precision_and_recall(rows, by_words))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The store, and everything that turns pages into segments and lemmas."""

@@ -1,0 +1,98 @@
+"""Pages, documents and segments: the values that pass between the stages."""
+
+import hashlib
+import zlib
+from dataclasses import dataclass
+from functools import cached_property
+
+# Raise this when extraction, segmentation or the policy classifier changes: stored pages are then read again.
+EXTRACTOR_VERSION = 1
+# Raise this when the lemmas of any text change: the cached ones are then made again.
+LEMMATIZER_VERSION = 1
+
+HTML = "text/html"
+PDF = "application/pdf"
+TEXT = "text/plain"
+MARKDOWN = "text/markdown"
+OPP115 = "text/x-opp115"
+
+
+def digest(*parts: bytes) -> bytes:
+    """A 128-bit content hash of several parts."""
+    state = hashlib.sha256()
+    for part in parts:
+        state.update(len(part).to_bytes(8, "big"))
+        state.update(part)
+    return state.digest()[:16]
+
+
+@dataclass(frozen=True)
+class Page:
+    """Raw bytes as they were fetched or imported."""
+
+    body: bytes
+    content_type: str = ""
+
+    @cached_property
+    def hash(self) -> bytes:
+        return digest(self.content_type.encode(), self.body)
+
+    def pack(self) -> "PackedPage":
+        return PackedPage(self.hash, self.content_type, zlib.compress(self.body, 2))
+
+
+@dataclass(frozen=True)
+class PackedPage:
+    """A page as the store keeps it."""
+
+    hash: bytes
+    content_type: str
+    compressed: bytes
+
+    def unpack(self) -> Page:
+        return Page(zlib.decompress(self.compressed), self.content_type)
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A paragraph-sized passage, with the heading of the section that it stands in."""
+
+    heading: str
+    text: str
+
+    @cached_property
+    def hash(self) -> bytes:
+        return digest(self.heading.encode(), self.text.encode())
+
+
+@dataclass(frozen=True)
+class Document:
+    """The text of one policy. `language` is an ISO 639-1 code, or `und` where it cannot be told."""
+
+    segments: tuple[Segment, ...]
+    language: str
+
+    @property
+    def hash(self) -> bytes:
+        return digest(*(segment.hash for segment in self.segments))
+
+    @property
+    def text(self) -> str:
+        """The segments between empty lines, each heading once."""
+        return self.layout()[0]
+
+    @cached_property
+    def words(self) -> int:
+        text = self.text
+        return text.count(" ") + text.count("\n") - text.count("\n\n") + bool(text)
+
+    def layout(self) -> tuple[str, list[int]]:
+        """The text, and where each segment's own text starts in it."""
+        parts, starts, position, heading = [], [], 0, ""
+        for segment in self.segments:
+            lead = f"{segment.heading}\n" if segment.heading and segment.heading != heading else ""
+            heading = segment.heading
+            parts.append(lead + segment.text)
+            starts.append(position + len(lead))
+            position += len(parts[-1]) + 2
+        return "\n\n".join(parts), starts

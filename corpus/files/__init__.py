@@ -1,0 +1,1 @@
+"""Reads the files that users bring: site lists, imports and labelled segments."""

@@ -1,0 +1,119 @@
+"""The append-only log of text admitted to training, and the selections that the models learn from it.
+
+Work that is done once per admitted document is a stage. A stage remembers how far along the log it has come, and
+by which version of its code.
+"""
+
+import json
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from policytopics.corpus.store import sites
+from policytopics.corpus.store.connection import Store, id_list
+from policytopics.corpus.store.documents import ADMISSIBLE, HAS_PROSE
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Distinct documents, each with a site that shows it, and one segment of each template, up to `position`."""
+
+    documents: Sequence[int]
+    sites: Sequence[int]
+    segments: Sequence[int]
+    position: int
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`tables` hold the stage's results, and are emptied when `version` changes."""
+
+    name: str
+    version: str
+    tables: tuple[str, ...]
+
+    def is_current(self, store: Store) -> bool:
+        return bool(store.state(self.name) == self.version)
+
+    def pending(self, store: Store) -> list[int]:
+        """The documents that are still to do, in the order of the log."""
+        if not self.is_current(store):
+            with store.transaction():
+                for table in self.tables:
+                    store.execute(f"delete from {table}")
+                store.set_state(self.name, self.version)
+                store.set_state(f"{self.name} position", 0)
+        return store.column(
+            "select document_id from admissions where position > ? order by position", [position_of(store, self.name)]
+        )
+
+    def advance(self, store: Store, last_document: int) -> None:
+        position = store.value("select position from admissions where document_id = ?", [last_document])
+        store.set_state(f"{self.name} position", position)
+
+    def missing_segments(self, store: Store, documents: Sequence[int]) -> Sequence[int]:
+        """The segments of `documents` that have no row in the stage's first table."""
+        rows = store.execute(
+            f"""select distinct p.segment_id from json_each(?) j cross join document_segments p on document_id = j.value
+            where not exists (select 1 from {self.tables[0]} t where t.segment_id = p.segment_id) order by 1""",
+            [id_list(documents)],
+        )
+        return array("q", (row[0] for row in rows))
+
+
+def position_of(store: Store, stage: str) -> int:
+    return int(store.state(f"{stage} position") or 0)
+
+
+def admit(store: Store) -> int:
+    """Append each English policy that is not yet in the log, the earliest first. Returns how many."""
+    with store.transaction():
+        return store.execute(
+            f"""insert into admissions (document_id, site_id)
+            select d.id, min(v.site_id) from documents d join versions v on v.document_id = d.id
+            where {ADMISSIBLE} and not exists (select 1 from admissions where document_id = d.id)
+            group by d.id order by min(v.first_seen), d.id"""
+        ).rowcount
+
+
+def end(store: Store) -> int:
+    return int(store.value("select coalesce(max(position), 0) from admissions"))
+
+
+def since(store: Store, position: int) -> Selection:
+    """What was admitted after `position`."""
+    rows = store.execute(
+        f"""select document_id, site_id from admissions a join documents d on d.id = a.document_id
+        where position > ? and {ADMISSIBLE} and {HAS_PROSE} order by position""",
+        [position],
+    ).fetchall()
+    segments = store.execute(
+        f"""select t.segment_id from templates t join admissions a using (position)
+        join documents d on d.id = a.document_id where t.position > ? and {ADMISSIBLE} order by 1""",
+        [position],
+    )
+    return Selection(
+        [row[0] for row in rows], [row[1] for row in rows], array("q", (row[0] for row in segments)), end(store)
+    )
+
+
+def current(store: Store) -> Selection:
+    """Each site's current policy."""
+    site_of = {policy.document: policy.site_id for policy in reversed(sites.current_policies(store))}
+    documents = sorted(site_of)
+    segments = store.execute(
+        """select min(l.segment_id) from json_each(?) j cross join document_segments p on p.document_id = j.value
+        cross join segment_lemmas l on l.segment_id = p.segment_id
+        where l.template is not null group by l.template order by 1""",
+        [json.dumps(documents)],
+    )
+    return Selection(documents, [site_of[d] for d in documents], array("q", (row[0] for row in segments)), end(store))
+
+
+def sample(store: Store, size: int) -> list[int]:
+    """Learnt segments at random. Templates are hashes, so the first are a sample that changes little with time."""
+    return sorted(store.column("select segment_id from templates order by template limit ?", [size]))
+
+
+def site_count(store: Store) -> int:
+    return int(store.value("select count(distinct site_id) from admissions"))

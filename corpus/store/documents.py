@@ -1,0 +1,107 @@
+"""Documents and segments, each stored once by hash."""
+
+from collections.abc import Iterable, Sequence
+
+from policytopics.corpus.document import Document, Segment
+from policytopics.corpus.store.connection import Store, id_list
+
+# What the models may learn from, as a condition on `documents d`.
+ADMISSIBLE = "d.language = 'en' and coalesce(d.overruled, d.is_policy, 0)"
+HAS_PROSE = "exists (select 1 from document_counts where document_id = d.id and length(lemma_ids))"
+
+
+def add(store: Store, documents: Sequence[tuple[Document, bool | None]]) -> list[int]:
+    """Store documents with their verdicts, and return their ids. Runs inside the caller's transaction."""
+    last_segment = store.value("select coalesce(max(id), 0) from segments")
+    ids = []
+    for document, is_policy in documents:
+        digest = document.hash
+        known = store.value("select id from documents where hash = ?", [digest])
+        if known is None:
+            known = store.execute(
+                "insert into documents (hash, language, words, is_policy) values (?, ?, ?, ?)",
+                [digest, document.language, document.words, is_policy],
+            ).lastrowid
+            store.execute_many(
+                "insert or ignore into segments (hash, heading, text) values (?, ?, ?)",
+                [(segment.hash, segment.heading, segment.text) for segment in document.segments],
+            )
+            store.execute_many(
+                "insert into document_segments select ?, ?, id from segments where hash = ?",
+                [(known, position, segment.hash) for position, segment in enumerate(document.segments)],
+            )
+        else:
+            store.execute(
+                "update documents set language = ?, is_policy = ? where id = ?", [document.language, is_policy, known]
+            )
+        ids.append(known)
+    store.execute(
+        "insert into segments_fts (rowid, heading, text) select id, heading, text from segments where id > ?",
+        [last_segment],
+    )
+    return ids
+
+
+def load(store: Store, document_id: int) -> Document:
+    rows = store.execute(
+        """select heading, text from document_segments p join segments g on g.id = p.segment_id
+        where document_id = ? order by position""",
+        [document_id],
+    )
+    language = store.value("select language from documents where id = ?", [document_id])
+    return Document(tuple(Segment(*row) for row in rows), language)
+
+
+def segments(store: Store, ids: Iterable[int]) -> list[Segment]:
+    rows = store.execute(
+        "select heading, text from json_each(?) j cross join segments g on g.id = j.value", [id_list(ids)]
+    )
+    return [Segment(*row) for row in rows]
+
+
+def segment_ids(store: Store, document_ids: Iterable[int]) -> list[list[int]]:
+    """The segments of each document, in order."""
+    sql = "select segment_id from document_segments where document_id = ? order by position"
+    return [store.column(sql, [int(document_id)]) for document_id in document_ids]
+
+
+def verdict(store: Store, document_id: int) -> bool | None:
+    """Whether the document is a policy: the user's word, or else the classifier's."""
+    found = store.value("select coalesce(overruled, is_policy) from documents where id = ?", [document_id])
+    return None if found is None else bool(found)
+
+
+def kept_out(store: Store) -> tuple[int, int]:
+    """How many documents are kept out of the models as not English, and how many as not policies."""
+    other_language, not_policies = store.execute(
+        f"""select total(language != 'en'), total(language = 'en' and not ({ADMISSIBLE})) from documents d
+        where exists (select 1 from versions where document_id = d.id)"""
+    ).fetchone()
+    return int(other_language), int(not_policies)
+
+
+def totals(store: Store) -> dict[str, int]:
+    tables = ("sites", "observations", "versions", "documents", "segments")
+    return {table: store.value(f"select count(*) from {table}") for table in tables}
+
+
+def facts(store: Store, document_id: int) -> tuple[str, int, bool | None]:
+    """A document's language, its length in words, and its verdict."""
+    language, words = store.execute("select language, words from documents where id = ?", [document_id]).fetchone()
+    return language, words, verdict(store, document_id)
+
+
+def admissible(store: Store) -> set[int]:
+    return set(store.column(f"select id from documents d where {ADMISSIBLE}"))
+
+
+def unlearnt(store: Store, position: int) -> bool:
+    """Whether there is a policy that a generation at this position in the log has not seen."""
+    return bool(
+        store.value(
+            f"""select 1 from versions v join documents d on d.id = v.document_id
+            left join admissions a on a.document_id = d.id
+            where {ADMISSIBLE} and (a.position is null or (a.position > ? and {HAS_PROSE})) limit 1""",
+            [position],
+        )
+    )

@@ -1,0 +1,68 @@
+"""The register of generations, and the names that users give to topics."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from policytopics.corpus.store.connection import Store, now
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    created: str
+    position: int
+    summary: dict[str, Any]
+    pruned: bool
+
+
+def current_id(store: Store) -> int | None:
+    found: int | None = store.state("generation")
+    return found
+
+
+def entries(store: Store) -> list[Entry]:
+    rows = store.execute("select id, created, position, summary, pruned from generations order by id")
+    return [Entry(row[0], row[1], row[2], json.loads(row[3]), bool(row[4])) for row in rows]
+
+
+def kept_ids(store: Store) -> list[int]:
+    return store.column("select id from generations where not pruned order by id")
+
+
+def current_summary(store: Store) -> dict[str, Any] | None:
+    summary = store.value("select summary from generations where id = ?", [current_id(store)])
+    return json.loads(summary) if summary else None
+
+
+def position(store: Store) -> int:
+    """How far along the log the current generation has learnt."""
+    return int(store.value("select position from generations where id = ?", [current_id(store)]) or 0)
+
+
+def next_id(store: Store) -> int:
+    return int(store.value("select coalesce(max(id), 0) + 1 from generations"))
+
+
+def register(store: Store, generation: int, log_position: int, summary: dict[str, Any]) -> None:
+    with store.transaction():
+        store.execute(
+            "insert into generations values (?, ?, ?, ?, 0)", [generation, now(), log_position, json.dumps(summary)]
+        )
+        make_current(store, generation)
+
+
+def make_current(store: Store, generation: int) -> None:
+    store.set_state("generation", generation)
+
+
+def mark_pruned(store: Store, generation: int) -> None:
+    store.execute("update generations set pruned = 1 where id = ?", [generation])
+
+
+def topic_names(store: Store, model: str) -> dict[int, str]:
+    return dict(store.execute("select topic, name from topic_names where model = ?", [model]))
+
+
+def name_topic(store: Store, model: str, topic: int, name: str) -> None:
+    store.execute("insert or replace into topic_names values (?, ?, ?)", [model, topic, name])

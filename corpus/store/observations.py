@@ -1,0 +1,222 @@
+"""Observations and their raw pages, and the versions that are derived from them."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from policytopics.corpus.document import EXTRACTOR_VERSION, Document, PackedPage, digest
+from policytopics.corpus.store import documents
+from policytopics.corpus.store.connection import Store
+
+
+@dataclass(frozen=True)
+class Observation:
+    site: str
+    url: str | None
+    time: str | None
+    pages: tuple[tuple[str | None, PackedPage], ...]
+    document: Document
+    is_policy: bool | None
+    rejected: bool = False
+    etag: str | None = None
+    last_modified: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Version:
+    """A text that a site showed. `first_seen` and `last_seen` are None for an undated import."""
+
+    site: str
+    number: int
+    document: int
+    url: str | None
+    first_seen: str | None
+    last_seen: str | None
+
+
+def key(site: str, url: str | None, time: str | None, page_hashes: Iterable[bytes]) -> bytes:
+    return digest(json.dumps([site.lower(), url, time]).encode(), *page_hashes)
+
+
+def exists(store: Store, observation_key: bytes) -> bool:
+    return store.value("select 1 from observations where hash = ?", [observation_key]) is not None
+
+
+def add(store: Store, observations: Sequence[Observation], *, share_pages: bool = False) -> int:
+    """Store the observations that are new, and return how many they are.
+
+    With `share_pages`, a text that the site has shown before points to the pages stored then. Pages differ on
+    every fetch, by a token or an advertisement, and a nightly crawl would otherwise store them all.
+    """
+    added, site_ids = 0, set()
+    with store.transaction():
+        document_ids = documents.add(store, [(seen.document, seen.is_policy) for seen in observations])
+        for seen, document_id in zip(observations, document_ids, strict=True):
+            site_id = store.value(
+                """insert into sites (name, columns) values (?, ?) on conflict (name)
+                do update set columns = json_patch(columns, excluded.columns) returning id""",
+                [seen.site, json.dumps(dict(seen.columns))],
+            )
+            earlier = share_pages and store.value(
+                "select max(id) from observations where site_id = ? and +document_id = ? and url is ?",
+                [site_id, document_id, seen.url],
+            )
+            observation_id = store.value(
+                "insert or ignore into observations values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?) returning id",
+                [
+                    key(seen.site, seen.url, seen.time, (page.hash for _, page in seen.pages)),
+                    *(site_id, seen.url, seen.time, seen.rejected, seen.etag, seen.last_modified),
+                    *(document_id, EXTRACTOR_VERSION),
+                ],
+            )
+            if observation_id is None:
+                continue
+            if earlier:
+                _share_pages(store, earlier, observation_id)
+            else:
+                _add_pages(store, observation_id, seen)
+            added += 1
+            site_ids.add(site_id)
+        _derive_versions(store, site_ids)
+    return added
+
+
+def repeat(store: Store, observation_id: int, time: str) -> None:
+    """Record that the server said that an earlier observation's page has not changed."""
+    site_id, earlier = store.execute("select site_id, hash from observations where id = ?", [observation_id]).fetchone()
+    repeated = store.value(
+        """insert into observations select null, ?, site_id, url, ?, rejected, etag, last_modified, document_id,
+        extractor from observations where id = ? returning id""",
+        [digest(earlier, time.encode()), time, observation_id],
+    )
+    _share_pages(store, observation_id, repeated)
+    _derive_versions(store, [site_id])
+
+
+def _add_pages(store: Store, observation_id: int, seen: Observation) -> None:
+    for position, (url, page) in enumerate(seen.pages):
+        store.execute(
+            "insert or ignore into pages values (null, ?, ?, ?)", [page.hash, page.content_type, page.compressed]
+        )
+        store.execute(
+            "insert into observation_pages select ?, ?, id, ? from pages where hash = ?",
+            [observation_id, position, url, page.hash],
+        )
+
+
+def _share_pages(store: Store, earlier: int, later: int) -> None:
+    store.execute(
+        "insert into observation_pages select ?, position, page_id, url from observation_pages where observation_id = ?",
+        [later, earlier],
+    )
+
+
+def _derive_versions(store: Store, site_ids: Iterable[int]) -> None:
+    """A version is a run of dated observations with one text. Undated texts come first, and each only once."""
+    for site_id in site_ids:
+        rows = store.execute(
+            """select o.document_id, o.url, o.time from observations o join documents d on d.id = o.document_id
+            where o.site_id = ? and (not o.rejected or d.overruled) order by o.time, o.id""",
+            [site_id],
+        ).fetchall()
+        dated = [list(run) for _, run in groupby((row for row in rows if row[2]), key=lambda row: row[0])]
+        known = {run[0][0] for run in dated}
+        undated = {row[0]: [row] for row in rows if row[0] not in known}
+        runs = [*undated.values(), *dated]
+        store.execute("delete from versions where site_id = ?", [site_id])
+        store.execute_many(
+            "insert into versions values (?, ?, ?, ?, ?, ?)",
+            [(site_id, number, run[0][0], run[-1][1], run[0][2], run[-1][2]) for number, run in enumerate(runs, 1)],
+        )
+        store.execute("update sites set document_id = ? where id = ?", [runs[-1][0][0] if runs else None, site_id])
+
+
+_VERSIONS = """select s.name, v.number, v.document_id, v.url, v.first_seen, v.last_seen
+from versions v join sites s on s.id = v.site_id"""
+
+
+def versions(store: Store, site_id: int) -> list[Version]:
+    return [Version(*row) for row in store.execute(f"{_VERSIONS} where s.id = ? order by v.number", [site_id])]
+
+
+def all_versions(store: Store) -> Iterator[Version]:
+    return (Version(*row) for row in store.execute(f"{_VERSIONS} order by v.site_id, v.number"))
+
+
+def histories(store: Store, site_id: int | None = None) -> Iterator[list[Version]]:
+    """The dated versions of each site that has any, or of one site."""
+    rows = store.execute(
+        f"{_VERSIONS} where v.first_seen is not null {'and s.id = ?' if site_id else ''} order by v.site_id, v.number",
+        [site_id] if site_id else [],
+    )
+    for _, group in groupby(rows, key=lambda row: row[0]):
+        yield [Version(*row) for row in group]
+
+
+def sites_showing(store: Store, document_hash: bytes) -> list[str]:
+    return store.column(
+        """select distinct s.name from documents d join observations o on o.document_id = d.id
+        join sites s on s.id = o.site_id where d.hash = ?""",
+        [document_hash],
+    )
+
+
+def latest_document(store: Store, site_id: int) -> int | None:
+    """The document last seen on a site, even if it was rejected."""
+    found: int | None = store.value(
+        "select document_id from observations where site_id = ? order by time desc, id desc limit 1", [site_id]
+    )
+    return found
+
+
+def overrule(store: Store, document_id: int, is_policy: bool) -> None:
+    with store.transaction():
+        store.execute("update documents set overruled = ? where id = ?", [is_policy, document_id])
+        sites = store.column("select distinct site_id from observations where document_id = ?", [document_id])
+        _derive_versions(store, sites)
+
+
+def fingerprint(store: Store) -> list[float]:
+    """Changes whenever an observation is added or a verdict overruled."""
+    return [
+        store.value("select coalesce(max(id), 0) from observations"),
+        store.value("select total(id * (overruled + 0.5)) from documents where overruled is not null"),
+    ]
+
+
+def outdated(store: Store) -> list[int]:
+    """The observations whose documents an earlier extractor made."""
+    return store.column("select id from observations where extractor < ?", [EXTRACTOR_VERSION])
+
+
+def pages(store: Store, observation_id: int) -> list[PackedPage]:
+    rows = store.execute(
+        """select hash, content_type, compressed from observation_pages p join pages on pages.id = p.page_id
+        where observation_id = ? order by position""",
+        [observation_id],
+    )
+    return [PackedPage(*row) for row in rows]
+
+
+def replace_documents(store: Store, remade: Sequence[tuple[int, tuple[Document, bool | None] | None]]) -> None:
+    """Point observations at their documents as made again. One that could not be made keeps its old document."""
+    with store.transaction():
+        sites = set()
+        for observation_id, judged in remade:
+            site_id, old = store.execute(
+                "select site_id, document_id from observations where id = ?", [observation_id]
+            ).fetchone()
+            new = documents.add(store, [judged])[0] if judged else old
+            store.execute(
+                """update documents set overruled = (select overruled from documents where id = ?)
+                where id = ? and overruled is null""",
+                [old, new],
+            )
+            store.execute(
+                "update observations set document_id = ?, extractor = ? where id = ?",
+                [new, EXTRACTOR_VERSION, observation_id],
+            )
+            sites.add(site_id)
+        _derive_versions(store, sites)

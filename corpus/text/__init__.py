@@ -1,0 +1,1 @@
+"""Turns pages into documents: lines first, then headed segments."""

@@ -1,0 +1,100 @@
+"""Runs crawl batches in processes of their own, and streams their attempts back."""
+
+import pickle
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from policytopics.corpus.errors import PolicyTopicsError
+from policytopics.corpus.outcomes import Outcome
+from policytopics.corpus.store.connection import now
+from policytopics.crawler.results import Attempt, Batch
+
+_WAITING_ATTEMPTS = 200
+
+
+def crawl_batch(batch: Batch) -> list[Attempt]:
+    """A whole batch at once, as a cluster's worker returns it."""
+    return list(_attempts(batch, set()))
+
+
+def crawl_batches(batches: Iterable[Batch], processes: int) -> Iterator[list[Attempt]]:
+    """Attempts in groups as they arrive, from several batches at a time."""
+    arrivals: queue.Queue[Attempt | Exception | None] = queue.Queue(_WAITING_ATTEMPTS)
+    children: set[subprocess.Popen[bytes]] = set()
+    stopped = threading.Event()
+
+    def put(item: Attempt | Exception | None) -> None:
+        while not stopped.is_set():
+            with suppress(queue.Full):
+                return arrivals.put(item, timeout=0.2)
+        raise SystemExit
+
+    def supervise(batch: Batch) -> None:
+        try:
+            for attempt in _attempts(batch, children, stopped):
+                put(attempt)
+        except Exception as error:
+            put(error)
+        put(None)
+
+    batches, running = iter(batches), 0
+    try:
+        while True:
+            while running < processes and (batch := next(batches, None)):
+                threading.Thread(target=supervise, args=(batch,), daemon=True).start()
+                running += 1
+            if not running:
+                return
+            items = [arrivals.get(), *(arrivals.get() for _ in range(arrivals.qsize()))]
+            running -= items.count(None)
+            yield [item for item in items if isinstance(item, Attempt)]
+            for item in items:
+                if isinstance(item, Exception):
+                    raise item
+    finally:
+        stopped.set()
+        for child in list(children):
+            child.kill()
+
+
+def _attempts(
+    batch: Batch, children: set[subprocess.Popen[bytes]], stopped: threading.Event | None = None
+) -> Iterator[Attempt]:
+    left = {site.id: site for site in batch.sites}
+    command = [sys.executable, "-P", "-m", "policytopics.crawler.spider"]
+    with (
+        tempfile.TemporaryFile() as errors,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors) as child,
+    ):
+        assert child.stdin is not None and child.stdout is not None
+        children.add(child)
+        try:
+            with child.stdin:
+                pickle.dump(batch, child.stdin)
+            while (attempt := pickle.load(child.stdout)) is not None:
+                del left[attempt.site_id]
+                yield attempt
+            return
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            if child.wait() >= 0:
+                errors.seek(0)
+                last_line = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+                raise PolicyTopicsError(f"the crawler's process failed: {last_line}") from None
+        finally:
+            child.kill()
+            children.discard(child)
+    if stopped and stopped.is_set():
+        return
+    # The process was killed, perhaps by one site's page. Halving what is left finds that site and spares the others.
+    sites = list(left.values())
+    if len(batch.sites) == 1 and sites:
+        yield Attempt(sites[0].id, now(), Outcome.UNREADABLE, sites[0].home_url, "its pages crash the crawler")
+        return
+    for half in filter(None, (sites[: len(sites) // 2], sites[len(sites) // 2 :])):
+        yield from _attempts(replace(batch, sites=half), children, stopped)

@@ -1,0 +1,241 @@
+"""One site's visit: from its home page to its policy, or to the reason why not."""
+
+import gzip
+import html
+import io
+import re
+import zlib
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from urllib.parse import urljoin, urlsplit
+
+from policytopics.corpus import limits
+from policytopics.corpus.outcomes import TRANSIENT, Outcome
+from policytopics.corpus.site_names import is_ip_address
+from policytopics.corpus.store.connection import now
+from policytopics.corpus.store.observations import Observation
+from policytopics.corpus.store.sites import DueSite
+from policytopics.corpus.wordlists import wordlist
+from policytopics.crawler import links
+from policytopics.crawler.browser import Browser
+from policytopics.crawler.manners import Guest, OutOfBudgetError
+from policytopics.crawler.network import BAD_CERTIFICATE, Reply
+from policytopics.crawler.reading import Reading
+from policytopics.crawler.results import Attempt, FetchError
+from policytopics.crawler.settings import PAGES_PER_POLICY
+
+_CANDIDATES = 3
+_HUB_WORDS = 500
+_LOCATION = re.compile(r"<loc>\s*(?:<!\[CDATA\[)?([^<\]\s]{1,2000})")
+# Of the failures of a home page's addresses, the earliest here says most.
+_TELLING = (Outcome.HTTP_ERROR, Outcome.TIMEOUT, Outcome.TLS, Outcome.CONNECTION, Outcome.DNS)
+
+
+def home_addresses(url: str) -> list[str]:
+    parts = urlsplit(url)
+    hosts, schemes = [parts.netloc], dict.fromkeys((parts.scheme, "http"))
+    if "." in (parts.hostname or "") and not is_ip_address(parts.hostname or ""):
+        hosts.append(parts.netloc[4:] if parts.netloc.startswith("www.") else f"www.{parts.netloc}")
+    return [parts._replace(scheme=scheme, netloc=host).geturl() for scheme in schemes for host in hosts]
+
+
+def _is_gone(error: FetchError) -> bool:
+    return error.status in (404, 410) or error.outcome is Outcome.DNS
+
+
+@dataclass
+class Visit:
+    site: DueSite
+    guest: Guest
+    browser: Browser
+    seen: set[str] = field(default_factory=set)
+    # The first miss is the best link's, and so the one to report.
+    misses: list[Attempt] = field(default_factory=list)
+
+    async def run(self) -> Attempt:
+        try:
+            found = await self._search()
+        except FetchError as error:
+            self.misses.append(self._failed(error))
+            found = None
+        return found or next(iter(self.misses), None) or self._attempt(Outcome.NO_LINK, self.site.home_url)
+
+    async def _search(self) -> Attempt | None:
+        if self.site.policy_url:
+            return await self._try(self.site.policy_url, linked=True)
+        home = await self._home()
+        candidates = links.policy_links(home.root, home.url)
+        if not candidates and home.is_blocked():
+            raise FetchError(Outcome.BLOCKED, home.url, "a challenge page")
+        if not candidates and home.needs_script():
+            try:
+                home = Reading((await self.browser.render(home.replies[0], self.guest),))
+                candidates = links.policy_links(home.root, home.url)
+            except FetchError as error:
+                self.misses.append(self._failed(error))
+        for url in candidates[:_CANDIDATES]:
+            if found := await self._try(url, linked=True):
+                return found
+        if home.verdict and urlsplit(self.site.home_url).path != "/":
+            return self._observed(home, Outcome.FOUND)
+        with suppress(OutOfBudgetError):
+            async for url in self._guesses(home):
+                if found := await self._try(url, linked=False):
+                    return found
+        return None
+
+    async def _home(self) -> Reading:
+        failures = []
+        for url in home_addresses(self.site.home_url):
+            try:
+                return Reading((await self.guest.get(url),))
+            except FetchError as error:
+                if error.outcome not in _TELLING:
+                    raise
+                failures.append(error)
+        raise min(failures, key=lambda error: (error.detail != BAD_CERTIFICATE, _TELLING.index(error.outcome)))
+
+    async def _guesses(self, home: Reading) -> AsyncIterator[str]:
+        if self.site.known:
+            yield self.site.known.url
+        for path in wordlist("crawler", "links")["usual_paths"]:
+            yield urljoin(home.url, path)
+        for url in links.legal_links(home.root, home.url)[:1]:
+            with suppress(FetchError):
+                legal = Reading((await self.guest.get(url),))
+                for link in links.policy_links(legal.root, legal.url)[:1]:
+                    yield link
+        with suppress(FetchError):
+            sitemaps = [*(await self.guest.rules(home.url)).sitemaps][:2] or ["/sitemap.xml"]
+            for _ in range(3):
+                if not sitemaps or (sitemap := links.absolute(home.url, sitemaps.pop(0))) is None:
+                    return
+                listed = _sitemap_addresses(await self.guest.get(sitemap))
+                for link in links.sitemap_links([a for a in listed if ".xml" not in a], home.url)[:2]:
+                    yield link
+                sitemaps += sorted((a for a in listed if ".xml" in a), key=lambda address: "page" not in address)
+
+    async def _try(self, url: str, *, linked: bool) -> Attempt | None:
+        """The policy at or behind `url`. A guess that fails is forgotten; a link that fails is reported."""
+        if url in self.seen:
+            return None
+        self.seen.add(url)
+        try:
+            return await self._follow(url, linked)
+        except FetchError as error:
+            if linked and not _is_gone(error):
+                # The policy is probably there. To take the next best page would look like a change.
+                raise
+            if linked or (self.site.known and url == self.site.known.url and error.outcome in TRANSIENT):
+                self.misses.append(self._failed(error))
+            return None
+
+    async def _follow(self, url: str, linked: bool) -> Attempt | None:
+        reply = await self.guest.get(url, self._conditions())
+        if reply.status == 304 and self.site.known:
+            known = self.site.known
+            return Attempt(self.site.id, now(), Outcome.FOUND, known.url, unchanged=known.observation)
+        self.seen.add(reply.url)
+        reading = await self._read(reply)
+        if reading.document.words < _HUB_WORDS or not reading.is_policy(linked=linked):
+            if found := await self._behind_hub(reading, linked):
+                return found
+            reading = await self._with_parts(reading)
+        reading = await self._with_next_pages(reading)
+        if reading.is_policy(linked=linked):
+            return self._observed(reading, Outcome.FOUND)
+        if linked:
+            self.misses.append(self._observed(reading, Outcome.NOT_A_POLICY))
+        return None
+
+    async def _read(self, reply: Reply) -> Reading:
+        reading = Reading((reply,))
+        if not reading.verdict:
+            if reading.is_blocked():
+                raise FetchError(Outcome.BLOCKED, reply.url, "a challenge page")
+            if reading.needs_script():
+                return Reading((await self.browser.render(reply, self.guest),))
+        return reading
+
+    async def _behind_hub(self, hub: Reading, linked: bool) -> Attempt | None:
+        is_policy = hub.is_policy(linked=linked)
+        for url in links.policy_links(hub.root, hub.url, named=True)[:2]:
+            if url in self.seen or (is_policy and not links.same_owner(url, hub.url)):
+                continue
+            misses = len(self.misses)
+            found = await self._try(url, linked=linked)
+            del self.misses[misses:]
+            if found and not (
+                is_policy and found.observation and found.observation.document.words <= hub.document.words
+            ):
+                return found
+        return None
+
+    async def _with_parts(self, contents: Reading) -> Reading:
+        parts = links.part_links(contents.root, contents.url)
+        if len(parts) < 2 or contents.document.words >= _HUB_WORDS:
+            return contents
+        replies = list(contents.replies)
+        for url in parts:
+            try:
+                replies.append(await self._further_page(url, len(replies)))
+            except FetchError as error:
+                if not _is_gone(error):
+                    raise
+        return Reading(tuple(replies))
+
+    async def _with_next_pages(self, reading: Reading) -> Reading:
+        while links.may_have_next(reading.html):
+            url = links.next_link(reading.root, reading.replies[-1].url, reading.url, len(reading.replies) + 1)
+            if url is None or any(url == reply.url for reply in reading.replies):
+                break
+            reading = Reading((*reading.replies, await self._further_page(url, len(reading.replies))))
+        return reading
+
+    async def _further_page(self, url: str, pages_so_far: int) -> Reply:
+        """A policy is whole or not stored: a lost page would read as a section that the site removed."""
+        if pages_so_far >= PAGES_PER_POLICY:
+            raise FetchError(Outcome.TOO_LARGE, url, f"the policy has more than {PAGES_PER_POLICY} pages")
+        return (await self._read(await self.guest.get(url))).replies[0]
+
+    def _conditions(self) -> dict[str, dict[str, str]]:
+        known = self.site.known
+        if known is None:
+            return {}
+        headers = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
+        return {known.url: {name: value for name, value in headers.items() if value}}
+
+    def _attempt(self, outcome: Outcome, url: str, detail: str = "") -> Attempt:
+        return Attempt(self.site.id, now(), outcome, url, detail)
+
+    def _failed(self, error: FetchError) -> Attempt:
+        return self._attempt(error.outcome, error.url, error.detail)
+
+    def _observed(self, reading: Reading, outcome: Outcome) -> Attempt:
+        # One page's validators say nothing about the others.
+        headers = reading.replies[0].headers if len(reading.replies) == 1 else {}
+        observation = Observation(
+            site=self.site.name,
+            url=reading.url,
+            time=now(),
+            pages=tuple((reply.url, reply.page.pack()) for reply in reading.replies),
+            document=reading.document,
+            is_policy=reading.verdict,
+            rejected=outcome is not Outcome.FOUND,
+            etag=headers.get("etag"),
+            last_modified=headers.get("last-modified"),
+        )
+        return Attempt(self.site.id, observation.time or "", outcome, reading.url, observation=observation)
+
+
+def _sitemap_addresses(reply: Reply) -> list[str]:
+    body = reply.page.body
+    if body.startswith(b"\x1f\x8b"):
+        try:
+            body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(limits.PAGE_BYTES)
+        except (OSError, EOFError, zlib.error):
+            return []
+    found = (html.unescape(address) for address in _LOCATION.findall(body.decode(errors="replace")))
+    wanted = (address for address in found if ".xml" in address or links.pattern("subject").search(address.lower()))
+    return [url for address in wanted if (url := links.absolute(reply.url, address))]

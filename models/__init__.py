@@ -1,0 +1,1 @@
+"""Weights, LSI, NMF, LDA and generations. Knows matrices and terms, and nothing about privacy."""

@@ -1,0 +1,3 @@
+from policytopics.commands import main
+
+main()

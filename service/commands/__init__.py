@@ -1,0 +1,34 @@
+"""The command line: a thin layer over `Workspace`, and the only code that prints."""
+
+import io
+import os
+import sqlite3
+import sys
+
+from policytopics.commands import analysis, collection, monitoring, topics  # noqa: F401 - They register commands.
+from policytopics.commands.app import app
+from policytopics.commands.logs import logging_to_stderr
+from policytopics.commands.output import note
+from policytopics.corpus.errors import InputError, PolicyTopicsError
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # The workers use the cores, and starting BLAS threads slows every import of NumPy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        with logging_to_stderr():
+            app(prog_name="policytopics")
+    except (PolicyTopicsError, OSError, sqlite3.Error) as error:
+        note(f"error: {_explained(error)}")
+        sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, sqlite3.Error):
+        return f"the store policies.db could not be used: {error}. What was stored before is kept"
+    if isinstance(error, OSError):
+        return f"{error.filename or 'a file could not be written or read'}: {error.strerror or error}"
+    return str(error)

@@ -1,0 +1,138 @@
+"""Commands for one policy or one word."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from policytopics.commands import output
+from policytopics.commands.app import AllowPrivate, AsJson, Top, Where, app, opened
+from policytopics.commands.output import clipped, note, say
+from policytopics.corpus import limits
+
+if TYPE_CHECKING:
+    from policytopics.analysis.hermes import Analysis
+
+
+@app.command()
+def analyze(
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A file, a URL, a stored site, or - for standard input.")
+    ],
+    all_ambiguities: Annotated[
+        bool, typer.Option("--all", help="List every ambiguity, not only the first 15.")
+    ] = False,
+    allow_private: AllowPrivate = False,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """Show one policy's ambiguities, typicality, categories and neighbours.
+
+    Example: policytopics analyze policy.html
+    """
+    given = sys.stdin.buffer.read(limits.PAGE_BYTES + 1) if source == "-" else source
+    result = opened().analyze(given, all_ambiguities=all_ambiguities, allow_private=allow_private)
+    if result.typicality is None:
+        if json:
+            output.as_json(result)
+        note(f"error: {source}: {result.warnings[0]}")
+        raise typer.Exit(2)
+    if result.generation is None:
+        note("The workspace has no models, so this is measured against the bundled reference.")
+    output.as_json(result) if json else _say_analysis(result)
+
+
+def _say_analysis(result: "Analysis") -> None:
+    from policytopics.analysis.hermes import CAVEAT
+
+    for warning in result.warnings:
+        say(f"Warning: {warning}")
+    scores = {
+        "words": result.words,
+        "reading_grade": result.reading_grade,
+        "vagueness": result.vagueness,
+        "ambiguity_rate": result.ambiguity_rate,
+    }
+    labels = {
+        "reading_grade": "reading grade",
+        "vagueness": "vagueness (1 to 5)",
+        "ambiguity_rate": "ambiguities per 1,000 words",
+    }
+    rows = [
+        (labels.get(name, name), value and f"{value:,g}", result.percentiles.get(name))
+        for name, value in scores.items()
+    ]
+    rows += [
+        ("typicality", None, result.typicality),
+        ("signature score (0 to 1)", f"{result.signature_score:.2f}", None),
+    ]
+    output.table(
+        ["", "value", "percentile"],
+        ((name, value, rank if rank is None else round(rank)) for name, value, rank in rows),
+    )
+    say(CAVEAT)
+    more = "; --all lists the rest" * (len(result.ambiguities) < result.ambiguity_count)
+    say(f"\nAmbiguities ({len(result.ambiguities)} of {result.ambiguity_count}{more})")
+    for number, found in enumerate(result.ambiguities, 1):
+        say(f'{number:3}. "{found.phrase}" ({found.pattern}{", discovered" * found.discovered}). {found.why}')
+        say(f"     {clipped(found.sentence, 400)}")
+    say("\nCategories")
+    for coverage in result.categories:
+        count = len(coverage.positions)
+        state = (
+            f"{count} passage{'s' * (count > 1)}, marked by: {', '.join(coverage.terms)}"
+            if coverage.found
+            else "not found"
+        )
+        say(f"  {coverage.category}: {state}")
+        say(f"     {'' if coverage.found else 'Closest: '}{clipped(coverage.passage.text, 140)}")
+    say("\nMost unusual passages")
+    for passage in result.unusual:
+        say(f"  - {clipped(passage.text)}")
+    say("\nTopics")
+    for topic in result.topics[:5]:
+        say(f"  {topic.share:4.0%}  {topic.name}")
+    say("\nMost similar policies")
+    for neighbour in result.neighbours:
+        say(
+            f"  {neighbour.similarity:.2f}  {neighbour.site}"
+            + f" and {neighbour.count - 1:,} copies" * (neighbour.count > 1)
+        )
+
+
+@app.command()
+def related(
+    word: Annotated[str, typer.Argument(metavar="WORD")],
+    top: Top = 10,
+    depth: Annotated[int, typer.Option(help="Follow the relations this many steps, up to 3.")] = 1,
+    graph: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw them in this PNG, SVG or PDF file.")] = None,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """List a word's latent relations.
+
+    Example: policytopics related consent --depth 2 --graph consent.png
+    """
+    found = opened().related(word, top=top, depth=depth)
+    if any(relation.latent is None for relation in found):
+        note(
+            "The workspace has no models, so these come from the bundled reference, which cannot tell which are latent."
+        )
+    if graph:
+        from policytopics.graph import draw_relations
+
+        draw_relations(found, graph)
+    rows = ((relation.word, relation.similarity, relation.source, relation.latent) for relation in found)
+    output.as_json(found) if json else output.table(["word", "similarity", "near", "latent"], rows)
+
+
+@app.command()
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 picks a free one.")] = 8000,
+    accept_offers: Annotated[bool, typer.Option("--accept-offers", help="Let visitors offer policies.")] = False,
+    workspace: Where = None,
+) -> None:
+    """Serve the web page for analysing a policy."""
+    opened().serve(host=host, port=port, accept_offers=accept_offers)

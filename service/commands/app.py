@@ -1,0 +1,73 @@
+"""The Typer application, and the options that all commands share."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from policytopics.workspace import Workspace
+
+DEFAULT_WORKSPACE = "policytopics-data"
+
+
+def group(description: str) -> typer.Typer:
+    # Plain help: drawing it with Rich would double the time that `--help` takes.
+    return typer.Typer(help=description, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+app = group("Crawl privacy policies, model their topics and watch them change. Start with `policytopics demo`.")
+_chosen: list[Path] = []
+
+
+def _choose(path: Path | None) -> Path | None:
+    if path is not None:
+        _chosen.append(path)
+    return path
+
+
+Where = Annotated[
+    Path | None,
+    typer.Option(
+        "--workspace",
+        metavar="FOLDER",
+        callback=_choose,
+        help=f"The workspace. Default: $POLICYTOPICS_WORKSPACE, else ./{DEFAULT_WORKSPACE}.",
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Model = Annotated[str, typer.Option(help="nmf, lda, lsi or guided.")]
+Top = Annotated[int, typer.Option(help="How many terms.")]
+TopicCount = Annotated[
+    int | None, typer.Option("--topics", metavar="K", help="The number of topics. Default: as before, or 24.")
+]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")]
+AllowPrivate = Annotated[bool, typer.Option("--allow-private", help="Allow private and loopback addresses.")]
+Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this year, month or day on, as in 2024-05.")]
+Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to the end of this year, month or day.")]
+
+
+def opened(default: str = DEFAULT_WORKSPACE) -> "Workspace":
+    """`--workspace` may stand before or after a command's name, and the last one counts."""
+    from policytopics.workspace import Workspace
+
+    return Workspace(_chosen[-1] if _chosen else os.environ.get("POLICYTOPICS_WORKSPACE") or default)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"policytopics {version('policytopics')}")
+        raise typer.Exit
+
+
+@app.callback(no_args_is_help=True)
+def root(
+    workspace: Where = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass

@@ -1,0 +1,232 @@
+"""Commands that fill the workspace and show what it holds."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from policytopics.commands import output
+from policytopics.commands.app import AllowPrivate, AsJson, Scheduler, TopicCount, Where, app, opened
+from policytopics.commands.output import note, say
+from policytopics.corpus.errors import InputError
+
+if TYPE_CHECKING:
+    from policytopics.crawling import CrawlResult
+    from policytopics.updating import UpdateResult
+
+Sites = Annotated[
+    Path | None, typer.Argument(metavar="[SITES]", help="A site list. Without one, the sites added before.")
+]
+Force = Annotated[bool, typer.Option("--force", help="Fetch every site, due or not.")]
+Retry = Annotated[list[str] | None, typer.Option(metavar="OUTCOME", help="Also fetch the sites with this outcome.")]
+Budget = Annotated[str | None, typer.Option(metavar="TIME", help="Begin no site after this long: 90s, 45m or 2h.")]
+
+
+def _seconds(budget: str | None) -> float | None:
+    if budget is None:
+        return None
+    if not (match := re.fullmatch(r"(\d+(?:\.\d+)?) ?([smh]?)", budget.strip().lower())):
+        raise InputError(f"--budget takes a time such as 90s, 45m or 2h, not {budget!r}")
+    return float(match[1]) * {"m": 60, "h": 3600}.get(match[2], 1)
+
+
+def _say_crawl(result: "CrawlResult") -> None:
+    outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in result.outcomes.items())
+    if result.attempted or result.remaining:
+        say(f"Crawled {result.attempted:,} sites" + (outcomes and f": {outcomes}") + ".")
+    elif not result.failed:
+        say("No site is due; --force fetches all.")
+    if result.remaining:
+        say(f"{result.remaining:,} sites are left for the next crawl.")
+    if result.failed:
+        say(f"{result.failed:,} rows of the site list were not read.")
+
+
+def _say_update(result: "UpdateResult") -> None:
+    if result.changed:
+        say(
+            f"Generation {result.generation} learnt {result.new_policies:,} policies, {result.new_segments:,} segments "
+            f"and {result.new_terms:,} terms{' from scratch' * result.rebuilt}."
+        )
+    else:
+        say(f"Nothing new to learn; generation {result.generation} stays current.")
+    if result.not_english or result.not_policies:
+        say(f"Kept out of the models: {result.not_english:,} not English, {result.not_policies:,} not policies.")
+    if result.new_topics:
+        say(f"New topics: {', '.join(map(str, result.new_topics))}.")
+    if result.rebuild_due:
+        say(f"A rebuild is due (`update --rebuild`): {'; '.join(result.rebuild_due)}.")
+
+
+@app.command()
+def demo(workspace: Where = None, json: AsJson = False) -> None:
+    """Crawl fictional sites on loopback, twice, and report.
+
+    It needs no network. Unless a workspace is named, it uses ./policytopics-demo, apart from your real data.
+    """
+    chosen = opened("policytopics-demo")
+    path = chosen.demo().resolve()
+    if json:
+        return output.as_json({"report": str(path)})
+    say(f"The report is at {path}")
+    return say(f"Next, try: policytopics --workspace {chosen.path} changes")
+
+
+@app.command()
+def run(
+    sites: Sites = None,
+    force: Force = False,
+    retry: Retry = None,
+    allow_private: AllowPrivate = False,
+    budget: Budget = None,
+    topics: TopicCount = None,
+    scheduler: Scheduler = None,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """Crawl, update and report: the line for cron.
+
+    Example: policytopics run sites.txt --budget 2h
+    """
+    result = opened().run(
+        sites,
+        force=force,
+        retry=retry or (),
+        allow_private=allow_private,
+        budget=_seconds(budget),
+        topics=topics,
+        scheduler=scheduler,
+    )
+    if json:
+        output.as_json(result)
+    else:
+        if result.crawl:
+            _say_crawl(result.crawl)
+        if result.update:
+            _say_update(result.update)
+        say(f"The report is at {result.report}")
+    if result.exit_status:
+        note(f"error: {result.errors[0]}")
+    raise typer.Exit(result.exit_status)
+
+
+@app.command()
+def crawl(
+    sites: Sites = None,
+    force: Force = False,
+    retry: Retry = None,
+    allow_private: AllowPrivate = False,
+    budget: Budget = None,
+    scheduler: Scheduler = None,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """Add sites, and fetch the policies of those that are due.
+
+    Example: policytopics crawl sites.txt --retry timeout
+    """
+    result = opened().crawl(
+        sites, force=force, retry=retry or (), allow_private=allow_private, budget=_seconds(budget), scheduler=scheduler
+    )
+    output.as_json(result) if json else _say_crawl(result)
+    if result.all_failed:
+        hint = "; pass --allow-private for local sites" * ("private_address" in result.outcomes)
+        note(f"error: no policy was found on any site; `policytopics sites` says why{hint}")
+    raise typer.Exit(1 if result.all_failed else 2 if result.failed else 0)
+
+
+@app.command("import")
+def import_(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.")],
+    site: Annotated[str | None, typer.Option(metavar="NAME", help="The site of files and rows that name none.")] = None,
+    date: Annotated[
+        str | None, typer.Option("--date", metavar="DATE", help="The date of those that give none.")
+    ] = None,
+    day_first: Annotated[bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2024.")] = None,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """Import HTML, PDF, text, Markdown, JSON Lines, CSV, xlsx or OPP-115.
+
+    A table needs the columns `text` and `site` or `url`, and may have `date`. Importing twice adds nothing.
+    """
+    result = opened().import_(paths, site=site, date=date, day_first=day_first)
+    if json:
+        output.as_json(result)
+    else:
+        say(f"Imported {result.added:,}; {result.known:,} already stored; {result.failed:,} not read.")
+    raise typer.Exit(2 if result.failed else 0)
+
+
+@app.command()
+def update(
+    topics: TopicCount = None,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Fit afresh on each site's current policy.")] = False,
+    scheduler: Scheduler = None,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """Prepare new text and train the models on it."""
+    result = opened().update(topics=topics, rebuild=rebuild, scheduler=scheduler)
+    output.as_json(result) if json else _say_update(result)
+
+
+@app.command()
+def status(workspace: Where = None, json: AsJson = False) -> None:
+    """Count what the workspace holds, and say what comes next."""
+    chosen = opened()
+    result = chosen.status()
+    if json:
+        return output.as_json(result)
+    counts = [(name.replace("_", " "), value) for name, value in vars(result).items() if name != "next_step"]
+    output.table(["workspace", str(chosen.path)], counts)
+    return say(f"\nNext: {result.next_step}.") if result.next_step else None
+
+
+@app.command()
+def sites(
+    outcome: Annotated[
+        str | None, typer.Option("--outcome", metavar="OUTCOME", help="Only the sites with this outcome.")
+    ] = None,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """List the sites, each with the outcome of its last crawl."""
+    chosen = opened()
+    found = chosen.sites(outcome=outcome)
+    if json:
+        output.as_json(found)
+    elif found:
+        rows = ((s.site, s.outcome, s.versions, s.is_policy, s.detail or s.policy_url) for s in found)
+        output.table(["site", "outcome", "versions", "policy", "address or detail"], rows)
+    else:
+        say("No site has that outcome." if outcome else f"There are no sites: {chosen.status().next_step}.")
+
+
+@app.command()
+def show(
+    site: Annotated[str, typer.Argument(metavar="SITE")],
+    version: Annotated[int | None, typer.Option(metavar="N", help="An earlier version, counted from 1.")] = None,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """Print a site's policy."""
+    document = opened().show(site, version=version)
+    if json:
+        segments = [{"heading": segment.heading, "text": segment.text} for segment in document.segments]
+        output.as_json({"site": site, "language": document.language, "text": document.text, "segments": segments})
+    else:
+        say(document.text)
+
+
+@app.command()
+def overrule(
+    sites: Annotated[list[str], typer.Argument(metavar="SITE...")],
+    is_policy: Annotated[bool, typer.Option("--policy/--not-policy", help="What the page is.")] = True,
+    workspace: Where = None,
+) -> None:
+    """Correct the classifier on the page last seen on a site."""
+    for site in sites:
+        opened().overrule(site, is_policy=is_policy)
+    note("The next `update` learns it." if is_policy else "It is out of the figures; `update --rebuild` unlearns it.")

@@ -1,0 +1,165 @@
+"""Commands for watching the corpus: changes, trends, families, search, exports and the report."""
+
+import io
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from policytopics.commands import output
+from policytopics.commands.app import AsJson, Since, Until, Where, app, opened
+from policytopics.commands.output import clipped, note, say
+
+if TYPE_CHECKING:
+    from policytopics.analysis.trends import Trends
+
+_PERIODS_SHOWN = 10
+
+
+def _say_none(text: str) -> None:
+    status = opened().status()
+    say(text if status.documents else f"The workspace has no policies: {status.next_step}.")
+
+
+@app.command()
+def changes(
+    site: Annotated[str | None, typer.Argument(metavar="[SITE]", help="Only this site, with all of its edits.")] = None,
+    all_changes: Annotated[bool, typer.Option("--all", help="Include the changes that are not material.")] = False,
+    since: Since = None,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """List material changes, the weightiest first.
+
+    Example: policytopics changes --since 2026-01
+    """
+    found = opened().changes(site, since=since, all_changes=all_changes)
+    if json:
+        return output.as_json(found)
+    for change in found:
+        shift = f", vagueness {change.vagueness_shift:+.2f}" if change.vagueness_shift else ""
+        kind = f"score {change.score:.1f}" if change.material else "not material"
+        say(f"{change.site}  {change.date[:10]}  version {change.version}  ({kind}: {change.reason}{shift})")
+        if change.categories:
+            say(f"  {'; '.join(change.categories)}")
+        for edit in change.edits[: None if site else 3]:
+            say(f"  - {edit.marked()}")
+        say()
+    return (
+        None if found else _say_none("No changes." if all_changes else "No material changes; --all lists the others.")
+    )
+
+
+@app.command()
+def trends(
+    phrase: Annotated[
+        str | None, typer.Argument(metavar="[PHRASE]", help="Without one: categories, topics and more.")
+    ] = None,
+    by: Annotated[str, typer.Option(metavar="PERIOD", help="month, quarter or year.")] = "year",
+    group_by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Split by a column of the site list.")] = None,
+    constant_panel: Annotated[bool, typer.Option("--constant-panel", help="Only sites present throughout.")] = False,
+    since: Since = None,
+    until: Until = None,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """Show shares of sites by period, and the phrases that rise and fade.
+
+    Example: policytopics trends "privacy shield" --by quarter
+    """
+    result = opened().trends(phrase, by=by, group_by=group_by, constant_panel=constant_panel, since=since, until=until)
+    if json:
+        output.as_json(result)
+    elif not result.points:
+        _say_none("There is no dated English policy in those periods; undated imports make no trend.")
+    elif phrase:
+        rows = ((f"{p.period} {p.group or ''}", p.count, p.sites, f"{p.value:.1%}") for p in result.points)
+        output.table(["period", "with the phrase", "sites", "share"], rows)
+    else:
+        _say_trends(result)
+
+
+def _say_trends(result: "Trends") -> None:
+    periods = result.periods[-_PERIODS_SHOWN:]
+    cells: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for point in result.points:
+        group = f" [{point.group}]" if point.group else ""
+        cells[f"sites{group}"][point.period] = f"{point.sites:,}"
+        shown = f"{point.value:,.{0 if point.value >= 100 else 2}f}" if point.count is None else f"{point.value:.0%}"
+        cells[clipped(point.name, 45) + group][point.period] = shown
+    output.table(["", *periods], ([name, *map(row.get, periods)] for name, row in cells.items()))
+    for title, movers in (("Rising", result.rising), ("Fading", result.fading)):
+        if movers:
+            say(f"\n{title}, on the {movers[0].sites:,} sites present in both periods")
+            rows = ((mover.phrase, f"{mover.share_before:.0%}", f"{mover.share_after:.0%}") for mover in movers)
+            output.table(["phrase", movers[0].start, movers[0].end], rows)
+
+
+@app.command()
+def families(workspace: Where = None, json: AsJson = False) -> None:
+    """List the sites whose policies are near-copies of each other."""
+    found = opened().families()
+    rows = ((family.size, family.sites[:6] + ["..."] * (family.size > 6)) for family in found)
+    output.as_json(found) if json else output.table(["size", "sites"], rows)
+
+
+@app.command()
+def search(
+    query: Annotated[list[str], typer.Argument(metavar="QUERY...", help='Words, and "phrases" in quotes.')],
+    category: Annotated[str | None, typer.Option(metavar="NAME", help="Only passages in this category.")] = None,
+    site: Annotated[str | None, typer.Option("--site", metavar="SITE", help="Only this site's passages.")] = None,
+    since: Since = None,
+    until: Until = None,
+    limit: Annotated[int, typer.Option(metavar="N", help="How many passages.")] = 20,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """Search the passages of all versions.
+
+    Example: policytopics search '"sell your" opt-out' --category sharing
+    """
+    found = opened().search(" ".join(query), category=category, site=site, since=since, until=until, limit=limit)
+    if json:
+        return output.as_json(found)
+    for match in found:
+        others = f" and {match.sites - 1:,} more" * (match.sites > 1)
+        say(f"{match.site}{others}  first seen {(match.first_seen or 'undated')[:10]}  {'; '.join(match.categories)}")
+        say(f"  {clipped(match.text, 600)}\n")
+    return None if found else _say_none("No passage matches.")
+
+
+@app.command()
+def export(
+    table: Annotated[
+        str,
+        typer.Argument(
+            metavar="TABLE", help="sites, outcomes, versions, segments, labels, topics, ambiguities or changes."
+        ),
+    ],
+    file: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: standard output.")
+    ] = None,
+    form: Annotated[
+        str | None, typer.Option("--format", help="csv or jsonl. Default: by the file's name, else csv.")
+    ] = None,
+    workspace: Where = None,
+    json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
+) -> None:
+    """Write a table as CSV or JSON Lines.
+
+    Example: policytopics export labels --output labels.csv
+    """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    count = opened().export(table, file or sys.stdout, format="jsonl" if json else form)
+    if file:
+        note(f"Wrote {count:,} rows to {file}")
+
+
+@app.command()
+def report(workspace: Where = None, json: AsJson = False) -> None:
+    """Write the offline HTML report, reports/index.html."""
+    path = opened().report().resolve()
+    output.as_json({"report": str(path)}) if json else say(f"The report is at {path}")

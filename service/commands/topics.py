@@ -1,0 +1,176 @@
+"""Commands for topics, generations and categories."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from policytopics.commands import output
+from policytopics.commands.app import AsJson, Model, Top, Where, app, group, opened
+from policytopics.commands.output import note, say
+
+if TYPE_CHECKING:
+    from policytopics.analysis.evaluation import Evaluation
+
+topics_app = group("List the topics, or rename one.")
+models_app = group("List the generations, roll back, prune, or compare numbers of topics.")
+categories_app = group("Show, train or evaluate the category model.")
+app.add_typer(topics_app, name="topics")
+app.add_typer(models_app, name="models")
+app.add_typer(categories_app, name="categories", no_args_is_help=True)
+
+Labelled = Annotated[Path, typer.Argument(metavar="PATH", help="OPP-115, or a table with `text` and `label`.")]
+
+
+@topics_app.callback(invoke_without_command=True)
+def topics(context: typer.Context, model: Model = "nmf", workspace: Where = None, json: AsJson = False) -> None:
+    if context.invoked_subcommand:
+        context.obj = model
+        return
+    found = opened().topics(model)
+    if json:
+        output.as_json(found)
+    else:
+        weight = "singular value" if model == "lsi" else "share"
+        output.table(
+            ["id", "name", weight, "words"], ((t.id, t.name + " (new)" * t.new, t.weight, t.words) for t in found)
+        )
+
+
+@topics_app.command()
+def rename(
+    context: typer.Context,
+    topic: Annotated[int, typer.Argument(metavar="ID")],
+    name: Annotated[str, typer.Argument(metavar="NAME")],
+    model: Annotated[str | None, typer.Option(help="nmf (the default), lda, lsi or guided.")] = None,
+    workspace: Where = None,
+) -> None:
+    """Name a topic. The name outlives updates and rebuilds.
+
+    Example: policytopics topics rename 3 "Children"
+    """
+    opened().rename_topic(topic, name, model=model or context.obj)
+
+
+@models_app.callback(invoke_without_command=True)
+def models(context: typer.Context, workspace: Where = None, json: AsJson = False) -> None:
+    if context.invoked_subcommand:
+        return
+    chosen = opened()
+    found = chosen.models()
+    if json:
+        output.as_json(found)
+    elif not found:
+        say(f"There are no models: {chosen.status().next_step}.")
+    else:
+        output.table(
+            ["id", "created", "kind", "topics", "policies", "segments", "terms", "coherence", "diversity", "moved", "unknown"],
+            (
+                (
+                    f"{g.id}{' (current)' * g.current}", g.created[:16], g.kind, g.topics, g.policies, g.segments, g.terms,
+                    g.coherence["nmf"], g.diversity["nmf"], g.moved, g.drift and g.drift.unknown_share,
+                )
+                for g in found
+            ),
+        )  # fmt: skip
+
+
+@models_app.command()
+def rollback(
+    generation: Annotated[int | None, typer.Argument(metavar="[ID]", help="Default: the current one's parent.")] = None,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """Make another generation current."""
+    current = opened().rollback(generation)
+    output.as_json({"generation": current}) if json else say(f"Generation {current} is current.")
+
+
+@models_app.command()
+def prune(
+    keep: Annotated[int, typer.Option(metavar="N", help="How many to keep, the current one among them.")] = 1,
+    workspace: Where = None,
+    json: AsJson = False,
+) -> None:
+    """Delete old generations."""
+    pruned = opened().prune(keep)
+    output.as_json({"pruned": pruned}) if json else say(f"Deleted {len(pruned)} generations.")
+
+
+@models_app.command()
+def compare(
+    counts: Annotated[list[int], typer.Argument(metavar="K...")], workspace: Where = None, json: AsJson = False
+) -> None:
+    """Try NMF with several numbers of topics, and change nothing.
+
+    Example: policytopics models compare 12 24 48
+    """
+    found = opened().compare_topics(counts)
+    header = ["topics", "coherence", "diversity", "held-out variance explained"]
+    output.as_json(found) if json else output.table(header, (list(vars(row).values()) for row in found))
+
+
+@categories_app.callback()
+def categories(workspace: Where = None) -> None:
+    pass
+
+
+@categories_app.command()
+def vocabulary(top: Top = 10, workspace: Where = None, json: AsJson = False) -> None:
+    """Print the terms that mark each category."""
+    found = opened().vocabulary(top)
+    output.as_json(found) if json else output.table(["category", "terms"], found.items())
+
+
+def _say_evaluation(result: "Evaluation") -> None:
+    rows = ((number, *vars(row).values()) for number, row in enumerate(result.categories, 1))
+    output.table(["", "category", "positives", "precision", "recall", "F1"], rows)
+    say("\nOf the segments in the row's category, the percentage that are in the column's too:")
+    numbers = range(1, len(result.categories) + 1)
+    shares = (
+        (number, *(round(100 * x) for x in row)) for number, row in zip(numbers, result.co_occurrence, strict=True)
+    )
+    output.table(["", *map(str, numbers)], shares)
+    say(f"\nFive folds by policy over {result.segments:,} segments, with 95% intervals:")
+    for name, f1, (low, high) in (
+        ("micro", result.micro_f1, result.micro_interval),
+        ("macro", result.macro_f1, result.macro_interval),
+    ):
+        say(f"{name} F1 {f1:.3f} ({low:.3f} to {high:.3f})")
+
+
+@categories_app.command()
+def train(path: Labelled, workspace: Where = None, json: AsJson = False) -> None:
+    """Fit this workspace's own category model, and label its policies with it."""
+    result = opened().train_categories(path)
+    output.as_json(result) if json else _say_evaluation(result)
+    note("The workspace now uses this model. The next `update` rebuilds the topics, to guide them by it.")
+
+
+@categories_app.command()
+def evaluate(path: Labelled, workspace: Where = None, json: AsJson = False) -> None:
+    """Cross-validate the category model on labelled segments."""
+    result = opened().evaluate_categories(path)
+    output.as_json(result) if json else _say_evaluation(result)
+
+
+@app.command()
+def align(model: Model = "nmf", top: Top = 10, workspace: Where = None, json: AsJson = False) -> None:
+    """Align the categories with the topics, by their top terms."""
+    result = opened().align(model, top=top)
+    if json:
+        return output.as_json(result)
+    say(f"Jaccard similarity of the top {top} terms, in percent:")
+    cells = (
+        [name, *(round(100 * x) or "." for x in row)]
+        for name, row in zip(result.categories, result.jaccard, strict=True)
+    )
+    output.table(["category", *(str(topic.id) for topic in result.topics)], cells)
+    for mapping in result.mappings:
+        say(f"\n{mapping.category}: {mapping.kind}")
+        for link in mapping.topics:
+            say(
+                f"  topic {link.topic}: {', '.join(link.shared_words)} (cosine {link.cosine:.2f}, p = {link.p_value:.3f})"
+            )
+    unmatched = [f"  topic {topic.id}: {topic.name}" for topic in result.topics if topic.id in result.unmatched_topics]
+    return say("\n".join(["\nTopics that match no category:", *(unmatched or ["  none"])]))

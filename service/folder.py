@@ -1,0 +1,137 @@
+"""A workspace's folder: its store, its lock, its generations and its category model."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from policytopics.corpus.errors import InputError, PolicyTopicsError
+from policytopics.corpus.store import documents, generations
+from policytopics.corpus.store.connection import Store
+from policytopics.settings import Settings, read_settings
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+    from policytopics.analysis.categories import CategoryModel
+    from policytopics.corpus.workers import Workers
+    from policytopics.models.generation import Generation
+
+ADD_POLICIES = "add policies with `policytopics crawl SITES` or `policytopics import PATH`, or try `policytopics demo`"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` in one step, if the block succeeds."""
+    temporary = path.with_name(f".{path.name}.tmp")
+    try:
+        yield temporary
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    def __post_init__(self) -> None:
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"the workspace {self.path} is a file; it must be a folder")
+
+    @property
+    def settings(self) -> Settings:
+        return read_settings(self.path / "policytopics.toml")
+
+    @property
+    def database(self) -> Path:
+        return self.path / "policies.db"
+
+    @property
+    def own_categories(self) -> Path:
+        return self.path / "models" / "categories.npz"
+
+    @property
+    def scratch(self) -> Path:
+        return self.path / "models" / "scratch"
+
+    def generation_path(self, generation: int) -> Path:
+        return self.path / "models" / str(generation)
+
+    def workers(self, scheduler: str | None = None) -> "Workers":
+        from policytopics.corpus.workers import Workers
+
+        return Workers(self.settings.workers, scheduler)
+
+    @contextmanager
+    def reading(self) -> Iterator[Store]:
+        """The store at one moment. It takes no lock, and creates nothing."""
+        with closing(Store(self.database if self.database.exists() else None)) as store, store.snapshot():
+            yield store
+
+    @contextmanager
+    def writing(self) -> Iterator[Store]:
+        with self.locked(), closing(Store(self.database)) as store:
+            yield store
+
+    @cached_property
+    def _locks(self) -> dict[str, "BaseFileLock"]:
+        return {}
+
+    @contextmanager
+    def locked(self, name: str = "writer", holder: str = "crawl, import or update") -> Iterator[None]:
+        """The system frees the lock when its process ends, however it ends."""
+        from filelock import FileLock, Timeout
+
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = self._locks.setdefault(name, FileLock(self.path / f"{name}.lock", timeout=0))
+        try:
+            lock.acquire()
+        except Timeout:
+            raise PolicyTopicsError(
+                f"another {holder} is running in {self.path} and holds its lock; try again later"
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def generation(self, store: Store) -> "Generation | None":
+        from policytopics.models.generation import Generation
+
+        current = generations.current_id(store)
+        return None if current is None else Generation.read(self.generation_path(current))
+
+    def require_models(self, store: Store) -> None:
+        if generations.current_id(store) is None:
+            step = (
+                "run `policytopics update`"
+                if documents.totals(store)["documents"]
+                else f"{ADD_POLICIES}; then `update`"
+            )
+            raise InputError(f"{self.path} has no models yet: {step}")
+
+    def required_generation(self, store: Store) -> "Generation":
+        self.require_models(store)
+        generation = self.generation(store)
+        assert generation is not None
+        return generation
+
+    def categories(self) -> "CategoryModel":
+        from policytopics.analysis import categories
+        from policytopics.models import storage
+
+        if not self.own_categories.exists():
+            return categories.bundled()
+        return storage.load(self.own_categories, categories.CategoryModel, "train it again, or delete it")
+
+    def remove_leftovers(self, store: Store) -> None:
+        """Delete pruned generations, and what an interrupted update left. Call it under the lock."""
+        kept = {str(id_) for id_ in generations.kept_ids(store)}
+        for entry in os.scandir(self.scratch.parent) if self.scratch.parent.is_dir() else ():
+            if entry.name == self.scratch.name or (entry.name.isdigit() and entry.name not in kept):
+                shutil.rmtree(entry.path)

@@ -1,0 +1,73 @@
+"""`run`: crawl, update and report under one lock, with a summary for whatever watches the schedule."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+
+from policytopics import crawling, updating
+from policytopics.corpus.errors import InputError, TooLittleTextError
+from policytopics.corpus.files.problems import Problem
+from policytopics.corpus.progress import log
+from policytopics.corpus.store.connection import now
+from policytopics.corpus.store.sites import ListedSite
+from policytopics.crawling import CrawlOptions, CrawlResult
+from policytopics.folder import Folder, replacing
+from policytopics.updating import UpdateResult
+
+
+@dataclass
+class RunResult:
+    """A step that did not finish is None, and `errors` says why. `exit_status` is the command's."""
+
+    started: str
+    finished: str | None = None
+    exit_status: int = 0
+    errors: list[str] = field(default_factory=list)
+    crawl: CrawlResult | None = None
+    update: UpdateResult | None = None
+    report: str | None = None
+
+
+def run(
+    folder: Folder, listed: Iterable[ListedSite | Problem] | None, options: CrawlOptions, topics: int | None
+) -> RunResult:
+    updating.check_topics(topics)
+    with folder.locked():
+        result = RunResult(now())
+        try:
+            _steps(folder, listed, options, topics, result)
+        except BaseException as error:
+            result.exit_status = 2 if isinstance(error, InputError) else 1
+            result.errors.append(str(error) or type(error).__name__)
+            raise
+        finally:
+            result.finished = now()
+            (folder.path / "reports").mkdir(exist_ok=True)
+            with replacing(folder.path / "reports" / "run.json") as temporary:
+                temporary.write_text(json.dumps(asdict(result), indent=2), "utf-8")
+    return result
+
+
+def _steps(
+    folder: Folder,
+    listed: Iterable[ListedSite | Problem] | None,
+    options: CrawlOptions,
+    topics: int | None,
+    result: RunResult,
+) -> None:
+    from policytopics.reporting import report
+
+    result.crawl = crawling.crawl(folder, listed, options)
+    if result.crawl.all_failed:
+        result.exit_status = 1
+        result.errors.append("no policy was found on any site")
+    if result.crawl.failed:
+        result.exit_status = result.exit_status or 2
+        result.errors.append(f"{result.crawl.failed:,} rows of the site list were not read")
+    try:
+        result.update = updating.update(folder, topics, False, options.scheduler)
+    except TooLittleTextError as error:
+        # A first few sites still deserve their report.
+        log.warning("no topics yet: %s", error)
+        result.errors.append(str(error))
+    result.report = str(report(folder))

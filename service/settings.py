@@ -1,0 +1,65 @@
+"""Reads a workspace's policytopics.toml. docs/settings.md describes each setting."""
+
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from policytopics.corpus.errors import InputError
+from policytopics.crawler.settings import CrawlSettings
+
+_AT_LEAST = {"timeout": 0.1, "concurrency": 1, "keep_generations": 1}
+_AT_MOST = {"concurrency": 500, "seed": 2**32 - 1, "recrawl_days": 36_500, "retry_days": 36_500}
+_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes", dict: "a table"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    crawl: CrawlSettings = field(default_factory=CrawlSettings)
+    recrawl_days: float = 7.0
+    retry_days: float = 1.0
+    seed: int = 0
+    half_life: float = 0.0
+    keep_generations: int = 5
+    workers: int = 0
+    accept_offers: bool = False
+
+
+def read_settings(path: Path) -> Settings:
+    if not path.exists():
+        return Settings()
+    import tomllib
+
+    try:
+        given = tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{path} is not valid TOML in UTF-8: {error}") from None
+    crawl, own = vars(CrawlSettings()), {item.name: item.default for item in fields(Settings)[1:]}
+    for name, value in given.items():
+        if problem := _problem(name, value, crawl | own):
+            raise InputError(f"{path}: {problem}")
+    for_crawl, for_rest = ({name: given[name] for name in names if name in given} for names in (crawl, own))
+    return Settings(CrawlSettings(**for_crawl), **for_rest)
+
+
+def _problem(name: str, value: Any, defaults: dict[str, Any]) -> str | None:
+    if name not in defaults:
+        from difflib import get_close_matches
+
+        close = get_close_matches(name.lower(), defaults, 1)
+        hint = f"did you mean `{close[0]}`?" if close else f"the settings are {', '.join(sorted(defaults))}"
+        return f"there is no setting `{name}`; {hint}"
+    kind = type(defaults[name])
+    if type(value) is not kind and (kind, type(value)) != (float, int):
+        return f"`{name}` must be {_KINDS[kind]}, not {value!r}"
+    least, most = _AT_LEAST.get(name, 0), _AT_MOST.get(name, 10**9)
+    if kind in (int, float) and not least <= value <= most:
+        return f"`{name}` must be from {least} to {most:,}, not {value}"
+    if kind is str and not (value.isascii() and value.isprintable()):
+        return f"`{name}` goes into a header, so it must be one line of ASCII"
+    if kind is dict:
+        from policytopics.corpus.site_names import is_ip_address
+
+        for names, address in value.items():
+            if not isinstance(address, str) or (address and not is_ip_address(address)):
+                return f'`hosts` must give an IP address or "" for each name in quotes, not {address!r} for {names!r}'
+    return None

@@ -1,0 +1,1 @@
+"""Fits the bundled reference on public data. `make reference` runs it."""

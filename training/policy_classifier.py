@@ -1,0 +1,117 @@
+"""Fits the policy classifier.
+
+The labelled pages are few, so most examples are texts of the large crawl whose address and wording agree on what
+they are. Excerpts teach it short policies, and error pages of our own writing are set among real menus.
+"""
+
+import json
+import random
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize
+
+from policytopics.corpus.classifier import PolicyClassifier, features, shape
+from policytopics.corpus.document import Document, Segment
+from policytopics.corpus.text.extraction import document_of, extract, extract_text
+from policytopics.crawler.links import owner
+from training import datasets
+
+POLICY = "privacy_policy"
+_MIN_DOCUMENTS = 40
+_PRACTICES = r"personal (?:information|data)|identifiable|we (?:may |do not |will )?(?:collect|share|sell|disclose)"
+_CONTRACT = r"liabl|liability|warrant|indemnif|copyright|refund|arbitrat|shipping|licen[sc]e"
+
+
+@dataclass(frozen=True)
+class Example:
+    site: str
+    kind: str
+    document: Document
+    weight: float = 1
+
+
+def labelled_pages() -> list[Example]:
+    legal = [Example(owner(row["url"]), row["kind"], extract(page), 8) for row, page in datasets.pages("legal-pages")]
+    other = [Example(owner(row["url"]), "site_page", extract(page), 8) for row, page in datasets.pages("site-pages")]
+    return legal + other
+
+
+def _kind(url: str, document: Document) -> str | None:
+    path, text = url.lower().split("/", 3)[-1], document.text.lower()
+    practices, contract = len(re.findall(_PRACTICES, text)), len(re.findall(_CONTRACT, text))
+    cookies, information = text.count("cookie"), text.count("information") + text.count("data")
+    if "priva" in path:
+        if practices + information < 2:
+            return "other"
+        policy = information >= 3 and practices >= max(1, contract) and cookies < information
+        return POLICY if policy else None
+    if "cookie" in path:
+        return "cookie_policy" if cookies > 1.5 * information else None
+    return "other" if practices <= 1 + contract / 6 and information <= 4 + 2 * contract else None
+
+
+def weak_examples() -> list[Example]:
+    generator = random.Random(0)
+    errors = (Path(__file__).parent / "error_pages.txt").read_text("utf-8").splitlines()
+    examples = []
+    for row in datasets.rows("crawl.jsonl.xz"):
+        document, site = extract_text(row["text"]), owner(row["url"])
+        kind = _kind(row["url"], document)
+        if kind is None:
+            continue
+        examples.append(Example(site, kind, document, {POLICY: 0.5, "cookie_policy": 3}.get(kind, 1)))
+        if kind != POLICY or generator.random() < 0.25:
+            start = generator.randrange(len(document.segments))
+            excerpt = document_of(document.segments[start : start + generator.randint(1, 5)])
+            if _kind(row["url"], excerpt) == kind:
+                examples.append(Example(site, kind, excerpt))
+        if generator.random() < 0.05:
+            menus = [s for s in document.segments if len(s.text) < 25 * s.text.count("\n")][: generator.randint(0, 2)]
+            examples.append(Example(site, "error", document_of([*menus, Segment("", generator.choice(errors))])))
+    latest = {re.sub(r"\W.*", "", row["site"].lower()): row["text"] for row in datasets.rows("history.jsonl.xz")}
+    for site, text in latest.items():
+        document = extract_text(text)
+        if _kind("privacy", document) == POLICY:
+            examples.append(Example(site, POLICY, document, 3))
+    return examples
+
+
+class Fitter:
+    """Holds the examples' features, so that cross-validation computes them once."""
+
+    def __init__(self, examples: list[Example]) -> None:
+        self.examples = [example for example in examples if example.document.language == "en"]
+        found = [features(example.document) for example in self.examples]
+        self.shapes = np.array([shape(e.document, f) for e, f in zip(self.examples, found, strict=True)])
+        vectorizer = DictVectorizer(dtype=np.float32)
+        self.counts = vectorizer.fit_transform(found)
+        self.names = vectorizer.get_feature_names_out()
+
+    def fit(self, without_sites: frozenset[str] = frozenset()) -> PolicyClassifier:
+        rows = [index for index, example in enumerate(self.examples) if example.site not in without_sites]
+        counts = self.counts[rows]
+        columns = np.flatnonzero(np.bincount(counts.indices, minlength=counts.shape[1]) >= _MIN_DOCUMENTS)
+        model = LogisticRegression(C=8, max_iter=500).fit(
+            sparse.hstack([normalize(counts[:, columns]), self.shapes[rows]], format="csr"),
+            [self.examples[row].kind == POLICY for row in rows],
+            sample_weight=[self.examples[row].weight for row in rows],
+        )
+        weights = model.coef_[0].round(3).tolist()
+        named = dict(zip(self.names[columns].tolist(), weights, strict=False))
+        return PolicyClassifier(named, weights[len(columns) :], round(float(model.intercept_[0]), 3))
+
+
+def main() -> None:
+    classifier = Fitter(weak_examples() + labelled_pages()).fit()
+    target = datasets.ROOT / "corpus" / "data" / "policy-classifier.json"
+    target.write_text(json.dumps(asdict(classifier), separators=(",", ":")), "utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""Fits the vagueness model."""
+
+import hashlib
+import re
+
+import numpy as np
+from scipy import sparse
+from sklearn.linear_model import Ridge
+
+from policytopics.analysis.category_training import shared_terms
+from policytopics.analysis.vagueness import VaguenessModel, sentence_features
+from policytopics.corpus.lemmatizer import lemmatize
+from policytopics.models import storage
+from training import datasets
+
+_ALPHA = 20
+# Each term is given this many more uses without a mark, so that a rare one cannot score high.
+_UNMARKED_USES = 40
+
+
+def untokenised(sentence: str) -> str:
+    return re.sub(r" (?=[.,;:!?)]|n't|'s\b)|(?<=\() ", "", re.sub("`` | ''", '"', sentence))
+
+
+def rated() -> list[datasets.Row]:
+    return [row | {"sentence": untokenised(row["sentence"])} for row in datasets.rows("vagueness.jsonl.gz")]
+
+
+def fit(rows: list[datasets.Row]) -> VaguenessModel:
+    """Ridge regression with one more feature: how often the raters marked the sentence's terms as vague."""
+    sentences = lemmatize([row["sentence"] for row in rows])
+    terms = shared_terms(
+        sentences, np.unique([row["doc"] for row in rows], return_inverse=True)[1], 2, keep_stop_words=True
+    )
+    features = sentence_features(sentences, terms)
+    marked = ["\n".join(phrase for phrase, votes in row["vague_phrases"].items() for _ in range(votes)) for row in rows]
+    votes, uses = (np.asarray(terms.count(texts).sum(axis=0))[0] for texts in (lemmatize(marked), sentences))
+    rates = np.append(votes / (uses + _UNMARKED_USES), 0)
+    model = Ridge(alpha=_ALPHA).fit(
+        sparse.hstack([features, (features @ rates)[:, None]]), [row["mean"] for row in rows]
+    )
+    weights = (model.coef_[:-1] + model.coef_[-1] * rates).astype(np.float32)
+    return VaguenessModel(
+        hashlib.sha256(weights.tobytes()).hexdigest()[:12], terms.names, weights, float(model.intercept_)
+    )
+
+
+def main() -> None:
+    storage.save(datasets.ROOT / "analysis" / "data" / "vagueness.npz", fit(rated()), small=True)
+
+
+if __name__ == "__main__":
+    main()
