@@ -1,17 +1,16 @@
 """Finds ambiguous phrases in context, by the rules in data/ambiguities.toml."""
 
 import re
-import string
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
+from policytopics.corpus.classifier import plain_words
 from policytopics.corpus.lemmas import Floats
 from policytopics.corpus.wordlists import wordlist
 
-_SPACES = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
 _LOOK_BACK = 60
 
 
@@ -35,17 +34,17 @@ class Hit:
 @dataclass(frozen=True)
 class Rules:
     rules: tuple[Rule, ...]
-    by_word: Mapping[bytes, tuple[int, ...]]
+    by_word: Mapping[str, tuple[int, ...]]
 
     def extended(self, words: Sequence[str], rule: Rule) -> "Rules":
-        added = {word: (*self.by_word.get(word, ()), len(self.rules)) for word in map(str.encode, words)}
+        added = {word: (*self.by_word.get(word, ()), len(self.rules)) for word in words}
         return Rules((*self.rules, rule), {**self.by_word, **added})
 
     def find(self, text: str) -> list[Hit]:
         """Hits in the order of the text. None overlap."""
         # "İ" is the one letter that grows in lower case, which would shift the offsets.
         lower = text.replace("İ", "I").lower()
-        present = self.by_word.keys() & lower.encode(errors="replace").translate(_SPACES).split()
+        present = self.by_word.keys() & plain_words(lower)
         hits: list[Hit] = []
         for index in sorted({index for word in present for index in self.by_word[word]}):
             rule = self.rules[index]

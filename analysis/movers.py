@@ -63,7 +63,8 @@ def movers(store: Store, pairs: Sequence[tuple[int, int]], start: str, end: str)
     before, after = (np.bincount(part, minlength=len(keys)) for part in np.split(inverse, [len(sides[0])]))
     # Policies grow, and every phrase with them. Only what goes beyond that is a move.
     growth = max(1, after.sum()) / max(1, before.sum())
-    scores = (after - growth * before) / np.sqrt(after + before + 10)
+    expected = len(distinct) * (1 - (1 - before / max(1, len(distinct))) ** growth)
+    scores = (after - expected) / np.sqrt(after + before + 10)
 
     def strongest(sign: int) -> list[Mover]:
         order = np.argsort(-sign * scores, kind="stable")[:_CANDIDATES]

@@ -105,7 +105,7 @@ class Lexicon:
         found: dict[str, str] = {}
         for seed, (lemma, *_) in zip(seeds, lemmatize(seeds), strict=True):
             for word, similarity in self.nearest(lemma, 15) if lemma in self.parts.terms.words.columns else ():
-                new = word not in seeds and word.encode() not in listed
+                new = word not in seeds and word not in listed
                 if new and similarity >= _DISCOVERY_SIMILARITY and model.weight(word) >= _DISCOVERY_VAGUENESS:
                     found.setdefault(word, seed)
         return found

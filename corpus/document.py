@@ -38,7 +38,7 @@ class Page:
         return digest(self.content_type.encode(), self.body)
 
     def pack(self) -> "PackedPage":
-        return PackedPage(self.hash, self.content_type, zlib.compress(self.body, 2))
+        return PackedPage(self.hash, self.content_type, zlib.compress(self.body, 1))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from policytopics.corpus.classifier import is_policy
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.files.problems import Problem, Problems
 from policytopics.corpus.files.records import Record
-from policytopics.corpus.progress import Progress
+from policytopics.corpus.progress import Progress, log
 from policytopics.corpus.store import observations
 from policytopics.corpus.store.connection import Store
 from policytopics.corpus.store.observations import Observation
@@ -20,10 +20,11 @@ _CHUNK_RECORDS = 1000
 
 @dataclass
 class ImportResult:
-    """Each record read is `added`, `known` from before, or `failed`. `problems` describes the first failures."""
+    """Each record is `added`, `known` from before, `empty` or `failed`. `problems` describes the first failures."""
 
     added: int = 0
     known: int = 0
+    empty: int = 0
     failed: int = 0
     problems: list[str] = field(default_factory=list)
 
@@ -34,6 +35,11 @@ def import_records(store: Store, workers: Workers, records: Iterable[Record | Pr
     def chunks() -> Iterator[list[Record]]:
         chunk, size = [], 0
         for record in problems.sift(records):
+            if record.row and not record.page.body.strip():
+                # Archives record the days on which a page was blank. That is no fault in the file, and no version.
+                result.empty += 1
+                log.warning("%s", Problem(record.source, record.row, "`text` is empty; skipped"))
+                continue
             if observations.exists(store, observations.key(record.site, record.url, record.time, [record.page.hash])):
                 result.known += 1
                 progress.advance()

@@ -29,7 +29,11 @@ _CACHED_CHUNKS = 200_000
 _MARKS = {"\x01": END_OF_SENTENCE, "\x02": END_OF_HEADING}
 _ENUMERATOR = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[ivxIVX]{1,4})\.")
 _LAST_CHUNK = re.compile(r"[.!?。][^\w\s]{0,8}(?=\s)|\n")
-_PLAIN_WORD = re.compile(r"([A-Za-z]+[a-z])([,;:.?])")
+# Words, numbers and addresses between ordinary punctuation, where spaCy's answer is known without asking.
+_PLAIN_CHUNK = re.compile(
+    r"[(\[\"“]?([A-Za-z]+[a-z](?:-[A-Za-z]+[a-z])*|\d+(?:-\d+)*|[\w.+-]+@[\w.-]+\w|(?:https?://|www\.)\S+[\w/])"
+    r"([)\]\"”,;:.?!]{0,2})"
+)
 _ADDRESS = re.compile(r"://|^www\.|\w\w\.[a-z]{2,3}(?:/|$)")
 _WORD = re.compile(r"\w+(?:\.\w\.)?")
 _ENGLISH = wordlist("corpus", "english")
@@ -87,9 +91,10 @@ class _Chunks(dict[str, int]):
             return [URL] if "://" in chunk else []
         if chunk.isalpha() and chunk not in self.special_cases:
             return self.lemmas_of_token(chunk)
-        plain = _PLAIN_WORD.fullmatch(chunk)
-        if plain and plain[1] not in self.special_cases and f"{plain[1]}." not in self.special_cases:
-            tokens = [plain[1], plain[2]]
+        plain = _PLAIN_CHUNK.fullmatch(chunk)
+        parts = plain[1].split("-") if plain and "@" not in chunk and "." not in plain[1] else plain and [plain[1]]
+        if plain and parts and self.special_cases.isdisjoint((*parts, plain[1], f"{parts[-1]}.")):
+            tokens = [*parts, *plain[2]]
         else:
             tokens = [token.text for token in self.tokenizer(chunk.replace("’", "'"))]
         lemmas = [lemma for token in tokens for lemma in self.lemmas_of_token(token)]

@@ -8,7 +8,7 @@ from typing import Any
 
 @cache
 def wordlist(package: str, name: str) -> dict[str, Any]:
-    return tomllib.loads((files(f"policytopics.{package}") / "data" / f"{name}.toml").read_text("utf-8"))
+    return tomllib.loads((files(f"policytopics.{package}".rstrip(".")) / "data" / f"{name}.toml").read_text("utf-8"))
 
 
 @cache

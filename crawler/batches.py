@@ -15,6 +15,7 @@ from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.store.connection import now
 from policytopics.crawler.results import Attempt, Batch
 
+SPIDER = "policytopics.crawler.spider"
 _WAITING_ATTEMPTS = 200
 
 
@@ -67,7 +68,7 @@ def _attempts(
     batch: Batch, children: set[subprocess.Popen[bytes]], stopped: threading.Event | None = None
 ) -> Iterator[Attempt]:
     left = {site.id: site for site in batch.sites}
-    command = [sys.executable, "-P", "-m", "policytopics.crawler.spider"]
+    command = [sys.executable, "-P", "-m", SPIDER]
     with (
         tempfile.TemporaryFile() as errors,
         subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors) as child,

@@ -44,18 +44,15 @@ def merge(first: Factors, second: Factors, rank: int) -> Factors:
     return np.asarray(merged.u, np.float32), np.asarray(merged.s, np.float32)
 
 
-def descend(solution: Floats, gram: Floats, cross: Floats, sweeps: int, tolerance: float) -> None:
+def descend(solution: Floats, gram: Floats, cross: Floats, sweeps: int) -> None:
     """Move each column x of `solution` toward the non-negative minimum of ½ xᵀ·gram·x − xᵀ·cross, in place.
 
     This is the coordinate descent of gensim's `Nmf`, in a fixed order so that no random state is involved.
     """
     order, gram = np.arange(len(gram), dtype=np.int32), np.ascontiguousarray(gram, dtype=np.float64)
-    cross, first = cross.astype(np.float64, copy=False), None
+    cross = cross.astype(np.float64, copy=False)
     for _ in range(sweeps):
-        violation = solve_h(solution, cross, gram, order, 1.0)
-        first = violation if first is None else first
-        if violation <= tolerance * first:
-            break
+        solve_h(solution, cross, gram, order, 1.0)
 
 
 class ChunkedLda(LdaModel):  # type: ignore[misc]

@@ -21,6 +21,7 @@ from policytopics.models.weights import padded, unit
 _MAX_PASSES = 100
 _CONVERGED = 2e-4
 _FULL_PASSES = 2
+_BLOCK_TEXTS = 6000
 # How hard a guide pulls its topic, relative to the text.
 _PULL = 1.0
 
@@ -72,7 +73,7 @@ class Nmf(TopicModel):
         )
         # Passes to convergence are made over the sample, which stands for the whole batch.
         model, scale, fit = past, stream.rows / sample.shape[0], 0.0
-        weights = np.zeros((self.topics.shape[1], sample.shape[0]))
+        weights = np.zeros((self.topics.shape[1], sample.shape[0]), np.float32)
         for number in range(_MAX_PASSES):
             explained = _fit_weights(sample, model.topics, weights, sweeps=1 if number else 4)
             gram, cross = _sums(sample, weights)
@@ -97,7 +98,7 @@ class Nmf(TopicModel):
         pull[:guided] += _PULL * np.diag(gram)[:guided]
         anchors = np.hstack([self.guides, topics[:, guided:]]) if guided else topics
         solution = np.ascontiguousarray(topics.T, dtype=np.float64)
-        descend(solution, gram + np.diag(pull), (cross + anchors * pull.astype(np.float32)).T, 1, 0)
+        descend(solution, gram + np.diag(pull), (cross + anchors * pull.astype(np.float32)).T, 1)
         solved = np.ascontiguousarray(solution.T, dtype=np.float32)
         lengths = np.sqrt(np.einsum("ij,ij->j", solved, solved))
         solved /= np.maximum(lengths, 1e-12)
@@ -118,17 +119,21 @@ class Nmf(TopicModel):
 
 
 def _fit_weights(matrix: Matrix, topics: Floats, weights: Floats, sweeps: int) -> float:
-    """Improve `weights`, which has a column for each text, and return the squared length that they explain."""
-    from policytopics.models.gensim_bridge import descend
+    """Improve `weights`, which has a column for each text, and return the squared length that they explain.
 
-    gram = (topics.T @ topics).astype(np.float64) + 1e-9 * np.eye(topics.shape[1])
-    cross = (matrix @ topics).astype(np.float64).T
-    descend(weights, gram, cross, sweeps, 0)
-    return float(2 * np.einsum("ij,ij->", weights, cross) - (gram * (weights @ weights.T)).sum())
+    The steps are those of gensim's solver, which takes one text at a time; here each is taken for all at once.
+    """
+    gram = topics.T @ topics + np.float32(1e-9) * np.eye(topics.shape[1], dtype=np.float32)
+    cross = np.ascontiguousarray((matrix @ topics).T, dtype=np.float32)
+    for start in range(0, weights.shape[1], _BLOCK_TEXTS):
+        block, target = weights[:, start : start + _BLOCK_TEXTS], cross[:, start : start + _BLOCK_TEXTS]
+        for topic in [*range(len(gram))] * sweeps:
+            np.maximum(block[topic] + (target[topic] - gram[topic] @ block) / gram[topic, topic], 0, out=block[topic])
+    return 2 * float(np.einsum("ij,ij->i", weights, cross).sum()) - float((gram * (weights @ weights.T)).sum())
 
 
 def _weights(matrix: Matrix, topics: Floats, sweeps: int = 10) -> tuple[Floats, float]:
-    weights = np.zeros((topics.shape[1], matrix.shape[0]))
+    weights = np.zeros((topics.shape[1], matrix.shape[0]), np.float32)
     return weights, _fit_weights(matrix, topics, weights, sweeps)
 
 

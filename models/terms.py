@@ -82,6 +82,9 @@ class Terms:
         if len(pair_keys) > 1:
             starts = pair_starts(lemmas, tokens >= 0)
             keys = tokens[starts] * len(numbers) + tokens[starts + 1]
+            # A search for sorted keys stays in the processor's cache, and is worth the sorting.
+            packed = np.sort(keys << 28 | starts)
+            keys, starts = packed >> 28, packed & (1 << 28) - 1
             places = np.searchsorted(pair_keys, keys)
             found[starts, 1] = np.where(pair_keys[places] == keys, pair_columns[places], -1)
         known = found.ravel() >= 0

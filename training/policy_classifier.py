@@ -16,14 +16,16 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from policytopics.corpus.classifier import PolicyClassifier, features, shape
+from policytopics.corpus.classifier import PolicyClassifier, shape, word_counts
 from policytopics.corpus.document import Document, Segment
-from policytopics.corpus.text.extraction import document_of, extract, extract_text
+from policytopics.corpus.files.opp115 import read_opp115
+from policytopics.corpus.text.extraction import document_of, extract, extract_pages, extract_text
 from policytopics.crawler.links import owner
 from training import datasets
 
 POLICY = "privacy_policy"
 _MIN_DOCUMENTS = 40
+_LABELLED_WEIGHT = 30
 _PRACTICES = r"personal (?:information|data)|identifiable|we (?:may |do not |will )?(?:collect|share|sell|disclose)"
 _CONTRACT = r"liabl|liability|warrant|indemnif|copyright|refund|arbitrat|shipping|licen[sc]e"
 
@@ -37,8 +39,16 @@ class Example:
 
 
 def labelled_pages() -> list[Example]:
-    legal = [Example(owner(row["url"]), row["kind"], extract(page), 8) for row, page in datasets.pages("legal-pages")]
-    other = [Example(owner(row["url"]), "site_page", extract(page), 8) for row, page in datasets.pages("site-pages")]
+    legal = [
+        Example(
+            owner(row["url"]) if row["url"] else row["file"].split("-")[1], row["kind"], extract(page), _LABELLED_WEIGHT
+        )
+        for row, page in datasets.pages("legal-pages")
+    ]
+    other = [
+        Example(owner(row["url"]), "site_page", extract(page), _LABELLED_WEIGHT)
+        for row, page in datasets.pages("site-pages")
+    ]
     return legal + other
 
 
@@ -61,7 +71,7 @@ def weak_examples() -> list[Example]:
     errors = (Path(__file__).parent / "error_pages.txt").read_text("utf-8").splitlines()
     examples = []
     for row in datasets.rows("crawl.jsonl.xz"):
-        document, site = extract_text(row["text"]), owner(row["url"])
+        document, site = extract_text(row["text"]), owner(row["url"].strip("\0"))
         kind = _kind(row["url"], document)
         if kind is None:
             continue
@@ -74,6 +84,8 @@ def weak_examples() -> list[Example]:
         if generator.random() < 0.05:
             menus = [s for s in document.segments if len(s.text) < 25 * s.text.count("\n")][: generator.randint(0, 2)]
             examples.append(Example(site, "error", document_of([*menus, Segment("", generator.choice(errors))])))
+    for policy in read_opp115(datasets.OPP115, annotations=False):
+        examples.append(Example(owner(f"//{policy.site}"), POLICY, extract_pages([policy.page]), 3))
     latest = {re.sub(r"\W.*", "", row["site"].lower()): row["text"] for row in datasets.rows("history.jsonl.xz")}
     for site, text in latest.items():
         document = extract_text(text)
@@ -87,10 +99,10 @@ class Fitter:
 
     def __init__(self, examples: list[Example]) -> None:
         self.examples = [example for example in examples if example.document.language == "en"]
-        found = [features(example.document) for example in self.examples]
+        found = [word_counts(example.document) for example in self.examples]
         self.shapes = np.array([shape(e.document, f) for e, f in zip(self.examples, found, strict=True)])
         vectorizer = DictVectorizer(dtype=np.float32)
-        self.counts = vectorizer.fit_transform(found)
+        self.counts = vectorizer.fit_transform(found).sqrt()
         self.names = vectorizer.get_feature_names_out()
 
     def fit(self, without_sites: frozenset[str] = frozenset()) -> PolicyClassifier:

@@ -13,7 +13,7 @@ from policytopics.corpus.files import opp115
 from policytopics.corpus.files.problems import Problem
 from policytopics.corpus.files.tables import Row, read_rows
 from policytopics.corpus.text.extraction import extract_pages
-from policytopics.corpus.text.lines import visible
+from policytopics.corpus.text.lines import tidy
 
 _LABELS = ("label", "labels", "category", "categories")
 _POLICIES = ("policy", "site", "url")
@@ -61,7 +61,7 @@ def _own(path: Path) -> LabelledSet:
         if isinstance(row, Problem):
             raise InputError(str(row))
         try:
-            text, heading = (_clean(row.text(name) or "") for name in ("text", "heading"))
+            text, heading = (tidy(row.text(name) or "") for name in ("text", "heading"))
             if not text:
                 raise InputError("`text` is missing or empty")
             # Without a policy column, each segment stands alone and has no context.
@@ -81,13 +81,9 @@ def _is_header(names: set[str]) -> bool:
     return "text" in names and not names.isdisjoint(_LABELS)
 
 
-def _clean(text: str) -> str:
-    return " ".join(visible(text).split())
-
-
 def _labels(row: Row) -> Iterator[str]:
     """A row has a list of labels, or one cell with `|` or `;` between them."""
     value = next((row.values[name] for name in _LABELS if name in row.values), "")
     for label in value if isinstance(value, list) else re.split("[|;]", str(value)):
-        if cleaned := _clean(str(label)):
+        if cleaned := tidy(str(label)):
             yield cleaned

@@ -111,7 +111,7 @@ def _table(path: Path, defaults: Defaults) -> Iterator[Record | Problem]:
 def _record(path: Path, row: Row, defaults: Defaults) -> Record:
     text, site, url, date = row.values.get("text"), row.text(*_SITES), row.text("url"), row.text("date")
     if not isinstance(text, str):
-        raise InputError("`text` is missing or empty" if text is None else "`text` must be text")
+        raise InputError("`text` is missing" if text is None else "`text` must be text")
     if site or defaults.site:
         site = site_name(site or defaults.site or "")
     elif url:
@@ -120,6 +120,4 @@ def _record(path: Path, row: Row, defaults: Defaults) -> Record:
         raise InputError("the row has neither `site` nor `url`")
     time = parse_time(date, defaults.day_first) if date else defaults.time
     columns = row.rest("text", "url", "date", *_SITES)
-    return Record(
-        str(path), row.number, site, url and url.encode(errors="replace").decode(), time, text_page(text), columns
-    )
+    return Record(str(path), row.number, site, url, time, text_page(text), columns)

@@ -18,6 +18,7 @@ from typing import IO, Any
 from policytopics.corpus import limits
 from policytopics.corpus.errors import InputError, TooLargeError
 from policytopics.corpus.files.problems import Problem
+from policytopics.corpus.text.lines import visible
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 TABLES = (*JSON_LINES, ".csv", ".tsv", ".xlsx")
@@ -29,25 +30,25 @@ _Cells = tuple[int, list[str]]
 
 @dataclass(frozen=True)
 class Row:
-    """Values by lower-cased column name. Empty cells are left out."""
+    """Values by lower-cased column name."""
 
     number: int
     values: Mapping[str, Any]
 
     def text(self, *names: str) -> str | None:
-        """The value of the first of these columns that the row has."""
+        """The value of the first of these columns that the row has, without invisible characters."""
         for name in names:
             value = self.values.get(name)
             if isinstance(value, dict | list):
                 raise InputError(f"`{name}` must be text, not a list or an object")
-            if value is not None:
-                return str(value).strip()
+            if value is not None and (text := visible(str(value)).strip()):
+                return text
         return None
 
     def rest(self, *used: str) -> dict[str, str]:
         """The user's own columns."""
-        plain = {name: value for name, value in self.values.items() if not isinstance(value, dict | list)}
-        return {name: str(value).strip() for name, value in plain.items() if name and name not in used}
+        names = (name for name, value in self.values.items() if name not in used and not isinstance(value, dict | list))
+        return {name: text for name in names if name and (text := self.text(name))}
 
 
 def suffix_of(path: Path) -> str:
@@ -110,7 +111,7 @@ def _lines(stream: Any) -> Iterator[str]:
 
 
 def _column(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", name.strip("# \t\xa0\r\n").lower())
+    return re.sub(r"[\s-]+", "_", visible(name).strip("# \t\xa0\r\n").lower())
 
 
 def _json_rows(path: Path, lines: Iterable[str]) -> Iterator[Row | Problem]:
@@ -125,7 +126,7 @@ def _json_rows(path: Path, lines: Iterable[str]) -> Iterator[Row | Problem]:
             yield Problem(str(path), number, f"not valid JSON ({error})")
             continue
         if isinstance(value, dict):
-            yield Row(number, {_column(key): cell for key, cell in value.items() if cell not in (None, "")})
+            yield Row(number, {_column(key): cell for key, cell in value.items() if cell is not None})
         else:
             yield Problem(str(path), number, "not a JSON object; JSON Lines needs one object on each line")
 
@@ -192,7 +193,7 @@ def _named(
             yield Problem(str(path), number, f"{len(cells)} cells under {len(names)} columns; is a quote missing?")
             continue
         columns = names or map(str, range(1, len(cells) + 1))
-        yield Row(number, {name: cell for name, cell in zip(columns, cells, strict=False) if cell.strip()})
+        yield Row(number, dict(zip(columns, cells, strict=False)))
 
 
 def _repeats(cells: list[str], names: list[str]) -> bool:

@@ -88,3 +88,12 @@ def documents_with(store: Store, phrase: str) -> set[int]:
         [_expression(_quoted(phrase))],
     )
     return {row[0] for row in rows}
+
+
+def site_showing(store: Store, segment: int) -> str | None:
+    found: str | None = store.value(
+        """select s.name from document_segments p cross join versions v on v.document_id = p.document_id
+        cross join sites s on s.id = v.site_id where p.segment_id = ? limit 1""",
+        [segment],
+    )
+    return found

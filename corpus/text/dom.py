@@ -9,7 +9,7 @@ from lxml import etree
 
 from policytopics.corpus import limits
 from policytopics.corpus.errors import TooLargeError
-from policytopics.corpus.text.lines import BULLET, Kind, Line, ends_clause, visible, word_count
+from policytopics.corpus.text.lines import BULLET, Kind, Line, ends_clause, tidy, word_count
 from policytopics.corpus.text.plain import mark, unwrap
 
 
@@ -128,8 +128,7 @@ class _Walker:
             self.preformatted += step
 
     def _flush(self) -> None:
-        rows = visible("".join(self.pieces)).split("\n")
-        texts = [text for row in rows if (text := " ".join(row.split()).strip("| "))]
+        texts = [text for row in "".join(self.pieces).split("\n") if (text := tidy(row).strip("| "))]
         if len(texts) > 1:
             texts = unwrap(texts)
         characters = sum(map(len, texts)) or 1

@@ -26,6 +26,13 @@ def visible(text: str) -> str:
     return unicodedata.normalize("NFC", text if text.isprintable() else _INVISIBLE.sub("", text))
 
 
+def tidy(line: str) -> str:
+    """One visible line, with single spaces between its words."""
+    if line.isprintable() and "  " not in line:
+        return unicodedata.normalize("NFC", line.strip())
+    return " ".join(visible(line).split())
+
+
 def ends_sentence(text: str) -> bool:
     return text.rstrip(_CLOSERS).endswith((".", "!", "?", "。"))
 

@@ -2,7 +2,7 @@
 
 import re
 
-from policytopics.corpus.text.lines import BULLET, Kind, Line, ends_clause, ends_sentence, visible
+from policytopics.corpus.text.lines import BULLET, Kind, Line, ends_clause, ends_sentence, tidy
 
 _BULLET = re.compile(r"[•●▪■◦○·‣\uf0b7\uf0a7] ?|[-*+–o] ")
 _NUMBER = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]{1,4})[.)] ")
@@ -12,10 +12,7 @@ _JOINING_WORDS = (" a", " an", " and", " by", " for", " in", " of", " or", " our
 
 
 def _blocks(text: str) -> list[list[str]]:
-    return [
-        [" ".join(parts) for line in block.splitlines() if (parts := line.split())]
-        for block in _PARAGRAPH_BREAK.split(visible(text))
-    ]
+    return [[text for line in block.splitlines() if (text := tidy(line))] for block in _PARAGRAPH_BREAK.split(text)]
 
 
 def is_hard_wrapped(text: str) -> bool:

@@ -155,7 +155,9 @@ def import_(
     if json:
         output.as_json(result)
     else:
-        say(f"Imported {result.added:,}; {result.known:,} already stored; {result.failed:,} not read.")
+        say(
+            f"Imported {result.added:,}; {result.known:,} already stored; {result.empty:,} empty; {result.failed:,} not read."
+        )
     raise typer.Exit(2 if result.failed else 0)
 
 

@@ -1,0 +1,67 @@
+"""What several benchmarks need: workspaces of the public data, a clock, and a gauge for memory."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from policytopics import Workspace
+from training import datasets
+
+SCRATCH = Path(os.environ.get("POLICYTOPICS_BENCHMARKS", Path(tempfile.gettempdir()) / "policytopics-benchmarks"))
+
+
+def fresh(name):
+    shutil.rmtree(SCRATCH / name, ignore_errors=True)
+    (SCRATCH / name).mkdir(parents=True)
+    return Workspace(SCRATCH / name)
+
+
+def fitted(name):
+    """A workspace of `crawl` or `history`, which is kept between benchmarks. Delete it after changing the code."""
+    workspace = Workspace(SCRATCH / name)
+    if workspace.status().generation is None:
+        workspace.import_(datasets.DATA / f"{name}.jsonl.xz")
+        workspace.update()
+    return workspace
+
+
+def written(workspace, rows):
+    path = workspace.path / "rows.jsonl"
+    with path.open("w") as file:
+        file.writelines(json.dumps(row) + "\n" for row in rows)
+    return path
+
+
+def timed(function, *arguments, **options):
+    started = time.perf_counter()
+    result = function(*arguments, **options)
+    return result, time.perf_counter() - started
+
+
+def policytopics(workspace, *arguments):
+    return [sys.executable, "-P", "-m", "policytopics", "--workspace", str(workspace.path), *map(str, arguments)]
+
+
+def watched(line):
+    """Run a command. Returns its seconds, and the peak resident megabytes of all of its processes together."""
+    started, peak = time.perf_counter(), 0
+    with psutil.Popen(line, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.1)
+    assert process.returncode == 0, line
+    return time.perf_counter() - started, peak / 2**20
+
+
+def median_seconds(line, runs=9):
+    return sorted(timed(subprocess.run, line, capture_output=True, check=True)[1] for _ in range(runs))[runs // 2]

@@ -1,0 +1,172 @@
+"""The topic models beside their peers, and incremental fits beside batch ones. All get the same matrix."""
+
+import shutil
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import svds
+from threadpoolctl import threadpool_limits
+
+from benchmarks.common import fitted, fresh, timed, written
+from policytopics.corpus.store import admissions, lemmas, sites
+from policytopics.corpus.workers import Workers
+from policytopics.folder import Folder
+from policytopics.models import corpora, quality
+from policytopics.models.lda import Lda
+from policytopics.models.nmf import Nmf
+from policytopics.models.streams import Corpus, Stream
+from policytopics.models.training import Recipe, Trainer
+from policytopics.models.weights import unit
+from training import datasets
+
+K, PEER_SEGMENTS, ALONE = 24, 40_000, Workers(1)
+
+
+def _parts(workspace):
+    with Folder(workspace.path).reading() as store:
+        return Folder(workspace.path).generation(store).parts
+
+
+def peers():
+    import tomotopy
+    from gensim.models import LdaModel
+    from sklearn.decomposition import NMF
+
+    import policytopics.models.gensim_bridge  # noqa: F401 - Imports are not timed.
+
+    parts = _parts(fitted("crawl"))
+    with Folder(fitted("crawl").path).reading() as store:
+        counts = parts.terms.count(lemmas.of_segments(store, admissions.sample(store, PEER_SEGMENTS)).bodies())
+    counts, terms = counts[np.diff(counts.indptr) > 0], parts.terms
+    tfidf = parts.segment_sums.tfidf(counts)
+
+    def say(name, components, seconds, nmf=False):
+        npmi = quality.coherence([terms.top(row) for row in components], terms, counts)
+        topics = np.ascontiguousarray(unit(components).T, dtype=np.float32)
+        variance = f", variance {Nmf(topics, *[np.zeros(0)] * 3).explained_variance(tfidf):.4f}" if nmf else ""
+        print(f"{name}: {seconds:.1f} s, NPMI {npmi:.3f}{variance}", flush=True)
+
+    def our_nmf():
+        stream = Stream.of(tfidf)
+        return Nmf.start(stream.sample, K).learn(stream, ALONE)
+
+    def our_lda():
+        stream = Stream.of(counts)
+        return Lda.start(stream.sample, nmf.transform(parts.segment_sums.tfidf(stream.sample)), nmf.topics).learn(
+            stream, ALONE
+        )
+
+    with threadpool_limits(1):
+        nmf, nmf_seconds = timed(our_nmf)
+        lda, seconds = timed(our_lda)
+    say("our NMF", nmf.components, nmf_seconds, nmf=True)
+    peer, peer_seconds = timed(NMF(K, init="nndsvd", random_state=0).fit, tfidf)
+    say("scikit-learn NMF", peer.components_, peer_seconds, nmf=True)
+    say(f"our LDA ({seconds + nmf_seconds:.1f} s with the NMF that starts it)", lda.components, seconds)
+    corpus = list(Corpus(lambda: [counts], counts.shape[0]))
+    for passes in (1, 3):
+        peer, seconds = timed(
+            LdaModel, corpus, K, dict(enumerate(terms.names)), passes=passes, random_state=0, eval_every=None
+        )
+        say(f"gensim LdaModel, {passes} passes", peer.get_topics(), seconds)
+    peer = tomotopy.LDAModel(k=K, seed=0)
+    for text in corpus:
+        peer.add_doc([str(column) for column, count in text for _ in range(int(count))])
+    _, seconds = timed(peer.train, 200)
+    components = np.zeros((K, len(terms)))
+    components[:, list(map(int, peer.used_vocabs))] = [peer.get_topic_word_dist(topic) for topic in range(K)]
+    say("tomotopy, 200 iterations on every core", components, seconds)
+
+
+def incremental():
+    """Twenty updates, vocabulary and weights included, beside one fit. The last twentieth and a bit is held out."""
+    workspace, scratch = fitted("crawl"), fresh("scratch").path
+    with Folder(workspace.path).reading() as store, Workers() as workers, threadpool_limits(1):
+        step = admissions.end(store) // 21
+        stretches = [admissions.since(store, start * step) for start in range(21)]
+
+        def train(first, last, parent):
+            shutil.rmtree(scratch)
+            end, later = (last - first) * step, set(stretches[last].segments)
+            stretch = stretches[first]
+            selection = admissions.Selection(
+                stretch.documents[:end], stretch.sites[:end], [s for s in stretch.segments if s not in later], 0
+            )
+            return Trainer(store, workers, Recipe(), Path(scratch)).train(selection, last * step, parent)
+
+        fits = {"one fit": train(0, 20, None), "20 updates": None}
+        for number in range(20):
+            fits["20 updates"] = train(number, number + 1, fits["20 updates"])
+        held_out = lemmas.of_segments(store, stretches[20].segments).bodies()
+        policies = stretches[0].documents[: 20 * step]
+        # Both are judged on the terms that they share, under the batch fit's weights.
+        shared = [name for name in fits["one fit"].terms.names if name in fits["20 updates"].terms.columns]
+        columns = {name: [parts.terms.columns[term] for term in shared] for name, parts in fits.items()}
+        counts = fits["one fit"].terms.count(held_out)[:, columns["one fit"]]
+        tfidf = fits["one fit"].segment_sums.select(columns["one fit"]).tfidf(counts)
+        for name, parts in fits.items():
+            variance = Nmf(parts.nmf.topics[columns[name]], *[np.zeros(0)] * 3).explained_variance(tfidf)
+            perplexity = Lda(parts.lda.counts[columns[name]], 1).perplexity(counts)
+            matrix = parts.policy_sums.log_entropy(
+                sparse.vstack(list(corpora.policy_counts(store, policies, parts.terms.words)))
+            )
+            exact = np.sort(svds(matrix, 10, return_singular_vectors=False))[::-1]
+            print(f"{name}: {len(parts.terms)} terms, held-out variance {variance:.4f}, perplexity {perplexity:.0f}")
+            print(
+                f"  largest error of LSI's singular values against the exact SVD: {np.abs(parts.lsi.singular_values[:10] / exact - 1).max():.1%}"
+            )
+        for name in ("lsi", "segment_lsi"):
+            ratios = (
+                getattr(fits["20 updates"], name).singular_values[:10]
+                / getattr(fits["one fit"], name).singular_values[:10]
+            )
+            print(f"{name}, first 10 singular values of 20 updates over one fit:", ratios.round(3))
+
+
+def stability():
+    workspace, rows = fresh("stability"), list(datasets.rows("crawl.jsonl.xz", 2205))
+    before = None
+    for name, batch in (("2,000", rows[:2000]), ("5 more", rows[2000:2005]), ("10% more", rows[2005:])):
+        workspace.import_(written(workspace, batch))
+        workspace.update()
+        after = {model: workspace.topics(model) for model in ("nmf", "lda", "guided")}
+        for model, topics in after.items() if before else ():
+            pairs = list(zip(before[model], topics, strict=True))
+            kept, cosine = (
+                min(len({*a.words} & {*b.words}) for a, b in pairs),
+                np.mean([1 - topic.moved for topic in topics]),
+            )
+            print(
+                f"{name}, {model}: at least {kept} top terms kept, mean cosine {cosine:.4f}, ids kept: {all(a.id == b.id for a, b in pairs)}"
+            )
+        before = after
+
+
+def replay():
+    workspace, years = fresh("replay"), defaultdict(list)
+    for row in datasets.rows("history.jsonl.xz"):
+        years[row["date"][:4]].append(row)
+    for year in sorted(years):
+        workspace.import_(written(workspace, years[year]))
+        result, parts = workspace.update(), _parts(workspace)
+        with Folder(workspace.path).reading() as store:
+            print(
+                f"{year}: {len(sites.current_policies(store))} sites, {'rebuilt' if result.rebuilt else 'updated'}",
+                end="",
+            )
+        for word in sorted({"gdpr", "ccpa"} & parts.terms.columns.keys()):
+            weights = parts.nmf.topics[parts.terms.columns[word]]
+            print(
+                f"; {word} {weights.max():.3f} in [{', '.join(parts.terms.top(parts.nmf.components[weights.argmax()], 4))}]",
+                end="",
+            )
+        print(flush=True)
+
+
+if __name__ == "__main__":
+    for part in (peers, incremental, stability, replay):
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part()

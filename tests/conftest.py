@@ -1,0 +1,91 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+from policytopics import Workspace
+from policytopics.crawler.browser import OFFLINE, chromium
+from tests import samples, servers
+from training import datasets
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+COMMAND = [sys.executable, "-P", "-m", "policytopics"]
+
+
+def offline_workspace(path, extra=""):
+    path.mkdir(exist_ok=True)
+    (path / "policytopics.toml").write_text(extra + servers.OFFLINE)
+    return Workspace(path)
+
+
+def command(workspace, *arguments, **options):
+    line = [*COMMAND, "--workspace", str(workspace.path), *map(str, arguments)]
+    done = subprocess.run(line, capture_output=True, text=True, timeout=300, **options)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return offline_workspace(tmp_path / "workspace")
+
+
+@pytest.fixture
+def add(workspace, tmp_path):
+    """Imports rows into the workspace."""
+    return lambda rows: workspace.import_(samples.write_jsonl(tmp_path / "rows.jsonl", rows))
+
+
+@pytest.fixture(scope="session")
+def fitted(tmp_path_factory):
+    """Forty policies and their models. Tests that write use `trained`."""
+    folder = tmp_path_factory.mktemp("fitted")
+    workspace = offline_workspace(folder / "workspace")
+    rows = [
+        row | {"sector": "shop" if i % 2 else "news"}
+        for i, row in enumerate(samples.rows(range(40), date="2023-05-01"))
+    ]
+    workspace.import_(samples.write_jsonl(folder / "rows.jsonl", rows))
+    workspace.update(topics=13)
+    return workspace
+
+
+@pytest.fixture
+def trained(fitted, workspace):
+    shutil.copytree(fitted.path, workspace.path, dirs_exist_ok=True)
+    return workspace
+
+
+@pytest.fixture
+def server():
+    with servers.serving() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not datasets.OPP115.exists():
+        pytest.skip("the public data sets are not here")
+    return datasets.DATA
+
+
+@pytest.fixture(scope="session")
+def has_chromium():
+    if chromium() is None:
+        assert not os.environ.get("CI"), "CI must have Chromium"
+        pytest.skip("Chromium is not on PATH")
+
+
+@pytest.fixture
+def tab(has_chromium):
+    from playwright.sync_api import sync_playwright
+
+    flags = [flag.replace("~NOTFOUND", "~NOTFOUND, EXCLUDE 127.0.0.1") for flag in OFFLINE]
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium(), args=flags)
+        yield browser.new_page()
+        browser.close()

@@ -1,0 +1,131 @@
+import json
+import ssl
+
+import psutil
+import trustme
+
+from policytopics.crawler import batches
+from tests import samples, servers
+from tests.conftest import command
+from tests.servers import Answer, redirect
+
+LINKED = "/privacy-notice"
+
+
+def test_recrawls(workspace, server):
+    def tagged(seen):
+        return (
+            Answer(status=304)
+            if seen.headers.get("If-None-Match") == '"1"'
+            else Answer(samples.policy_page(), headers={"ETag": '"1"'})
+        )
+
+    tokens = iter(range(9))
+    urls = [
+        server.add("tagged.test", pages={LINKED: tagged}),
+        server.add("token.test", pages={LINKED: lambda seen: samples.policy_page(1, f"<!-- {next(tokens)} -->")}),
+        server.add("changing.test", 2),
+        server.add("failing.test", 3),
+    ]
+    assert workspace.crawl(urls, allow_private=True).outcomes == {"found": 4}
+    assert workspace.crawl(urls, allow_private=True).attempted == 0
+    server.add("changing.test", 4)
+    server.add("failing.test", pages={LINKED: Answer(status=500)})
+    assert workspace.crawl(force=True, allow_private=True).outcomes == {"found": 3, "http_error": 1}
+    assert [site.versions for site in workspace.sites()] == [2, 1, 1, 1]
+    assert server.requests("tagged.test", LINKED)[1].headers["If-None-Match"] == '"1"'
+    assert samples.sections(3)[0][1] in workspace.show(server.name("failing.test")).text
+    server.add("failing.test", 3)
+    assert workspace.crawl(retry=["http_error"], allow_private=True).outcomes == {"found": 1}
+    assert [change.site for change in workspace.changes()] == [server.name("changing.test")]
+
+
+def test_private_addresses_are_refused_by_default(workspace, server, tmp_path):
+    hosts = ("named.test", "127.0.0.1", "[::1]", "[::ffff:127.0.0.1]")
+    (tmp_path / "sites.txt").write_text("\n".join(server.add(host) for host in hosts))
+    done = command(workspace, "crawl", tmp_path / "sites.txt", "--json")
+    assert (done.returncode, json.loads(done.stdout)["outcomes"], server.seen) == (1, {"private_address": 4}, [])
+    assert "--allow-private" in done.stderr
+
+
+def guard_all_but(address, monkeypatch, tmp_path):
+    """Make the crawler's process take one loopback address for a public one."""
+    (tmp_path / "sitecustomize.py").write_text(
+        f"from policytopics.crawler import addresses\naddresses.is_public = lambda address: address == {address!r}\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+
+
+def test_the_guard_holds_after_redirects_and_in_the_browser(workspace, server, monkeypatch, tmp_path, has_chromium):
+    guard_all_but("127.0.0.1", monkeypatch, tmp_path)
+    settings = 'delay = 0\nhosts = { "inner.test" = "127.0.0.2", "*.test" = "127.0.0.1", "*" = "" }'
+    (workspace.path / "policytopics.toml").write_text(settings)
+    with servers.serving(address="127.0.0.2") as inner:
+        targets = [inner.url("inner.test"), inner.url("127.0.0.2"), "/bounce"]
+        script = f"""for (const url of {json.dumps(targets)}) fetch(url).catch(() => 0);
+            new WebSocket({json.dumps(targets[1].replace("http", "ws"))});
+            fetch("/text").then(answer => answer.text()).then(text => document.body.innerHTML = text)"""
+        pages = {
+            LINKED: f"<html><body><script>{script}</script>",
+            "/text": samples.policy_page(),
+            "/bounce": redirect(targets[0]),
+        }
+        urls = [
+            server.add("scripted.test", pages=pages),
+            server.add("redirecting.test", pages={LINKED: redirect(targets[0])}),
+        ]
+        workspace.crawl(urls)
+        assert [site.outcome for site in workspace.sites()] == ["private_address", "found"]
+        assert server.requests("scripted.test", "/bounce")
+        assert inner.connections == 0
+
+
+def test_a_trusted_certificate_must_name_the_site(workspace, monkeypatch, tmp_path):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("right.test").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    with servers.serving(tls) as server:
+        workspace.crawl(
+            [server.add(host).replace("http:", "https:") for host in ("right.test", "wrong.test")], allow_private=True
+        )
+    assert [site.outcome for site in workspace.sites()] == ["found", "tls"]
+
+
+def test_the_crawler_listens_on_no_port(workspace, server):
+    listening = []
+
+    def look(seen):
+        [spider] = [child for child in psutil.Process().children() if batches.SPIDER in child.cmdline()]
+        listening.append([found for found in spider.net_connections() if found.status == psutil.CONN_LISTEN])
+        return samples.policy_page()
+
+    workspace.crawl([server.add("a.test", pages={LINKED: look})], allow_private=True)
+    assert listening == [[]]
+
+
+def test_a_site_that_kills_the_crawler_costs_no_other(workspace, server):
+    def kill(seen):
+        for child in psutil.Process().children():
+            if batches.SPIDER in child.cmdline():
+                child.kill()
+
+    urls = [server.add("a.test"), server.add("deadly.test", pages={LINKED: kill}), server.add("z.test")]
+    workspace.crawl(urls, allow_private=True)
+    assert [site.outcome for site in workspace.sites()] == ["found", "unreadable", "found"]
+
+
+def test_a_given_address_and_an_overruled_page(workspace, server, tmp_path):
+    server.add("odd.test", pages={"/x": samples.page(samples.TERMS)})
+    (tmp_path / "sites.csv").write_text(f"site,policy_url\nodd.test,{server.url('odd.test', '/x')}\n")
+    assert workspace.crawl(tmp_path / "sites.csv", allow_private=True).outcomes == {"not_a_policy": 1}
+    assert not server.requests("odd.test", "/")
+    workspace.overrule("odd.test")
+    assert workspace.crawl(force=True, allow_private=True).outcomes == {"found": 1}
+    assert (workspace.sites()[0].versions, workspace.sites()[0].is_policy) == (1, True)
+
+
+def test_a_spent_budget_leaves_sites_due(workspace, server):
+    result = workspace.crawl([server.add("a.test")], allow_private=True, budget=0)
+    assert (result.attempted, result.remaining, workspace.sites()[0].outcome) == (0, 1, "pending")
+    assert workspace.crawl(allow_private=True).attempted == 1

@@ -1,0 +1,100 @@
+"""A real Dask scheduler with two workers, on loopback."""
+
+import json
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import numpy as np
+import psutil
+import pytest
+
+from policytopics import PolicyTopicsError
+from policytopics.corpus import preparation, workers
+from policytopics.corpus.store import lemmas
+from policytopics.models import streams
+from tests import samples
+from tests.conftest import offline_workspace
+from tests.service.test_faults import wait_for
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    file = tmp_path / "scheduler.json"
+    with ExitStack() as stack:
+
+        def launch(*arguments):
+            line = [
+                sys.executable,
+                "-P",
+                "-m",
+                "dask",
+                *arguments,
+                "--host",
+                "127.0.0.1",
+                "--no-dashboard",
+                "--scheduler-file",
+                file,
+            ]
+            process = stack.enter_context(
+                subprocess.Popen([*line, "--dashboard-address", "127.0.0.1:0"], stderr=subprocess.DEVNULL, cwd=tmp_path)
+            )
+            stack.callback(process.kill)
+            return process
+
+        launch("scheduler", "--port", "0")
+        members = [launch("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        wait_for(lambda: file.exists() and file.read_text().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+
+        def joined():
+            with workers.Workers(scheduler=address) as found:
+                return found.count == 2
+
+        wait_for(joined)
+        yield address, members
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, server, tmp_path, monkeypatch):
+    address, members = cluster
+    monkeypatch.setattr(preparation, "SEGMENTS_PER_CHUNK", 40)
+    monkeypatch.setattr(streams, "SAMPLE_ROWS", 200)
+    monkeypatch.setattr(streams, "_CHUNK_ENTRIES", 8000)
+    local, remote = offline_workspace(tmp_path / "local"), offline_workspace(tmp_path / "remote")
+    for workspace in (local, remote):
+        workspace.import_(samples.write_jsonl(tmp_path / "rows.jsonl", samples.rows(range(60))))
+    local.update(topics=8)
+
+    add, opened = lemmas.add, []
+
+    def add_and_kill(*arguments):
+        if members[0].poll() is None:
+            opened.extend(file.path for member in members for file in psutil.Process(member.pid).open_files())
+            members[0].kill()
+            members[0].wait()
+        add(*arguments)
+
+    monkeypatch.setattr(lemmas, "add", add_and_kill)
+    assert remote.update(topics=8, scheduler=address).new_segments == local.models()[0].segments
+    assert members[0].poll() is not None
+    assert not any("policies.db" in path for path in opened)
+    for model in ("nmf", "lda", "lsi", "guided"):
+        ours, theirs = (workspace.gensim_model(model).get_topics()[:8] for workspace in (local, remote))
+        assert np.allclose(ours, theirs, atol=1e-3), model
+
+    urls = [server.add(f"s{i}.test", i) for i in range(3)]
+    assert remote.crawl(urls, allow_private=True, scheduler=address).outcomes == {"found": 3}
+
+
+def test_an_unreachable_scheduler(trained, monkeypatch):
+    monkeypatch.setattr(workers, "SCHEDULER_SECONDS", 1)
+    with socket.socket() as closed, pytest.raises(PolicyTopicsError, match="no Dask scheduler answered"):
+        closed.bind(("127.0.0.1", 0))
+        trained.update(scheduler=f"tcp://127.0.0.1:{closed.getsockname()[1]}")
+
+
+def test_a_missing_extra_names_its_install_command(trained, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(PolicyTopicsError, match=r"pip install '\.\[cluster\]'"):
+        trained.update(scheduler="tcp://127.0.0.1:1")
