@@ -43,7 +43,7 @@ class Mapping:
 class Alignment:
     """The matrices have a row for each category and a column for each topic.
 
-    `unmatched_topics` are those that no category resembles more than by chance: what the scheme lacks.
+    `unmatched_topics` are those that are linked to no category: what the scheme lacks.
     """
 
     model: str
@@ -82,8 +82,7 @@ def align(
     vectors, components = vocabulary_vectors(categories, terms), unit(components)
     cosine = vectors @ components.T
     p_values = _p_values(vectors, components, frequency, cosine)
-    beyond_chance = p_values <= SIGNIFICANCE
-    linked = beyond_chance & (sizes >= max(1, top // 5))
+    linked = (p_values <= SIGNIFICANCE) & (sizes >= max(1, top // 5))
     partners = dict(zip(*linear_sum_assignment(cosine, maximize=True), strict=True))
     jaccard, cosine, p_values = (matrix.astype(float).round(4).tolist() for matrix in (jaccard, cosine, p_values))
     mappings = [
@@ -98,13 +97,13 @@ def align(
                     cosine[row][column],
                     p_values[row][column],
                 )
-                for column in sorted(np.flatnonzero(linked[row]), key=lambda column: -jaccard[row][column])
+                for column in sorted(np.flatnonzero(linked[row]).tolist(), key=lambda column: -jaccard[row][column])
             ],
             topics[partners[row]].id if row in partners else None,
         )
         for row, category in enumerate(categories.categories)
     ]
-    unmatched = [topic.id for topic, matched in zip(topics, beyond_chance.any(axis=0), strict=True) if not matched]
+    unmatched = [topic.id for column, topic in enumerate(topics) if not linked[:, column].any()]
     return Alignment(model, list(categories.categories), list(topics), jaccard, cosine, p_values, mappings, unmatched)
 
 
@@ -116,10 +115,9 @@ def _kind(linked: Flags, row: int) -> str:
 
 
 def _p_values(vectors: Floats, components: Floats, frequency: Floats, observed: Floats) -> Floats:
-    """How often a vocabulary with its weights moved to other terms is as close to any topic.
+    """How often a vocabulary with its weights moved to other terms is as close to the topic.
 
     Terms are permuted among those of like frequency, since topics and vocabularies both favour common terms.
-    Taking the best topic of each permutation corrects for trying them all.
     """
     order = np.argsort(-frequency, kind="stable")
     strata = np.empty(len(order), np.int64)
@@ -132,5 +130,5 @@ def _p_values(vectors: Floats, components: Floats, frequency: Floats, observed: 
     generator, as_close = np.random.default_rng(0), np.zeros(observed.shape)
     for _ in range(_PERMUTATIONS):
         shuffled = involved[np.argsort(strata[involved] + generator.random(len(involved)))]
-        as_close += (weights @ by_term[shuffled[places]]).max(axis=1, keepdims=True) >= observed
+        as_close += weights @ by_term[shuffled[places]] >= observed
     return (as_close + 1) / (_PERMUTATIONS + 1)

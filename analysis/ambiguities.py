@@ -80,7 +80,7 @@ def with_discovered(relations: Mapping[str, str]) -> Rules:
     """The listed rules, and one for each discovered word. `relations` gives the seed word that each is near."""
     rules, patterns = listed_rules(), seed_words()
     for word, seed in relations.items():
-        why = f'Policies use it as they use "{seed}", and readers find sentences with it vague.'
+        why = f'Policies use it as they use "{seed}", and raters often marked it as vague.'
         rules = rules.extended(
             [word], Rule(patterns[seed], re.compile(rf"{re.escape(word)}\b"), why, 0.5, discovered=True)
         )

@@ -21,7 +21,7 @@ from policytopics.models.weights import Sums
 
 FOLDS = 5
 MIN_SEGMENTS = 10
-_PROFILE_TERMS = 300
+_PROFILE_TERMS = 1000
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,10 @@ def l1_model() -> Any:
 
 def _vocabularies(examples: Examples) -> tuple[Terms, Floats, Floats]:
     terms, _, matrix = vocabulary_matrix(examples)
-    vocabularies, profiles = np.zeros((2, len(examples.categories), len(terms)), np.float32)
+    vocabularies = np.zeros((len(examples.categories), len(terms)), np.float32)
+    # A guide is a longer and smoother vocabulary. Guided by the sparse one, a topic takes in its neighbours' words.
+    profiles = _ridge(matrix, examples.shares, alpha=3)[0].T
+    profiles *= profiles > np.sort(profiles, axis=1)[:, -_PROFILE_TERMS:][:, :1].clip(0)
     groups = examples.groups
     for index, holds in enumerate(examples.labels.T):
         if holds.all() or not holds.any():
@@ -100,16 +103,13 @@ def _vocabularies(examples: Examples) -> tuple[Terms, Floats, Floats]:
         # A term must also mark this category in more than one policy.
         shared = np.asarray((by_group > 0).sum(axis=0))[0] >= min(2, len(set(groups[holds])))
         vocabularies[index] = np.maximum(l1_model().fit(matrix, holds).coef_[0], 0) * shared
-        excess = np.maximum(np.asarray(matrix[holds].mean(axis=0) - matrix[~holds].mean(axis=0))[0], 0)
-        best = np.argsort(-excess)[:_PROFILE_TERMS]
-        profiles[index, best] = excess[best]
     used = np.flatnonzero((vocabularies + profiles).any(axis=0))
     return Terms(tuple(terms.names[column] for column in used)), vocabularies[:, used], profiles[:, used]
 
 
-def _ridge(features: Matrix, shares: Floats) -> tuple[Floats, Floats]:
+def _ridge(features: Matrix, shares: Floats, alpha: float = 1) -> tuple[Floats, Floats]:
     """Regression on the annotators' shares. It learns from their disagreement, and beat logistic regression."""
-    model = Ridge(alpha=1.0, solver="sparse_cg", tol=1e-3).fit(features, shares)
+    model = Ridge(alpha=alpha, solver="sparse_cg", tol=1e-3).fit(features, shares)
     return np.atleast_2d(model.coef_).T.astype(np.float32), np.atleast_1d(model.intercept_).astype(np.float32)
 
 

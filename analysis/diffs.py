@@ -21,9 +21,12 @@ _RULES = wordlist("analysis", "changes")
 _NOISE = re.compile(rf"(?<!\w)(?:{'|'.join(_RULES['noise'])})(?!\w)")
 _NOISE_HINT = re.compile(r"[\d@]|://|www\.|ago|yesterday|just now")
 _SAME = {word: line.split()[0] for line in _RULES["same"] for word in line.split()}
-_VOICE, _SIGNALS, _FILLERS = (words("analysis", "changes", key) for key in ("voice", "signals", "fillers"))
+_VOICE, _SIGNALS, _HEDGES, _FILLERS = (
+    words("analysis", "changes", key) for key in ("voice", "signals", "hedges", "fillers")
+)
 _SENTENCE_GAP = re.compile(r"(?<=[\w)”\"]{2}[.!?]) (?=[^a-z])")
 _NUMBERING = re.compile(r"^(?:• )?(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)] |\d{1,2}(?:\.\d{1,2})+ )")
+_OPT = re.compile(r"opt[ -](in|out)\b")
 _TOKEN = re.compile(r"\w+|&")
 _CONTRACTIONS = (("’", "'"), ("won't", "will not"), ("can't", "can not"), ("cannot", "can not"), ("n't", " not"))
 _NEGATING = ("un", "non", "in", "im", "il", "ir", "dis", "de", "ex", "en")
@@ -54,7 +57,7 @@ def _words(text: str) -> _Words:
     lower = text.lower()
     for short, full in _CONTRACTIONS:
         lower = lower.replace(short, full)
-    lower = _NUMBERING.sub("", lower)
+    lower = _OPT.sub(r"opt\1", _NUMBERING.sub("", lower))
     if _NOISE_HINT.search(lower):
         lower = _NOISE.sub(" ", lower)
     return tuple(_SAME.get(token, token) for token in _TOKEN.findall(lower))
@@ -66,7 +69,8 @@ class Comparable:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        found, heading, english = [], "", self.document.language == ENGLISH
+        found: list[Sentence] = []
+        heading, english = "", self.document.language == ENGLISH
         for position, segment in enumerate(self.document.segments):
             if segment.heading != heading:
                 found += (Sentence(line, _words(line), position, False) for line in segment.heading.splitlines())
@@ -105,7 +109,7 @@ def _speaks(text: str, tokens: _Words, english: bool) -> bool:
     if not english:
         return len(tokens) >= 6 and ends_clause(text)
     voiced = len(_VOICE.intersection(tokens))
-    return (voiced >= 1 and len(tokens) >= 4 and ends_clause(text)) or (voiced >= 2 and len(tokens) >= 6)
+    return (voiced >= 1 and len(tokens) >= 3 and ends_clause(text)) or (voiced >= 2 and len(tokens) >= 6)
 
 
 def compare(old: Comparable, new: Comparable) -> list[SentenceEdit]:
@@ -173,9 +177,11 @@ def _weight(old: _Words, new: _Words) -> float:
             changed += before + after
     if not changed:
         return 0
-    signalled = any(word in _SIGNALS or word.isdigit() for word in changed)
     # In a rewritten sentence, a "not" or a "may" comes and goes with the wording.
-    return (4 if len(changed) <= 4 else 1.5) if signalled else min(1, 0.3 + len(changed) / 10)
+    pointed = len(changed) <= 4
+    if any(word in _SIGNALS or word.isdigit() for word in changed):
+        return 4 if pointed else 1.5
+    return 1.5 if pointed and not _HEDGES.isdisjoint(changed) else min(1, 0.3 + len(changed) / 10)
 
 
 def _respelt(old: Sequence[str], new: Sequence[str]) -> bool:
@@ -192,7 +198,7 @@ def _respelt(old: Sequence[str], new: Sequence[str]) -> bool:
 def marks(old: str, new: str) -> list[tuple[str, str]]:
     """The edit word by word, as runs that are `same`, `removed` or `added`."""
     runs = []
-    for equal, before, after in _differences(old.split(), new.split()):
+    for equal, before, after in _differences(old.removeprefix(BULLET).split(), new.removeprefix(BULLET).split()):
         sides = [("same", before)] if equal else [("removed", before), ("added", after)]
         runs += [(kind, " ".join(side)) for kind, side in sides if side]
     return runs

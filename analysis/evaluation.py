@@ -49,7 +49,7 @@ def score(categories: Sequence[str], truth: Flags, predicted: Flags, groups: Int
         np.add.at(counts, groups, flags)
     totals, generator, size = by_group.sum(axis=1), np.random.default_rng(0), by_group.shape[1]
     draws = (np.bincount(generator.integers(size, size=size), minlength=size) for _ in range(_RESAMPLES))
-    resampled = np.stack([draw @ by_group for draw in draws], axis=1)
+    resampled = np.stack([draw @ by_group for draw in draws], axis=1, dtype=float)
     hits, predictions, positives = totals
     figures = np.round([hits / np.maximum(predictions, 1), hits / np.maximum(positives, 1), _f1(totals)], 4).T.tolist()
     together = truth.T.astype(float) @ truth

@@ -34,7 +34,7 @@ def _signatures(store: Store, ids: list[int]) -> Ints:
 
 
 def families(store: Store) -> list[Family]:
-    """The largest first. A policy joins the leader that it most resembles, so that likeness cannot drift along a chain."""
+    """The largest first. A policy joins the leader that it most resembles, so likeness cannot drift."""
     shown = defaultdict(list)
     for policy in sites.current_policies(store):
         shown[policy.document].append(policy.site)

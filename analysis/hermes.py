@@ -1,7 +1,7 @@
 """Hermes (Stamey and Rossi 2009): one policy's ambiguities, typicality and neighbours, against a corpus."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
@@ -93,6 +93,7 @@ class Hermes:
     categories: CategoryModel
     sites: Mapping[int, Sequence[str]]
     names: Mapping[int, str] = field(default_factory=dict)
+    read_counts: Callable[[list[int]], neighbours.WordCounts] | None = None
     is_reference: bool = False
 
     @cached_property
@@ -116,8 +117,9 @@ class Hermes:
         batch = Batch.of(self.categories, [document])
         [found] = review(parts, self.categories, self.lexicon.discovered, batch)
         ranks = percentiles(self.generation, found.scores)
-        counts = parts.terms.words.from_counts(*batch.lemmas.count_by_document(batch.labelled.owners, batch.prose, 1))
-        [vector] = parts.lsi.transform(parts.policy_sums.unscaled_log_entropy(counts))
+        counts, read = batch.lemmas.count_by_document(batch.labelled.owners, batch.prose, 1), self.read_counts
+        [vector] = parts.lsi.transform(parts.policy_sums.unscaled_log_entropy(parts.terms.words.from_counts(*counts)))
+        refine = (lambda ids: neighbours.wording_similarities(parts, counts, read(ids))) if read else None
         return Analysis(
             *facts,
             warnings=self._warnings(document, verdict, ranks["typicality"]),
@@ -130,7 +132,7 @@ class Hermes:
             vagueness=found.scores["vagueness"],
             reading_grade=found.scores["reading_grade"],
             percentiles=ranks,
-            neighbours=neighbours.nearest(vector, parts.policy_vectors, self.sites, leave_out),
+            neighbours=neighbours.nearest(vector, parts.policy_vectors, self.sites, leave_out, refine),
             categories=found.categories,
             topics=topic_mix(self.generation, self.names, found.topics),
             unusual=found.unusual,

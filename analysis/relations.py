@@ -17,8 +17,10 @@ from policytopics.models.weights import unit
 MAX_DEPTH = 3
 _BRANCHES = 3
 _RAW_NEIGHBOURS = 20
-_DISCOVERY_SIMILARITY = 0.35
-_DISCOVERY_VAGUENESS = 0.04
+_DISCOVERY_SIMILARITY = 0.3
+_DISCOVERY_MARKS = 0.2
+# A word in more of the segments than this is the subject of policies, and no hedge.
+_DISCOVERY_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -100,12 +102,13 @@ class Lexicon:
 
     @cached_property
     def discovered(self) -> dict[str, str]:
-        """Words near one of the paper's 30 that also make a sentence vague, each with that seed word."""
+        """Words near one of the paper's 30 that raters also marked as vague, each with that seed word."""
         seeds, listed, model = list(ambiguities.seed_words()), ambiguities.listed_rules().by_word, vagueness.bundled()
         found: dict[str, str] = {}
+        words, shares = self.parts.terms.words, self.parts.word_sums.having / self.parts.segment_sums.texts
         for seed, (lemma, *_) in zip(seeds, lemmatize(seeds), strict=True):
-            for word, similarity in self.nearest(lemma, 15) if lemma in self.parts.terms.words.columns else ():
-                new = word not in seeds and word not in listed
-                if new and similarity >= _DISCOVERY_SIMILARITY and model.weight(word) >= _DISCOVERY_VAGUENESS:
+            for word, similarity in self.nearest(lemma, 25) if lemma in words.columns else ():
+                new = word not in seeds and word not in listed and shares[words.columns[word]] <= _DISCOVERY_SHARE
+                if new and similarity >= _DISCOVERY_SIMILARITY and model.marks_per_use(word) >= _DISCOVERY_MARKS:
                     found.setdefault(word, seed)
         return found

@@ -49,7 +49,7 @@ class Passage:
 
 @dataclass(frozen=True)
 class Coverage:
-    """A category that is `found` has its passages' `positions`, and `passage` is the surest. Otherwise it is the closest.
+    """`passage` is the surest of those at `positions` or, if the category is not `found`, the closest.
 
     Not found means that the model saw no such passage, not that the site does not do it.
     """
@@ -64,7 +64,7 @@ class Coverage:
 
 @dataclass(frozen=True)
 class Review:
-    """`scores` are raw: typicality, ambiguity_rate, words, reading_grade and vagueness. `topics` are shares by NMF row."""
+    """`scores` are those of `raw_scores`, and `topics` are shares in the order of NMF's rows."""
 
     scores: dict[str, float | None]
     ambiguities: list[Ambiguity]
@@ -115,7 +115,7 @@ def topic_shares(weights: Floats, owners: Ints, policies: int) -> Floats:
 
 def raw_scores(batch: Batch, by_segment: Floats, hit_counts: Sequence[int]) -> list[dict[str, float | None]]:
     labelled = batch.labelled
-    typical = typicality.policy_typicality(by_segment, labelled.owners, batch.prose, len(batch.documents))
+    typical = typicality.policy_typicality(by_segment, labelled.owners, labelled.sums[:, 0], len(batch.documents))
     prose_words = np.bincount(labelled.owners, labelled.sums[:, 0])
     return [
         {

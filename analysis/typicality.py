@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from policytopics.corpus.lemmas import Flags, Floats, Ints, Lemmas
+from policytopics.corpus.lemmas import Floats, Ints, Lemmas
 from policytopics.models.generation import Parts
 from policytopics.models.terms import can_be_terms
 
@@ -20,10 +20,10 @@ def segment_typicality(parts: Parts, bodies: Lemmas) -> Floats:
     return typicality
 
 
-def policy_typicality(by_segment: Floats, owners: Ints, prose: Flags, policies: int) -> Floats:
-    """The mean over each policy's prose segments. A mean, unlike the paper's sum, does not grow with length."""
-    means: Floats = np.bincount(owners, by_segment * prose, policies) / np.maximum(
-        np.bincount(owners, prose, policies), 1
+def policy_typicality(by_segment: Floats, owners: Ints, words: Floats, policies: int) -> Floats:
+    """The mean over each policy's segments, by their `words` of prose. Unlike the paper's sum, it does not grow."""
+    means: Floats = np.bincount(owners, by_segment * words, policies) / np.maximum(
+        np.bincount(owners, words, policies), 1
     )
     return means
 

@@ -30,6 +30,8 @@ class VaguenessModel:
     term_names: tuple[str, ...]
     weights: Floats
     intercept: float
+    # How many raters marked each term as vague, for each use of it.
+    marks: Floats
 
     @cached_property
     def terms(self) -> Terms:
@@ -39,8 +41,8 @@ class VaguenessModel:
         scores: Floats = np.clip(sentence_features(sentences, self.terms) @ self.weights + self.intercept, CLEAR, VAGUE)
         return scores
 
-    def weight(self, word: str) -> float:
-        return float(self.weights[self.terms.columns[word]]) if word in self.terms.columns else 0
+    def marks_per_use(self, word: str) -> float:
+        return float(self.marks[self.terms.columns[word]]) if word in self.terms.columns else 0
 
 
 @cache
@@ -50,4 +52,5 @@ def bundled() -> VaguenessModel:
 
 def vagueness(sentence: str) -> float:
     """From 1, clear, to 5, vague. The model learnt from single English sentences of privacy policies."""
-    return round(float(bundled().scores(lemmatize([sentence]))[0]), 4)
+    lemmas = lemmatize([sentence])
+    return round(float(bundled().scores(lemmas)[0]), 4) if len(lemmas.tokens) else CLEAR

@@ -41,7 +41,8 @@ def neighbours(workspace, trials=1000):
     indexed = {site for sites in hermes.sites.values() for site in sites}
     for row in datasets.rows("crawl.jsonl.xz"):
         site = parse_address(row["url"].strip("\0"))[0]
-        if site not in indexed or generator.random() > 0.1:
+        # A host that is there twice has only its later text in the index.
+        if site not in indexed or generator.random() > 0.1 or workspace.show(site) != extract_text(row["text"]):
             continue
         paragraphs = row["text"].split("\n")
         removed = set(generator.sample(range(len(paragraphs)), len(paragraphs) // 5))

@@ -19,10 +19,11 @@ END_OF_HEADING = "<h>"
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The concatenation of `range(start, start + length)` for each pair."""
     ends = np.cumsum(lengths, dtype=np.int64)
-    return np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
+    joined: Ints = np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
+    return joined
 
 
-def offsets_of(lengths: Ints | Sequence[int]) -> Ints:
+def offsets_of(lengths: Ints | Flags | Sequence[int]) -> Ints:
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
 
 
@@ -69,7 +70,7 @@ class Lemmas:
 
     def keep(self, mask: Flags) -> "Lemmas":
         """The same texts with only some of their tokens."""
-        return Lemmas(self.words, self.tokens[mask], offsets_of(mask.astype(np.int8))[self.offsets])
+        return Lemmas(self.words, self.tokens[mask], offsets_of(mask)[self.offsets])
 
     def _in_heading(self) -> Flags:
         last = np.full(len(self), -1)

@@ -204,7 +204,8 @@ def _join_compounds(lemmas: Lemmas, compounds: list[list[int]]) -> Lemmas:
 
 
 def _sums(values: Ints | Flags, offsets: Ints) -> Ints:
-    return np.diff(np.concatenate((np.zeros(1, np.int64), np.cumsum(values, dtype=np.int64)))[offsets])
+    sums: Ints = np.diff(offsets_of(values)[offsets])
+    return sums
 
 
 def _templates(everyday: Ints, bounds: Ints, bodies: Lemmas) -> Ints:

@@ -57,7 +57,7 @@ class Reading:
         return is_policy(self.document)
 
     def is_policy(self, *, linked: bool) -> bool:
-        """Where the classifier abstains, the text must be long and, in a language whose words we know, on the subject."""
+        """Where the classifier abstains, the text must be long and, if we know its language, on the subject."""
         if self.verdict is not None:
             return self.verdict
         text = self.document.text

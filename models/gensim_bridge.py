@@ -45,7 +45,7 @@ def merge(first: Factors, second: Factors, rank: int) -> Factors:
 
 
 def descend(solution: Floats, gram: Floats, cross: Floats, sweeps: int) -> None:
-    """Move each column x of `solution` toward the non-negative minimum of ½ xᵀ·gram·x − xᵀ·cross, in place.
+    """Move each column x of `solution` toward the non-negative minimum of ½ xᵀ·gram·x - xᵀ·cross, in place.
 
     This is the coordinate descent of gensim's `Nmf`, in a fixed order so that no random state is involved.
     """

@@ -15,7 +15,7 @@ ITERATIONS = 12
 
 
 def exp_digamma(x: Floats) -> Floats:
-    """exp(ψ(x)) to within 0.02%, at a tenth of the cost: two steps of the recurrence, then the asymptotic series."""
+    """exp(ψ(x)) to within 0.1%, at a tenth of the cost: two steps of the recurrence, then the asymptotic series."""
     shifted = x + np.float32(1.5)
     result: Floats = (shifted + np.float32(1 / 24) / shifted) * np.exp(-1 / x - 1 / (x + 1))
     return result

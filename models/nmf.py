@@ -23,7 +23,7 @@ _CONVERGED = 2e-4
 _FULL_PASSES = 2
 _BLOCK_TEXTS = 6000
 # How hard a guide pulls its topic, relative to the text.
-_PULL = 1.0
+_PULL = 4.0
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class Summary:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        nested = {
+        nested: dict[str, Any] = {
             "baseline": Fit(**data["baseline"]),
             "drift": data["drift"] and Fit(**data["drift"]),
             "topics": {model: [Topic(**topic) for topic in topics] for model, topics in data["topics"].items()},

@@ -88,7 +88,7 @@ class Terms:
             places = np.searchsorted(pair_keys, keys)
             found[starts, 1] = np.where(pair_keys[places] == keys, pair_columns[places], -1)
         known = found.ravel() >= 0
-        offsets = offsets_of(known.astype(np.int8))[2 * lemmas.offsets]
+        offsets = offsets_of(known)[2 * lemmas.offsets]
         matrix = sparse.csr_matrix(
             (np.ones(offsets[-1], np.float32), found.ravel()[known], offsets), shape=(len(lemmas), len(self))
         )
@@ -100,7 +100,7 @@ class Terms:
         columns = np.array([self.columns.get(word, -1) for word in distinct.words], dtype=np.int32)[distinct.tokens]
         known = columns >= 0
         return sparse.csr_matrix(
-            (counts[known].astype(np.float32), columns[known], offsets_of(known.astype(np.int8))[distinct.offsets]),
+            (counts[known].astype(np.float32), columns[known], offsets_of(known)[distinct.offsets]),
             shape=(len(distinct), len(self)),
         )
 

@@ -118,6 +118,8 @@ class Trainer:
                 model = model.learn(stream, self.workers, memory=memory, seed=recipe.seed)
             setattr(parts, name, model)
             progress.advance()
+        if parent:
+            parts.lda = replace(parts.lda, counts=parts.lda.counts * _catch_up(parent, parts)[:, None])
 
     def _start(self, name: str, parts: Parts, segments: Stream, tfidf: Stream) -> Nmf | Lda | Lsi:
         if name == "nmf":
@@ -134,11 +136,22 @@ def _grown(parent: Parts, name: str, parts: Parts, recipe: Recipe) -> Nmf | Lda 
     model: Nmf | Lda | Lsi = getattr(parent, name)
     width = len(parts.terms)
     if isinstance(model, Lsi):
-        return replace(model, directions=padded(model.directions, len(parts.terms.words)))
+        old, new = (side.policy_sums if name == "lsi" else side.word_sums for side in (parent, parts))
+        model = model.reweighted(new.entropy[: len(old.entropy)].astype(float) / np.maximum(old.entropy, 1e-6))
+        return replace(
+            model, directions=padded(model.directions, len(new.entropy)), energy=padded(model.energy, len(new.entropy))
+        )
     if isinstance(model, Lda):
         return replace(model, counts=padded(model.counts, width))
     guides = guide_columns(recipe.guides if name == "guided" else {}, parts.terms)
     return Nmf(padded(model.topics, width), model.gram, padded(model.cross, width), guides)
+
+
+def _catch_up(parent: Parts, parts: Parts) -> Floats:
+    """Each term's uses over those learnt. LDA would take a term that entered late to be rarer than it is."""
+    keys = parts.term_keys.keys[len(parent.terms) :]
+    now, before = parts.usage.uses(keys), parent.usage.uses(keys)
+    return np.concatenate((np.ones(len(parent.terms)), now / np.maximum(now - before, 1)), dtype=np.float32)
 
 
 def _counted(matrices: Iterable[Matrix], progress: Progress) -> Iterator[Matrix]:

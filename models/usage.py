@@ -69,6 +69,10 @@ class Usage:
         is_word: Flags = self.keys & _SECOND == 0
         return is_word
 
+    def uses(self, keys: Ints) -> Ints:
+        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        return np.where(self.keys[places] == keys, self.counts[places], 0)
+
     def entering(self, present: Ints, sites: int) -> Ints:
         """The keys that become terms beside those `present`, the most used first."""
         wide = np.bitwise_count(self.sites) >= min_sites(sites)

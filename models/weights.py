@@ -21,7 +21,8 @@ def with_data(matrix: Matrix, data: Floats) -> Matrix:
 
 
 def row_sums(matrix: Matrix, data: Floats) -> Floats:
-    return np.diff(np.concatenate(([0], np.cumsum(data, dtype=np.float64)))[matrix.indptr])
+    sums: Floats = with_data(matrix, data) @ np.ones(matrix.shape[1], np.float32)
+    return sums
 
 
 def unit_rows(matrix: Matrix) -> Matrix:

@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from policytopics.analysis.hermes import Analysis, Hermes, reference
+from policytopics.analysis.neighbours import WordCounts
 from policytopics.analysis.relations import Lexicon
 from policytopics.corpus.document import Document, Page
 from policytopics.corpus.errors import InputError, PolicyTopicsError
 from policytopics.corpus.files.records import read_page
 from policytopics.corpus.site_names import parse_address
-from policytopics.corpus.store import documents, generations, sites
+from policytopics.corpus.store import documents, generations, lemmas, sites
 from policytopics.corpus.store.connection import Store
 from policytopics.corpus.text.extraction import extract_pages
 from policytopics.folder import Folder
@@ -29,7 +30,12 @@ def hermes_for(folder: Folder, store: Store) -> Hermes:
     shown = defaultdict(list)
     for policy in sites.current_policies(store):
         shown[policy.document].append(policy.site)
-    return Hermes(generation, folder.categories(), shown, generations.topic_names(store, "nmf"))
+
+    def read_counts(ids: list[int]) -> WordCounts:
+        with folder.reading() as later:
+            return lemmas.counts(later, ids)
+
+    return Hermes(generation, folder.categories(), shown, generations.topic_names(store, "nmf"), read_counts)
 
 
 def lexicon_for(store: Store, hermes: Hermes) -> Lexicon:

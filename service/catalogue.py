@@ -44,8 +44,8 @@ def listing(store: Store, *, pruned: bool = False) -> list[GenerationInfo]:
             moved = max((topic.moved for topic in s.topics["nmf"] if topic.moved is not None), default=None)
             found.append(
                 GenerationInfo(
-                    entry.id, entry.created, entry.id == current, s.kind, s.topic_count, s.policies, s.segments, s.terms,
-                    s.new_segments, s.coherence, s.diversity, s.baseline, s.drift, moved, s.rebuild_due,
+                    entry.id, entry.created, entry.id == current, s.kind, s.topic_count, s.policies, s.segments,
+                    s.terms, s.new_segments, s.coherence, s.diversity, s.baseline, s.drift, moved, s.rebuild_due,
                 )
             )  # fmt: skip
     return found

@@ -47,6 +47,10 @@ class Folder:
     def settings(self) -> Settings:
         return read_settings(self.path / "policytopics.toml")
 
+    def check_settings(self) -> None:
+        """A mistyped setting is named by the next command, whether or not that one uses it."""
+        read_settings(self.path / "policytopics.toml")
+
     @property
     def database(self) -> Path:
         return self.path / "policies.db"
@@ -70,11 +74,13 @@ class Folder:
     @contextmanager
     def reading(self) -> Iterator[Store]:
         """The store at one moment. It takes no lock, and creates nothing."""
+        self.check_settings()
         with closing(Store(self.database if self.database.exists() else None)) as store, store.snapshot():
             yield store
 
     @contextmanager
     def writing(self) -> Iterator[Store]:
+        self.check_settings()
         with self.locked(), closing(Store(self.database)) as store:
             yield store
 

@@ -109,7 +109,7 @@ class Workspace:
         date: str | None = None,
         day_first: bool | None = None,
     ) -> ImportResult:
-        """Import files and folders. `site` and `date` apply where a file gives none. Bad rows are counted, not raised."""
+        """Import files and folders. `site` and `date` apply where a file gives none. Bad rows are counted."""
         from policytopics.corpus.files.dates import parse_time
         from policytopics.corpus.files.records import Defaults, read_records
         from policytopics.corpus.importing import import_records

@@ -41,7 +41,11 @@ def fit(rows: list[datasets.Row]) -> VaguenessModel:
     )
     weights = (model.coef_[:-1] + model.coef_[-1] * rates).astype(np.float32)
     return VaguenessModel(
-        hashlib.sha256(weights.tobytes()).hexdigest()[:12], terms.names, weights, float(model.intercept_)
+        hashlib.sha256(weights.tobytes()).hexdigest()[:12],
+        terms.names,
+        weights,
+        float(model.intercept_),
+        rates[:-1].astype(np.float32),
     )
 
 

@@ -52,7 +52,8 @@ def _parse(value: str, day_first: bool | None) -> datetime:
         raise InputError(f"the date {value[:40]!r} lacks its day, month or year; write it as 2024-05-31")
     if readings[0] != readings[-1]:
         raise InputError(
-            f"the date {value[:40]!r} can be read in two ways; write it as 2024-05-31, or import with --day-first or --month-first"
+            f"the date {value[:40]!r} can be read in two ways; write it as 2024-05-31, "
+            "or import with --day-first or --month-first"
         )
     moment: datetime = readings[0].pop()
     return moment

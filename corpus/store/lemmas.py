@@ -83,7 +83,8 @@ def add_counts(store: Store, document_ids: Sequence[int]) -> None:
 def counts(store: Store, document_ids: Sequence[int]) -> tuple[Lemmas, Ints]:
     """The distinct lemmas of each document's prose, and how often each occurs."""
     rows = store.execute(
-        "select lemma_ids, counts from json_each(?) j cross join document_counts c on c.document_id = j.value",
+        """select coalesce(lemma_ids, x''), coalesce(counts, x'') from json_each(?) j
+        left join document_counts c on c.document_id = j.value order by j.key""",
         [id_list(document_ids)],
     ).fetchall()
     return _unpack(store, [row[0] for row in rows]), np.frombuffer(b"".join(row[1] for row in rows), "<u2")

@@ -108,7 +108,8 @@ def _add_pages(store: Store, observation_id: int, seen: Observation) -> None:
 
 def _share_pages(store: Store, earlier: int, later: int) -> None:
     store.execute(
-        "insert into observation_pages select ?, position, page_id, url from observation_pages where observation_id = ?",
+        """insert into observation_pages
+        select ?, position, page_id, url from observation_pages where observation_id = ?""",
         [later, earlier],
     )
 

@@ -63,7 +63,8 @@ def search(
             where p.segment_id = :segment and (:site is null or s.id = :site) and (:category is null or exists (
                 select 1 from labels l
                 where l.document_id = p.document_id and l.position = p.position and l.category = :category))
-            group by s.id having (:since is null or v.first_seen >= :since) and (:until is null or v.first_seen <= :until)
+            group by s.id
+            having (:since is null or v.first_seen >= :since) and (:until is null or v.first_seen <= :until)
             order by earliest, s.id""",
             parameters | {"segment": segment},
         ).fetchall()

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.outcomes import TRANSIENT, Outcome
-from policytopics.corpus.site_names import parse_address, site_name
+from policytopics.corpus.site_names import parse_address
 from policytopics.corpus.store.connection import Store, id_list
 from policytopics.corpus.store.documents import ADMISSIBLE, HAS_PROSE
+from policytopics.corpus.text.lines import visible
 
 
 @dataclass(frozen=True)
@@ -89,14 +91,11 @@ def add(store: Store, listed: Iterable[ListedSite]) -> None:
 
 def lookup(store: Store, name: str) -> int | None:
     """The id of the site with this name, or at this address."""
-    for spelling in (lambda: name.strip(), lambda: site_name(name), lambda: parse_address(name)[0]):
-        try:
-            found: int | None = store.value("select id from sites where name = ?", [spelling()])
-        except ValueError:
-            continue
-        if found is not None:
-            return found
-    return None
+    spellings = [name.strip()]
+    with suppress(InputError):
+        spellings.append(parse_address(name)[0])
+    found = (store.value("select id from sites where name = ?", [visible(spelling)]) for spelling in spellings)
+    return next(filter(None, found), None)
 
 
 def require(store: Store, name: str) -> int:

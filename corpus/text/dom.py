@@ -29,8 +29,9 @@ _UNMARKED = _tags(
 )
 _WITHIN_LINE = _BOLD | {"a", *_SEPARATORS}
 _STATEFUL = _BOLD | _HEADINGS | _tags("a li pre")
-# Browsers read on after these; libxml2 would stop.
-_ENDS = re.compile(r"</(?:body|html|BODY|HTML)\s*>")
+_UNPARSED = re.compile(r"<(?:(!--|script(?=[\s>])|style(?=[\s>])|svg(?=[\s>]))|/(?:body|html|BODY|HTML)\s*>)")
+_ENDINGS = {"!--": re.compile("-->")} | {tag: re.compile(rf"</(?i:{tag})\s*>") for tag in ("script", "style", "svg")}
+_SELF_CLOSING = re.compile(r"[^>]{0,2000}+(?<=/)>")
 Element = Any
 
 
@@ -38,11 +39,33 @@ def parse(html: str) -> Element:
     if len(html) > limits.HTML_TAGS and html.count("<") > limits.HTML_TAGS:
         limits.check(html.count("<") - html.count("</"), limits.HTML_TAGS, "HTML tags")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(_ENDS.sub("", html).encode(errors="replace"), parser)
+    root = etree.fromstring(_lightened(html).encode(errors="replace"), parser)
     # libxml2 drops the rest of the page at its depth limit, and says so only in its log.
     if any("depth" in entry.message for entry in parser.error_log.filter_from_fatals()):
         raise TooLargeError(f"too large: the limit is {limits.HTML_DEPTH:,} levels of nested HTML")
     return etree.Element("html") if root is None else root
+
+
+def _lightened(html: str) -> str:
+    """Without comments, scripts, styles and drawings, which are most of a page and cost less to cut than to parse.
+
+    The closing tags of the page go too: browsers read on after them, and libxml2 would stop.
+    """
+    kept, start, position, unclosed = [], 0, 0, set()
+    while match := _UNPARSED.search(html, position):
+        begin, kind = match.start(), match[1]
+        in_a_tag = html.rfind("<", position, begin) > html.rfind(">", position, begin)
+        position = match.end()
+        if in_a_tag or kind in unclosed or (kind == "svg" and _SELF_CLOSING.match(html, position)):
+            continue
+        if kind:
+            if (ending := _ENDINGS[kind].search(html, position - 2)) is None:
+                unclosed.add(kind)
+                continue
+            position = ending.end()
+        kept.append(html[start:begin])
+        start = position
+    return "".join([*kept, html[start:]])
 
 
 def text_of(element: Element) -> str:
@@ -82,7 +105,8 @@ class _Walker:
         self.bullet_due = False
 
     def walk(self, root: Element, skip: Callable[[Element], bool]) -> None:
-        lines, pieces, starts = self.outline.lines, self.pieces, []
+        lines, pieces = self.outline.lines, self.pieces
+        starts: list[int] = []
         etree.strip_elements(root, *_SILENT, with_tail=False)
         etree.strip_tags(root, *_UNMARKED)
         events = etree.iterwalk(root, events=("start", "end"))
@@ -110,10 +134,10 @@ class _Walker:
 
     def _add(self, text: str) -> None:
         self.pieces.append(text if self.preformatted else text.replace("\n", " "))
-        if self.links:
-            self.link_characters += len(" ".join(text.split()))
-        if self.bold:
-            self.bold_characters += len(" ".join(text.split()))
+        if self.links or self.bold:
+            length = len(" ".join(text.split()))
+            self.link_characters += length * bool(self.links)
+            self.bold_characters += length * bool(self.bold)
 
     def _count(self, tag: str, step: int) -> None:
         if tag == "a":
@@ -128,14 +152,18 @@ class _Walker:
             self.preformatted += step
 
     def _flush(self) -> None:
-        texts = [text for row in "".join(self.pieces).split("\n") if (text := tidy(row).strip("| "))]
-        if len(texts) > 1:
-            texts = unwrap(texts)
-        characters = sum(map(len, texts)) or 1
-        for text in texts:
-            self.outline.lines.append(self._line(text, self.bold_characters >= 0.9 * characters))
-            self.outline.linked.append(min(1.0, self.link_characters / characters))
+        whole = "".join(self.pieces)
         self.pieces.clear()
+        if "\n" in whole:
+            texts = unwrap([text for row in whole.split("\n") if (text := tidy(row).strip("| "))])
+        else:
+            texts = [text] if (text := tidy(whole).strip("| ")) else []
+        if texts:
+            characters = sum(map(len, texts))
+            bold, linked = self.bold_characters >= 0.9 * characters, min(1.0, self.link_characters / characters)
+            for text in texts:
+                self.outline.lines.append(self._line(text, bold))
+                self.outline.linked.append(linked)
         self.link_characters = self.bold_characters = 0
 
     def _line(self, text: str, bold: bool) -> Line:

@@ -28,9 +28,10 @@ def visible(text: str) -> str:
 
 def tidy(line: str) -> str:
     """One visible line, with single spaces between its words."""
-    if line.isprintable() and "  " not in line:
+    if "  " not in line and line.isprintable():
         return unicodedata.normalize("NFC", line.strip())
-    return " ".join(visible(line).split())
+    line = " ".join(line.split())
+    return unicodedata.normalize("NFC", line) if line.isprintable() else " ".join(visible(line).split())
 
 
 def ends_sentence(text: str) -> bool:

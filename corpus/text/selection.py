@@ -12,15 +12,15 @@ from itertools import accumulate, islice
 from lxml import etree
 
 from policytopics.corpus.text.dom import Box, Element, Outline, outline, text_of
-from policytopics.corpus.text.trimming import without_copies, without_terms
 from policytopics.corpus.text.lines import Kind, Line, ends_clause, word_count
+from policytopics.corpus.text.trimming import without_copies, without_terms
 from policytopics.corpus.wordlists import wordlist, words
 
 _FURNITURE = wordlist("corpus", "furniture")
 _TAGS = words("corpus", "furniture", "tags")
 _ROLES = words("corpus", "furniture", "roles")
 _NAMES, _BANNER_NAMES, _BANNER_BUTTONS = (
-    re.compile(_FURNITURE[key], re.IGNORECASE) for key in ("names", "banner_names", "banner_buttons")
+    re.compile(_FURNITURE[key]) for key in ("names", "banner_names", "banner_buttons")
 )
 _SENTENCE = re.compile(r"\.(?<=\w\w\.)(?!\w)|。")
 # Whatever it is called, a box with this share of the page's sentences is the content.
@@ -39,12 +39,12 @@ def select(root: Element) -> list[Line]:
 
 
 def _name(element: Element) -> str:
-    return f"{element.get('id', '')} {element.get('class', '')}"
+    return f"{element.get('id', '')} {element.get('class', '')}".lower()
 
 
 def _is_bare_menu(element: Element) -> bool:
     """Furniture without a sentence in it. Such menus hold most of a page's elements."""
-    if element.tag not in ("nav", "footer") and not _named(_NAMES, _name(element)):
+    if element.tag not in ("nav", "footer") and not (_is_suspect(element.get("id"), element.get("class"), None) and _NAMES.search(_name(element))):
         return False
     text = etree.tostring(element, method="text", encoding=str, with_tail=False)
     return element.tag != "body" and element.find(".//a") is not None and not _SENTENCE.search(text)
@@ -59,13 +59,21 @@ def _prose(line: Line, linked: float) -> float:
 def _without_furniture(page: Outline, prose: list[float]) -> list[bool]:
     before = [0, *accumulate(prose)]
     kept = [True] * len(page.lines)
-    for box in page.boxes:
-        if box.element.tag in ("p", "li") and not box.element.get("class"):
-            continue
-        inside = before[box.end] - before[box.start]
-        if _is_furniture(box, page, inside, before[-1]):
+    for box in filter(_may_be_furniture, page.boxes):
+        if _is_furniture(box, page, before[box.end] - before[box.start], before[-1]):
             kept[box.start : box.end] = [False] * (box.end - box.start)
     return kept
+
+
+def _may_be_furniture(box: Box) -> bool:
+    element = box.element
+    return element.tag in _TAGS or _is_suspect(element.get("id"), element.get("class"), element.get("role"))
+
+
+@lru_cache(maxsize=4096)
+def _is_suspect(id_: str | None, classes: str | None, role: str | None) -> bool:
+    name = f"{id_ or ''} {classes or ''}".lower()
+    return role in _ROLES or bool(_NAMES.search(name) or _BANNER_NAMES.search(name))
 
 
 def _is_furniture(box: Box, page: Outline, inside: float, total: float) -> bool:
@@ -74,7 +82,7 @@ def _is_furniture(box: Box, page: Outline, inside: float, total: float) -> bool:
     if tag in ("body", "html", "main") or box.end - box.start == len(page.lines):
         return False
     name = _name(element)
-    if _named(_BANNER_NAMES, name) and _is_banner(element):
+    if _BANNER_NAMES.search(name) and _is_banner(element):
         return inside < _CONTENT_SHARE * total or (inside < 150 and inside < total)
     if total and inside >= _CONTENT_SHARE * total:
         return False
@@ -83,20 +91,15 @@ def _is_furniture(box: Box, page: Outline, inside: float, total: float) -> bool:
         return not inside and min(page.linked[box.start : box.end]) > 0.7
     if tag in _TAGS or element.get("role") in _ROLES:
         return True
-    if _named(_NAMES, name):
+    if _NAMES.search(name):
         # A name is weak evidence: "menu" also names accordions.
-        return inside < 60 * (1 + 2 * ("footer" in name.lower()))
+        return inside < 60 * (1 + 2 * ("footer" in name))
     return False
-
-
-@lru_cache(maxsize=4096)
-def _named(pattern: re.Pattern[str], name: str) -> bool:
-    return pattern.search(name) is not None
 
 
 def _is_banner(element: Element) -> bool:
     controls = islice(element.iter("button", "a"), 50)
-    return any(len(text := text_of(control)) < 30 and _BANNER_BUTTONS.match(text) for control in controls)
+    return any(len(text := text_of(control)) < 30 and _BANNER_BUTTONS.match(text.lower()) for control in controls)
 
 
 def _content(page: Outline, prose: list[float], kept: list[bool]) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from policytopics.corpus.text.lines import Kind, Line
 from policytopics.corpus.wordlists import wordlist, words
 
-_TITLE = re.compile(wordlist("corpus", "furniture")["titles"], re.IGNORECASE)
+_TITLE = re.compile(wordlist("corpus", "furniture")["titles"])
 _POLICY_CHARACTERS = 4000
 _TERMS_CHARACTERS = 2000
 
@@ -19,11 +19,8 @@ def without_copies(lines: list[Line]) -> list[Line]:
 
 def without_terms(lines: list[Line]) -> list[Line]:
     """Where a page holds a full policy and the terms of service under titles of their own, the policy."""
-    titles = [
-        index
-        for index, line in enumerate(lines)
-        if len(line.text) < 80 and line.kind is not Kind.ITEM and _TITLE.match(line.text)
-    ]
+    short = ((index, line) for index, line in enumerate(lines) if len(line.text) < 80 and line.kind is not Kind.ITEM)
+    titles = [index for index, line in short if _TITLE.match(line.text.lower())]
     parts = [lines[start:end] for start, end in pairwise([0, *titles, len(lines)])]
     if sum(_size(part) >= _TERMS_CHARACTERS for part in parts) < 2:
         return lines
@@ -40,6 +37,6 @@ def _size(lines: list[Line]) -> int:
 
 def _leaning(lines: list[Line]) -> float:
     """Words of a policy per word of a contract."""
-    text = " ".join(line.text for line in lines).lower()
-    policy, terms = (sum(map(text.count, words("corpus", "furniture", key))) for key in ("policy_words", "terms_words"))
+    text = " ".join(line.text for line in lines).lower().encode()
+    policy, terms = (sum(text.count(word.encode()) for word in words("corpus", "furniture", key)) for key in ("policy_words", "terms_words"))
     return (policy + 3) / (terms + 3)

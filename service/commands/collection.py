@@ -156,7 +156,8 @@ def import_(
         output.as_json(result)
     else:
         say(
-            f"Imported {result.added:,}; {result.known:,} already stored; {result.empty:,} empty; {result.failed:,} not read."
+            f"Imported {result.added:,}; {result.known:,} already stored; "
+            f"{result.empty:,} empty; {result.failed:,} not read."
         )
     raise typer.Exit(2 if result.failed else 0)
 

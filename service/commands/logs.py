@@ -36,9 +36,8 @@ class _Lines(_Handler):
             self.current, self.started, self.last_line = progress, now, now
         elapsed = now - self.started
         if now - self.last_line >= _SECONDS_BETWEEN_LINES or (progress.finished and elapsed >= 1):
-            note(
-                f"{time.strftime('%Y-%m-%d %H:%M:%S')} {progress if progress.done else progress.label} ({elapsed:.0f} s)"
-            )
+            stamp = time.strftime("%Y-%m-%d %H:%M:%S")
+            note(f"{stamp} {progress if progress.done else progress.label} ({elapsed:.0f} s)")
             self.last_line = now
 
 

@@ -63,16 +63,9 @@ def models(context: typer.Context, workspace: Where = None, json: AsJson = False
     elif not found:
         say(f"There are no models: {chosen.status().next_step}.")
     else:
-        output.table(
-            ["id", "created", "kind", "topics", "policies", "segments", "terms", "coherence", "diversity", "moved", "unknown"],
-            (
-                (
-                    f"{g.id}{' (current)' * g.current}", g.created[:16], g.kind, g.topics, g.policies, g.segments, g.terms,
-                    g.coherence["nmf"], g.diversity["nmf"], g.moved, g.drift and g.drift.unknown_share,
-                )
-                for g in found
-            ),
-        )  # fmt: skip
+        header = ["id", "current", "created", "kind", "topics", "policies", "terms", "coherence", "diversity", "moved"]
+        sizes = ((g, (str(g.id), g.current, g.created[:16], g.kind, g.topics, g.policies, g.terms)) for g in found)
+        output.table(header, ((*row, g.coherence["nmf"], g.diversity["nmf"], g.moved) for g, row in sizes))
 
 
 @models_app.command()
@@ -169,8 +162,7 @@ def align(model: Model = "nmf", top: Top = 10, workspace: Where = None, json: As
     for mapping in result.mappings:
         say(f"\n{mapping.category}: {mapping.kind}")
         for link in mapping.topics:
-            say(
-                f"  topic {link.topic}: {', '.join(link.shared_words)} (cosine {link.cosine:.2f}, p = {link.p_value:.3f})"
-            )
+            test = f"cosine {link.cosine:.2f}, p = {link.p_value:.3f}"
+            say(f"  topic {link.topic}: {', '.join(link.shared_words)} ({test})")
     unmatched = [f"  topic {topic.id}: {topic.name}" for topic in result.topics if topic.id in result.unmatched_topics]
     return say("\n".join(["\nTopics that match no category:", *(unmatched or ["  none"])]))

@@ -91,7 +91,7 @@ def test_a_hedge_on_sharing_outranks_one_in_the_introduction():
     sharing = (
         "Sharing\nWe generally sell and disclose your personal information to third party advertisers and partners."
     )
-    assert [found.position for found in analyze(f"{intro}\n\n{sharing}").ambiguities] == [1, 0]
+    assert [found.position for found in analyze(f"{intro}\n\n{sharing}").ambiguities if not found.discovered] == [1, 0]
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,9 @@ SENTENCE = "We keep the zebra records of every customer in a safe place."
         f"<article><p>First part of it, with a sentence.</p></article><article><p>{SENTENCE}</p></article>",
         f"<table><tr><td>Data<td><ul><li>{SENTENCE}<li>Other</ul></table>",
         f"<section><header><p>{SENTENCE}</p></header></section>",
+        f'<p title="<script>">{SENTENCE}</p><script>1</script>',
+        f"<svg/><p>{SENTENCE}</p><svg></svg>",
+        f"<script>1</SCRIPT><p>{SENTENCE}</p><script>1</script>",
         f"<!-- <script> --><p>{SENTENCE}</p><script>1</script>",
     ],
 )
@@ -96,7 +99,7 @@ def test_markdown_keeps_text_and_drops_targets():
 def test_pdf():
     lines = [line for _, text in samples.sections(0) for line in textwrap.wrap(text, 90, break_on_hyphens=False)]
     document = extract(samples.pdf(lines))
-    assert document.text.split() == " ".join(lines).split()
+    assert document.text.replace("’", "'").split() == " ".join(lines).split()
     assert is_policy(document)
 
 

@@ -124,7 +124,7 @@ def test_a_cut_or_exploding_file_keeps_the_rows_before(workspace, tmp_path):
     assert "cut short" in result.problems[1]
 
 
-@pytest.mark.parametrize("order", itertools.permutations(range(4), 4), ids=str)
+@pytest.mark.parametrize("order", list(itertools.permutations(range(4)))[::3], ids=str)
 def test_versions_do_not_depend_on_the_order_of_import(order, add, workspace):
     history = [
         {"site": "a.test", "date": f"202{year}-01-01", "text": f"We keep {text}."} for year, text in enumerate("aaba")

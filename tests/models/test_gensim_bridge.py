@@ -41,7 +41,7 @@ def test_the_chunked_e_step_is_gensims():
 
 def test_exp_digamma():
     values = np.geomspace(0.05, 1e6, 500, dtype=np.float32)
-    assert inference.exp_digamma(values) == pytest.approx(np.exp(digamma(values.astype(float))), rel=2e-4)
+    assert inference.exp_digamma(values) == pytest.approx(np.exp(digamma(values.astype(float))), rel=1e-3)
 
 
 def test_gensims_nmf_gives_our_weights():

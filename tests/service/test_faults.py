@@ -85,7 +85,7 @@ def test_a_stopped_crawl_goes_on_and_repeats_nothing_stored(workspace, server, t
     assert (workspace.status().observations, is_sound(workspace)) == (24, True)
 
 
-@pytest.mark.parametrize("room", [20_000, 60_000, 200_000])
+@pytest.mark.parametrize("room", [20_000, 60_000, 100_000])
 def test_a_full_disk(trained, add, tmp_path, room):
     def fill_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))

@@ -118,7 +118,7 @@ def test_rollback_and_prune(trained, add):
 
 
 def test_growth_makes_a_rebuild_due(trained, add):
-    add(samples.rows(range(40, 130)))
+    add(samples.rows(range(40, 300)))
     assert "times its size" in trained.update().rebuild_due[0]
     assert "--rebuild" in trained.status().next_step
     assert trained.update(rebuild=True).rebuild_due == []
