@@ -43,18 +43,25 @@ class Rules:
     def find(self, text: str) -> list[Hit]:
         """Hits in the order of the text. None overlap."""
         # "İ" is the one letter that grows in lower case, which would shift the offsets.
-        lower = text.replace("İ", "I").lower()
-        present = self.by_word.keys() & plain_words(lower)
+        lower = " " + text.replace("İ", "I").lower()
         hits: list[Hit] = []
-        for index in sorted({index for word in present for index in self.by_word[word]}):
+        for index in sorted(
+            {index for word in self.by_word.keys() & plain_words(lower) for index in self.by_word[word]}
+        ):
             rule = self.rules[index]
             for match in rule.phrase.finditer(lower):
-                start, end = match.span()
-                if (start and lower[start - 1].isalnum()) or any(hit.start < end and start < hit.end for hit in hits):
+                # A match begins with the character before the phrase, which the added space makes up for.
+                start, end = match.start(), match.end() - 1
+                if rule.unless_before and rule.unless_before.search(lower, max(0, start - _LOOK_BACK), start + 1):
                     continue
-                if not (rule.unless_before and rule.unless_before.search(lower, max(0, start - _LOOK_BACK), start)):
+                if not any(hit.start < end and start < hit.end for hit in hits):
                     hits.append(Hit(rule, start, end))
         return sorted(hits, key=lambda hit: hit.start)
+
+
+def _whole_words(phrase: str) -> re.Pattern[str]:
+    # A search skips quickly to a set of characters, and tries a word boundary at every position.
+    return re.compile(rf"[^a-z0-9](?:{phrase})\b")
 
 
 @cache
@@ -62,8 +69,7 @@ def listed_rules() -> Rules:
     rules = Rules((), {})
     for entry in wordlist("analysis", "ambiguities")["rules"]:
         unless = re.compile(entry["unless_before"]) if "unless_before" in entry else None
-        # The boundary before a phrase is checked in `find`: in the expression it would slow every search.
-        phrase = re.compile(rf"(?:{entry['phrase']})\b")
+        phrase = _whole_words(entry["phrase"])
         rules = rules.extended(
             entry["words"].split(), Rule(entry["pattern"], phrase, entry["why"], entry.get("weight", 1), unless)
         )
@@ -81,9 +87,7 @@ def with_discovered(relations: Mapping[str, str]) -> Rules:
     rules, patterns = listed_rules(), seed_words()
     for word, seed in relations.items():
         why = f'Policies use it as they use "{seed}", and raters often marked it as vague.'
-        rules = rules.extended(
-            [word], Rule(patterns[seed], re.compile(rf"{re.escape(word)}\b"), why, 0.5, discovered=True)
-        )
+        rules = rules.extended([word], Rule(patterns[seed], _whole_words(re.escape(word)), why, 0.5, discovered=True))
     return rules
 
 

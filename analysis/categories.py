@@ -6,6 +6,7 @@ and is cached. The second turns those scores, its neighbours' and its place in t
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -107,15 +108,20 @@ class CategoryModel:
     def evidence(self, segments: Lemmas, categories: Ints, count: int = 5) -> list[list[str]]:
         """For each segment, the terms that speak most for the category given for it."""
         features = sparse.hstack(segment_features(segments, self.terms, self.idf), format="csr")
+        rows, terms = np.repeat(np.arange(len(segments)), np.diff(features.indptr)), features.indices % len(self.terms)
+        pulls = features.data * self.weights[features.indices, categories[rows]] * self._telling[terms]
+        by_term = sparse.csr_matrix((pulls, (rows, terms)), shape=(len(segments), len(self.terms)))
         found = []
-        for start, end, category in zip(features.indptr, features.indptr[1:], categories, strict=False):
-            columns = features.indices[start:end]
-            pulls = features.data[start:end] * self.weights[columns, category]
-            names = (
-                self.term_names[columns[i] % len(self.term_names)] for i in np.argsort(-pulls)[:40] if pulls[i] > 0
-            )
-            found.append([name for name in dict.fromkeys(names) if is_telling(name)][:count])
+        for start, end in pairwise(by_term.indptr.tolist()):
+            best = start + np.argsort(-by_term.data[start:end])[:count]
+            found.append([self.term_names[column] for column in by_term.indices[best[by_term.data[best] > 0]].tolist()])
         return found
+
+    @cached_property
+    def _telling(self) -> Flags:
+        """Which terms mean something to a reader: they have no marks, and are more than stop words."""
+        stop_words = words("corpus", "english", "stop_words")
+        return np.array(["<" not in term and not stop_words.issuperset(term.split()) for term in self.term_names])
 
     def vocabulary(self, count: int = 10) -> dict[str, list[str]]:
         terms = Terms(self.vocabulary_terms)
@@ -126,11 +132,6 @@ class CategoryModel:
             name: {self.vocabulary_terms[column]: float(row[column]) for column in np.flatnonzero(row)}
             for name, row in zip(self.categories, self.profiles, strict=True)
         }
-
-
-def is_telling(term: str) -> bool:
-    """Whether a term means something to a reader: it has no marks, and is more than stop words."""
-    return "<" not in term and not words("corpus", "english", "stop_words").issuperset(term.split())
 
 
 @cache

@@ -84,7 +84,7 @@ def _diff(model: CategoryModel, old: diffs.Comparable, new: diffs.Comparable) ->
             row = labelled.rows(side).start + sentence.position
             score = edit.weight * float(matters[row])
             names = [name for name, holds in zip(model.categories, labelled.holds[row], strict=True) if holds]
-        marks = diffs.marks(edit.old.text if edit.old else "", edit.new.text if edit.new else "")
+        marks = diffs.marks(*edit.texts())
         edits.append(
             Edit(sides[side].segments[sentence.position].heading, sentence.position, marks, names, round(score, 3))
         )

@@ -5,7 +5,7 @@ Sentences are compared as sets, after noise is blanked, so that moving, merging 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
@@ -17,6 +17,7 @@ from policytopics.corpus.text.lines import BULLET, ends_clause
 from policytopics.corpus.wordlists import wordlist, words
 
 VERSION = 1
+_REVERSAL = 4.0
 _RULES = wordlist("analysis", "changes")
 _NOISE = re.compile(rf"(?<!\w)(?:{'|'.join(_RULES['noise'])})(?!\w)")
 _NOISE_HINT = re.compile(r"[\d@]|://|www\.|ago|yesterday|just now")
@@ -27,7 +28,7 @@ _VOICE, _SIGNALS, _HEDGES, _FILLERS = (
 _SENTENCE_GAP = re.compile(r"(?<=[\w)”\"]{2}[.!?]) (?=[^a-z])")
 _NUMBERING = re.compile(r"^(?:• )?(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)] |\d{1,2}(?:\.\d{1,2})+ )")
 _OPT = re.compile(r"opt[ -](in|out)\b")
-_TOKEN = re.compile(r"\w+|&")
+_TOKEN = re.compile(r"\d+(?:\.\d+)+|\w+|&")
 _CONTRACTIONS = (("’", "'"), ("won't", "will not"), ("can't", "can not"), ("cannot", "can not"), ("n't", " not"))
 _NEGATING = ("un", "non", "in", "im", "il", "ir", "dis", "de", "ex", "en")
 _Words = tuple[str, ...]
@@ -35,12 +36,14 @@ _Words = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Sentence:
-    """`counts` says that it is policy text, and not a menu, a ticker or a teaser."""
+    """`counts` says that it is policy text, and not a menu, a ticker or a teaser. `lead` introduces a list item."""
 
     text: str
     words: _Words
     position: int
     counts: bool
+    lead: _Words = ()
+    is_heading: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,13 @@ class SentenceEdit:
     old: Sentence | None
     new: Sentence | None
     weight: float
+
+    def texts(self) -> tuple[str, str]:
+        """Both sides. An item that only went to another list is shown with what introduces it."""
+        if self.old and self.new and self.old.text == self.new.text:
+            old, new = (f"{' '.join(side.lead)}: {side.text}" for side in (self.old, self.new))
+            return old, new
+        return self.old.text if self.old else "", self.new.text if self.new else ""
 
 
 @lru_cache(maxsize=20_000)
@@ -70,10 +80,14 @@ class Comparable:
     @cached_property
     def sentences(self) -> list[Sentence]:
         found: list[Sentence] = []
+        lead: _Words = ()
         heading, english = "", self.document.language == ENGLISH
         for position, segment in enumerate(self.document.segments):
             if segment.heading != heading:
-                found += (Sentence(line, _words(line), position, False) for line in segment.heading.splitlines())
+                found += (
+                    Sentence(line, _words(line), position, False, is_heading=True)
+                    for line in segment.heading.splitlines()
+                )
                 heading = segment.heading
             lines = [
                 (line, [(part, _words(part)) for part in _SENTENCE_GAP.split(line)])
@@ -82,12 +96,13 @@ class Comparable:
             spoken = any(_speaks(text, tokens, english) for _, parts in lines for text, tokens in parts)
             listing = False
             for line, parts in lines:
+                if not line.startswith(BULLET):
+                    lead = parts[-1][1] if line.endswith(":") else ()
                 item = " | " in line or (spoken and (listing or line.startswith(BULLET)))
                 for text, tokens in parts:
                     in_policy = item or (spoken and ends_clause(text) and len(tokens) >= 3)
-                    found.append(
-                        Sentence(text, tokens, position, bool(tokens) and (in_policy or _speaks(text, tokens, english)))
-                    )
+                    counts = bool(tokens) and (in_policy or _speaks(text, tokens, english))
+                    found.append(Sentence(text, tokens, position, counts, lead if line.startswith(BULLET) else ()))
                 listing = line.endswith(":") or (listing and not ends_clause(line))
         return found
 
@@ -99,10 +114,21 @@ class Comparable:
     @cached_property
     def state(self) -> str:
         """Equal for documents whose policy text is the same."""
-        return digest(*sorted({" ".join(s.words).encode() for s in self.sentences if s.counts})).hex()
+        said = (s for s in self.sentences if s.counts or (s.is_heading and _SIGNALS.intersection(s.words)))
+        return digest(*sorted({" ".join(s.lead + s.words).encode() for s in said})).hex()
+
+    @cached_property
+    def items(self) -> dict[_Words, set[_Words]]:
+        """The items of each list, by the sentence that introduces it."""
+        lists = defaultdict(set)
+        for sentence in (sentence for sentence in self.sentences if sentence.lead):
+            lists[sentence.lead].add(sentence.words)
+        return dict(lists)
 
     def has(self, sentence: Sentence) -> bool:
-        return "".join(sentence.words) in self.run_on
+        """An item means something only in its own list: "we collect" or "we never collect"."""
+        within = map("".join, self.items[sentence.lead]) if sentence.lead in self.items else [self.run_on]
+        return any("".join(sentence.words) in text for text in within)
 
 
 def _speaks(text: str, tokens: _Words, english: bool) -> bool:
@@ -113,27 +139,38 @@ def _speaks(text: str, tokens: _Words, english: bool) -> bool:
 
 
 def compare(old: Comparable, new: Comparable) -> list[SentenceEdit]:
-    removed, added = _missing(old.sentences, new.sentences), _missing(new.sentences, old.sentences)
+    leads = old.items.keys() & new.items.keys()
+    removed, added = _missing(old.sentences, new.sentences, leads), _missing(new.sentences, old.sentences, leads)
     edits = []
     for before, after in _paired(removed, added):
-        gone, fresh = before is not None and not new.has(before), after is not None and not old.has(after)
+        changed = (before is not None and not new.has(before)) or (after is not None and not old.has(after))
         if before and after:
-            weight = _weight(before.words, after.words) * (before.counts or after.counts) * (gone or fresh)
+            moved = before.lead != after.lead and {before.lead, after.lead} <= leads
+            weight = _REVERSAL if moved else _weight(before.words, after.words)
+            # A heading is not policy text, unless it is reversed.
+            counts = before.counts or after.counts or (after.is_heading and _reverses(before.words, after.words))
         else:
             sentence = before or after
             assert sentence is not None
-            weight = min(1, 0.3 + len(sentence.words) / 25) * sentence.counts * (gone or fresh)
-        edits.append(SentenceEdit(before, after, weight))
+            weight, counts = min(1, 0.3 + len(sentence.words) / 25), sentence.counts
+        edits.append(SentenceEdit(before, after, weight * counts * changed))
     return edits
 
 
-def _missing(sentences: Sequence[Sentence], others: Sequence[Sentence]) -> list[Sentence]:
-    """The sentences that `others` lacks to the letter."""
-    spare = Counter(sentence.text for sentence in others)
-    missing = []
+def _reverses(old: _Words, new: _Words) -> bool:
+    return not _VOICE.isdisjoint(new) and not _SIGNALS.isdisjoint(set(old) ^ set(new))
+
+
+def _missing(sentences: Sequence[Sentence], others: Sequence[Sentence], leads: Set[_Words]) -> list[Sentence]:
+    """The sentences that `others` lacks to the letter, or lacks in the same one of the lists that `leads` introduce."""
+
+    def key(sentence: Sentence) -> tuple[str, _Words]:
+        return sentence.text, sentence.lead if sentence.lead in leads else ()
+
+    spare, missing = Counter(map(key, others)), []
     for sentence in sentences:
-        spare[sentence.text] -= 1
-        if spare[sentence.text] < 0:
+        spare[key(sentence)] -= 1
+        if spare[key(sentence)] < 0:
             missing.append(sentence)
     return missing
 
@@ -179,8 +216,8 @@ def _weight(old: _Words, new: _Words) -> float:
         return 0
     # In a rewritten sentence, a "not" or a "may" comes and goes with the wording.
     pointed = len(changed) <= 4
-    if any(word in _SIGNALS or word.isdigit() for word in changed):
-        return 4 if pointed else 1.5
+    if any(word in _SIGNALS or word[0].isdigit() for word in changed):
+        return _REVERSAL if pointed else 1.5
     return 1.5 if pointed and not _HEDGES.isdisjoint(changed) else min(1, 0.3 + len(changed) / 10)
 
 
@@ -189,7 +226,13 @@ def _respelt(old: Sequence[str], new: Sequence[str]) -> bool:
     before, after = "".join(old), "".join(new)
     if before == after:
         return True
-    if len(old) != 1 or len(new) != 1 or not (before + after).isalpha() or {before, after} <= _SIGNALS:
+    if (
+        len(old) != 1
+        or len(new) != 1
+        or not (before + after).isalpha()
+        or abs(len(before) - len(after)) > 1
+        or _SIGNALS & {before, after}
+    ):
         return False
     negated = before[:2] != after[:2] and any(word.startswith(_NEGATING) for word in (before, after))
     return not negated and (sorted(before) == sorted(after) or SequenceMatcher(None, before, after).ratio() >= 0.8)

@@ -1,11 +1,12 @@
 """What can be said of each policy on its own, for a batch at a time. Both `analyze` and the report use it."""
 
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from operator import itemgetter
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -26,13 +27,14 @@ _SENTENCE_CHARACTERS = 1000
 
 @dataclass(frozen=True)
 class Ambiguity:
-    """`start` and `end` are the phrase's offsets in the policy's text, and `position` is its segment's number."""
+    """`start`, `end` and `sentence_start` are offsets in the policy's text. `position` is the segment's number."""
 
     phrase: str
     pattern: str
     sentence: str
     start: int
     end: int
+    sentence_start: int
     position: int
     why: str
     vagueness: float
@@ -132,17 +134,17 @@ def corpus_scores(parts: Parts, batch: Batch) -> list[dict[str, float | None]]:
     """Only the raw scores, which is all that quantiles need."""
     find = ambiguities.listed_rules().find
     counts = [sum(len(find(segment.text)) for segment in document.segments) for document in batch.documents]
-    return raw_scores(batch, typicality.segment_typicality(parts, batch.bodies), counts)
+    return raw_scores(batch, typicality.segment_scores(parts, batch.bodies)[0], counts)
 
 
 def review(parts: Parts, model: CategoryModel, discovered: Mapping[str, str], batch: Batch) -> list[Review]:
     labelled, count = batch.labelled, len(batch.documents)
     found = find_ambiguities(model, discovered, batch)
-    by_segment = typicality.segment_typicality(parts, batch.bodies)
+    by_segment, familiarity = typicality.segment_scores(parts, batch.bodies)
     scores = raw_scores(batch, by_segment, [sum(not hit.discovered for hit in hits) for hits in found])
     topics = topic_shares(topic_weights(parts, batch.bodies, batch.prose), labelled.owners, count)
     # Short passages have few words to share with anything, and would always come first.
-    oddness = np.where(batch.prose & (labelled.sums[:, 0] >= _UNUSUAL_WORDS), by_segment, np.inf)
+    oddness = np.where(batch.prose & (labelled.sums[:, 0] >= _UNUSUAL_WORDS), familiarity, np.inf)
     coverage, reviews = _coverage(model, batch), []
     for index, document in enumerate(batch.documents):
         own = oddness[labelled.rows(index)]
@@ -177,45 +179,62 @@ def _coverage(model: CategoryModel, batch: Batch) -> list[list[Coverage]]:
     ]
 
 
+class _Located(NamedTuple):
+    """A hit in the segment at `position`, which starts at `offset` in the text."""
+
+    hit: ambiguities.Hit
+    position: int
+    offset: int
+    sentence: str
+    sentence_start: int
+
+
+def _locate(rules: ambiguities.Rules, document: Document) -> Iterator[_Located]:
+    for position, (segment, offset) in enumerate(zip(document.segments, document.layout()[1], strict=True)):
+        hits = rules.find(segment.text)
+        spans = sentence_spans(segment.text) if hits else []
+        for hit in hits:
+            start, end = spans[bisect_right(spans, hit.start, key=itemgetter(0)) - 1]
+            start, end = (
+                max(start, hit.start - _SENTENCE_CHARACTERS),
+                min(max(end, hit.end), hit.end + _SENTENCE_CHARACTERS),
+            )
+            yield _Located(hit, position, offset, segment.text[start:end], offset + start)
+
+
 def find_ambiguities(model: CategoryModel, discovered: Mapping[str, str], batch: Batch) -> list[list[Ambiguity]]:
     """Each document's ambiguities, ranked by the sentence's vagueness and by what its passage is about."""
-    rules, row = ambiguities.with_discovered(discovered), 0
-    matters = ambiguities.importance(model.categories, batch.labelled.probabilities).tolist()
-    located = []
-    for index, document in enumerate(batch.documents):
-        for position, (segment, offset) in enumerate(zip(document.segments, document.layout()[1], strict=True)):
-            hits = rules.find(segment.text)
-            spans = sentence_spans(segment.text) if hits else []
-            for hit in hits:
-                start, end = spans[bisect_right(spans, hit.start, key=lambda span: span[0]) - 1]
-                sentence = segment.text[
-                    max(start, hit.start - _SENTENCE_CHARACTERS) : min(end, hit.end + _SENTENCE_CHARACTERS)
-                ]
-                located.append(
-                    (index, position, offset, hit, segment.text[hit.start : hit.end], sentence, matters[row])
-                )
-            row += 1
-    sentences = list(dict.fromkeys(item[5] for item in located))
+    rules = ambiguities.with_discovered(discovered)
+    located = [list(_locate(rules, document)) for document in batch.documents]
+    sentences = list(dict.fromkeys(one.sentence for found in located for one in found))
     vague = dict(zip(sentences, vagueness.bundled().scores(lemmatize(sentences)).tolist(), strict=True))
-    found: list[list[Ambiguity]] = [[] for _ in batch.documents]
-    for index, position, offset, hit, phrase, sentence, matter in located:
-        rule, score = hit.rule, vague[sentence] * matter * hit.rule.weight
-        found[index].append(
-            Ambiguity(
-                phrase, rule.pattern, sentence, offset + hit.start, offset + hit.end, position, rule.why,
-                round(vague[sentence], 2), score, rule.discovered,
-            )
-        )  # fmt: skip
-    return [_ranked(hits) for hits in found]
+    matters = ambiguities.importance(model.categories, batch.labelled.probabilities)
+    return [_ranked(found, vague, matters[batch.labelled.rows(index)].tolist()) for index, found in enumerate(located)]
 
 
-def _ranked(found: list[Ambiguity]) -> list[Ambiguity]:
+def _ranked(found: list[_Located], vague: Mapping[str, float], matters: Sequence[float]) -> list[Ambiguity]:
     """A sentence or a phrase counts for less each time that it comes again, so that the first few differ."""
-    seen: Counter[str] = Counter()
+    scored = ((vague[one.sentence] * matters[one.position] * one.hit.rule.weight, one) for one in found)
+    seen: defaultdict[str, int] = defaultdict(int)
     ranked = []
-    for ambiguity in sorted(found, key=lambda ambiguity: -ambiguity.score):
-        phrase = ambiguity.phrase.lower()
-        score = ambiguity.score * 0.7 ** seen[ambiguity.sentence] * 0.9 ** seen[phrase]
-        seen.update((ambiguity.sentence, phrase))
-        ranked.append(replace(ambiguity, score=round(score, 3)))
+    for score, (hit, position, offset, sentence, sentence_start) in sorted(scored, key=itemgetter(0), reverse=True):
+        start, end = offset + hit.start, offset + hit.end
+        phrase = sentence[start - sentence_start : end - sentence_start]
+        ranked.append(
+            Ambiguity(
+                phrase=phrase,
+                pattern=hit.rule.pattern,
+                sentence=sentence,
+                start=start,
+                end=end,
+                sentence_start=sentence_start,
+                position=position,
+                why=hit.rule.why,
+                vagueness=round(vague[sentence], 2),
+                score=round(score * 0.7 ** seen[sentence] * 0.9 ** seen[phrase.lower()], 3),
+                discovered=hit.rule.discovered,
+            )
+        )
+        seen[sentence] += 1
+        seen[phrase.lower()] += 1
     return sorted(ranked, key=lambda ambiguity: -ambiguity.score)

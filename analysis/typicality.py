@@ -1,5 +1,6 @@
 """How typical a policy's wording is, whatever its length."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,15 +10,20 @@ from policytopics.models.generation import Parts
 from policytopics.models.terms import can_be_terms
 
 WARNING_PERCENTILE = 5
+_FAMILIAR_DIRECTIONS = 60
 
 
-def segment_typicality(parts: Parts, bodies: Lemmas) -> Floats:
-    """Each segment's cosine with the segments' first direction, less for each word that the corpus does not know."""
+def segment_scores(parts: Parts, bodies: Lemmas) -> tuple[Floats, Floats]:
+    """How typical each segment is of policies, and how familiar. Both are less for each unknown word.
+
+    The first is its cosine with the segments' first direction. The second is its cosine with the space of the leading
+    directions: a passage on security is far from the first, and familiar all the same.
+    """
     counts = parts.terms.words.count(bodies)
-    cosines = parts.word_sums.log_entropy(counts) @ parts.segment_lsi.directions[:, 0]
+    projected = parts.word_sums.log_entropy(counts) @ parts.segment_lsi.directions[:, :_FAMILIAR_DIRECTIONS]
     words = np.bincount(bodies.rows, can_be_terms(bodies.words)[bodies.tokens], len(bodies))
-    typicality: Floats = cosines * np.sqrt(np.asarray(counts.sum(axis=1))[:, 0] / np.maximum(words, 1))
-    return typicality
+    known = np.sqrt(np.asarray(counts.sum(axis=1))[:, 0] / np.maximum(words, 1))
+    return projected[:, 0] * known, np.linalg.norm(projected, axis=1) * known
 
 
 def policy_typicality(by_segment: Floats, owners: Ints, words: Floats, policies: int) -> Floats:
@@ -34,5 +40,10 @@ def quantiles(values: Sequence[float] | Floats) -> list[float]:
 
 def percentile(value: float, table: Sequence[float]) -> float:
     """Where `value` stands among the corpus's `quantiles`. Among equals it stands in the middle."""
-    points, first, ties = np.unique(table, return_index=True, return_counts=True)
-    return round(float(np.interp(round(value, 5), points, first + (ties - 1) / 2, left=0, right=100)), 1)
+    value = round(value, 5)
+    low, high = bisect_left(table, value), bisect_right(table, value)
+    if low < high:
+        return (low + high - 1) / 2
+    if low in (0, len(table)):
+        return 100.0 if low else 0.0
+    return round(low - 1 + (value - table[low - 1]) / (table[low] - table[low - 1]), 1)

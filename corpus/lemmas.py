@@ -24,7 +24,9 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 
 def offsets_of(lengths: Ints | Flags | Sequence[int]) -> Ints:
-    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    offsets[1:] = lengths
+    return np.cumsum(offsets, out=offsets)
 
 
 def compact(values: Ints) -> tuple[Ints, Ints]:

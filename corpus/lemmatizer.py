@@ -213,7 +213,8 @@ def _templates(everyday: Ints, bounds: Ints, bodies: Lemmas) -> Ints:
 
     def mixed(hashes: Ints) -> Ints:
         wide = hashes.astype(np.int64)
-        return (wide << 31) ^ (wide * wide * 0x2545F491)
+        spread: Ints = (wide << 31) ^ (wide * wide * 0x2545F491)
+        return spread
 
     all_hashes = np.array([zlib.crc32(word.encode()) for word in bodies.words], dtype=np.uint32)[bodies.tokens]
     count = _sums(everyday != 0, bounds)

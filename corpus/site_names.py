@@ -45,7 +45,9 @@ def parse_address(address: str) -> tuple[str, str]:
 def site_name(name: str) -> str:
     """The site for a name that a user gave: a URL or a `www.` host is reduced, and any other name is kept."""
     name = " ".join(name.split())
-    if name.lower().startswith(("http://", "https://", "www.")):
+    if name.lower().startswith(("http://", "https://", "www.")) or (
+        name.endswith("/") and _HOST.fullmatch(name[:-1].lower())
+    ):
         return parse_address(name)[0]
     if not name or len(name) > 255 or not name.isprintable():
         raise InputError(f"{name[:80]!r} cannot name a site: a name has 1 to 255 printable characters")

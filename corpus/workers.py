@@ -1,5 +1,6 @@
 """Runs pure functions over chunks, on local processes or on a Dask cluster."""
 
+import gc
 import os
 import signal
 import threading
@@ -34,6 +35,7 @@ def follow_parent(parent: int) -> None:
             time.sleep(0.2)
         os._exit(1)
 
+    gc.set_threshold(50_000)  # Text makes millions of small objects and few cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

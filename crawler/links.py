@@ -115,7 +115,11 @@ def part_links(root: dom.Element, url: str) -> list[str]:
     stem = re.sub(r"(?:/index)?(?:\.\w{3,4})?/?$", "", url.partition("?")[0]) + "/"
     if not pattern("subject").search(fold(urlsplit(stem).path)):
         return []
-    below = (link.url for link in _links(root, url, None) if link.url.startswith(stem) and link.url != url)
+    below = (
+        link.url
+        for link in _links(root, url, None)
+        if link.url.startswith(stem) and link.url != url and not _in_footer(link)
+    )
     # Translations and earlier versions stand below a policy too.
     return [
         link
@@ -165,6 +169,12 @@ def _names_general_policy(text: str) -> bool:
     )
 
 
+def _in_footer(link: Link) -> bool:
+    return any(
+        "foot" in f"{a.tag} {a.get('id', '')} {a.get('class', '')}".lower() for a in link.element.iterancestors()
+    )
+
+
 def _score(link: Link, page_url: str) -> float:
     parts = urlsplit(link.url)
     path, site = fold(unquote(f"{parts.path}?{parts.query}")), owner(page_url)
@@ -179,9 +189,7 @@ def _score(link: Link, page_url: str) -> float:
     score -= 2.5 * bool(pattern("special").search(link.text)) + 1.5 * bool(pattern("special").search(path))
     score -= 1.5 * bool(pattern("hub").search(link.text)) + ("cookie" in path and not addressed)
     score -= (3 if is_document and not others else 6) * bool(pattern("article").search(path))
-    in_footer = any(
-        "foot" in f"{a.tag} {a.get('id', '')} {a.get('class', '')}".lower() for a in link.element.iterancestors()
-    )
+    in_footer = _in_footer(link)
     if owner(link.url) != site:
         score -= 20 if _is_third_party(link, in_footer) else 1.5
     return score + in_footer * (score >= 2.5)

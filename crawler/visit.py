@@ -44,6 +44,11 @@ def _is_gone(error: FetchError) -> bool:
     return error.status in (404, 410) or error.outcome is Outcome.DNS
 
 
+def _is_shut(error: FetchError) -> bool:
+    """A refusal that lasts. A page that is a policy by itself is not given up for what it links to."""
+    return error.status in (401, 403) or error.outcome in (Outcome.ROBOTS, Outcome.NEEDS_SCRIPT)
+
+
 @dataclass
 class Visit:
     site: DueSite
@@ -164,7 +169,12 @@ class Visit:
             if url in self.seen or (is_policy and not links.same_owner(url, hub.url)):
                 continue
             misses = len(self.misses)
-            found = await self._try(url, linked=linked)
+            try:
+                found = await self._try(url, linked=linked)
+            except FetchError as error:
+                if not (is_policy and _is_shut(error)):
+                    raise
+                found = None
             del self.misses[misses:]
             if found and not (
                 is_policy and found.observation and found.observation.document.words <= hub.document.words
@@ -181,7 +191,7 @@ class Visit:
             try:
                 replies.append(await self._further_page(url, len(replies)))
             except FetchError as error:
-                if not _is_gone(error):
+                if not (_is_gone(error) or (contents.verdict and _is_shut(error))):
                     raise
         return Reading(tuple(replies))
 

@@ -19,7 +19,7 @@ from policytopics.models.summary import MODELS, Fit, Summary, Topic
 from policytopics.models.terms import Matrix
 from policytopics.models.training import Recipe, check_size
 
-_QUALITY_SAMPLE = 10_000
+_QUALITY_SAMPLE = 6000
 _FIT_SAMPLE = 3000
 # Fewer new segments than this say too little about drift.
 _TELLING_SEGMENTS = 200

@@ -106,7 +106,8 @@ class Terms:
 
     def top(self, weights: Any, count: int = 10) -> list[str]:
         """The terms with the highest positive weights."""
-        best = np.argsort(-weights, kind="stable")[:count]
+        strong = np.flatnonzero(weights >= np.partition(weights, -min(count, len(weights)))[-min(count, len(weights))])
+        best = strong[np.argsort(-weights[strong], kind="stable")[:count]]
         return [self.names[column] for column in best if weights[column] > 0]
 
 

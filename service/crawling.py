@@ -30,17 +30,18 @@ _EARLY = 0.95
 
 @dataclass(frozen=True)
 class CrawlResult:
-    """`remaining` sites were due and not reached in the time budget. `failed` counts bad rows of the site list."""
+    """`remaining` sites were due and not reached in the time budget. `failed` counts bad rows of the site list.
+
+    `all_failed` says that no site gave a policy. It is false on a night when all that was due were the routine
+    retries of sites that fail anyway, while others stand found.
+    """
 
     attempted: int
     outcomes: dict[str, int]
     remaining: int
     failed: int
     problems: list[str]
-
-    @property
-    def all_failed(self) -> bool:
-        return bool(self.attempted) and Outcome.FOUND not in self.outcomes
+    all_failed: bool
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ def crawl(
         schedule = Schedule(next(before), next(before), retry, options.force)
         groups = sites.due_groups(store, schedule)
         due = sum(map(len, groups))
+        routine = not (options.force or retry) and sites.only_retries(store, chain.from_iterable(groups))
         if due and not settings.contact and not settings.allow_private:
             log.warning("set `contact` in policytopics.toml, so that site owners can reach you")
         with Progress("Crawling", due) as progress:
@@ -81,7 +83,8 @@ def crawl(
                 outcomes.update(_record(store, attempts))
                 progress.advance(len(attempts))
     counts = {str(outcome): count for outcome, count in outcomes.most_common()}
-    return CrawlResult(outcomes.total(), counts, due - outcomes.total(), problems.count, problems.first)
+    all_failed = bool(outcomes) and Outcome.FOUND not in outcomes and not routine
+    return CrawlResult(outcomes.total(), counts, due - outcomes.total(), problems.count, problems.first, all_failed)
 
 
 def _days_ago(days: float) -> str:

@@ -1,5 +1,6 @@
 """The steps of an update, from new text to a generation that is made current."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
@@ -71,9 +72,11 @@ def bring_up_to_date(
             parts.policy_vectors = project_policies(store, parts, current)
             summary = assessment.summarise(store, parts, selection, recipe, parent, _next_ids(store), rebuilt=rebuild)
             summary = replace(summary, inputs=inputs)
-            generation = Generation(
-                generations.next_id(store), summary, quantiles(store, parts, categories, current), parts
-            )
+            if parent and not rebuild and _much_the_same(parent.summary.policies, summary.policies):
+                tables = parent.quantiles
+            else:
+                tables = quantiles(store, parts, categories, current)
+    generation = Generation(generations.next_id(store), summary, tables, parts)
     generation.write(folder.generation_path(generation.id))
     generations.register(store, generation.id, selection.position, asdict(summary))
     catalogue.prune(folder, store, settings.keep_generations)
@@ -97,6 +100,11 @@ def _next_ids(store: Store) -> dict[str, int]:
     return {
         model: 1 + max((topic["id"] for topics in listed for topic in topics[model]), default=0) for model in MODELS
     }
+
+
+def _much_the_same(before: int, after: int) -> bool:
+    """A large corpus has its quantiles taken again each time that it has grown by 5%."""
+    return before > QUANTILE_SAMPLE and int(math.log(before, 1.05)) == int(math.log(after, 1.05))
 
 
 def quantiles(

@@ -1,6 +1,5 @@
 """A workspace's folder: its store, its lock, its generations and its category model."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -27,6 +26,11 @@ ADD_POLICIES = "add policies with `policytopics crawl SITES` or `policytopics im
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary path that takes the place of `path` in one step, if the block succeeds."""
+    if path.exists() and not path.is_file():
+        # A pipe or a device is written to, not replaced.
+        yield path
+        return
+    path = path.resolve() if path.is_symlink() else path
     temporary = path.with_name(f".{path.name}.tmp")
     try:
         yield temporary
@@ -61,7 +65,10 @@ class Folder:
 
     @property
     def scratch(self) -> Path:
-        return self.path / "models" / "scratch"
+        return self.path / "models" / ".scratch"
+
+    def offers(self) -> list[Path]:
+        return sorted((self.path / "inbox").glob("offered-*.txt"))
 
     def generation_path(self, generation: int) -> Path:
         return self.path / "models" / str(generation)
@@ -81,6 +88,8 @@ class Folder:
     @contextmanager
     def writing(self) -> Iterator[Store]:
         self.check_settings()
+        if not self.database.exists() and any(self.scratch.parent.glob("[0-9]*")):
+            raise InputError(f"{self.scratch.parent} holds other files and there is no store; choose another workspace")
         with self.locked(), closing(Store(self.database)) as store:
             yield store
 
@@ -137,7 +146,7 @@ class Folder:
 
     def remove_leftovers(self, store: Store) -> None:
         """Delete pruned generations, and what an interrupted update left. Call it under the lock."""
-        kept = {str(id_) for id_ in generations.kept_ids(store)}
-        for entry in os.scandir(self.scratch.parent) if self.scratch.parent.is_dir() else ():
-            if entry.name == self.scratch.name or (entry.name.isdigit() and entry.name not in kept):
-                shutil.rmtree(entry.path)
+        leftovers = (*generations.pruned_ids(store), generations.next_id(store))
+        for path in (self.scratch, *map(self.generation_path, leftovers)):
+            if path.exists():
+                shutil.rmtree(path)

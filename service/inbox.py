@@ -32,7 +32,7 @@ def offer(folder: Folder, document: Document) -> str:
     if known or (inbox / f"{site}.txt").exists():
         raise InputError("This policy is a duplicate: the collection has it already.")
     inbox.mkdir(parents=True, exist_ok=True)
-    if sum(1 for _ in inbox.glob("*.txt")) >= MAX_WAITING:
+    if len(folder.offers()) >= MAX_WAITING:
         raise InputError(f"The inbox is full: {MAX_WAITING:,} policies are waiting for the next update.")
     with replacing(inbox / f"{site}.txt") as temporary:
         temporary.write_text(text, "utf-8")
@@ -40,7 +40,7 @@ def offer(folder: Folder, document: Document) -> str:
 
 
 def collect(folder: Folder, store: Store, workers: Workers) -> None:
-    waiting = sorted((folder.path / "inbox").glob("*.txt"))
+    waiting = folder.offers()
     if waiting:
         pages = ((file, text_page(file.read_text("utf-8", "replace"))) for file in waiting)
         import_records(store, workers, (Record(str(file), None, file.stem, None, None, page) for file, page in pages))

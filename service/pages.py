@@ -18,7 +18,7 @@ TEMPLATES, STATIC = Path(__file__).parent / "templates", Path(__file__).parent /
 
 
 def clip(text: str, length: int = 300) -> str:
-    text = " ".join(text.split())
+    text = text[: length + 1].replace("\n", " ")
     return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + " …"
 
 
@@ -38,8 +38,7 @@ def site_file(site: str) -> str:
 
 def around(ambiguity: Ambiguity, length: int = 170) -> tuple[str, str, str]:
     """The ambiguity's sentence before, in and after its phrase, shortened at both ends."""
-    found = re.search(rf"(?<!\w){re.escape(ambiguity.phrase)}(?!\w)", ambiguity.sentence)
-    start, end = found.span() if found else (0, 0)
+    start, end = ambiguity.start - ambiguity.sentence_start, ambiguity.end - ambiguity.sentence_start
     before, after = ambiguity.sentence[:start], ambiguity.sentence[end:]
     if len(before) > length:
         before = "… " + before[-length:].partition(" ")[2]

@@ -31,7 +31,6 @@ class RunResult:
 def run(
     folder: Folder, listed: Iterable[ListedSite | Problem] | None, options: CrawlOptions, topics: int | None
 ) -> RunResult:
-    updating.check_topics(topics)
     with folder.locked():
         result = RunResult(now())
         try:
@@ -57,6 +56,7 @@ def _steps(
 ) -> None:
     from policytopics.reporting import report
 
+    updating.check_topics(topics)
     result.crawl = crawling.crawl(folder, listed, options)
     if result.crawl.all_failed:
         result.exit_status = 1

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.progress import log
 from policytopics.corpus.store import documents, generations, observations, sites
 from policytopics.corpus.store.connection import Store
 from policytopics.folder import ADD_POLICIES
@@ -61,4 +62,11 @@ def _last_seen(store: Store, site_id: int, site: str) -> int:
 
 
 def overrule(store: Store, site: str, is_policy: bool) -> None:
-    observations.overrule(store, _last_seen(store, sites.require(store, site), site), is_policy)
+    site_id = sites.require(store, site)
+    document = _last_seen(store, site_id, site)
+    with store.transaction():
+        observations.overrule(store, document, is_policy)
+        if is_policy:
+            sites.accept_rejected(store, site_id)
+    if is_policy and documents.facts(store, document)[0] != "en":
+        log.warning("%s is not English, so it stays out of the models", site)

@@ -41,12 +41,7 @@ def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | N
         summary = generations.current_summary(store)
         rebuild = rebuild or (summary is not None and topics not in (None, summary["topic_count"]))
         made = None
-        if (
-            rebuild
-            or scheduler
-            or any((folder.path / "inbox").glob("*.txt"))
-            or store.state("updated") != _inputs(folder, store)
-        ):
+        if rebuild or scheduler or folder.offers() or store.state("updated") != _inputs(folder, store):
             from policytopics import fitting
 
             try:
@@ -76,7 +71,7 @@ def _require_generation(store: Store) -> None:
         raise TooLittleTextError(f"there is no policy to learn from: {ADD_POLICIES}")
     raise TooLittleTextError(
         f"there is no English policy to learn from: {not_english:,} documents are not English, and {not_policies:,} "
-        "do not look like policies (`policytopics overrule SITE` admits one)"
+        "do not look like policies" + " (`policytopics overrule SITE` admits one)" * bool(not_policies)
     )
 
 

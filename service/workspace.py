@@ -43,8 +43,6 @@ def _listed(sites: Place | Iterable[str] | None) -> Iterator[stored_sites.Listed
         return None
     if not isinstance(sites, str | os.PathLike):
         return listed_sites(sites)
-    if not Path(sites).exists():
-        raise InputError(f"{sites}: no such file; a site list is a file with a domain or a URL on each line")
     return read_site_list(Path(sites))
 
 

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from policytopics.corpus.errors import InputError
 
@@ -10,7 +10,7 @@ from policytopics.corpus.errors import InputError
 def parse_time(value: str, day_first: bool | None = None) -> str:
     """The time in UTC, in ISO 8601. A time without a zone is taken to be UTC."""
     moment = _checked(value.strip(), day_first)
-    if not 1990 <= moment.year <= datetime.now(UTC).year + 1:
+    if moment.year < 1990 or moment > datetime.now(UTC) + timedelta(days=2):
         raise InputError(f"the date {value[:40]!r} is before 1990 or in the future")
     return moment.isoformat(timespec="seconds")
 

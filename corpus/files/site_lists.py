@@ -20,6 +20,8 @@ _COMMENT = re.compile(r"\s+#.*")
 
 
 def read_site_list(path: Path) -> Iterator[ListedSite | Problem]:
+    if not path.exists():
+        raise InputError(f"{path}: no such file; a site list is a file with a domain or a URL on each line")
     for row in read_rows(path, lambda names: not names.isdisjoint(_KNOWN)):
         yield row if isinstance(row, Problem) else _checked(str(path), row)
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from policytopics.corpus import limits
 from policytopics.corpus.errors import InputError, TooLargeError
@@ -25,6 +25,10 @@ TABLES = (*JSON_LINES, ".csv", ".tsv", ".xlsx")
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
 _DELIMITERS = ",;\t|"
 _HEADER_ROWS = 30
+# A last line of our own. If it lands inside a cell, a quote was left open.
+_END = "\ue000"
+_COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")
+Item = TypeVar("Item")
 _Cells = tuple[int, list[str]]
 
 
@@ -110,6 +114,23 @@ def _lines(stream: Any) -> Iterator[str]:
             yield line.lstrip("\ufeff") if marked or line.isascii() else bytes_to_str(line.encode("latin-1"))
 
 
+def _peeked(items: Iterator[Item]) -> tuple[list[Item], Iterator[Item]]:
+    """The first items and the rest. A fault among the first is put off to its turn, so that those before it count."""
+
+    def failing(error: Exception) -> Iterator[Item]:
+        yield from ()
+        raise error
+
+    head: list[Item] = []
+    try:
+        head.extend(islice(items, _HEADER_ROWS))
+    except InputError as error:
+        if not head:
+            raise
+        return head, failing(error)
+    return head, items
+
+
 def _column(name: str) -> str:
     return re.sub(r"[\s-]+", "_", visible(name).strip("# \t\xa0\r\n").lower())
 
@@ -133,17 +154,21 @@ def _json_rows(path: Path, lines: Iterable[str]) -> Iterator[Row | Problem]:
 
 def _csv_cells(lines: Iterator[str], is_header: Callable[[set[str]], bool]) -> Iterator[_Cells]:
     csv.field_size_limit(limits.PAGE_BYTES)
-    head = list(islice(lines, _HEADER_ROWS))
+    head, lines = _peeked(lines)
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows = [next(csv.reader([line], delimiter=delimiter)) for line in head if not line.startswith("sep=")]
         header = next((len(row) for row in rows if is_header(set(map(_column, row)))), 0)
         return header, sum(len(row) > 1 and not row[0].startswith("#") for row in rows)
 
-    reader = csv.reader(chain(head, lines), delimiter=max(_DELIMITERS, key=fit), skipinitialspace=True)
+    reader = csv.reader(chain(head, lines, [_END]), delimiter=max(_DELIMITERS, key=fit), skipinitialspace=True)
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise InputError(f"row {number} opens a quote that never closes; reading stopped")
             yield number, cells
     except csv.Error as error:
         raise InputError(f"row {number + 1} is not valid CSV ({error}); reading stopped") from None
@@ -177,7 +202,7 @@ def _named(
     path: Path, rows: Iterator[_Cells], is_header: Callable[[set[str]], bool], expected: str | None
 ) -> Iterator[Row | Problem]:
     rows = (row for row in rows if any(cell.strip("\x1a \t\xa0") for cell in row[1]))
-    head = list(islice(rows, _HEADER_ROWS))
+    head, rows = _peeked(rows)
     found = next((index for index, (_, cells) in enumerate(head) if is_header(set(map(_column, cells)))), None)
     if found is None and expected:
         raise InputError(f"found no header row with {expected}")
@@ -186,7 +211,7 @@ def _named(
         raise InputError(f"the column `{repeated[0]}` is there twice")
     for number, cells in chain(head[0 if found is None else found + 1 :], rows):
         filled = [cell for cell in cells if cell.strip()]
-        comment = cells[0].lstrip().startswith("#") and (not expected or len(filled) == 1)
+        comment = _COMMENT.match(cells[0]) and (not expected or len(filled) == 1)
         if comment or cells[0].startswith("sep=") or (len(filled) <= len(names) and _repeats(cells, names)):
             continue
         if names and any(cell.strip() for cell in cells[len(names) :]):

@@ -30,6 +30,10 @@ def kept_ids(store: Store) -> list[int]:
     return store.column("select id from generations where not pruned order by id")
 
 
+def pruned_ids(store: Store) -> list[int]:
+    return store.column("select id from generations where pruned")
+
+
 def current_summary(store: Store) -> dict[str, Any] | None:
     summary = store.value("select summary from generations where id = ?", [current_id(store)])
     return json.loads(summary) if summary else None

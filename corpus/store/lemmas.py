@@ -26,7 +26,9 @@ def words_of(store: Store, ids: Ints) -> list[str]:
 def add(store: Store, segment_ids: Sequence[int], lemmatized: LemmatizedSegments) -> None:
     lemmas = lemmatized.lemmas
     with store.transaction():
-        store.execute("insert or ignore into lemmas (lemma) select value from json_each(?)", [json.dumps(lemmas.words)])
+        # Sorted, because a batch's own order depends on what its worker saw before, and ids decide ties later.
+        new = json.dumps(sorted(lemmas.words))
+        store.execute("insert or ignore into lemmas (lemma) select value from json_each(?)", [new])
         packed = ids_of(store, lemmas.words).astype(_PACKED)[lemmas.tokens].tobytes()
         bounds = (4 * lemmas.offsets).tolist()
         rows = zip(segment_ids, lemmatized.templates.tolist(), lemmatized.prose, bounds, bounds[1:], strict=False)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.outcomes import TRANSIENT, Outcome
@@ -77,7 +77,13 @@ class Policy:
 
 
 def add(store: Store, listed: Iterable[ListedSite]) -> None:
-    """A site whose addresses change is due at once."""
+    """A site whose policy address changes is due at once. Of two rows for one site, that with such an address wins."""
+    merged: dict[str, ListedSite] = {}
+    for site in listed:
+        earlier = merged.setdefault(site.name.lower(), site)
+        if earlier is not site:
+            winner = site if site.policy_url and not earlier.policy_url else earlier
+            merged[site.name.lower()] = replace(winner, columns={**site.columns, **earlier.columns})
     with store.transaction():
         store.execute_many(
             """insert into sites (name, home_url, given_policy_url, host, columns) values (?, ?, ?, ?, ?)
@@ -85,7 +91,7 @@ def add(store: Store, listed: Iterable[ListedSite]) -> None:
                 outcome_id = iif(given_policy_url is excluded.given_policy_url, outcome_id, null),
                 home_url = excluded.home_url, given_policy_url = excluded.given_policy_url, host = excluded.host,
                 columns = json_patch(columns, excluded.columns)""",
-            ((s.name, s.home_url, s.policy_url, s.host, json.dumps(dict(s.columns))) for s in listed),
+            ((s.name, s.home_url, s.policy_url, s.host, json.dumps(dict(s.columns))) for s in merged.values()),
         )
 
 
@@ -159,6 +165,12 @@ def due_groups(store: Store, schedule: Schedule) -> list[list[int]]:
     return [json.loads(ids) for (ids,) in rows]
 
 
+def only_retries(store: Store, ids: Iterable[int]) -> bool:
+    """Whether each of these sites failed at its last attempt, and some other did not."""
+    last = dict(store.execute("select s.id, o.outcome = 'found' from sites s join outcomes o on o.id = s.outcome_id"))
+    return any(last.values()) and all(last.get(id_) == 0 for id_ in ids)
+
+
 def due_sites(store: Store, ids: Sequence[int]) -> list[DueSite]:
     rows = store.execute(
         """select s.id, s.name, s.home_url, s.given_policy_url, o.id, o.url, o.etag, o.last_modified
@@ -182,3 +194,11 @@ def record_outcome(store: Store, site_id: int, time: str, outcome: Outcome, url:
     recorded = store.execute("insert into outcomes values (null, ?, ?, ?, ?, ?)", [site_id, time, outcome, url, detail])
     store.execute("update sites set outcome_id = ? where id = ?", [recorded.lastrowid, site_id])
     return outcome
+
+
+def accept_rejected(store: Store, site_id: int) -> None:
+    store.execute(
+        """update outcomes set outcome = ?, detail = 'overruled'
+        where id = (select outcome_id from sites where id = ?) and outcome = ?""",
+        [Outcome.FOUND, site_id, Outcome.NOT_A_POLICY],
+    )

@@ -44,7 +44,9 @@ def _name(element: Element) -> str:
 
 def _is_bare_menu(element: Element) -> bool:
     """Furniture without a sentence in it. Such menus hold most of a page's elements."""
-    if element.tag not in ("nav", "footer") and not (_is_suspect(element.get("id"), element.get("class"), None) and _NAMES.search(_name(element))):
+    if element.tag not in ("nav", "footer") and not (
+        _is_suspect(element.get("id"), element.get("class"), None) and _NAMES.search(_name(element))
+    ):
         return False
     text = etree.tostring(element, method="text", encoding=str, with_tail=False)
     return element.tag != "body" and element.find(".//a") is not None and not _SENTENCE.search(text)

@@ -38,5 +38,8 @@ def _size(lines: list[Line]) -> int:
 def _leaning(lines: list[Line]) -> float:
     """Words of a policy per word of a contract."""
     text = " ".join(line.text for line in lines).lower().encode()
-    policy, terms = (sum(text.count(word.encode()) for word in words("corpus", "furniture", key)) for key in ("policy_words", "terms_words"))
+    policy, terms = (
+        sum(text.count(word.encode()) for word in words("corpus", "furniture", key))
+        for key in ("policy_words", "terms_words")
+    )
     return (policy + 3) / (terms + 3)

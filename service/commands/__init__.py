@@ -1,5 +1,6 @@
 """The command line: a thin layer over `Workspace`, and the only code that prints."""
 
+import gc
 import io
 import os
 import sqlite3
@@ -18,6 +19,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     # The workers use the cores, and starting BLAS threads slows every import of NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)
     try:
         with logging_to_stderr():
             app(prog_name="policytopics")

@@ -232,4 +232,4 @@ def overrule(
     """Correct the classifier on the page last seen on a site."""
     for site in sites:
         opened().overrule(site, is_policy=is_policy)
-    note("The next `update` learns it." if is_policy else "It is out of the figures; `update --rebuild` unlearns it.")
+    note("The next `update` takes this into account. What the models learnt or left out before needs `--rebuild`.")

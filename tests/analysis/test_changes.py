@@ -43,6 +43,16 @@ def test_churn_and_cosmetics_weigh_nothing(old, new):
         ("Backups are encrypted.", "Backups are unencrypted."),
         ("You can delete your account.", "You can't delete your account."),
         ("Marketing is opt-in for you.", "Marketing is opt-out for you."),
+        ("We keep logs for 1.5 years.", "We keep logs for 15 years."),
+        ("We will never rent your data.", "We will ever rent your data."),
+        (
+            "Bye.\n\nData We Do Not Sell\nYour name and your age are listed.",
+            "Bye.\n\nData We Sell\nYour name and your age are listed.",
+        ),
+        (
+            "We collect:\n- age\nWe never collect:\n- race\n- location",
+            "We collect:\n- age\n- location\nWe never collect:\n- race",
+        ),
         ("We never track you. We never track you.", "We never track you. We always track you."),
     ],
 )
@@ -52,6 +62,8 @@ def test_one_word_can_outweigh_a_rewording(old, new):
 
 def test_an_added_item_is_material():
     assert weight("We collect your:\n- name\n- age", "We collect your:\n- name\n- age\n- fingerprints") > 0
+    assert weight("We share your:\n- age", "We share your:\n- age\n- personal information") > 0
+    assert weight("We store your data in Austria.", "We store your data in Australia.") > 0
 
 
 @given(st.integers(0, 50), st.integers())

@@ -164,7 +164,7 @@ def test_spellings_of_a_date(value):
 
 
 @pytest.mark.parametrize(
-    "value", ["01/02/2024", "May 2024", "2024", "45443", "soon", "2024-13-01", "31 May 2024 10:00 XYZ"]
+    "value", ["01/02/2024", "May 2024", "2024", "45443", "soon", "2999-01-01", "2024-13-01", "31 May 2024 10:00 XYZ"]
 )
 def test_a_doubtful_date_is_refused(value):
     with pytest.raises(InputError, match="date"):
@@ -186,3 +186,19 @@ def test_a_newer_store_is_refused(add, workspace):
     sqlite3.connect(workspace.path / "policies.db").execute("pragma user_version = 99").close()
     with pytest.raises(PolicyTopicsError, match="newer release"):
         workspace.status()
+
+
+def test_an_open_quote_swallows_no_rows_silently(workspace, tmp_path):
+    (tmp_path / "rows.csv").write_text(
+        'site,text\nz.test/,We keep data.\na.test,"We collect data.\nb.test,We share data.\n'
+    )
+    result = workspace.import_(tmp_path / "rows.csv")
+    assert ([site.site for site in workspace.sites()], "row 3 opens a quote" in result.problems[0]) == (
+        ["z.test"],
+        True,
+    )
+
+
+def test_a_recorded_blank_page_is_counted_and_is_no_fault(add):
+    result = add([*ROWS, {"site": "a.test", "date": "2022-01-01", "text": ""}])
+    assert (result.added, result.empty, result.failed) == (2, 1, 0)

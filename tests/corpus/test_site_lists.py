@@ -58,3 +58,7 @@ def test_a_site_name_is_stable_or_refused(text):
     assert site == site.lower() == parse_address(url)[0]
     assert site.isascii()
     assert site_name(url) == site
+
+
+def test_a_spreadsheet_error_is_no_comment(tmp_path):
+    assert [site.name for site in read(tmp_path, "rank,domain\n#N/A,a.test\n# 2,b.test\n")] == ["a.test"]

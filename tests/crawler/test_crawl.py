@@ -6,7 +6,7 @@ import trustme
 
 from policytopics.crawler import batches
 from tests import samples, servers
-from tests.conftest import command
+from tests.conftest import command, offline_workspace
 from tests.servers import Answer, redirect
 
 LINKED = "/privacy-notice"
@@ -121,6 +121,7 @@ def test_a_given_address_and_an_overruled_page(workspace, server, tmp_path):
     assert workspace.crawl(tmp_path / "sites.csv", allow_private=True).outcomes == {"not_a_policy": 1}
     assert not server.requests("odd.test", "/")
     workspace.overrule("odd.test")
+    assert workspace.sites()[0].outcome == "found"
     assert workspace.crawl(force=True, allow_private=True).outcomes == {"found": 1}
     assert (workspace.sites()[0].versions, workspace.sites()[0].is_policy) == (1, True)
 
@@ -129,3 +130,12 @@ def test_a_spent_budget_leaves_sites_due(workspace, server):
     result = workspace.crawl([server.add("a.test")], allow_private=True, budget=0)
     assert (result.attempted, result.remaining, workspace.sites()[0].outcome) == (0, 1, "pending")
     assert workspace.crawl(allow_private=True).attempted == 1
+
+
+def test_routine_retries_of_dead_sites_are_no_failure_and_a_twice_listed_site_rests(workspace, server):
+    offline_workspace(workspace.path, "retry_days = 0\n")
+    urls = [server.add("a.test"), server.url("a.test", LINKED), "dead.invalid"]
+    assert workspace.crawl(urls, allow_private=True).outcomes == {"found": 1, "dns": 1}
+    night = workspace.crawl(urls, allow_private=True)
+    assert (night.outcomes, night.all_failed) == ({"dns": 1}, False)
+    assert workspace.crawl(["another.invalid"]).all_failed

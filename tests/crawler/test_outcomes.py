@@ -36,6 +36,7 @@ SITES = {
     "hub": ("found", {LINKED: page('<h1>Privacy centre</h1><a href="/full">Read our privacy policy</a>'), "/full": policy_page()}),
     "pages": ("found", {LINKED: page(f'{PARTS[0]}<a href="?page=2">Next</a>'), f"{LINKED}?page=2": page(f'{PARTS[1]}<a href="?page=3">3</a>'), f"{LINKED}?page=3": page(PARTS[2])}),
     "parts": ("found", {LINKED: page("".join(f'<a href="{LINKED}/part-{i}">Part {"ABC"[i]}</a>' for i in range(3))), **{f"{LINKED}/part-{i}": page(part) for i, part in enumerate(PARTS)}}),
+    "short": ("found", {LINKED: page(f'{PARTS[0]}<a href="/shut">Privacy policy</a>', f'<a href="{LINKED}/request">Ask</a><a href="{LINKED}/settings">Set</a>'), "/shut": Answer(status=403), f"{LINKED}/request": Answer(status=500)}),
     "pdf": ("found", {LINKED: Answer(PDF, headers={"Content-Type": "application/pdf"})}),
     "german": ("found", {LINKED: page(samples.GERMAN.replace("\n\n", "<p>"))}),
     "busy": ("found", {LINKED: busy_once()}),

@@ -104,3 +104,5 @@ def test_run_tells_the_truth(workspace, server, tmp_path):
     last = run("--force")
     assert (last["exit_status"], last["crawl"]["outcomes"]) == (1, {"blocked": 3})
     assert "blocked" in (workspace.path / "reports" / "index.html").read_text()
+    assert command(workspace, "run", tmp_path / "absent.txt").returncode == 2
+    assert json.loads((workspace.path / "reports" / "run.json").read_text())["exit_status"] == 2

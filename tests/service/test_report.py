@@ -30,7 +30,7 @@ def test_the_demo_in_a_browser(tmp_path, tab):
     tab.on("request", lambda request: requested.append(request.url))
     tab.goto((workspace.path / "reports" / "index.html").as_uri())
     assert "fictional" in tab.inner_text("main")
-    assert tab.locator("#alignment ~ div tbody tr").count() == 12
+    assert tab.locator("#alignment + p + div tbody tr").count() == 12
     assert "micro F1 0." in tab.inner_text("footer")
     tab.click("text=stridewell.example >> nth=0")
     assert (tab.inner_text("del"), tab.inner_text("ins")) == ("do not", "may")
@@ -107,3 +107,9 @@ def test_the_views_need_only_sqlite(fitted):
     )
     assert connection.execute(query, ["site1.test", "Data Security"]).fetchall() == [("Security",)]
     connection.close()
+
+
+def test_an_export_goes_through_a_link(fitted, tmp_path):
+    (tmp_path / "link.csv").symlink_to(tmp_path / "real.csv")
+    fitted.export("sites", tmp_path / "link.csv")
+    assert "site1.test" in (tmp_path / "real.csv").read_text()

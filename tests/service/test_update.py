@@ -117,11 +117,13 @@ def test_rollback_and_prune(trained, add):
         trained.rollback(2)
 
 
-def test_growth_makes_a_rebuild_due(trained, add):
-    add(samples.rows(range(40, 300)))
-    assert "times its size" in trained.update().rebuild_due[0]
-    assert "--rebuild" in trained.status().next_step
-    assert trained.update(rebuild=True).rebuild_due == []
+def test_growth_makes_a_rebuild_due(workspace, add):
+    add(samples.rows(range(6)))
+    workspace.update(topics=5)
+    add(samples.rows(range(6, 30)))
+    assert "times its size" in workspace.update().rebuild_due[0]
+    assert "--rebuild" in workspace.status().next_step
+    assert workspace.update(rebuild=True).rebuild_due == []
 
 
 def test_too_little_text(workspace, add):
@@ -202,3 +204,18 @@ def test_a_mistyped_setting_is_named(trained, text, cause):
     (trained.path / "policytopics.toml").write_text(text)
     with pytest.raises(InputError, match=cause):
         trained.update()
+
+
+def test_other_files_in_the_folder_are_left_alone(trained, tmp_path):
+    mine = [
+        trained.path / "models" / "2024" / "mine.bin",
+        trained.path / "inbox" / "note.txt",
+        tmp_path / "project/models/1/x",
+    ]
+    for path in mine:
+        path.parent.mkdir(parents=True)
+        path.write_text("Mine.")
+    trained.update(rebuild=True)
+    with pytest.raises(InputError, match="another workspace"):
+        Workspace(tmp_path / "project").update()
+    assert all(path.exists() for path in mine)
