@@ -11,6 +11,7 @@ from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
+from policytopics.corpus import limits
 from policytopics.corpus.document import Document, digest
 from policytopics.corpus.text.language import ENGLISH
 from policytopics.corpus.text.lines import BULLET, ends_clause
@@ -224,8 +225,8 @@ def _weight(old: _Words, new: _Words) -> float:
 def _respelt(old: Sequence[str], new: Sequence[str]) -> bool:
     """A hyphen, a typo or a British spelling, but not "able" to "unable" or "30" to "90"."""
     before, after = "".join(old), "".join(new)
-    if before == after:
-        return True
+    if before == after or len(before) > limits.TOKEN_CHARACTERS:
+        return before == after
     if (
         len(old) != 1
         or len(new) != 1

@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -71,6 +72,8 @@ class Workers:
             # Unlike the standard pool, loky neither forks nor imports the caller's script again.
             from loky import ProcessPoolExecutor
 
+            # loky replaces a worker whose memory has grown, which is welcome and no news.
+            warnings.filterwarnings("ignore", "A worker (was restarted|stopped)", module="loky")
             pool = ProcessPoolExecutor(
                 self.count, initializer=follow_parent, initargs=(os.getpid(),), env=_ONE_BLAS_THREAD
             )

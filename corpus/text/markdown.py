@@ -12,7 +12,7 @@ from policytopics.corpus.text.plain import is_hard_wrapped
 _SIGNS = tuple(
     map(
         re.compile,
-        (r"\]\([^\s)]{1,2000}[ )]", r"\*\*\w[^\n*]{1,200}\*\*", r"\n(?:#{1,6} \w|={3,}\n|-{3,}\n|\| ?:?-{3})"),
+        (r"\]\([^\s()]{1,2000}+[ )]", r"\*\*\w[^\n*]{1,200}\*\*", r"\n(?:#{1,6} \w|={3,}\n|-{3,}\n|\| ?:?-{3})"),
     )
 )
 # Converters write targets with spaces in them, which Markdown would leave in the text.

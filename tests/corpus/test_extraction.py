@@ -120,6 +120,11 @@ def test_what_cannot_be_read_names_the_cause(data, cause):
         extract(data)
 
 
+@pytest.mark.parametrize("run", ["](/", "[", "!", "<a", "**a"])
+def test_long_runs_of_punctuation_are_kept(run):
+    assert extract_text(f"We keep it.\n\nAnd {run * 300_000}").text.startswith("We keep it.")
+
+
 def test_verdicts():
     assert is_policy(extract_text(samples.policy())) is True
     assert is_policy(extract_text(samples.TERMS)) is False

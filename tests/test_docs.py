@@ -1,0 +1,64 @@
+"""The manual's examples run, and it leaves nothing out."""
+
+import re
+import shlex
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import fields
+
+import pytest
+
+from policytopics import Workspace
+from policytopics.corpus.outcomes import Outcome
+from policytopics.crawler.settings import CrawlSettings
+from policytopics.settings import Settings, read_settings
+from tests.conftest import command, offline_workspace
+from tests.test_interface import commands
+from training.datasets import ROOT
+
+PAGES = {path.name: path.read_text() for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+
+
+def blocks(language):
+    return [block for text in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)]
+
+
+def test_the_examples(tmp_path, server):
+    workspace = offline_workspace(tmp_path / "policytopics-demo", "allow_private = true\n")
+    workspace.demo()
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "examples" / "sites.txt").write_text(server.add("a.test"))
+    lines = [line for block in blocks("sh") for line in block.splitlines() if line.startswith("policytopics ")]
+    # A crawl would find the demo's sites due only after a week, so these reach the test's own site alone.
+    for line in lines:
+        if line.split()[1] != "serve":
+            done = command(workspace, *shlex.split(line, comments=True)[1:], cwd=tmp_path)
+            assert done.returncode == 0, (line, done.stderr)
+    assert (len(lines) > 15, (tmp_path / "cookie.png").read_bytes()[:4]) == (True, b"\x89PNG")
+    for block in blocks("python"):
+        assert subprocess.run([sys.executable, "-c", block], cwd=tmp_path, capture_output=True, check=True).stdout
+    with closing(sqlite3.connect(workspace.path / "policies.db")) as connection:
+        assert all(connection.execute(block).fetchall() for block in blocks("sql"))
+        for (view,) in connection.execute("select name from sqlite_master where type = 'view'").fetchall():
+            columns = ", ".join(column[0] for column in connection.execute(f"select * from {view}").description)
+            assert f"| `{view}` | {columns} |" in PAGES["data.md"]
+    (tmp_path / "settings.toml").write_text(*blocks("toml"))
+    assert read_settings(tmp_path / "settings.toml").recrawl_days == 30
+
+
+def test_everything_is_documented():
+    for name, flags in commands().items():
+        assert f"`{name}" in PAGES["commands.md"]
+        assert all(f"`{flag}" in PAGES["commands.md"] for flag in flags if flag.startswith("--"))
+    assert all(f"`{item.name}`" in PAGES["settings.md"] for item in (*fields(CrawlSettings), *fields(Settings)[1:]))
+    assert all(f"`{outcome}`" in PAGES["crawling.md"] for outcome in Outcome)
+    assert all(f"`{name}`" in PAGES["python.md"] for name in vars(Workspace) if not name.startswith("_"))
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    folder = ROOT if name == "README.md" else ROOT / "docs"
+    assert [path for path in re.findall(r"\]\(([^)#]+)", PAGES[name]) if not (folder / path).exists()] == []
