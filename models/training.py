@@ -94,7 +94,6 @@ class Trainer:
             )
         keys, names = (parent.term_keys.keys, parent.terms.names) if parent else (np.zeros(0, np.int64), ())
         entering = parts.usage.entering(keys, sites)
-        entering = entering[~np.isin(entering, keys)]
         parts.term_keys = TermKeys(np.concatenate((keys, entering)))
         parts.terms = Terms(names + corpora.term_names(self.store, entering))
 

@@ -44,7 +44,8 @@ class Stage:
                 store.set_state(self.name, self.version)
                 store.set_state(f"{self.name} position", 0)
         return store.column(
-            "select document_id from admissions where position > ? order by position", [position_of(store, self.name)]
+            "select document_id from admissions where position > ? order by position",
+            [store.state(f"{self.name} position")],
         )
 
     def advance(self, store: Store, last_document: int) -> None:
@@ -59,10 +60,6 @@ class Stage:
             [id_list(documents)],
         )
         return array("q", (row[0] for row in rows))
-
-
-def position_of(store: Store, stage: str) -> int:
-    return int(store.state(f"{stage} position") or 0)
 
 
 def admit(store: Store) -> int:
