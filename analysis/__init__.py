@@ -1,1 +1,1 @@
-"""Categories, alignment, Hermes, changes and trends."""
+"""What the models and the text say about policies. Each package answers one kind of question."""

@@ -6,17 +6,19 @@ from collections import defaultdict
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from policytopics.analysis.alignment import vocabulary_vectors
-from policytopics.analysis.category_training import FOLDS, Examples, fit, vocabulary_matrix
-from policytopics.analysis.evaluation import held_out_labels, score
+from policytopics.analysis.categories import Examples, fit_categories
+from policytopics.analysis.categories.alignment import vocabulary_vectors
+from policytopics.analysis.categories.evaluation import held_out_labels, score
+from policytopics.analysis.categories.training import FOLDS, vocabulary_matrix
 from policytopics.corpus.document import Segment
-from policytopics.corpus.files.labelled import LabelledPolicy, LabelledSet, read_labelled
-from policytopics.corpus.files.opp115 import CATEGORIES
-from policytopics.corpus.workers import Workers
-from policytopics.models.nmf import Nmf
-from policytopics.models.streams import Stream
-from policytopics.models.training import Recipe, start_guided
-from policytopics.models.weights import unit
+from policytopics.corpus.runtime import Workers
+from policytopics.corpus.sources import LabelledSet, read_labelled
+from policytopics.corpus.sources.labelled import LabelledPolicy
+from policytopics.corpus.sources.opp115 import CATEGORIES
+from policytopics.models.algorithms import Nmf, Stream
+from policytopics.models.generations import TrainingSettings
+from policytopics.models.generations.training import start_guided
+from policytopics.models.terms import unit
 from training import datasets
 
 
@@ -41,7 +43,7 @@ def _published(*names):
 
 
 def published_split():
-    model, test = fit(_published("train", "validation")), _published("test")
+    model, test = fit_categories(_published("train", "validation")), _published("test")
     predicted = model.holds(model.probabilities(model.scores(test.segments), test.owners))
     return score(CATEGORIES, test.labels, predicted, test.owners)
 
@@ -67,10 +69,10 @@ def from_topics(examples):
     predicted = defaultdict(lambda: np.zeros(examples.shares.shape, dtype=bool))
     for test in (examples.groups % FOLDS == fold for fold in range(FOLDS)):
         train = examples.where(~test)
-        categories, (terms, sums, matrix) = fit(train), vocabulary_matrix(train)
+        categories, (terms, sums, matrix) = fit_categories(train), vocabulary_matrix(train)
         unseen, stream = sums.tfidf(terms.count(examples.where(test).segments.bodies())), Stream.of(matrix)
         free = Nmf.start(matrix, 24).learn(stream, Workers(1))
-        guided = start_guided(matrix, terms, Recipe(guides=categories.guides())).learn(stream, Workers(1))
+        guided = start_guided(matrix, terms, TrainingSettings(guides=categories.guides())).learn(stream, Workers(1))
         mappings = {
             "unguided topics, mapped by cosine with the vocabularies": (
                 free,

@@ -13,10 +13,10 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.common import fitted, median_seconds, policytopics, timed
 from policytopics import analyze
-from policytopics.analyzing import hermes_for
+from policytopics.corpus.extraction import extract_text
 from policytopics.corpus.site_names import parse_address
-from policytopics.corpus.text.extraction import extract_text
-from policytopics.folder import Folder
+from policytopics.operations.analyze import hermes_for
+from policytopics.storage import Folder
 from training import datasets
 
 

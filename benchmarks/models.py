@@ -11,23 +11,20 @@ from scipy.sparse.linalg import svds
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import fitted, fresh, timed, written
-from policytopics.corpus.store import admissions, lemmas, sites
-from policytopics.corpus.workers import Workers
-from policytopics.folder import Folder
-from policytopics.models import corpora, quality
-from policytopics.models.lda import Lda
-from policytopics.models.nmf import Nmf
-from policytopics.models.streams import Corpus, Stream
-from policytopics.models.training import Recipe, Trainer
-from policytopics.models.weights import unit
+from policytopics.corpus.runtime import Workers
+from policytopics.corpus.store import admissions, eligible, lemmas
+from policytopics.models.algorithms import Corpus, Lda, Nmf, Stream
+from policytopics.models.generations import Trainer, TrainingSettings, corpora, quality
+from policytopics.models.terms import unit
+from policytopics.storage import Folder
 from training import datasets
 
 K, PEER_SEGMENTS, ALONE = 24, 40_000, Workers(1)
 
 
-def _parts(workspace):
+def _models(workspace):
     with Folder(workspace.path).reading() as store:
-        return Folder(workspace.path).generation(store).parts
+        return Folder(workspace.path).generation(store).models
 
 
 def peers():
@@ -35,13 +32,13 @@ def peers():
     from gensim.models import LdaModel
     from sklearn.decomposition import NMF
 
-    import policytopics.models.gensim_bridge  # noqa: F401 - Imports are not timed.
+    import policytopics.models.algorithms.gensim_bridge  # noqa: F401 - Imports are not timed.
 
-    parts = _parts(fitted("crawl"))
+    models = _models(fitted("crawl"))
     with Folder(fitted("crawl").path).reading() as store:
-        counts = parts.terms.count(lemmas.of_segments(store, admissions.sample(store, PEER_SEGMENTS)).bodies())
-    counts, terms = counts[np.diff(counts.indptr) > 0], parts.terms
-    tfidf = parts.segment_sums.tfidf(counts)
+        counts = models.terms.count(lemmas.of_segments(store, admissions.sample(store, PEER_SEGMENTS)).bodies())
+    counts, terms = counts[np.diff(counts.indptr) > 0], models.terms
+    tfidf = models.segment_sums.tfidf(counts)
 
     def say(name, components, seconds, nmf=False):
         npmi = quality.coherence([terms.top(row) for row in components], terms, counts)
@@ -55,7 +52,7 @@ def peers():
 
     def our_lda():
         stream = Stream.of(counts)
-        return Lda.start(stream.sample, nmf.transform(parts.segment_sums.tfidf(stream.sample)), nmf.topics).learn(
+        return Lda.start(stream.sample, nmf.transform(models.segment_sums.tfidf(stream.sample)), nmf.topics).learn(
             stream, ALONE
         )
 
@@ -95,7 +92,7 @@ def incremental():
             selection = admissions.Selection(
                 stretch.documents[:end], stretch.sites[:end], [s for s in stretch.segments if s not in later], 0
             )
-            return Trainer(store, workers, Recipe(), Path(scratch)).train(selection, last * step, parent)
+            return Trainer(store, workers, TrainingSettings(), Path(scratch)).train(selection, last * step, parent)
 
         fits = {"one fit": train(0, 20, None), "20 updates": None}
         for number in range(20):
@@ -104,19 +101,19 @@ def incremental():
         policies = stretches[0].documents[: 20 * step]
         # Both are judged on the terms that they share, under the batch fit's weights.
         shared = [name for name in fits["one fit"].terms.names if name in fits["20 updates"].terms.columns]
-        columns = {name: [parts.terms.columns[term] for term in shared] for name, parts in fits.items()}
+        columns = {name: [models.terms.columns[term] for term in shared] for name, models in fits.items()}
         counts = fits["one fit"].terms.count(held_out)[:, columns["one fit"]]
         tfidf = fits["one fit"].segment_sums.select(columns["one fit"]).tfidf(counts)
-        for name, parts in fits.items():
-            variance = Nmf(parts.nmf.topics[columns[name]], *[np.zeros(0)] * 3).explained_variance(tfidf)
-            perplexity = Lda(parts.lda.counts[columns[name]], 1).perplexity(counts)
-            matrix = parts.policy_sums.log_entropy(
-                sparse.vstack(list(corpora.policy_counts(store, policies, parts.terms.words)))
+        for name, models in fits.items():
+            variance = Nmf(models.nmf.topics[columns[name]], *[np.zeros(0)] * 3).explained_variance(tfidf)
+            perplexity = Lda(models.lda.counts[columns[name]], 1).perplexity(counts)
+            matrix = models.policy_sums.log_entropy(
+                sparse.vstack(list(corpora.policy_counts(store, policies, models.terms.words)))
             )
             exact = np.sort(svds(matrix, 10, return_singular_vectors=False))[::-1]
-            print(f"{name}: {len(parts.terms)} terms, held-out variance {variance:.4f}, perplexity {perplexity:.0f}")
+            print(f"{name}: {len(models.terms)} terms, held-out variance {variance:.4f}, perplexity {perplexity:.0f}")
             print(
-                f"  largest error of LSI's singular values against the exact SVD: {np.abs(parts.lsi.singular_values[:10] / exact - 1).max():.1%}"
+                f"  largest error of LSI's singular values against the exact SVD: {np.abs(models.lsi.singular_values[:10] / exact - 1).max():.1%}"
             )
         for name in ("lsi", "segment_lsi"):
             ratios = (
@@ -151,16 +148,16 @@ def replay():
         years[row["date"][:4]].append(row)
     for year in sorted(years):
         workspace.import_(written(workspace, years[year]))
-        result, parts = workspace.update(), _parts(workspace)
+        result, models = workspace.update(), _models(workspace)
         with Folder(workspace.path).reading() as store:
             print(
-                f"{year}: {len(sites.current_policies(store))} sites, {'rebuilt' if result.rebuilt else 'updated'}",
+                f"{year}: {len(eligible.current_policies(store))} sites, {'rebuilt' if result.rebuilt else 'updated'}",
                 end="",
             )
-        for word in sorted({"gdpr", "ccpa"} & parts.terms.columns.keys()):
-            weights = parts.nmf.topics[parts.terms.columns[word]]
+        for word in sorted({"gdpr", "ccpa"} & models.terms.columns.keys()):
+            weights = models.nmf.topics[models.terms.columns[word]]
             print(
-                f"; {word} {weights.max():.3f} in [{', '.join(parts.terms.top(parts.nmf.components[weights.argmax()], 4))}]",
+                f"; {word} {weights.max():.3f} in [{', '.join(models.terms.top(models.nmf.components[weights.argmax()], 4))}]",
                 end="",
             )
         print(flush=True)

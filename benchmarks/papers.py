@@ -11,8 +11,8 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmarks.common import fitted, fresh, written
 from policytopics import InputError, is_policy
-from policytopics.corpus.files.labelled import read_labelled
-from policytopics.corpus.text.extraction import extract_text
+from policytopics.corpus.extraction import extract_text
+from policytopics.corpus.sources import read_labelled
 from training import datasets
 
 HERE, DOCS = Path(__file__).parent, datasets.ROOT / "docs"
@@ -34,7 +34,8 @@ def supervised(examples):
     from sklearn.multiclass import OneVsRestClassifier
     from sklearn.svm import LinearSVC
 
-    from policytopics.analysis.category_training import fit, vocabulary_matrix
+    from policytopics.analysis.categories import fit_categories
+    from policytopics.analysis.categories.training import vocabulary_matrix
 
     in_training = np.isin(examples.owners, np.random.default_rng(0).permutation(115)[:75])
     train, test = examples.where(in_training), examples.where(~in_training)
@@ -53,7 +54,7 @@ def supervised(examples):
             test.labels, search.predict(sums.tfidf(terms.count(test.segments.bodies()))), average="micro"
         )
     theirs = [line.split(", ") for line in PAPERS["vocabularies"]]
-    rows = list(zip(examples.categories, fit(train).vocabulary().values(), theirs, strict=True))
+    rows = list(zip(examples.categories, fit_categories(train).vocabulary().values(), theirs, strict=True))
     together = examples.labels.T.astype(float) @ examples.labels / examples.labels.sum(axis=0)[:, None]
     given, also = np.unravel_index((together - np.eye(12)).argmax(), together.shape)
     return {
@@ -156,7 +157,7 @@ def hermes():
 
 
 def main():
-    from policytopics.analysis.category_training import Examples
+    from policytopics.analysis.categories import Examples
 
     examples = Examples.of(read_labelled(datasets.OPP115))
     text = Template((HERE / "papers.md.j2").read_text("utf-8"), trim_blocks=True, keep_trailing_newline=True).render(

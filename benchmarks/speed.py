@@ -8,10 +8,9 @@ from collections import Counter
 
 from benchmarks import stock_pipeline
 from benchmarks.common import fresh, median_seconds, policytopics, timed, watched, written
-from policytopics.corpus.files.labelled import read_labelled
-from policytopics.corpus.progress import log
-from policytopics.corpus.text.extraction import extract_text
-from policytopics.corpus.workers import Workers, batched
+from policytopics.corpus.extraction import extract_text
+from policytopics.corpus.runtime import Workers, batched, log
+from policytopics.corpus.sources import read_labelled
 from training import datasets
 
 
@@ -117,7 +116,7 @@ def _counted(total, function, chunk):
 
 
 def lemmas():
-    from policytopics.corpus.lemmatizer import lemmatize, lemmatize_segments
+    from policytopics.corpus.language import lemmatize, lemmatize_segments
 
     segments = [s for row in datasets.rows("crawl.jsonl.xz", 4000) for s in extract_text(row["text"]).segments]
     texts, nlp = [f"{s.heading}\n{s.text}" for s in segments], stock_pipeline.load("lookup")

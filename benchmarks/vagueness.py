@@ -5,8 +5,8 @@ import re
 import numpy as np
 from scipy.stats import spearmanr
 
-from policytopics.analysis.ambiguities import listed_rules, seed_words
-from policytopics.corpus.lemmatizer import lemmatize
+from policytopics.analysis.hermes.ambiguity_rules import listed_rules, seed_words
+from policytopics.corpus.language import lemmatize
 from training import vagueness
 
 

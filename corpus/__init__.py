@@ -1,1 +1,4 @@
-"""The store, and everything that turns pages into segments and lemmas."""
+"""The text itself: how it is read, stored, split and lemmatized.
+
+Start at `document`, whose values pass between all of the packages, and then at `stages`.
+"""

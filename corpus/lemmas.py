@@ -1,39 +1,16 @@
 """A batch of lemmatized texts as flat arrays: what the models and classifiers read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-Ints = NDArray[np.integer]
-Floats = NDArray[np.floating]
-Flags = NDArray[np.bool_]
+from policytopics.corpus.arrays import Flags, Floats, Ints, offsets_of, ranges
 
 # Marks that stand among the lemmas. No token can be spelt like one.
 END_OF_SENTENCE = "<.>"
 END_OF_HEADING = "<h>"
-
-
-def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """The concatenation of `range(start, start + length)` for each pair."""
-    ends = np.cumsum(lengths, dtype=np.int64)
-    joined: Ints = np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
-    return joined
-
-
-def offsets_of(lengths: Ints | Flags | Sequence[int]) -> Ints:
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    offsets[1:] = lengths
-    return np.cumsum(offsets, out=offsets)
-
-
-def compact(values: Ints) -> tuple[Ints, Ints]:
-    """The distinct values of small non-negative integers, and each value's index among them, without sorting."""
-    present = np.zeros(int(values.max(initial=0)) + 1, dtype=bool)
-    present[values] = True
-    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[values]
 
 
 @dataclass(frozen=True)
@@ -59,6 +36,9 @@ class Lemmas:
     def rows(self) -> Ints:
         """The text that each token belongs to."""
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+
+    def log_lengths(self) -> Floats:
+        return np.log1p(np.diff(self.offsets), dtype=np.float32)
 
     def where(self, word: str) -> Flags:
         if word not in self.words:

@@ -4,11 +4,8 @@ from collections.abc import Sequence
 
 from policytopics.corpus.document import LEMMATIZER_VERSION, Document, PackedPage
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.progress import Progress
-from policytopics.corpus.store import documents, observations
-from policytopics.corpus.store.admissions import Stage
-from policytopics.corpus.store.connection import Store
-from policytopics.corpus.workers import Workers, batched
+from policytopics.corpus.runtime import Progress, Workers, batched
+from policytopics.corpus.store import Stage, Store, documents, observations
 
 LEMMAS = Stage("lemmas", str(LEMMATIZER_VERSION), ("segment_lemmas", "document_counts", "templates"))
 SEGMENTS_PER_CHUNK = 4000
@@ -30,8 +27,7 @@ def remake_documents(store: Store, workers: Workers) -> None:
 
 
 def _remake(chunk: Sequence[tuple[int, list[PackedPage]]]) -> list[_Remade]:
-    from policytopics.corpus.classifier import is_policy
-    from policytopics.corpus.text.extraction import extract_pages
+    from policytopics.corpus.extraction import extract_pages, is_policy
 
     remade: list[_Remade] = []
     for observation_id, pages in chunk:
@@ -48,7 +44,7 @@ def lemmatize_admitted(store: Store, workers: Workers) -> int:
     pending = LEMMAS.pending(store)
     if not pending:
         return 0
-    from policytopics.corpus.lemmatizer import lemmatize_segments
+    from policytopics.corpus.language import lemmatize_segments
     from policytopics.corpus.store import lemmas
 
     missing = LEMMAS.missing_segments(store, pending)

@@ -8,7 +8,9 @@ from typing import Any
 
 @cache
 def wordlist(package: str, name: str) -> dict[str, Any]:
-    return tomllib.loads((files(f"policytopics.{package}".rstrip(".")) / "data" / f"{name}.toml").read_text("utf-8"))
+    """The file `data/NAME.toml` of a package such as `corpus.extraction`."""
+    path = files(f"policytopics.{package}") / "data" / f"{name}.toml"
+    return tomllib.loads(path.read_text("utf-8"))
 
 
 @cache

@@ -1,1 +1,5 @@
-"""Finds and fetches policies."""
+"""Finds and fetches policies.
+
+Start at `visit`, which leads from one site's home page to its policy. `spider` runs a batch of visits on Scrapy, and
+`batches` gives each batch a process of its own.
+"""

@@ -12,19 +12,19 @@ from dataclasses import replace
 
 from policytopics.corpus.errors import PolicyTopicsError
 from policytopics.corpus.outcomes import Outcome
-from policytopics.corpus.store.connection import now
-from policytopics.crawler.results import Attempt, Batch
+from policytopics.corpus.store import now
+from policytopics.crawler.attempts import Attempt, CrawlBatch
 
 SPIDER = "policytopics.crawler.spider"
 _WAITING_ATTEMPTS = 200
 
 
-def crawl_batch(batch: Batch) -> list[Attempt]:
+def crawl_batch(batch: CrawlBatch) -> list[Attempt]:
     """A whole batch at once, as a cluster's worker returns it."""
     return list(_attempts(batch, set()))
 
 
-def crawl_batches(batches: Iterable[Batch], processes: int) -> Iterator[list[Attempt]]:
+def crawl_batches(batches: Iterable[CrawlBatch], processes: int) -> Iterator[list[Attempt]]:
     """Attempts in groups as they arrive, from several batches at a time."""
     arrivals: queue.Queue[Attempt | Exception | None] = queue.Queue(_WAITING_ATTEMPTS)
     children: set[subprocess.Popen[bytes]] = set()
@@ -36,7 +36,7 @@ def crawl_batches(batches: Iterable[Batch], processes: int) -> Iterator[list[Att
                 return arrivals.put(item, timeout=0.2)
         raise SystemExit
 
-    def supervise(batch: Batch) -> None:
+    def supervise(batch: CrawlBatch) -> None:
         try:
             for attempt in _attempts(batch, children, stopped):
                 put(attempt)
@@ -65,7 +65,7 @@ def crawl_batches(batches: Iterable[Batch], processes: int) -> Iterator[list[Att
 
 
 def _attempts(
-    batch: Batch, children: set[subprocess.Popen[bytes]], stopped: threading.Event | None = None
+    batch: CrawlBatch, children: set[subprocess.Popen[bytes]], stopped: threading.Event | None = None
 ) -> Iterator[Attempt]:
     left = {site.id: site for site in batch.sites}
     command = [sys.executable, "-P", "-m", SPIDER]

@@ -1,6 +1,6 @@
 """The Scrapy spider, and the process that runs one batch with it.
 
-The process reads a pickled `Batch` from standard input and writes a pickled `Attempt` for each site. Scrapy's
+The process reads a pickled `CrawlBatch` from standard input and writes a pickled `Attempt` for each site. Scrapy's
 reactor cannot be restarted and its caches never shrink, so each batch has a process of its own.
 """
 
@@ -18,13 +18,10 @@ from scrapy.crawler import AsyncCrawlerProcess
 
 from policytopics.corpus import limits
 from policytopics.corpus.outcomes import Outcome
-from policytopics.corpus.store.connection import now
-from policytopics.corpus.store.sites import DueSite
-from policytopics.corpus.workers import follow_parent
-from policytopics.crawler.browser import Browser
-from policytopics.crawler.manners import Guest, Hosts
-from policytopics.crawler.network import Network
-from policytopics.crawler.results import Attempt, Batch
+from policytopics.corpus.runtime import follow_parent
+from policytopics.corpus.store import DueSite, now
+from policytopics.crawler.attempts import Attempt, CrawlBatch
+from policytopics.crawler.http import Browser, Downloader, Hosts, SiteFetcher
 from policytopics.crawler.settings import CrawlSettings
 from policytopics.crawler.visit import Visit
 
@@ -42,7 +39,7 @@ def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
             # Scrapy would keep an idle socket for every host that it has visited.
             "Connection": "close",
         },
-        # Redirects, retries and robots.txt are left to `manners`, which checks every step.
+        # Redirects, retries and robots.txt are left to `http.politeness`, which checks every step.
         "DOWNLOADER_MIDDLEWARES_BASE": {
             f"{middleware}.downloadtimeout.DownloadTimeoutMiddleware": 350,
             f"{middleware}.defaultheaders.DefaultHeadersMiddleware": 400,
@@ -55,7 +52,7 @@ def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
         "EXTENSIONS_BASE": {},
         "TELNETCONSOLE_ENABLED": False,
         "REMOTE_CONTROL_ENABLED": False,
-        "TWISTED_DNS_RESOLVER": "policytopics.crawler.addresses.GuardedResolver",
+        "TWISTED_DNS_RESOLVER": "policytopics.crawler.http.addresses.GuardedResolver",
         "DNS_TIMEOUT": settings.timeout,
         "REACTOR_THREADPOOL_MAXSIZE": 32,
         "CONCURRENT_REQUESTS": 2 * settings.concurrency,
@@ -70,13 +67,13 @@ def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
 
 class PolicySpider(Spider):
     name = "policies"
-    batch: Batch
+    batch: CrawlBatch
     results: IO[bytes]
 
     async def start(self) -> AsyncIterator[Any]:
         """Visit a bounded number of sites at a time. Scrapy would queue every request that this yielded at once."""
         assert self.crawler.engine is not None
-        hosts, browser = Hosts(Network(self.crawler.engine, self.batch.settings)), Browser(self.batch.settings)
+        hosts, browser = Hosts(Downloader(self.crawler.engine, self.batch.settings)), Browser(self.batch.settings)
         sites, deadline = iter(self.batch.sites), self.batch.deadline
         with suppress(TimeoutError):
             async with asyncio.timeout(deadline and deadline + _GRACE_SECONDS - time.time()):
@@ -93,7 +90,7 @@ class PolicySpider(Spider):
             if self.batch.deadline and time.time() > self.batch.deadline:
                 return
             try:
-                attempt = await Visit(site, Guest(hosts, site.id), browser).run()
+                attempt = await Visit(site, SiteFetcher(hosts, site.id), browser).run()
             except Exception as error:  # No one site's pages may cost the rest of the batch.
                 attempt = Attempt(site.id, now(), Outcome.UNREADABLE, site.home_url, f"{type(error).__name__}: {error}")
             self._hand_back(attempt)

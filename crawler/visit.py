@@ -13,17 +13,23 @@ from urllib.parse import urljoin, urlsplit
 from policytopics.corpus import limits
 from policytopics.corpus.outcomes import TRANSIENT, Outcome
 from policytopics.corpus.site_names import is_ip_address
-from policytopics.corpus.store.connection import now
-from policytopics.corpus.store.observations import Observation
-from policytopics.corpus.store.sites import DueSite
+from policytopics.corpus.store import DueSite, Observation, now
 from policytopics.corpus.wordlists import wordlist
-from policytopics.crawler import links
-from policytopics.crawler.browser import Browser
-from policytopics.crawler.manners import Guest, OutOfBudgetError
-from policytopics.crawler.network import BAD_CERTIFICATE, Reply
-from policytopics.crawler.reading import Reading
-from policytopics.crawler.results import Attempt, FetchError
+from policytopics.crawler.attempts import Attempt
+from policytopics.crawler.discovery import (
+    Candidate,
+    legal_links,
+    may_have_next,
+    next_link,
+    part_links,
+    policy_links,
+    sitemap_links,
+)
+from policytopics.crawler.http import BAD_CERTIFICATE, Browser, OutOfBudgetError, SiteFetcher
+from policytopics.crawler.patterns import pattern
+from policytopics.crawler.replies import FetchError, Reply
 from policytopics.crawler.settings import PAGES_PER_POLICY
+from policytopics.crawler.urls import absolute, same_owner
 
 _CANDIDATES = 3
 _HUB_WORDS = 500
@@ -52,7 +58,7 @@ def _is_shut(error: FetchError) -> bool:
 @dataclass
 class Visit:
     site: DueSite
-    guest: Guest
+    fetcher: SiteFetcher
     browser: Browser
     seen: set[str] = field(default_factory=set)
     # The first miss is the best link's, and so the one to report.
@@ -70,13 +76,13 @@ class Visit:
         if self.site.policy_url:
             return await self._try(self.site.policy_url, linked=True)
         home = await self._home()
-        candidates = links.policy_links(home.root, home.url)
+        candidates = policy_links(home.root, home.url)
         if not candidates and home.is_blocked():
             raise FetchError(Outcome.BLOCKED, home.url, "a challenge page")
         if not candidates and home.needs_script():
             try:
-                home = Reading((await self.browser.render(home.replies[0], self.guest),))
-                candidates = links.policy_links(home.root, home.url)
+                home = Candidate((await self.browser.render(home.replies[0], self.fetcher),))
+                candidates = policy_links(home.root, home.url)
             except FetchError as error:
                 self.misses.append(self._failed(error))
         for url in candidates[:_CANDIDATES]:
@@ -90,34 +96,34 @@ class Visit:
                     return found
         return None
 
-    async def _home(self) -> Reading:
+    async def _home(self) -> Candidate:
         failures = []
         for url in home_addresses(self.site.home_url):
             try:
-                return Reading((await self.guest.get(url),))
+                return Candidate((await self.fetcher.get(url),))
             except FetchError as error:
                 if error.outcome not in _TELLING:
                     raise
                 failures.append(error)
         raise min(failures, key=lambda error: (error.detail != BAD_CERTIFICATE, _TELLING.index(error.outcome)))
 
-    async def _guesses(self, home: Reading) -> AsyncIterator[str]:
-        if self.site.known:
-            yield self.site.known.url
+    async def _guesses(self, home: Candidate) -> AsyncIterator[str]:
+        if self.site.last_fetch:
+            yield self.site.last_fetch.url
         for path in wordlist("crawler", "links")["usual_paths"]:
             yield urljoin(home.url, path)
-        for url in links.legal_links(home.root, home.url)[:1]:
+        for url in legal_links(home.root, home.url)[:1]:
             with suppress(FetchError):
-                legal = Reading((await self.guest.get(url),))
-                for link in links.policy_links(legal.root, legal.url)[:1]:
+                legal = Candidate((await self.fetcher.get(url),))
+                for link in policy_links(legal.root, legal.url)[:1]:
                     yield link
         with suppress(FetchError):
-            sitemaps = [*(await self.guest.rules(home.url)).sitemaps][:2] or ["/sitemap.xml"]
+            sitemaps = [*(await self.fetcher.rules(home.url)).sitemaps][:2] or ["/sitemap.xml"]
             for _ in range(3):
-                if not sitemaps or (sitemap := links.absolute(home.url, sitemaps.pop(0))) is None:
+                if not sitemaps or (sitemap := absolute(home.url, sitemaps.pop(0))) is None:
                     return
-                listed = _sitemap_addresses(await self.guest.get(sitemap))
-                for link in links.sitemap_links([a for a in listed if ".xml" not in a], home.url)[:2]:
+                listed = _sitemap_addresses(await self.fetcher.get(sitemap))
+                for link in sitemap_links([a for a in listed if ".xml" not in a], home.url)[:2]:
                     yield link
                 sitemaps += sorted((a for a in listed if ".xml" in a), key=lambda address: "page" not in address)
 
@@ -132,41 +138,41 @@ class Visit:
             if linked and not _is_gone(error):
                 # The policy is probably there. To take the next best page would look like a change.
                 raise
-            if linked or (self.site.known and url == self.site.known.url and error.outcome in TRANSIENT):
+            if linked or (self.site.last_fetch and url == self.site.last_fetch.url and error.outcome in TRANSIENT):
                 self.misses.append(self._failed(error))
             return None
 
     async def _follow(self, url: str, linked: bool) -> Attempt | None:
-        reply = await self.guest.get(url, self._conditions())
-        if reply.status == 304 and self.site.known:
-            known = self.site.known
-            return Attempt(self.site.id, now(), Outcome.FOUND, known.url, unchanged=known.observation)
+        reply = await self.fetcher.get(url, self._conditions())
+        if reply.status == 304 and self.site.last_fetch:
+            last = self.site.last_fetch
+            return Attempt(self.site.id, now(), Outcome.FOUND, last.url, unchanged=last.observation)
         self.seen.add(reply.url)
-        reading = await self._read(reply)
-        if reading.document.words < _HUB_WORDS or not reading.is_policy(linked=linked):
-            if found := await self._behind_hub(reading, linked):
+        candidate = await self._read(reply)
+        if candidate.document.words < _HUB_WORDS or not candidate.is_policy(linked=linked):
+            if found := await self._behind_hub(candidate, linked):
                 return found
-            reading = await self._with_parts(reading)
-        reading = await self._with_next_pages(reading)
-        if reading.is_policy(linked=linked):
-            return self._observed(reading, Outcome.FOUND)
+            candidate = await self._with_parts(candidate)
+        candidate = await self._with_next_pages(candidate)
+        if candidate.is_policy(linked=linked):
+            return self._observed(candidate, Outcome.FOUND)
         if linked:
-            self.misses.append(self._observed(reading, Outcome.NOT_A_POLICY))
+            self.misses.append(self._observed(candidate, Outcome.NOT_A_POLICY))
         return None
 
-    async def _read(self, reply: Reply) -> Reading:
-        reading = Reading((reply,))
-        if not reading.verdict:
-            if reading.is_blocked():
+    async def _read(self, reply: Reply) -> Candidate:
+        candidate = Candidate((reply,))
+        if not candidate.verdict:
+            if candidate.is_blocked():
                 raise FetchError(Outcome.BLOCKED, reply.url, "a challenge page")
-            if reading.needs_script():
-                return Reading((await self.browser.render(reply, self.guest),))
-        return reading
+            if candidate.needs_script():
+                return Candidate((await self.browser.render(reply, self.fetcher),))
+        return candidate
 
-    async def _behind_hub(self, hub: Reading, linked: bool) -> Attempt | None:
+    async def _behind_hub(self, hub: Candidate, linked: bool) -> Attempt | None:
         is_policy = hub.is_policy(linked=linked)
-        for url in links.policy_links(hub.root, hub.url, named=True)[:2]:
-            if url in self.seen or (is_policy and not links.same_owner(url, hub.url)):
+        for url in policy_links(hub.root, hub.url, named=True)[:2]:
+            if url in self.seen or (is_policy and not same_owner(url, hub.url)):
                 continue
             misses = len(self.misses)
             try:
@@ -182,8 +188,8 @@ class Visit:
                 return found
         return None
 
-    async def _with_parts(self, contents: Reading) -> Reading:
-        parts = links.part_links(contents.root, contents.url)
+    async def _with_parts(self, contents: Candidate) -> Candidate:
+        parts = part_links(contents.root, contents.url)
         if len(parts) < 2 or contents.document.words >= _HUB_WORDS:
             return contents
         replies = list(contents.replies)
@@ -193,28 +199,28 @@ class Visit:
             except FetchError as error:
                 if not (_is_gone(error) or (contents.verdict and _is_shut(error))):
                     raise
-        return Reading(tuple(replies))
+        return Candidate(tuple(replies))
 
-    async def _with_next_pages(self, reading: Reading) -> Reading:
-        while links.may_have_next(reading.html):
-            url = links.next_link(reading.root, reading.replies[-1].url, reading.url, len(reading.replies) + 1)
-            if url is None or any(url == reply.url for reply in reading.replies):
+    async def _with_next_pages(self, candidate: Candidate) -> Candidate:
+        while may_have_next(candidate.html):
+            url = next_link(candidate.root, candidate.replies[-1].url, candidate.url, len(candidate.replies) + 1)
+            if url is None or any(url == reply.url for reply in candidate.replies):
                 break
-            reading = Reading((*reading.replies, await self._further_page(url, len(reading.replies))))
-        return reading
+            candidate = Candidate((*candidate.replies, await self._further_page(url, len(candidate.replies))))
+        return candidate
 
     async def _further_page(self, url: str, pages_so_far: int) -> Reply:
         """A policy is whole or not stored: a lost page would read as a section that the site removed."""
         if pages_so_far >= PAGES_PER_POLICY:
             raise FetchError(Outcome.TOO_LARGE, url, f"the policy has more than {PAGES_PER_POLICY} pages")
-        return (await self._read(await self.guest.get(url))).replies[0]
+        return (await self._read(await self.fetcher.get(url))).replies[0]
 
     def _conditions(self) -> dict[str, dict[str, str]]:
-        known = self.site.known
-        if known is None:
+        last = self.site.last_fetch
+        if last is None:
             return {}
-        headers = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
-        return {known.url: {name: value for name, value in headers.items() if value}}
+        headers = {"If-None-Match": last.etag, "If-Modified-Since": last.last_modified}
+        return {last.url: {name: value for name, value in headers.items() if value}}
 
     def _attempt(self, outcome: Outcome, url: str, detail: str = "") -> Attempt:
         return Attempt(self.site.id, now(), outcome, url, detail)
@@ -222,21 +228,21 @@ class Visit:
     def _failed(self, error: FetchError) -> Attempt:
         return self._attempt(error.outcome, error.url, error.detail)
 
-    def _observed(self, reading: Reading, outcome: Outcome) -> Attempt:
+    def _observed(self, candidate: Candidate, outcome: Outcome) -> Attempt:
         # One page's validators say nothing about the others.
-        headers = reading.replies[0].headers if len(reading.replies) == 1 else {}
+        headers = candidate.replies[0].headers if len(candidate.replies) == 1 else {}
         observation = Observation(
             site=self.site.name,
-            url=reading.url,
+            url=candidate.url,
             time=now(),
-            pages=tuple((reply.url, reply.page.pack()) for reply in reading.replies),
-            document=reading.document,
-            is_policy=reading.verdict,
+            pages=tuple((reply.url, reply.page.pack()) for reply in candidate.replies),
+            document=candidate.document,
+            is_policy=candidate.verdict,
             rejected=outcome is not Outcome.FOUND,
             etag=headers.get("etag"),
             last_modified=headers.get("last-modified"),
         )
-        return Attempt(self.site.id, observation.time or "", outcome, reading.url, observation=observation)
+        return Attempt(self.site.id, observation.time or "", outcome, candidate.url, observation=observation)
 
 
 def _sitemap_addresses(reply: Reply) -> list[str]:
@@ -247,5 +253,5 @@ def _sitemap_addresses(reply: Reply) -> list[str]:
         except (OSError, EOFError, zlib.error):
             return []
     found = (html.unescape(address) for address in _LOCATION.findall(body.decode(errors="replace")))
-    wanted = (address for address in found if ".xml" in address or links.pattern("subject").search(address.lower()))
-    return [url for address in wanted if (url := links.absolute(reply.url, address))]
+    wanted = (address for address in found if ".xml" in address or pattern("subject").search(address.lower()))
+    return [url for address in wanted if (url := absolute(reply.url, address))]

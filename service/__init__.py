@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from policytopics.analysis.hermes import Analysis, analyze
-    from policytopics.analysis.vagueness import vagueness
-    from policytopics.corpus.classifier import is_policy
+    from policytopics.analysis.measures import vagueness
     from policytopics.corpus.document import Document, Segment
     from policytopics.corpus.errors import InputError, PolicyTopicsError
-    from policytopics.corpus.text.extraction import extract
-    from policytopics.crawler.links import find_policy_links
+    from policytopics.corpus.extraction import extract, is_policy
+    from policytopics.crawler.discovery import find_policy_links
     from policytopics.workspace import Workspace
 
 __all__ = [
@@ -39,10 +38,10 @@ _HOMES = {
     "Segment": "corpus.document",
     "Workspace": "workspace",
     "analyze": "analysis.hermes",
-    "extract": "corpus.text.extraction",
-    "find_policy_links": "crawler.links",
-    "is_policy": "corpus.classifier",
-    "vagueness": "analysis.vagueness",
+    "extract": "corpus.extraction",
+    "find_policy_links": "crawler.discovery",
+    "is_policy": "corpus.extraction",
+    "vagueness": "analysis.measures",
 }
 
 if not TYPE_CHECKING:

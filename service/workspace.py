@@ -7,37 +7,34 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from policytopics import catalogue, stored
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.outcomes import outcome_named
 from policytopics.corpus.store import documents
 from policytopics.corpus.store import sites as stored_sites
-from policytopics.folder import Folder, replacing
+from policytopics.operations import models, policies, status, topics
+from policytopics.operations.models import GenerationInfo
+from policytopics.operations.status import Status
+from policytopics.storage import Folder, replacing
 
 if TYPE_CHECKING:
-    from policytopics.analysis.alignment import Alignment
-    from policytopics.analysis.changes import Change
-    from policytopics.analysis.evaluation import Evaluation
-    from policytopics.analysis.families import Family
-    from policytopics.analysis.hermes import Analysis
-    from policytopics.analysis.relations import Relation
-    from policytopics.analysis.trends import Trends
+    from policytopics.analysis.categories import Alignment, Evaluation
+    from policytopics.analysis.hermes import Analysis, Relation
+    from policytopics.analysis.history import Change, Family, Trends
     from policytopics.corpus.document import Document
-    from policytopics.corpus.files.problems import Problem
-    from policytopics.corpus.importing import ImportResult
-    from policytopics.corpus.store.search import Match
-    from policytopics.crawling import CrawlResult
-    from policytopics.models.assessment import Comparison
-    from policytopics.models.streams import Corpus
+    from policytopics.corpus.sources import ImportResult, Problem
+    from policytopics.corpus.store import Match
+    from policytopics.models.algorithms import Corpus
+    from policytopics.models.generations import Comparison
     from policytopics.models.summary import Topic
-    from policytopics.running import RunResult
-    from policytopics.updating import UpdateResult
+    from policytopics.operations.crawl import CrawlResult
+    from policytopics.operations.run import RunResult
+    from policytopics.operations.update import UpdateResult
 
 Place = str | os.PathLike[str]
 
 
 def _listed(sites: Place | Iterable[str] | None) -> Iterator[stored_sites.ListedSite | Problem] | None:
-    from policytopics.corpus.files.site_lists import listed_sites, read_site_list
+    from policytopics.corpus.sources import listed_sites, read_site_list
 
     if sites is None:
         return None
@@ -64,9 +61,9 @@ class Workspace:
 
     def demo(self) -> Path:
         """Crawl the bundled fictional sites on loopback, twice, and return the report's path."""
-        from policytopics.demo import demo
+        from policytopics.demo import run_demo
 
-        return demo(self._folder)
+        return run_demo(self._folder)
 
     def run(
         self,
@@ -80,8 +77,8 @@ class Workspace:
         scheduler: str | None = None,
     ) -> RunResult:
         """`crawl`, `update` and `report`. The result is also left in reports/run.json."""
-        from policytopics.crawling import CrawlOptions
-        from policytopics.running import run
+        from policytopics.operations.crawl import CrawlOptions
+        from policytopics.operations.run import run
 
         return run(self._folder, _listed(sites), CrawlOptions(force, retry, allow_private, budget, scheduler), topics)
 
@@ -96,7 +93,7 @@ class Workspace:
         scheduler: str | None = None,
     ) -> CrawlResult:
         """Add `sites`, a site list's path or some addresses, and fetch those that are due. `budget` is in seconds."""
-        from policytopics.crawling import CrawlOptions, crawl
+        from policytopics.operations.crawl import CrawlOptions, crawl
 
         return crawl(self._folder, _listed(sites), CrawlOptions(force, retry, allow_private, budget, scheduler))
 
@@ -108,11 +105,9 @@ class Workspace:
         day_first: bool | None = None,
     ) -> ImportResult:
         """Import files and folders. `site` and `date` apply where a file gives none. Bad rows are counted."""
-        from policytopics.corpus.files.dates import parse_time
-        from policytopics.corpus.files.records import Defaults, read_records
-        from policytopics.corpus.importing import import_records
         from policytopics.corpus.preparation import remake_documents
         from policytopics.corpus.site_names import site_name
+        from policytopics.corpus.sources import Defaults, import_records, parse_time, read_records
 
         defaults = Defaults(site and site_name(site), date and parse_time(date, day_first), day_first)
         places = [Path(one) for item in paths for one in ([item] if isinstance(item, str | os.PathLike) else item)]
@@ -122,13 +117,13 @@ class Workspace:
 
     def update(self, *, topics: int | None = None, rebuild: bool = False, scheduler: str | None = None) -> UpdateResult:
         """Prepare new text and train on it. Another number of `topics` than before means a rebuild."""
-        from policytopics.updating import update
+        from policytopics.operations.update import update
 
         return update(self._folder, topics, rebuild, scheduler)
 
-    def status(self) -> stored.Status:
+    def status(self) -> Status:
         with self._folder.reading() as store:
-            return stored.status(store)
+            return status.status(store)
 
     def sites(self, *, outcome: str | None = None) -> list[stored_sites.Site]:
         with self._folder.reading() as store:
@@ -137,45 +132,45 @@ class Workspace:
     def show(self, site: str, *, version: int | None = None) -> Document:
         """A site's current policy, or an earlier version, counted from 1."""
         with self._folder.reading() as store:
-            return documents.load(store, stored.stored_document(store, site, version)[1])
+            return documents.load(store, policies.stored_document(store, site, version)[1])
 
     def overrule(self, site: str, *, is_policy: bool = True) -> None:
         """Say whether the page last seen on a site is a policy, whatever the classifier said."""
         with self._folder.writing() as store:
-            stored.overrule(store, site, is_policy)
+            policies.overrule(store, site, is_policy)
 
     def topics(self, model: str = "nmf") -> list[Topic]:
         """By id; for LSI, by singular value."""
         with self._folder.reading() as store:
-            topics = catalogue.topics(self._folder, store, model)
-        return topics if model == "lsi" else sorted(topics, key=lambda topic: topic.id)
+            listed = topics.list_topics(self._folder, store, model)
+        return listed if model == "lsi" else sorted(listed, key=lambda topic: topic.id)
 
     def rename_topic(self, topic: int, name: str, *, model: str = "nmf") -> None:
-        catalogue.rename(self._folder, model, topic, name)
+        topics.rename_topic(self._folder, model, topic, name)
 
-    def models(self) -> list[catalogue.GenerationInfo]:
+    def models(self) -> list[GenerationInfo]:
         with self._folder.reading() as store:
-            return catalogue.listing(store)
+            return models.list_generations(store)
 
     def rollback(self, generation: int | None = None) -> int:
         """Make a kept generation current: by default, the current one's parent."""
         with self._folder.writing() as store:
-            return catalogue.rollback(self._folder, store, generation)
+            return models.rollback(self._folder, store, generation)
 
     def prune(self, keep: int = 1) -> list[int]:
         """Delete all but `keep` generations, never the current one, and return the ids of those deleted."""
         with self._folder.writing() as store:
-            return catalogue.prune(self._folder, store, keep)
+            return models.prune(self._folder, store, keep)
 
     def compare_topics(self, counts: Sequence[int]) -> list[Comparison]:
         """Try NMF with each of several numbers of topics. Nothing is changed."""
-        from policytopics.models.assessment import compare
-        from policytopics.updating import check_topics
+        from policytopics.models.generations import compare
+        from policytopics.operations.update import check_topics
 
         for count in counts:
             check_topics(count)
         with self._folder.reading() as store:
-            return compare(store, self._folder.required_generation(store).parts, counts, self._folder.settings.seed)
+            return compare(store, self._folder.required_generation(store).models, counts, self._folder.settings.seed)
 
     def vocabulary(self, top: int = 10) -> dict[str, list[str]]:
         """The terms that mark each category most."""
@@ -183,36 +178,36 @@ class Workspace:
 
     def train_categories(self, path: Place) -> Evaluation:
         """Fit the workspace's own category model on OPP-115 or on labelled segments, and label the policies with it."""
-        from policytopics.categorizing import train
+        from policytopics.operations.categories import train
 
         return train(self._folder, Path(path))
 
     def evaluate_categories(self, path: Place) -> Evaluation:
-        from policytopics.categorizing import evaluate
+        from policytopics.operations.categories import evaluate
 
         return evaluate(Path(path))
 
     def align(self, model: str = "nmf", *, top: int = 10) -> Alignment:
-        from policytopics.categorizing import align
+        from policytopics.operations.categories import align
 
         with self._folder.reading() as store:
             return align(self._folder, store, model, _at_least_one(top, "top"))
 
     def analyze(self, source: Place | bytes, *, all_ambiguities: bool = False, allow_private: bool = False) -> Analysis:
         """`source` is a file, a URL, a stored site, or the bytes of a text, a page or a PDF."""
-        from policytopics.analyzing import analyze
+        from policytopics.operations.analyze import analyze
 
         return analyze(self._folder, source, all_ambiguities=all_ambiguities, allow_private=allow_private)
 
     def related(self, word: str, *, top: int = 10, depth: int = 1) -> list[Relation]:
-        from policytopics.analyzing import hermes_for, lexicon_for
+        from policytopics.operations.analyze import hermes_for, lexicon_for
 
         with self._folder.reading() as store:
             return lexicon_for(store, hermes_for(self._folder, store)).related(word, _at_least_one(top, "top"), depth)
 
     def changes(self, site: str | None = None, *, since: str | None = None, all_changes: bool = False) -> list[Change]:
         """The weightiest first. Each has its first ten edits or, for one `site`, all of them."""
-        from policytopics.monitoring import changes
+        from policytopics.operations.changes import changes
 
         with self._folder.reading() as store:
             return changes(self._folder, store, site, since, all_changes)
@@ -227,18 +222,18 @@ class Workspace:
         since: str | None = None,
         until: str | None = None,
     ) -> Trends:
-        from policytopics.monitoring import trends
+        from policytopics.operations.trends import trends
 
         with self._folder.reading() as store:
             return trends(self._folder, store, phrase, by, group_by, constant_panel, since, until)
 
     def families(self) -> list[Family]:
         """Sites whose current policies are near-copies of each other."""
-        from policytopics.analysis.families import families
+        from policytopics.analysis.history import find_families
 
         with self._folder.reading() as store:
             self._folder.require_models(store)
-            return families(store)
+            return find_families(store)
 
     def search(
         self,
@@ -250,13 +245,12 @@ class Workspace:
         until: str | None = None,
         limit: int = 20,
     ) -> list[Match]:
-        from policytopics.corpus.files.dates import parse_bound
+        from policytopics.corpus.sources import parse_bound
         from policytopics.corpus.store.search import search
 
         with self._folder.reading() as store:
             if category:
-                from policytopics.categorizing import category_named
-                from policytopics.monitoring import require_labels
+                from policytopics.operations.categories import category_named, require_labels
 
                 category = category_named(self._folder, category)
                 require_labels(self._folder, store)
@@ -266,7 +260,7 @@ class Workspace:
 
     def export(self, table: str, output: Place | IO[str], *, format: str | None = None) -> int:
         """Write a table as `csv` or `jsonl`, by default as the file's name says, and return the number of rows."""
-        from policytopics.exporting import export
+        from policytopics.operations.export import export
 
         with self._folder.reading() as store:
             if not isinstance(output, str | os.PathLike):
@@ -281,24 +275,24 @@ class Workspace:
 
     def report(self) -> Path:
         """Write reports/index.html and the pages that it links to, and return its path."""
-        from policytopics.reporting import report
+        from policytopics.explorer import write_report
 
-        return report(self._folder)
+        return write_report(self._folder)
 
     def serve(self, *, host: str = "127.0.0.1", port: int = 8000, accept_offers: bool = False) -> None:
         """Serve the web page until interrupted."""
-        from policytopics.web import serve
+        from policytopics.explorer import serve
 
         serve(self._folder, host, port, accept_offers or self._folder.settings.accept_offers)
 
     def gensim_model(self, model: str = "nmf") -> Any:
         """A copy of one of the current models as gensim's `Nmf`, `LdaModel` or `LsiModel`."""
-        from policytopics.handout import gensim_model
+        from policytopics.operations.gensim_export import gensim_model
 
         return gensim_model(self._folder, model)
 
     def gensim_corpus(self, model: str = "nmf") -> Corpus:
         """The current policies as that model takes them: a re-iterable gensim corpus, streamed from the store."""
-        from policytopics.handout import gensim_corpus
+        from policytopics.operations.gensim_export import gensim_corpus
 
         return gensim_corpus(self._folder, model)

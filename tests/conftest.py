@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from policytopics import Workspace
-from policytopics.crawler.browser import OFFLINE, chromium
+from policytopics.crawler.http.browser import OFFLINE, chromium
 from tests import samples, servers
 from training import datasets
 

@@ -3,7 +3,7 @@
 import json
 import random
 
-from policytopics.demo_sites import DEMO
+from policytopics.demo.sites import DEMO
 
 TERMS = """Terms of Service
 

@@ -17,30 +17,30 @@ import policytopics
 from policytopics import Workspace
 from policytopics.commands import app
 from policytopics.corpus.outcomes import Outcome
-from policytopics.corpus.store.connection import Store
-from policytopics.exporting import TABLES
-from policytopics.folder import Folder
-from policytopics.web import create_app
+from policytopics.corpus.store import Store
+from policytopics.explorer.server import create_app
+from policytopics.operations.export import TABLES
+from policytopics.storage import Folder
 from tests import samples
 from tests.conftest import command
 
 HERE = Path(__file__).parent
 RESULTS = {
-    "analysis.alignment": ["Alignment"],
-    "analysis.changes": ["Change"],
-    "analysis.evaluation": ["Evaluation"],
-    "analysis.families": ["Family"],
+    "analysis.categories.alignment": ["Alignment"],
+    "analysis.history.changes": ["Change"],
+    "analysis.categories.evaluation": ["Evaluation"],
+    "analysis.history.families": ["Family"],
     "analysis.hermes": ["Analysis"],
-    "analysis.relations": ["Relation"],
-    "analysis.trends": ["Trends"],
-    "catalogue": ["GenerationInfo"],
+    "analysis.hermes.relations": ["Relation"],
+    "analysis.history.trends": ["Trends"],
+    "operations.models": ["GenerationInfo"],
     "corpus.document": ["Document"],
-    "corpus.importing": ["ImportResult"],
+    "corpus.sources.importing": ["ImportResult"],
     "corpus.store.search": ["Match"],
     "corpus.store.sites": ["Site"],
-    "models.assessment": ["Comparison"],
-    "running": ["RunResult"],
-    "stored": ["Status"],
+    "models.generations.assessment": ["Comparison"],
+    "operations.run": ["RunResult"],
+    "operations.status": ["Status"],
 }
 
 

@@ -1,17 +1,16 @@
 """Fits the category model on all of OPP-115."""
 
-from policytopics.analysis.category_training import Examples, fit
-from policytopics.analysis.evaluation import cross_validate
-from policytopics.corpus.files.labelled import read_labelled
-from policytopics.models import storage
+from policytopics.analysis.categories import Examples, cross_validate, fit_categories
+from policytopics.corpus.sources import read_labelled
+from policytopics.models.generations import save_arrays
 from training import datasets
 
 
 def main() -> None:
     examples = Examples.of(read_labelled(datasets.OPP115))
     evaluation = cross_validate(examples)
-    model = fit(examples, (evaluation.micro_f1, evaluation.macro_f1))
-    storage.save(datasets.ROOT / "analysis" / "data" / "categories.npz", model, small=True)
+    model = fit_categories(examples, (evaluation.micro_f1, evaluation.macro_f1))
+    save_arrays(datasets.ROOT / "analysis" / "categories" / "data" / "categories.npz", model, small=True)
 
 
 if __name__ == "__main__":

@@ -16,11 +16,12 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from policytopics.corpus.classifier import PolicyClassifier, shape, word_counts
 from policytopics.corpus.document import Document, Segment
-from policytopics.corpus.files.opp115 import read_opp115
-from policytopics.corpus.text.extraction import document_of, extract, extract_pages, extract_text
-from policytopics.crawler.links import owner
+from policytopics.corpus.extraction import extract, extract_pages, extract_text
+from policytopics.corpus.extraction.classifier import PolicyClassifier, shape, word_counts
+from policytopics.corpus.extraction.pages import document_of
+from policytopics.corpus.sources.opp115 import read_opp115
+from policytopics.crawler.urls import owner
 from training import datasets
 
 POLICY = "privacy_policy"
@@ -121,7 +122,7 @@ class Fitter:
 
 def main() -> None:
     classifier = Fitter(weak_examples() + labelled_pages()).fit()
-    target = datasets.ROOT / "corpus" / "data" / "policy-classifier.json"
+    target = datasets.ROOT / "corpus" / "extraction" / "data" / "policy-classifier.json"
     target.write_text(json.dumps(asdict(classifier), separators=(",", ":")), "utf-8")
 
 

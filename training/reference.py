@@ -10,12 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from policytopics import Workspace
-from policytopics.analysis.families import families
-from policytopics.corpus.store import sites
-from policytopics.fitting import quantiles
-from policytopics.folder import Folder
-from policytopics.models import storage
-from policytopics.models.generation import PolicyVectors
+from policytopics.analysis.history import find_families
+from policytopics.corpus.store import eligible, sites
+from policytopics.models.generations import PolicyVectors, save_arrays
+from policytopics.operations.fitting import quantiles
+from policytopics.storage import Folder
 from training import datasets
 
 NAMED_POLICIES = 5000
@@ -24,25 +23,25 @@ _QUANTILE_SAMPLE = 5000
 
 def bundle(folder: Folder, target: Path) -> None:
     with folder.reading() as store:
-        generation, policies = folder.required_generation(store), sites.current_policies(store)
-        parts, documents = generation.parts, sorted({policy.document for policy in policies})
-        tables = quantiles(store, parts, folder.categories(), documents, _QUANTILE_SAMPLE)
-        copies = {site for family in families(store) for site in family.sites[1:]}
+        generation, policies = folder.required_generation(store), eligible.current_policies(store)
+        models, documents = generation.models, sorted({policy.document for policy in policies})
+        tables = quantiles(store, models, folder.categories(), documents, _QUANTILE_SAMPLE)
+        copies = {site for family in find_families(store) for site in family.sites[1:]}
         sectors = sites.column_values(store, "sector")
     # Neighbours are shown to anyone, at work too, so the adult sector lends no names.
     named = [policy for policy in policies if policy.site not in copies and sectors[policy.site] != "adult"][
         :NAMED_POLICIES
     ]
-    rows = np.searchsorted(parts.policy_vectors.documents, [policy.document for policy in named])
+    rows = np.searchsorted(models.policy_vectors.documents, [policy.document for policy in named])
     vectors = PolicyVectors(
-        np.arange(len(named)), parts.policy_vectors.vectors[rows], parts.policy_vectors.largest_projection
+        np.arange(len(named)), models.policy_vectors.vectors[rows], models.policy_vectors.largest_projection
     )
-    kept = {name: getattr(parts, name) for name in ("terms", "segment_sums", "policy_sums", "lsi", "segment_lsi")}
-    kept |= {"nmf": replace(parts.nmf, gram=np.zeros(0), cross=np.zeros(0)), "policy_vectors": vectors}
+    kept = {name: getattr(models, name) for name in ("terms", "segment_sums", "policy_sums", "lsi", "segment_lsi")}
+    kept |= {"nmf": replace(models.nmf, gram=np.zeros(0), cross=np.zeros(0)), "policy_vectors": vectors}
     shutil.rmtree(target, ignore_errors=True)
     target.mkdir(parents=True)
     for name, part in kept.items():
-        storage.save(target / f"{name}.npz", part, small=True)
+        save_arrays(target / f"{name}.npz", part, small=True)
     replace(generation, quantiles=tables).write_description(target)
     (target / "sites.json").write_text(json.dumps([policy.site for policy in named]), "utf-8")
 
@@ -53,7 +52,7 @@ def main() -> None:
         workspace = Workspace(sys.argv[1] if sys.argv[1:] else scratch)
         workspace.import_(datasets.DATA / "crawl.jsonl.xz")
         workspace.update()
-        bundle(Folder(workspace.path), datasets.ROOT / "analysis" / "data" / "reference")
+        bundle(Folder(workspace.path), datasets.ROOT / "analysis" / "hermes" / "data" / "reference")
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from policytopics.analysis.category_training import shared_terms
-from policytopics.analysis.vagueness import VaguenessModel, sentence_features
-from policytopics.corpus.lemmatizer import lemmatize
-from policytopics.models import storage
+from policytopics.analysis.categories.training import shared_terms
+from policytopics.analysis.measures.vagueness_model import VaguenessModel, sentence_features
+from policytopics.corpus.language import lemmatize
+from policytopics.models.generations import save_arrays
 from training import datasets
 
 _ALPHA = 20
@@ -50,7 +50,7 @@ def fit(rows: list[datasets.Row]) -> VaguenessModel:
 
 
 def main() -> None:
-    storage.save(datasets.ROOT / "analysis" / "data" / "vagueness.npz", fit(rated()), small=True)
+    save_arrays(datasets.ROOT / "analysis" / "measures" / "data" / "vagueness.npz", fit(rated()), small=True)
 
 
 if __name__ == "__main__":

@@ -1,1 +1,26 @@
-"""The SQLite store. All of the SQL in the product is in this package, one module to a subject."""
+"""The SQLite store. All of the product's SQL is here.
+
+Start at `Store` and the `format_N.sql` files. Each other module holds the queries on one subject, and is imported
+whole, so that a call reads as `sites.lookup(store, name)`.
+"""
+
+from policytopics.corpus.store.admissions import Selection, Stage
+from policytopics.corpus.store.connection import Store, now
+from policytopics.corpus.store.crawls import DueSite, Schedule
+from policytopics.corpus.store.observations import Observation, Version
+from policytopics.corpus.store.search import Match
+from policytopics.corpus.store.sites import ListedSite, Site
+
+__all__ = [
+    "DueSite",
+    "ListedSite",
+    "Match",
+    "Observation",
+    "Schedule",
+    "Selection",
+    "Site",
+    "Stage",
+    "Store",
+    "Version",
+    "now",
+]

@@ -9,9 +9,9 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from policytopics.corpus.store import sites
+from policytopics.corpus.store import eligible
 from policytopics.corpus.store.connection import Store, id_list
-from policytopics.corpus.store.documents import ADMISSIBLE, HAS_PROSE
+from policytopics.corpus.store.eligible import ELIGIBLE, HAS_PROSE
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def admit(store: Store) -> int:
         return store.execute(
             f"""insert into admissions (document_id, site_id)
             select d.id, min(v.site_id) from documents d join versions v on v.document_id = d.id
-            where {ADMISSIBLE} and not exists (select 1 from admissions where document_id = d.id)
+            where {ELIGIBLE} and not exists (select 1 from admissions where document_id = d.id)
             group by d.id order by min(v.first_seen), d.id"""
         ).rowcount
 
@@ -81,12 +81,12 @@ def since(store: Store, position: int) -> Selection:
     """What was admitted after `position`."""
     rows = store.execute(
         f"""select document_id, site_id from admissions a join documents d on d.id = a.document_id
-        where position > ? and {ADMISSIBLE} and {HAS_PROSE} order by position""",
+        where position > ? and {ELIGIBLE} and {HAS_PROSE} order by position""",
         [position],
     ).fetchall()
     segments = store.execute(
         f"""select t.segment_id from templates t join admissions a using (position)
-        join documents d on d.id = a.document_id where t.position > ? and {ADMISSIBLE} order by 1""",
+        join documents d on d.id = a.document_id where t.position > ? and {ELIGIBLE} order by 1""",
         [position],
     )
     return Selection(
@@ -96,7 +96,7 @@ def since(store: Store, position: int) -> Selection:
 
 def current(store: Store) -> Selection:
     """Each site's current policy."""
-    site_of = {policy.document: policy.site_id for policy in reversed(sites.current_policies(store))}
+    site_of = {policy.document: policy.site_id for policy in reversed(eligible.current_policies(store))}
     documents = sorted(site_of)
     segments = store.execute(
         """select min(l.segment_id) from json_each(?) j cross join document_segments p on p.document_id = j.value

@@ -5,10 +5,6 @@ from collections.abc import Iterable, Sequence
 from policytopics.corpus.document import Document, Segment
 from policytopics.corpus.store.connection import Store, id_list
 
-# What the models may learn from, as a condition on `documents d`.
-ADMISSIBLE = "d.language = 'en' and coalesce(d.overruled, d.is_policy, 0)"
-HAS_PROSE = "exists (select 1 from document_counts where document_id = d.id and length(lemma_ids))"
-
 
 def add(store: Store, documents: Sequence[tuple[Document, bool | None]]) -> list[int]:
     """Store documents with their verdicts, and return their ids. Runs inside the caller's transaction."""
@@ -71,15 +67,6 @@ def verdict(store: Store, document_id: int) -> bool | None:
     return None if found is None else bool(found)
 
 
-def kept_out(store: Store) -> tuple[int, int]:
-    """How many documents are kept out of the models as not English, and how many as not policies."""
-    other_language, not_policies = store.execute(
-        f"""select total(language != 'en'), total(language = 'en' and not ({ADMISSIBLE})) from documents d
-        where exists (select 1 from versions where document_id = d.id)"""
-    ).fetchone()
-    return int(other_language), int(not_policies)
-
-
 def totals(store: Store) -> dict[str, int]:
     tables = ("sites", "observations", "versions", "documents", "segments")
     return {table: store.value(f"select count(*) from {table}") for table in tables}
@@ -89,19 +76,3 @@ def facts(store: Store, document_id: int) -> tuple[str, int, bool | None]:
     """A document's language, its length in words, and its verdict."""
     language, words = store.execute("select language, words from documents where id = ?", [document_id]).fetchone()
     return language, words, verdict(store, document_id)
-
-
-def admissible(store: Store) -> set[int]:
-    return set(store.column(f"select id from documents d where {ADMISSIBLE}"))
-
-
-def unlearnt(store: Store, position: int) -> bool:
-    """Whether there is a policy that a generation at this position in the log has not seen."""
-    return bool(
-        store.value(
-            f"""select 1 from versions v join documents d on d.id = v.document_id
-            left join admissions a on a.document_id = d.id
-            where {ADMISSIBLE} and (a.position is null or (a.position > ? and {HAS_PROSE})) limit 1""",
-            [position],
-        )
-    )

@@ -8,7 +8,7 @@ from policytopics.corpus.store.connection import Store, now
 
 
 @dataclass(frozen=True)
-class Entry:
+class GenerationRecord:
     id: int
     created: str
     position: int
@@ -21,9 +21,9 @@ def current_id(store: Store) -> int | None:
     return found
 
 
-def entries(store: Store) -> list[Entry]:
+def entries(store: Store) -> list[GenerationRecord]:
     rows = store.execute("select id, created, position, summary, pruned from generations order by id")
-    return [Entry(row[0], row[1], row[2], json.loads(row[3]), bool(row[4])) for row in rows]
+    return [GenerationRecord(row[0], row[1], row[2], json.loads(row[3]), bool(row[4])) for row in rows]
 
 
 def kept_ids(store: Store) -> list[int]:

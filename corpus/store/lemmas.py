@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from policytopics.corpus.arrays import Flags, Ints, compact, offsets_of
 from policytopics.corpus.document import LEMMATIZER_VERSION
-from policytopics.corpus.lemmas import Flags, Ints, Lemmas, compact, offsets_of
-from policytopics.corpus.lemmatizer import LemmatizedSegments
+from policytopics.corpus.language import LemmatizedSegments
+from policytopics.corpus.lemmas import Lemmas
 from policytopics.corpus.store.connection import Store, id_list
 
 _PACKED = "<i4"

@@ -120,7 +120,7 @@ def related(
             "The workspace has no models, so these come from the bundled reference, which cannot tell which are latent."
         )
     if graph:
-        from policytopics.graph import draw_relations
+        from policytopics.explorer import draw_relations
 
         draw_relations(found, graph)
     rows = ((relation.word, relation.similarity, relation.source, relation.latent) for relation in found)

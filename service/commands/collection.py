@@ -12,8 +12,8 @@ from policytopics.commands.output import note, say
 from policytopics.corpus.errors import InputError
 
 if TYPE_CHECKING:
-    from policytopics.crawling import CrawlResult
-    from policytopics.updating import UpdateResult
+    from policytopics.operations.crawl import CrawlResult
+    from policytopics.operations.update import UpdateResult
 
 Sites = Annotated[
     Path | None, typer.Argument(metavar="[SITES]", help="A site list. Without one, the sites added before.")

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from policytopics.commands.output import note
-from policytopics.corpus.progress import Progress, log
+from policytopics.corpus.runtime import Progress, log
 
 _SECONDS_BETWEEN_LINES = 30
 

@@ -13,7 +13,7 @@ from policytopics.commands.app import AsJson, Since, Until, Where, app, opened
 from policytopics.commands.output import clipped, note, say
 
 if TYPE_CHECKING:
-    from policytopics.analysis.trends import Trends
+    from policytopics.analysis.history import Trends
 
 _PERIODS_SHOWN = 10
 

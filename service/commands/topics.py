@@ -10,7 +10,7 @@ from policytopics.commands.app import AsJson, Model, Top, Where, app, group, ope
 from policytopics.commands.output import note, say
 
 if TYPE_CHECKING:
-    from policytopics.analysis.evaluation import Evaluation
+    from policytopics.analysis.categories import Evaluation
 
 topics_app = group("List the topics, or rename one.")
 models_app = group("List the generations, roll back, prune, or compare numbers of topics.")

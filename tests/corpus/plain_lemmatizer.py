@@ -2,7 +2,7 @@
 
 import spacy
 
-from policytopics.corpus.lemmatizer import _chunks
+from policytopics.corpus.language.lemmatizer import _chunks
 from policytopics.corpus.wordlists import wordlist
 
 
@@ -12,6 +12,6 @@ def plain_lemmas(text):
     nlp.add_pipe("sentencizer")
     for sentence in nlp(text.replace("’", "'")).sents:
         joined = f" {' '.join(lemma for token in sentence for lemma in _chunks().lemmas_of_token(token.text))} "
-        for pair, whole in wordlist("corpus", "english")["compounds"].items():
+        for pair, whole in wordlist("corpus.language", "en")["compounds"].items():
             joined = joined.replace(f" {pair} ", f" {whole} ")
         yield joined.split()

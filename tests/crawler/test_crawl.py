@@ -51,7 +51,7 @@ def test_private_addresses_are_refused_by_default(workspace, server, tmp_path):
 def guard_all_but(address, monkeypatch, tmp_path):
     """Make the crawler's process take one loopback address for a public one."""
     (tmp_path / "sitecustomize.py").write_text(
-        f"from policytopics.crawler import addresses\naddresses.is_public = lambda address: address == {address!r}\n"
+        f"from policytopics.crawler.http import addresses\naddresses.is_public = lambda address: address == {address!r}\n"
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
 

@@ -11,9 +11,10 @@ import psutil
 import pytest
 
 from policytopics import PolicyTopicsError
-from policytopics.corpus import preparation, workers
+from policytopics.corpus import preparation
+from policytopics.corpus.runtime import workers
 from policytopics.corpus.store import lemmas
-from policytopics.models import streams
+from policytopics.models.algorithms import streams
 from tests import samples
 from tests.conftest import offline_workspace
 from tests.service.test_faults import wait_for

@@ -13,7 +13,7 @@ from contextlib import closing
 import psutil
 import pytest
 
-from policytopics.folder import Folder
+from policytopics.storage import Folder
 from tests import samples
 from tests.conftest import COMMAND, command, offline_workspace
 from tests.servers import Answer

@@ -1,0 +1,133 @@
+"""Aligns topics with category vocabularies (Liu et al. 2016), and tests each alignment against chance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from policytopics.analysis.categories.model import CategoryModel
+from policytopics.corpus.arrays import Flags, Floats
+from policytopics.models.generations import carried_over
+from policytopics.models.summary import Topic
+from policytopics.models.terms import Vocabulary, unit
+
+SIGNIFICANCE = 0.05
+_PERMUTATIONS = 499
+_STRATUM = 200
+
+
+@dataclass(frozen=True)
+class TopicMatch:
+    topic: int
+    shared_words: list[str]
+    jaccard: float
+    cosine: float
+    p_value: float
+
+
+@dataclass(frozen=True)
+class CategoryMapping:
+    """`kind` is one-to-one, one-to-many, many-to-one, many-to-many or none, counting categories first.
+
+    `best_topic` is the category's partner in the best one-to-one assignment by cosine.
+    """
+
+    category: str
+    kind: str
+    topics: list[TopicMatch]
+    best_topic: int | None
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """The matrices have a row for each category and a column for each topic.
+
+    `unmatched_topics` are those that are linked to no category: what the scheme lacks.
+    """
+
+    model: str
+    categories: list[str]
+    topics: list[Topic]
+    jaccard: list[list[float]]
+    cosine: list[list[float]]
+    p_values: list[list[float]]
+    mappings: list[CategoryMapping]
+    unmatched_topics: list[int]
+
+
+def vocabulary_vectors(categories: CategoryModel, terms: Vocabulary) -> Floats:
+    return carried_over(categories.vocabularies, Vocabulary(categories.vocabulary_terms), terms)
+
+
+def align_topics(
+    model: str,
+    topics: Sequence[Topic],
+    components: Floats,
+    terms: Vocabulary,
+    frequency: Floats,
+    categories: CategoryModel,
+    top: int,
+) -> Alignment:
+    """A category and a topic are linked if they share a fifth of their `top` terms and their cosine is no accident."""
+    from scipy.optimize import linear_sum_assignment
+
+    vocabularies, topic_words = categories.vocabulary(top), [terms.top(row, top) for row in components]
+    shared = [[[word for word in words if word in other] for other in topic_words] for words in vocabularies.values()]
+    sizes = np.array([[len(words) for words in row] for row in shared])
+    unions = (
+        np.add.outer([len(words) for words in vocabularies.values()], [len(words) for words in topic_words]) - sizes
+    )
+    jaccard = sizes / np.maximum(unions, 1)
+    vectors, components = vocabulary_vectors(categories, terms), unit(components)
+    cosine = vectors @ components.T
+    p_values = _p_values(vectors, components, frequency, cosine)
+    linked = (p_values <= SIGNIFICANCE) & (sizes >= max(1, top // 5))
+    partners = dict(zip(*linear_sum_assignment(cosine, maximize=True), strict=True))
+    jaccard, cosine, p_values = (matrix.astype(float).round(4).tolist() for matrix in (jaccard, cosine, p_values))
+    mappings = [
+        CategoryMapping(
+            category,
+            _kind(linked, row),
+            [
+                TopicMatch(
+                    topics[column].id,
+                    shared[row][column],
+                    jaccard[row][column],
+                    cosine[row][column],
+                    p_values[row][column],
+                )
+                for column in sorted(np.flatnonzero(linked[row]).tolist(), key=lambda column: -jaccard[row][column])
+            ],
+            topics[partners[row]].id if row in partners else None,
+        )
+        for row, category in enumerate(categories.categories)
+    ]
+    unmatched = [topic.id for column, topic in enumerate(topics) if not linked[:, column].any()]
+    return Alignment(model, list(categories.categories), list(topics), jaccard, cosine, p_values, mappings, unmatched)
+
+
+def _kind(linked: Flags, row: int) -> str:
+    if not linked[row].any():
+        return "none"
+    categories = linked[:, linked[row]].any(axis=1).sum()
+    return f"{'many' if categories > 1 else 'one'}-to-{'many' if linked[row].sum() > 1 else 'one'}"
+
+
+def _p_values(vectors: Floats, components: Floats, frequency: Floats, observed: Floats) -> Floats:
+    """How often a vocabulary with its weights moved to other terms is as close to the topic.
+
+    Terms are permuted among those of like frequency, since topics and vocabularies both favour common terms.
+    """
+    order = np.argsort(-frequency, kind="stable")
+    strata = np.empty(len(order), np.int64)
+    strata[order] = np.arange(len(order)) // _STRATUM
+    used = np.flatnonzero(vectors.any(axis=0))
+    involved = np.flatnonzero(np.isin(strata, strata[used]))
+    involved = involved[np.argsort(strata[involved], kind="stable")]
+    places = np.flatnonzero(np.isin(involved, used))
+    weights, by_term = vectors[:, involved[places]], np.ascontiguousarray(components.T)
+    generator, as_close = np.random.default_rng(0), np.zeros(observed.shape)
+    for _ in range(_PERMUTATIONS):
+        shuffled = involved[np.argsort(strata[involved] + generator.random(len(involved)))]
+        as_close += weights @ by_term[shuffled[places]] >= observed
+    return (as_close + 1) / (_PERMUTATIONS + 1)

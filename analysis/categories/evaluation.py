@@ -1,0 +1,83 @@
+"""Scores labels against annotations, with bootstrap intervals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from policytopics.analysis.categories.training import FOLDS, Examples, fit_categories
+from policytopics.corpus.arrays import Flags, Floats, Ints
+from policytopics.corpus.runtime import Progress
+
+_RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class CategoryScore:
+    category: str
+    positives: int
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """The intervals hold 95% of the F1 scores when whole policies are resampled.
+
+    `co_occurrence[a][b]` is the share of the segments in category `a` that are in `b` too.
+    """
+
+    micro_f1: float
+    macro_f1: float
+    micro_interval: list[float]
+    macro_interval: list[float]
+    segments: int
+    categories: list[CategoryScore]
+    co_occurrence: list[list[float]]
+
+
+def _f1(counts: Floats) -> Floats:
+    """From hits, predictions and positives along the first axis."""
+    scores: Floats = 2 * counts[0] / np.maximum(counts[1] + counts[2], 1)
+    return scores
+
+
+def score(categories: Sequence[str], truth: Flags, predicted: Flags, groups: Ints) -> Evaluation:
+    by_group = np.zeros((3, groups.max() + 1, len(categories)))
+    for counts, flags in zip(by_group, (truth & predicted, predicted, truth), strict=True):
+        np.add.at(counts, groups, flags)
+    totals, generator, size = by_group.sum(axis=1), np.random.default_rng(0), by_group.shape[1]
+    draws = (np.bincount(generator.integers(size, size=size), minlength=size) for _ in range(_RESAMPLES))
+    resampled = np.stack([draw @ by_group for draw in draws], axis=1, dtype=float)
+    hits, predictions, positives = totals
+    figures = np.round([hits / np.maximum(predictions, 1), hits / np.maximum(positives, 1), _f1(totals)], 4).T.tolist()
+    together = truth.T.astype(float) @ truth
+    return Evaluation(
+        micro_f1=round(float(_f1(totals.sum(axis=1))), 4),
+        macro_f1=round(float(_f1(totals).mean()), 4),
+        micro_interval=np.percentile(_f1(resampled.sum(axis=2)), [2.5, 97.5]).round(4).tolist(),
+        macro_interval=np.percentile(_f1(resampled).mean(axis=1), [2.5, 97.5]).round(4).tolist(),
+        segments=len(truth),
+        categories=[
+            CategoryScore(name, int(n), *row) for name, n, row in zip(categories, positives, figures, strict=True)
+        ],
+        co_occurrence=(together / np.maximum(positives, 1)[:, None]).round(3).tolist(),
+    )
+
+
+def held_out_labels(examples: Examples) -> tuple[Floats, Flags]:
+    """Each segment's probabilities and labels from a model that saw nothing of its policy."""
+    probabilities, predicted = np.zeros(examples.shares.shape), np.zeros(examples.shares.shape, dtype=bool)
+    with Progress("Cross-validating", FOLDS) as progress:
+        for test in (examples.groups % FOLDS == fold for fold in range(FOLDS)):
+            model, unseen = fit_categories(examples.where(~test)), examples.where(test)
+            probabilities[test] = model.probabilities(model.scores(unseen.segments), unseen.owners)
+            predicted[test] = model.holds(probabilities[test])
+            progress.advance()
+    return probabilities, predicted
+
+
+def cross_validate(examples: Examples) -> Evaluation:
+    """Five folds by policy. Terms, weights and thresholds are all fitted inside the training folds."""
+    return score(examples.categories, examples.labels, held_out_labels(examples)[1], examples.groups)

@@ -1,0 +1,97 @@
+"""Places each ambiguous phrase in its sentence, and ranks a policy's phrases by how much they matter."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import NamedTuple
+
+from policytopics.analysis.annotated import AnnotatedDocuments
+from policytopics.analysis.categories import CategoryModel, passage_importance
+from policytopics.analysis.hermes.ambiguity_rules import Hit, Rules, with_discovered
+from policytopics.analysis.measures import bundled_vagueness
+from policytopics.corpus.document import Document
+from policytopics.corpus.language import lemmatize, sentence_spans
+
+_SENTENCE_CHARACTERS = 1000
+
+
+@dataclass(frozen=True)
+class Ambiguity:
+    """`start`, `end` and `sentence_start` are offsets in the policy's text. `position` is the segment's number."""
+
+    phrase: str
+    pattern: str
+    sentence: str
+    start: int
+    end: int
+    sentence_start: int
+    position: int
+    why: str
+    vagueness: float
+    score: float
+    discovered: bool
+
+
+class _Located(NamedTuple):
+    """A hit in the segment at `position`, which starts at `offset` in the text."""
+
+    hit: Hit
+    position: int
+    offset: int
+    sentence: str
+    sentence_start: int
+
+
+def _locate(rules: Rules, document: Document) -> Iterator[_Located]:
+    for position, (segment, offset) in enumerate(zip(document.segments, document.layout()[1], strict=True)):
+        hits = rules.find(segment.text)
+        spans = sentence_spans(segment.text) if hits else []
+        for hit in hits:
+            start, end = spans[bisect_right(spans, hit.start, key=itemgetter(0)) - 1]
+            start, end = (
+                max(start, hit.start - _SENTENCE_CHARACTERS),
+                min(max(end, hit.end), hit.end + _SENTENCE_CHARACTERS),
+            )
+            yield _Located(hit, position, offset, segment.text[start:end], offset + start)
+
+
+def find_ambiguities(
+    model: CategoryModel, discovered: Mapping[str, str], batch: AnnotatedDocuments
+) -> list[list[Ambiguity]]:
+    """Each document's ambiguities, ranked by the sentence's vagueness and by what its passage is about."""
+    rules = with_discovered(discovered)
+    located = [list(_locate(rules, document)) for document in batch.documents]
+    sentences = list(dict.fromkeys(one.sentence for found in located for one in found))
+    vague = dict(zip(sentences, bundled_vagueness().scores(lemmatize(sentences)).tolist(), strict=True))
+    matters = passage_importance(model.categories, batch.labelled.probabilities)
+    return [_ranked(found, vague, matters[batch.labelled.rows(index)].tolist()) for index, found in enumerate(located)]
+
+
+def _ranked(found: list[_Located], vague: Mapping[str, float], matters: Sequence[float]) -> list[Ambiguity]:
+    """A sentence or a phrase counts for less each time that it comes again, so that the first few differ."""
+    scored = ((vague[one.sentence] * matters[one.position] * one.hit.rule.weight, one) for one in found)
+    seen: defaultdict[str, int] = defaultdict(int)
+    ranked = []
+    for score, (hit, position, offset, sentence, sentence_start) in sorted(scored, key=itemgetter(0), reverse=True):
+        start, end = offset + hit.start, offset + hit.end
+        phrase = sentence[start - sentence_start : end - sentence_start]
+        ranked.append(
+            Ambiguity(
+                phrase=phrase,
+                pattern=hit.rule.pattern,
+                sentence=sentence,
+                start=start,
+                end=end,
+                sentence_start=sentence_start,
+                position=position,
+                why=hit.rule.why,
+                vagueness=round(vague[sentence], 2),
+                score=round(score * 0.7 ** seen[sentence] * 0.9 ** seen[phrase.lower()], 3),
+                discovered=hit.rule.discovered,
+            )
+        )
+        seen[sentence] += 1
+        seen[phrase.lower()] += 1
+    return sorted(ranked, key=lambda ambiguity: -ambiguity.score)

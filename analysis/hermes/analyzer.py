@@ -1,0 +1,168 @@
+"""Hermes (Stamey and Rossi 2009): one policy's ambiguities, typicality and neighbours, against a corpus."""
+
+import json
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from policytopics.analysis.annotated import AnnotatedDocuments
+from policytopics.analysis.categories import CategoryModel, bundled_categories
+from policytopics.analysis.hermes import neighbours, typicality
+from policytopics.analysis.hermes.ambiguities import Ambiguity
+from policytopics.analysis.hermes.evidence import CategoryEvidence, Passage
+from policytopics.analysis.hermes.neighbours import Neighbour
+from policytopics.analysis.hermes.relations import Lexicon
+from policytopics.analysis.hermes.review import review_documents
+from policytopics.corpus.document import Document
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.extraction import extract_text, is_policy
+from policytopics.corpus.language import ENGLISH, UNKNOWN
+from policytopics.models.generations import Generation
+
+REFERENCE = Path(__file__).parent / "data" / "reference"
+MIN_WORDS = 20
+SHORT_WORDS = 150
+FIRST_AMBIGUITIES = 15
+CAVEAT = "Typical means common wording. It does not mean good, fair or lawful."
+
+
+@dataclass(frozen=True)
+class TopicShare:
+    id: int
+    name: str
+    share: float
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`typicality` and the `percentiles` run from 0 to 100, and `signature_score` from 0 to 1.
+
+    `generation` is None where the corpus is the bundled reference. Offsets count in `text`. For text that cannot
+    be analysed, `warnings` says why, the scores are None and the lists are empty.
+    """
+
+    text: str
+    words: int
+    language: str
+    is_policy: bool | None
+    generation: int | None
+    warnings: list[str]
+    typicality: float | None = None
+    signature_score: float | None = None
+    ambiguities: list[Ambiguity] = field(default_factory=list)
+    ambiguity_count: int = 0
+    ambiguity_rate: float | None = None
+    vagueness: float | None = None
+    reading_grade: float | None = None
+    percentiles: dict[str, float] = field(default_factory=dict)
+    neighbours: list[Neighbour] = field(default_factory=list)
+    categories: list[CategoryEvidence] = field(default_factory=list)
+    topics: list[TopicShare] = field(default_factory=list)
+    unusual: list[Passage] = field(default_factory=list)
+
+
+def refusal(document: Document) -> str | None:
+    """Why a document cannot be analysed, if it cannot."""
+    if not document.segments:
+        return "The text is empty."
+    if document.language not in (ENGLISH, UNKNOWN):
+        return f"The text is not English (it looks like '{document.language}'), and only English can be analysed."
+    if document.words < MIN_WORDS and len(document.text) < 10 * MIN_WORDS:
+        return f"The text is too short to analyse: {document.words} words, where it takes {MIN_WORDS}."
+    return None if document.language == ENGLISH else "The text is not English, and only English can be analysed."
+
+
+def percentiles(generation: Generation, scores: Mapping[str, float | None]) -> dict[str, float]:
+    tables = generation.quantiles
+    return {
+        name: typicality.percentile(x, tables[name]) for name, x in scores.items() if x is not None and tables.get(name)
+    }
+
+
+def topic_mix(generation: Generation, names: Mapping[int, str], shares: Sequence[float]) -> list[TopicShare]:
+    topics = zip(generation.summary.topics["nmf"], shares, strict=True)
+    mix = (TopicShare(topic.id, names.get(topic.id, topic.name), round(share, 4)) for topic, share in topics if share)
+    return sorted(mix, key=lambda topic: -topic.share)
+
+
+@dataclass(frozen=True)
+class Hermes:
+    """`sites` names those that show each of the generation's policies, and `names` are the user's for its topics."""
+
+    generation: Generation
+    categories: CategoryModel
+    sites: Mapping[int, Sequence[str]]
+    names: Mapping[int, str] = field(default_factory=dict)
+    read_counts: Callable[[list[int]], neighbours.WordCounts] | None = None
+    is_reference: bool = False
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.generation.models)
+
+    def analyze(
+        self,
+        document: Document,
+        *,
+        leave_out: Collection[str] = (),
+        all_ambiguities: bool = False,
+        verdict: bool | None = None,
+    ) -> Analysis:
+        """`leave_out` names the policy's own sites. `verdict` stands in for the classifier's."""
+        models, generation = self.generation.models, None if self.is_reference else self.generation.id
+        verdict = is_policy(document) if verdict is None else verdict
+        facts = (document.text, document.words, document.language, verdict, generation)
+        if reason := refusal(document):
+            return Analysis(*facts, [reason])
+        batch = AnnotatedDocuments.of(self.categories, [document])
+        [found] = review_documents(models, self.categories, self.lexicon.discovered, batch)
+        ranks = percentiles(self.generation, found.scores)
+        counts, read = batch.lemmas.count_by_document(batch.labelled.owners, batch.prose, 1), self.read_counts
+        [vector] = models.lsi.transform(
+            models.policy_sums.unscaled_log_entropy(models.terms.words.from_counts(*counts))
+        )
+        refine = (lambda ids: neighbours.wording_similarities(models, counts, read(ids))) if read else None
+        return Analysis(
+            *facts,
+            warnings=self._warnings(document, verdict, ranks["typicality"]),
+            typicality=ranks["typicality"],
+            # The paper's division by S₁ cancels against the maximum's.
+            signature_score=round(float(np.clip(vector[0] / models.policy_vectors.largest_projection, 0, 1)), 4),
+            ambiguities=found.ambiguities[: None if all_ambiguities else FIRST_AMBIGUITIES],
+            ambiguity_count=len(found.ambiguities),
+            ambiguity_rate=found.scores["ambiguity_rate"],
+            vagueness=found.scores["vagueness"],
+            reading_grade=found.scores["reading_grade"],
+            percentiles=ranks,
+            neighbours=neighbours.nearest(vector, models.policy_vectors, self.sites, leave_out, refine),
+            categories=found.categories,
+            topics=topic_mix(self.generation, self.names, found.topics),
+            unusual=found.unusual,
+        )
+
+    def _warnings(self, document: Document, verdict: bool | None, typical: float) -> list[str]:
+        warnings = []
+        if not verdict:
+            warnings.append("This does not look like a privacy policy. It is scored as if it were one.")
+        if document.words < SHORT_WORDS:
+            warnings.append(f"The text is short ({document.words} words), so its scores are rough.")
+        if typical < typicality.WARNING_PERCENTILE:
+            warnings.append(f"The wording is less typical than {100 - typicality.WARNING_PERCENTILE}% of the corpus.")
+        return warnings
+
+
+@cache
+def reference() -> Hermes:
+    names = json.loads((REFERENCE / "sites.json").read_bytes())
+    sites = {row: [name] for row, name in enumerate(names)}
+    return Hermes(Generation.read(REFERENCE), bundled_categories(), sites, is_reference=True)
+
+
+def analyze(text: str) -> Analysis:
+    """Analyse plain text, Markdown or HTML against the bundled reference."""
+    if not isinstance(text, str):
+        raise InputError(f"`analyze` takes text, not {type(text).__name__}; for a page, pass `extract(data).text`")
+    return reference().analyze(extract_text(text))

@@ -1,0 +1,71 @@
+"""The most similar policies in the reduced space."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from policytopics.corpus.arrays import Floats, Ints
+from policytopics.corpus.lemmas import Lemmas
+from policytopics.models.generations import FittedModels, PolicyVectors
+from policytopics.models.terms import Vocabulary, unit, unit_rows, with_data
+
+COUNT = 10
+# Policies this close to one another are copies of one template.
+COPY_SIMILARITY = 0.95
+_CANDIDATES = 1000
+# Distinct lemmas, and how often each occurs.
+WordCounts = tuple[Lemmas, Ints]
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """`count` is the number of sites in the row: this one, and the `copies` of its template."""
+
+    site: str
+    similarity: float
+    count: int
+    copies: list[str]
+
+
+def wording_similarities(models: FittedModels, policy: WordCounts, others: WordCounts) -> Floats:
+    """Cosines over all words, with log-entropy weights. A word that the corpus does not know weighs most."""
+    terms = Vocabulary(tuple(dict.fromkeys([*policy[0].words, *others[0].words])))
+    columns = np.array([models.terms.words.columns.get(name, -1) for name in terms.names])
+    weights = np.append(models.policy_sums.entropy, 1)[columns]
+    matrices = (terms.from_counts(*counts) for counts in (policy, others))
+    own, theirs = (unit_rows(with_data(matrix, np.log1p(matrix.data) * weights[matrix.indices])) for matrix in matrices)
+    return np.asarray((theirs @ own.T).toarray()[:, 0])
+
+
+def nearest(
+    vector: Floats,
+    policies: PolicyVectors,
+    sites: Mapping[int, Sequence[str]],
+    leave_out: Collection[str] = (),
+    refine: Callable[[list[int]], Floats] | None = None,
+) -> list[Neighbour]:
+    """`sites` names those that show each document.
+
+    The reduced space cannot tell a policy's source from other policies of its template. So where the corpus's
+    counts are at hand, `refine` gives the candidates' cosines over all words, and a similarity is the mean of both.
+    """
+    similarities = policies.vectors @ unit(vector).astype(np.float32)
+    order = np.argsort(-similarities, kind="stable")[:_CANDIDATES]
+    names = {
+        row: [site for site in sites.get(document, ()) if site not in leave_out]
+        for row, document in zip(order.tolist(), policies.documents[order].tolist(), strict=True)
+    }
+    left = np.array([row for row, found in names.items() if found and similarities[row] > 0], dtype=np.int64)
+    if refine and len(left):
+        similarities[left] = (similarities[left] + refine(policies.documents[left].tolist())) / 2
+        left = left[np.argsort(-similarities[left], kind="stable")]
+    neighbours: list[Neighbour] = []
+    while len(left) and len(neighbours) < COUNT:
+        copies = policies.vectors[left] @ policies.vectors[left[0]] >= COPY_SIMILARITY
+        copies[0] = True
+        site, *others = (name for row in left[copies].tolist() for name in names[row])
+        similarity = round(min(1, float(similarities[left[0]])), 3)
+        neighbours.append(Neighbour(site, similarity, 1 + len(others), others))
+        left = left[~copies]
+    return neighbours

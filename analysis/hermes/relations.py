@@ -1,0 +1,115 @@
+"""Latent relations between words (Stamey and Rossi 2009): cosines of the rows of U·S, on segments."""
+
+import difflib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from policytopics.analysis.hermes.ambiguity_rules import listed_rules, seed_words
+from policytopics.analysis.measures import bundled_vagueness
+from policytopics.corpus.arrays import Floats
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.language import lemmatize
+from policytopics.corpus.lemmas import END_OF_SENTENCE
+from policytopics.models.generations import FittedModels
+from policytopics.models.terms import Matrix, unit
+
+MAX_DEPTH = 3
+_BRANCHES = 3
+_RAW_NEIGHBOURS = 20
+_DISCOVERY_SIMILARITY = 0.3
+_DISCOVERY_MARKS = 0.2
+# A word in more of the segments than this is the subject of policies, and no hedge.
+_DISCOVERY_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class Relation:
+    """`word` is near `source`. It is `latent` if it is not among the 20 words nearest by raw co-occurrence.
+
+    Without a corpus there is no raw co-occurrence, and `latent` is None.
+    """
+
+    word: str
+    similarity: float
+    source: str
+    depth: int
+    latent: bool | None
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """`segments` is a weighted sample of the corpus over the words, for raw co-occurrence."""
+
+    models: FittedModels
+    segments: Matrix | None = None
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        return unit(self.models.segment_lsi.directions * self.models.segment_lsi.singular_values)
+
+    @cached_property
+    def _established(self) -> Floats:
+        """A rare word's place in the reduced space is that of its few segments, and says little."""
+        having = self.models.word_sums.having
+        return (having >= min(2, having.max()) + self.models.segment_sums.texts / 4000).astype(np.float32)
+
+    def lemma(self, word: str) -> str:
+        columns = self.models.terms.words.columns
+        lemma = " ".join(part for part in next(iter(lemmatize([word.strip()]))) if part != END_OF_SENTENCE)
+        for spelling in (word.strip().lower(), lemma):
+            if spelling in columns:
+                return spelling
+        close = difflib.get_close_matches(lemma, columns, 3)
+        hint = f"; did you mean {', '.join(close)}?" if close else ""
+        raise InputError(f"{word!r} is not in the lexicon, which has no stop words and none that few sites use{hint}")
+
+    def nearest(self, word: str, count: int) -> list[tuple[str, float]]:
+        words = self.models.terms.words
+        column = words.columns[word]
+        similarities = (self._vectors @ self._vectors[column]) * self._established
+        similarities[column] = 0
+        return [
+            (name, round(min(1, float(similarities[words.columns[name]])), 4))
+            for name in words.top(similarities, count)
+        ]
+
+    def _raw_neighbours(self, word: str) -> list[str] | None:
+        if self.segments is None:
+            return None
+        words, matrix = self.models.terms.words, self.segments
+        products = (matrix.T @ matrix[:, [words.columns[word]]]).toarray()[:, 0]
+        lengths = np.sqrt(np.bincount(matrix.indices, matrix.data**2, len(words)))
+        return words.top(products / np.maximum(lengths, 1e-9), _RAW_NEIGHBOURS + 1)
+
+    def related(self, word: str, count: int = 10, depth: int = 1) -> list[Relation]:
+        """The nearest words and, at each further depth, the nearest few of each of those."""
+        if not 1 <= depth <= MAX_DEPTH:
+            raise InputError(f"the depth must be 1 to {MAX_DEPTH}, not {depth}")
+        sources = [self.lemma(word)]
+        seen, relations = set(sources), []
+        for level in range(1, depth + 1):
+            found = []
+            for source in sources:
+                raw = self._raw_neighbours(source)
+                fresh = [pair for pair in self.nearest(source, count + len(seen)) if pair[0] not in seen]
+                for name, similarity in fresh[: count if level == 1 else _BRANCHES]:
+                    found.append(Relation(name, similarity, source, level, None if raw is None else name not in raw))
+                    seen.add(name)
+            relations += found
+            sources = [relation.word for relation in found]
+        return relations
+
+    @cached_property
+    def discovered(self) -> dict[str, str]:
+        """Words near one of the paper's 30 that raters also marked as vague, each with that seed word."""
+        seeds, listed, model = list(seed_words()), listed_rules().by_word, bundled_vagueness()
+        found: dict[str, str] = {}
+        words, shares = self.models.terms.words, self.models.word_sums.having / self.models.segment_sums.texts
+        for seed, (lemma, *_) in zip(seeds, lemmatize(seeds), strict=True):
+            for word, similarity in self.nearest(lemma, 25) if lemma in words.columns else ():
+                new = word not in seeds and word not in listed and shares[words.columns[word]] <= _DISCOVERY_SHARE
+                if new and similarity >= _DISCOVERY_SIMILARITY and model.marks_per_use(word) >= _DISCOVERY_MARKS:
+                    found.setdefault(word, seed)
+        return found

@@ -1,0 +1,26 @@
+"""Policies over time and beside each other: changes, trends and template families.
+
+Start at `changes`, which ranks the `diffs` between versions, or at `trends`.
+"""
+
+from policytopics.analysis.history.changes import Change, cache_diffs, find_changes, rank_changes
+from policytopics.analysis.history.families import Family, find_families
+from policytopics.analysis.history.panel import MONTHS, Panel
+from policytopics.analysis.history.trends import Point, Series, Trends, moving_phrases, standing_series, trend_points
+
+__all__ = [
+    "MONTHS",
+    "Change",
+    "Family",
+    "Panel",
+    "Point",
+    "Series",
+    "Trends",
+    "cache_diffs",
+    "find_changes",
+    "find_families",
+    "moving_phrases",
+    "rank_changes",
+    "standing_series",
+    "trend_points",
+]

@@ -1,0 +1,102 @@
+"""Shares and means by period, each with its denominator."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from policytopics.analysis.history.panel import Panel
+from policytopics.analysis.history.phrase_trends import PhraseTrend, rising_and_fading
+from policytopics.analysis.themes import topic_weights
+from policytopics.corpus.preparation import DOCUMENTS_PER_CHUNK
+from policytopics.corpus.runtime import batched
+from policytopics.corpus.store import Store, labels, lemmas
+from policytopics.models.generations import FittedModels
+
+MEASURES = ("words", "reading_grade", "vagueness")
+# A policy has a topic if the topic leads one of its segments with this weight.
+_LEADING_WEIGHT = 0.2
+
+
+@dataclass(frozen=True)
+class Point:
+    """For a phrase, category or topic, `value` is `count` over `sites`. For a measure it is the mean of the sites."""
+
+    kind: str
+    name: str
+    period: str
+    group: str | None
+    sites: int
+    count: int | None
+    value: float
+
+
+@dataclass(frozen=True)
+class Trends:
+    by: str
+    periods: list[str]
+    points: list[Point]
+    rising: list[PhraseTrend]
+    fading: list[PhraseTrend]
+
+
+@dataclass(frozen=True)
+class Series:
+    """A value for each document that is known: whether it has something, or a measure of it."""
+
+    kind: str
+    name: str
+    values: Mapping[int, float]
+
+
+def trend_points(panel: Panel, series: Sequence[Series], groups: Mapping[str, str] | None) -> Iterator[Point]:
+    for period in panel.periods:
+        shown = defaultdict(list)
+        for site, document in panel.in_force(period):
+            shown[None if groups is None else groups.get(site, "(none)")].append(document)
+        for group in sorted(shown, key=str):
+            for one in series:
+                if values := [one.values[document] for document in shown[group] if document in one.values]:
+                    count = None if one.kind == "measure" else int(sum(values))
+                    yield Point(
+                        one.kind, one.name, panel.name(period), group, len(values), count, round(fmean(values), 4)
+                    )
+
+
+def standing_series(
+    store: Store, panel: Panel, categories: Sequence[str], models: FittedModels | None, topic_names: Sequence[str]
+) -> list[Series]:
+    """The categories, the topics and the measures of the panel's documents that have been labelled."""
+    measures = labels.measures(store)
+    ids = sorted({document for period in panel.periods for _, document in panel.in_force(period)} & measures.keys())
+    covered = set(labels.categories_by_document(store)) if ids else set()
+    series = [Series("category", name, {id_: (id_, name) in covered for id_ in ids}) for name in categories]
+    if models and ids:
+        present = np.vstack([_topics_present(store, models, chunk) for chunk in batched(ids, DOCUMENTS_PER_CHUNK)])
+        series += (
+            Series("topic", name, dict(zip(ids, has, strict=True)))
+            for name, has in zip(topic_names, present.T.tolist(), strict=True)
+        )
+    for index, name in enumerate(MEASURES):
+        series.append(
+            Series("measure", name, {id_: value for id_ in ids if (value := measures[id_][index]) is not None})
+        )
+    return series
+
+
+def _topics_present(store: Store, models: FittedModels, ids: Sequence[int]) -> np.ndarray:
+    segments, owners, prose = lemmas.of_documents(store, ids)
+    weights = topic_weights(models, segments.bodies(), prose)
+    present, led = np.zeros((len(ids), weights.shape[1]), dtype=bool), weights.max(axis=1) >= _LEADING_WEIGHT
+    present[owners[led], weights.argmax(axis=1)[led]] = True
+    return present
+
+
+def moving_phrases(store: Store, panel: Panel, periods: range) -> tuple[list[PhraseTrend], list[PhraseTrend]]:
+    if len(periods) < 2:
+        return [], []
+    prepared, last = labels.measures(store).keys(), dict(panel.in_force(periods[-1]))
+    pairs = [(first, last[site]) for site, first in panel.in_force(periods[0]) if {first, last[site]} <= prepared]
+    return rising_and_fading(store, pairs, panel.name(periods[0]), panel.name(periods[-1]))

@@ -1,0 +1,19 @@
+"""Removes the characters and the spacing that no reader sees."""
+
+import re
+import unicodedata
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\ud800-\udfff]")
+
+
+def visible(text: str) -> str:
+    """`text` without control and zero-width characters, and with one spelling of each accented letter."""
+    return unicodedata.normalize("NFC", text if text.isprintable() else _INVISIBLE.sub("", text))
+
+
+def tidy(line: str) -> str:
+    """One visible line, with single spaces between its words."""
+    if "  " not in line and line.isprintable():
+        return unicodedata.normalize("NFC", line.strip())
+    line = " ".join(line.split())
+    return unicodedata.normalize("NFC", line) if line.isprintable() else " ".join(visible(line).split())

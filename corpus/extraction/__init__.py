@@ -1,0 +1,21 @@
+"""Turns the bytes of HTML, PDF, Markdown or plain text into a `Document`, and says whether that is a policy.
+
+Start at `extract_pages`. Each format is read into `lines`, which the `segmenter` groups into headed segments.
+"""
+
+from policytopics.corpus.extraction.classifier import is_policy, plain_words
+from policytopics.corpus.extraction.lines import BULLET, ends_clause
+from policytopics.corpus.extraction.pages import decode, extract, extract_pages, extract_text, html_of, text_page
+
+__all__ = [
+    "BULLET",
+    "decode",
+    "ends_clause",
+    "extract",
+    "extract_pages",
+    "extract_text",
+    "html_of",
+    "is_policy",
+    "plain_words",
+    "text_page",
+]

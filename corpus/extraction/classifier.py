@@ -1,0 +1,80 @@
+"""Tells privacy policies from terms, cookie notices, error pages and the rest, with a bundled linear model."""
+
+import json
+import math
+import string
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from operator import mul
+
+from policytopics.corpus.document import Document
+from policytopics.corpus.language import ENGLISH
+
+MIN_WORDS = 20
+_SPACES = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
+_SAMPLED_SEGMENTS = 40
+# Counts that say much when set against each other, which a bag of words cannot do.
+_CONTRASTS = (
+    (("cookie", "cookies"), ("information", "data")),
+    (("shall", "processor", "agreement"), ("you", "your")),
+    (("liability", "liable", "warranties", "rights"), ("collect", "personal", "privacy")),
+)
+
+
+def plain_words(text: str) -> list[str]:
+    """The runs of ASCII letters, in lower case."""
+    return text.encode(errors="replace").lower().translate(_SPACES).decode().split()
+
+
+def word_counts(document: Document) -> Counter[str]:
+    """The words of a sample of the sentences. Those of the opening and of the headings also count on their own."""
+    prose = [s for s in document.segments if len(s.text) > 50 * (1 + s.text.count("\n"))] or list(document.segments)
+    sample = prose[:: len(prose) // _SAMPLED_SEGMENTS + 1]
+    opening = " ".join(f"{segment.heading} {segment.text[:250]}" for segment in prose[:2])
+    words = plain_words(" ".join(segment.text for segment in sample))
+    words += map("opening:".__add__, plain_words(opening))
+    words += map("heading:".__add__, plain_words(" ".join({segment.heading for segment in sample})))
+    return Counter(words)
+
+
+def shape(document: Document, counts: Mapping[str, int]) -> list[float]:
+    """What a normalised bag of words hides: the length, and the `_CONTRASTS`."""
+    logs = ([math.log1p(sum(counts.get(word, 0) for word in side)) for side in contrast] for contrast in _CONTRASTS)
+    return [min(math.log1p(document.words), 6) / 3, *(max(0, first - second + 0.5) / 2 for first, second in logs)]
+
+
+@dataclass(frozen=True)
+class PolicyClassifier:
+    """Logistic regression on the square roots of the counts, at unit length, and on the shape."""
+
+    weights: dict[str, float]
+    shape_weights: list[float]
+    intercept: float
+
+    def probability(self, document: Document) -> float:
+        counts = word_counts(document)
+        known = list(filter(self.weights.__contains__, counts))
+        found = list(map(counts.__getitem__, known))
+        score = math.fsum(map(mul, map(math.sqrt, found), map(self.weights.__getitem__, known))) / math.sqrt(
+            sum(found) or 1
+        )
+        score += self.intercept + sum(map(mul, shape(document, counts), self.shape_weights))
+        return 1 / (1 + math.exp(-score))
+
+    def verdict(self, document: Document) -> bool | None:
+        if document.words < MIN_WORDS and document.text.isascii():
+            return False
+        return self.probability(document) >= 0.5 if document.language == ENGLISH else None
+
+
+@cache
+def _bundled() -> PolicyClassifier:
+    return PolicyClassifier(**json.loads((files(__package__) / "data" / "policy-classifier.json").read_bytes()))
+
+
+def is_policy(document: Document) -> bool | None:
+    """Whether the document is a privacy policy. None in any language but English, which it cannot judge."""
+    return _bundled().verdict(document)

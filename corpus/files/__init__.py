@@ -1,1 +1,0 @@
-"""Reads the files that users bring: site lists, imports and labelled segments."""

@@ -1,0 +1,29 @@
+"""Turns users' files into observations: tables, folders, site lists and OPP-115.
+
+Start at `read_records`, which reads whatever `import` is given, and `import_records`, which stores it.
+"""
+
+from policytopics.corpus.sources.dates import parse_bound, parse_time
+from policytopics.corpus.sources.importing import ImportResult, import_records
+from policytopics.corpus.sources.labelled import LabelledSet, read_labelled
+from policytopics.corpus.sources.problems import Problem, Problems
+from policytopics.corpus.sources.records import Defaults, Record, read_page, read_records
+from policytopics.corpus.sources.site_lists import listed_site, listed_sites, read_site_list
+
+__all__ = [
+    "Defaults",
+    "ImportResult",
+    "LabelledSet",
+    "Problem",
+    "Problems",
+    "Record",
+    "import_records",
+    "listed_site",
+    "listed_sites",
+    "parse_bound",
+    "parse_time",
+    "read_labelled",
+    "read_page",
+    "read_records",
+    "read_site_list",
+]

@@ -1,0 +1,40 @@
+"""Bad rows: each is reported and counted, and none stops the good ones."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from policytopics.corpus.runtime import log
+
+Good = TypeVar("Good")
+_REPORTED = 100
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a file, or one row of it, was not read."""
+
+    source: str
+    row: int | None
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.source}{f', row {self.row}' if self.row else ''}: {self.cause}"
+
+
+@dataclass
+class Problems:
+    count: int = 0
+    first: list[str] = field(default_factory=list)
+
+    def sift(self, items: Iterable[Good | Problem]) -> Iterator[Good]:
+        for item in items:
+            if not isinstance(item, Problem):
+                yield item
+                continue
+            self.count += 1
+            if self.count <= _REPORTED:
+                self.first.append(str(item))
+                log.warning("%s", item)
+            elif self.count == _REPORTED + 1:
+                log.warning("further problems are counted, not listed")

@@ -1,0 +1,70 @@
+"""Reads site lists: bare domains or URLs, Tranco's `rank,domain`, or a table with a header."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.site_names import parse_address, site_name
+from policytopics.corpus.sources.problems import Problem
+from policytopics.corpus.sources.tables import Row, read_rows
+from policytopics.corpus.store import ListedSite
+
+_ADDRESSES = ("url", "domain", "website", "homepage", "home_page", "host", "hostname", "domains", "urls", "websites")
+_NAMES = ("site", "sites")
+_POLICIES = ("policy_url", "privacy_policy_url", "privacy_url", "policy")
+_KNOWN = (*_ADDRESSES, *_NAMES, *_POLICIES)
+_POLICY_PATH = re.compile(r"priva|datenschutz|confidentialit|data-protection", re.IGNORECASE)
+_COMMENT = re.compile(r"\s+#.*")
+
+
+def read_site_list(path: Path) -> Iterator[ListedSite | Problem]:
+    if not path.exists():
+        raise InputError(f"{path}: no such file; a site list is a file with a domain or a URL on each line")
+    for row in read_rows(path, lambda names: not names.isdisjoint(_KNOWN)):
+        yield row if isinstance(row, Problem) else _checked(str(path), row)
+
+
+def listed_sites(addresses: Iterable[str]) -> Iterator[ListedSite | Problem]:
+    for number, address in enumerate(addresses, 1):
+        yield _checked("sites", Row(number, {"url": address}))
+
+
+def _checked(source: str, row: Row) -> ListedSite | Problem:
+    try:
+        return _site(_guess_columns(row) if row.values.keys().isdisjoint(_KNOWN) else row)
+    except InputError as error:
+        return Problem(source, row.number, str(error))
+
+
+def _guess_columns(row: Row) -> Row:
+    if not all(map(str.isdigit, row.values)):
+        raise InputError("the row has no `site`, `domain` or `url`")
+    cells = _COMMENT.sub("", "\t".join(row.values.values())).split()
+    values = {"rank": cells.pop(0)} if len(cells) > 1 and cells[0].isdigit() else {}
+    if len(cells) == 2 and cells[1].lower().startswith(("http://", "https://")):
+        values["policy_url"] = cells.pop()
+    if len(cells) != 1:
+        raise InputError(f"{' '.join(cells)[:80]!r} is not one domain or URL; more columns need a header row")
+    return Row(row.number, {**values, "url": cells[0]})
+
+
+def _site(row: Row) -> ListedSite:
+    name, address, policy = row.text(*_NAMES), row.text(*_ADDRESSES), row.text(*_POLICIES)
+    if not address:
+        name, address = None, name
+    site, url = parse_address(_COMMENT.sub("", address or policy or ""))
+    if name:
+        site = site_name(name)
+    if not address or (not policy and _POLICY_PATH.search(url.split("/", 3)[3])):
+        parts = urlsplit(url)
+        policy, url = url, f"{parts.scheme}://{parts.netloc}/"
+    if policy and policy.startswith("/"):
+        policy = "/".join(url.split("/")[:3]) + policy
+    return listed_site(site, url, parse_address(policy)[1] if policy else None, row.rest(*_KNOWN))
+
+
+def listed_site(name: str, home_url: str, policy_url: str | None, columns: Mapping[str, str]) -> ListedSite:
+    host = (policy_url or home_url).split("/")[2].removeprefix("www.")
+    return ListedSite(name, home_url, host, policy_url, columns)

@@ -1,0 +1,99 @@
+"""Which sites are due for a crawl, and the outcome of each attempt."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from policytopics.corpus.outcomes import TRANSIENT, Outcome
+from policytopics.corpus.store.connection import Store, id_list
+
+
+@dataclass(frozen=True)
+class LastFetch:
+    """Where a site's policy was last found, and what lets its server answer "not modified"."""
+
+    observation: int
+    url: str
+    etag: str | None
+    last_modified: str | None
+
+
+@dataclass(frozen=True)
+class DueSite:
+    id: int
+    name: str
+    home_url: str
+    policy_url: str | None = None
+    last_fetch: LastFetch | None = None
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """A site is due if never attempted, or last attempted before the time for its kind of outcome."""
+
+    settled_before: str
+    transient_before: str
+    retry: Sequence[str]
+    force: bool
+
+
+def listed_count(store: Store) -> int:
+    return int(store.value("select count(*) from sites where host is not null"))
+
+
+def due_groups(store: Store, schedule: Schedule) -> list[list[int]]:
+    """The due sites in groups by host, those that have waited longest first."""
+    rows = store.execute(
+        """select json_group_array(s.id) from sites s left join outcomes o on o.id = s.outcome_id
+        where s.host is not null and (
+            o.id is null or :force or o.outcome in (select value from json_each(:retry))
+            or o.time <= iif(o.outcome in (select value from json_each(:transient)), :soon, :late))
+        group by s.host order by min(coalesce(o.id, 0)), min(s.id)""",
+        {
+            "force": schedule.force,
+            "retry": json.dumps(list(schedule.retry)),
+            "transient": json.dumps(TRANSIENT),
+            "soon": schedule.transient_before,
+            "late": schedule.settled_before,
+        },
+    )
+    return [json.loads(ids) for (ids,) in rows]
+
+
+def only_retries(store: Store, ids: Iterable[int]) -> bool:
+    """Whether each of these sites failed at its last attempt, and some other did not."""
+    last = dict(store.execute("select s.id, o.outcome = 'found' from sites s join outcomes o on o.id = s.outcome_id"))
+    return any(last.values()) and all(last.get(id_) == 0 for id_ in ids)
+
+
+def due_sites(store: Store, ids: Sequence[int]) -> list[DueSite]:
+    rows = store.execute(
+        """select s.id, s.name, s.home_url, s.given_policy_url, o.id, o.url, o.etag, o.last_modified
+        from json_each(?) j cross join sites s on s.id = j.value
+        left join observations o on o.id = (
+            select id from observations where site_id = s.id and +document_id = s.document_id and url like 'http%'
+            order by time desc, id desc limit 1)""",
+        [id_list(ids)],
+    )
+    return [DueSite(row[0], row[1], row[2], row[3], LastFetch(*row[4:]) if row[4] else None) for row in rows]
+
+
+def record_outcome(store: Store, site_id: int, time: str, outcome: Outcome, url: str | None, detail: str) -> Outcome:
+    """Record an attempt. A rejected page that the user has overruled counts as found."""
+    if outcome is Outcome.NOT_A_POLICY and store.value(
+        """select d.overruled from observations o join documents d on d.id = o.document_id
+        where o.site_id = ? and o.time = ?""",
+        [site_id, time],
+    ):
+        outcome, detail = Outcome.FOUND, "overruled"
+    recorded = store.execute("insert into outcomes values (null, ?, ?, ?, ?, ?)", [site_id, time, outcome, url, detail])
+    store.execute("update sites set outcome_id = ? where id = ?", [recorded.lastrowid, site_id])
+    return outcome
+
+
+def accept_rejected(store: Store, site_id: int) -> None:
+    store.execute(
+        """update outcomes set outcome = ?, detail = 'overruled'
+        where id = (select outcome_id from sites where id = ?) and outcome = ?""",
+        [Outcome.FOUND, site_id, Outcome.NOT_A_POLICY],
+    )

@@ -1,1 +1,0 @@
-"""Turns pages into documents: lines first, then headed segments."""

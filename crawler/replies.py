@@ -1,0 +1,23 @@
+"""What a request gives: a reply, or an error that names its outcome."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from policytopics.corpus.document import Page
+from policytopics.corpus.outcomes import Outcome
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Header names are in lower case."""
+
+    url: str
+    status: int
+    headers: Mapping[str, str]
+    page: Page
+
+
+class FetchError(Exception):
+    def __init__(self, outcome: Outcome, url: str, detail: str, status: int | None = None) -> None:
+        super().__init__(detail)
+        self.outcome, self.url, self.detail, self.status = outcome, url, detail, status

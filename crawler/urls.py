@@ -1,0 +1,32 @@
+"""Resolves addresses, and tells who owns them."""
+
+from functools import lru_cache
+from urllib.parse import urldefrag, urljoin, urlsplit
+
+from tldextract import TLDExtract
+
+_DOMAINS = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+
+
+@lru_cache(maxsize=1024)
+def _owner_of(host: str) -> str:
+    return _DOMAINS(host).domain
+
+
+def owner(url: str) -> str:
+    """The name that was registered: `example` for `www.example.co.uk`."""
+    return _owner_of(urlsplit(url).hostname or "")
+
+
+def same_owner(url: str, other: str) -> bool:
+    return owner(url) == owner(other)
+
+
+def absolute(base: str, href: str) -> str | None:
+    """The HTTP address that `href` leads to, without its fragment, or None if it has none."""
+    try:
+        url = urldefrag(urljoin(base, href.strip())).url
+        parts = urlsplit(url)
+        return url if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 else None
+    except ValueError:
+        return None

@@ -1,0 +1,91 @@
+"""LSI: gensim's incremental SVD (Řehůřek 2011). Each chunk is decomposed on its own, and the results merge."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+
+from policytopics.corpus.arrays import Floats
+from policytopics.corpus.runtime import Workers
+from policytopics.models.algorithms.base import TopicModel
+from policytopics.models.algorithms.streams import Stream
+from policytopics.models.terms import Matrix, padded
+
+RANK = 200
+
+
+@dataclass(frozen=True)
+class Lsi(TopicModel):
+    """`directions` is U, with a row for each term. `energy` is each term's sum of squares over all texts."""
+
+    directions: Floats
+    singular_values: Floats
+    texts: float
+    energy: Floats
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(np.zeros((0, 0), np.float32), np.zeros(0, np.float32), 0, np.zeros(0))
+
+    @property
+    def components(self) -> Floats:
+        return self.directions.T
+
+    def learn(self, stream: Stream, workers: Workers, *, memory: float = 1, seed: int = 0) -> Self:
+        from policytopics.models.algorithms import gensim_bridge
+
+        texts = self.texts + stream.rows
+        # At full rank nothing is latent, so a small corpus keeps half as many directions as it has texts.
+        rank = int(min(RANK, max(2, texts // 2), stream.sample.shape[1]))
+        before = padded(self.directions, stream.sample.shape[1])
+        factors = (before, self.singular_values * np.float32(np.sqrt(memory)))
+        energy = padded(self.energy, len(before)) * memory
+        for part, squares in workers.map(partial(_decomposed, rank, seed), stream.chunks()):
+            energy = energy + squares
+            factors = gensim_bridge.merge(factors, part, rank) if len(factors[1]) else part
+        return type(self)(np.ascontiguousarray(factors[0] * _signs(factors[0], before)), factors[1], texts, energy)
+
+    def reweighted(self, ratios: Floats) -> Self:
+        """The model as if each term had always had its weight times its ratio, in texts that are of unit length.
+
+        Entropy weights shift as a corpus grows, and text learnt under the early ones would distort the directions.
+        """
+        energy = self.energy * ratios**2
+        scale = self.energy.sum() / energy.sum()
+        scaled = self.directions * (ratios * np.sqrt(scale))[:, None] * self.singular_values
+        squares, rotation = (part[..., ::-1] for part in np.linalg.eigh(scaled.T @ scaled))
+        values = np.sqrt(np.maximum(squares, 1e-12))
+        directions = (scaled @ rotation / values).astype(np.float32)
+        return type(self)(directions, values.astype(np.float32), self.texts, energy * scale).signed_like(
+            self.directions
+        )
+
+    def transform(self, matrix: Matrix) -> Floats:
+        return np.asarray(matrix @ self.directions)
+
+    def to_gensim(self, id2word: Mapping[int, str]) -> Any:
+        from policytopics.models.algorithms import gensim_bridge
+
+        return gensim_bridge.lsi_model((self.directions, self.singular_values), id2word)
+
+    def signed_like(self, earlier: Floats) -> Self:
+        """The same model, each direction pointing the way of the nearest of some `earlier` directions."""
+        return replace(self, directions=self.directions * _signs(self.directions, earlier))
+
+
+def _decomposed(rank: int, seed: int, chunk: Matrix) -> tuple[tuple[Floats, Floats], Any]:
+    from policytopics.models.algorithms import gensim_bridge
+
+    return gensim_bridge.decompose(chunk, rank, seed), np.bincount(chunk.indices, chunk.data**2, chunk.shape[1])
+
+
+def _signs(directions: Floats, earlier: Floats) -> Floats:
+    """A direction's sign is arbitrary. It follows its predecessor's, or else makes the heavier end positive."""
+    leaning = (directions * directions * directions).sum(axis=0)
+    if earlier.shape[1]:
+        cosines = earlier.T @ directions
+        nearest = cosines[np.abs(cosines).argmax(axis=0), np.arange(directions.shape[1])]
+        leaning = np.where(np.abs(nearest) > 0.3, nearest, leaning)
+    return np.where(leaning < 0, -1, 1).astype(np.float32)

@@ -1,0 +1,144 @@
+"""Online NMF (Mairal et al. 2010; Zhao and Tan 2016) on gensim's solver, with sums that outlive an update.
+
+All that the model keeps of the text is two sums over the texts' topic weights h and term vectors v: Σ h·hᵀ and
+Σ v·hᵀ. The topics are the best fit to those sums, so a batch weighs exactly what its size says.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+
+from policytopics.corpus.arrays import Floats
+from policytopics.corpus.runtime import Workers
+from policytopics.models.algorithms.base import TopicModel
+from policytopics.models.algorithms.streams import Stream
+from policytopics.models.terms import Matrix, padded, unit
+
+_MAX_PASSES = 100
+_CONVERGED = 2e-4
+_FULL_PASSES = 2
+_BLOCK_TEXTS = 6000
+# How hard a guide pulls its topic, relative to the text.
+_PULL = 4.0
+
+
+@dataclass(frozen=True)
+class Nmf(TopicModel):
+    """`topics` has a unit column for each topic. The first topics are each pulled toward a column of `guides`."""
+
+    topics: Floats
+    gram: Floats
+    cross: Floats
+    guides: Floats
+
+    @classmethod
+    def start(cls, sample: Matrix, count: int, *, seed: int = 0, guides: Floats | None = None) -> Self:
+        """A model that has learnt nothing, with topics from NNDSVD (Boutsidis and Gallopoulos 2008)."""
+        from policytopics.models.algorithms import gensim_bridge
+
+        width = sample.shape[1]
+        guides = np.zeros((width, 0), np.float32) if guides is None else unit(guides, axis=0)
+        directions, _ = gensim_bridge.decompose(sample, count, seed, power_iterations=2)
+        weights = sample @ directions
+
+        def strength(sign: int) -> Floats:
+            sizes = (np.linalg.norm(np.maximum(sign * factor, 0), axis=0) for factor in (directions, weights))
+            product: Floats = next(sizes) * next(sizes)
+            return product
+
+        free = unit(np.maximum(directions * np.where(strength(1) >= strength(-1), 1, -1), 0), axis=0)
+        # Texts can span fewer directions than there are topics.
+        spare = np.random.default_rng(seed).random((width, count - free.shape[1]))
+        free = np.hstack([free, unit(spare, axis=0)])
+        overlap = (guides.T @ free).max(axis=0, initial=0)
+        kept = np.sort(np.argsort(overlap, kind="stable")[: count - guides.shape[1]])
+        topics = np.hstack([guides, free[:, kept]]).astype(np.float32)
+        return cls(topics, np.zeros((count, count)), np.zeros((width, count), np.float32), guides.astype(np.float32))
+
+    @property
+    def components(self) -> Floats:
+        return self.topics.T
+
+    def learn(self, stream: Stream, workers: Workers, *, memory: float = 1, seed: int = 0) -> Self:
+        width, sample = stream.sample.shape[1], stream.sample
+        past = type(self)(
+            padded(self.topics, width),
+            self.gram * memory,
+            padded(self.cross, width) * memory,
+            padded(self.guides, width),
+        )
+        # Passes to convergence are made over the sample, which stands for the whole batch.
+        model, scale, fit = past, stream.rows / sample.shape[0], 0.0
+        weights = np.zeros((self.topics.shape[1], sample.shape[0]), np.float32)
+        for number in range(_MAX_PASSES):
+            explained = _fit_weights(sample, model.topics, weights, sweeps=1 if number else 4)
+            gram, cross = _sums(sample, weights)
+            model = past._refitted(model.topics, scale * gram, scale * cross)
+            if abs(explained - fit) <= _CONVERGED * explained:
+                break
+            fit = explained
+        for _ in range(_FULL_PASSES if stream.is_sampled else 0):
+            gram, cross = np.zeros_like(past.gram), np.zeros_like(past.cross)
+            for part in workers.map(partial(_chunk_sums, model.topics), stream.chunks()):
+                gram, cross = gram + part[0], cross + part[1]
+            model = past._refitted(model.topics, gram, cross)
+        return model
+
+    def _refitted(self, topics: Floats, batch_gram: Floats, batch_cross: Floats) -> Self:
+        from policytopics.models.algorithms.gensim_bridge import descend
+
+        gram, cross = self.gram + batch_gram, self.cross + batch_cross
+        guided = self.guides.shape[1]
+        # Every topic is also held faintly to where it is, so that one which no text uses stays put.
+        pull = np.full(len(gram), 1e-6)
+        pull[:guided] += _PULL * np.diag(gram)[:guided]
+        anchors = np.hstack([self.guides, topics[:, guided:]]) if guided else topics
+        solution = np.ascontiguousarray(topics.T, dtype=np.float64)
+        descend(solution, gram + np.diag(pull), (cross + anchors * pull.astype(np.float32)).T, 1)
+        solved = np.ascontiguousarray(solution.T, dtype=np.float32)
+        lengths = np.sqrt(np.einsum("ij,ij->j", solved, solved))
+        solved /= np.maximum(lengths, 1e-12)
+        solved[:, lengths == 0] = topics[:, lengths == 0]
+        return replace(self, topics=solved, gram=gram, cross=cross)
+
+    def transform(self, matrix: Matrix) -> Floats:
+        return _weights(matrix, self.topics)[0].T.astype(np.float32)
+
+    def explained_variance(self, matrix: Matrix) -> float:
+        """The share of the matrix's squared length that the topics reconstruct."""
+        return _weights(matrix, self.topics)[1] / max(float(np.square(matrix.data, dtype=np.float64).sum()), 1e-12)
+
+    def to_gensim(self, id2word: Mapping[int, str]) -> Any:
+        from policytopics.models.algorithms import gensim_bridge
+
+        return gensim_bridge.nmf_model(self.topics, self.gram, self.cross, id2word)
+
+
+def _fit_weights(matrix: Matrix, topics: Floats, weights: Floats, sweeps: int) -> float:
+    """Improve `weights`, which has a column for each text, and return the squared length that they explain.
+
+    The steps are those of gensim's solver, which takes one text at a time; here each is taken for all at once.
+    """
+    gram = topics.T @ topics + np.float32(1e-9) * np.eye(topics.shape[1], dtype=np.float32)
+    cross = np.ascontiguousarray((matrix @ topics).T, dtype=np.float32)
+    for start in range(0, weights.shape[1], _BLOCK_TEXTS):
+        block, target = weights[:, start : start + _BLOCK_TEXTS], cross[:, start : start + _BLOCK_TEXTS]
+        for topic in [*range(len(gram))] * sweeps:
+            np.maximum(block[topic] + (target[topic] - gram[topic] @ block) / gram[topic, topic], 0, out=block[topic])
+    return 2 * float(np.einsum("ij,ij->i", weights, cross).sum()) - float((gram * (weights @ weights.T)).sum())
+
+
+def _weights(matrix: Matrix, topics: Floats, sweeps: int = 10) -> tuple[Floats, float]:
+    weights = np.zeros((topics.shape[1], matrix.shape[0]), np.float32)
+    return weights, _fit_weights(matrix, topics, weights, sweeps)
+
+
+def _sums(matrix: Matrix, weights: Floats) -> tuple[Floats, Floats]:
+    return weights @ weights.T, matrix.T @ np.ascontiguousarray(weights.T, dtype=np.float32)
+
+
+def _chunk_sums(topics: Floats, chunk: Matrix) -> tuple[Floats, Floats]:
+    return _sums(chunk, _weights(chunk, topics, sweeps=6)[0])

@@ -1,0 +1,28 @@
+"""Trains, describes and saves a generation of models, and keeps the topics' ids from one to the next.
+
+Start at `Trainer` and `Generation`.
+"""
+
+from policytopics.models.generations.assessment import Comparison, compare, keep_signs, sample_segments, summarise
+from policytopics.models.generations.generation import FittedModels, Generation, PolicyVectors
+from policytopics.models.generations.identity import carried_over
+from policytopics.models.generations.storage import DamagedModelError, load_arrays, save_arrays
+from policytopics.models.generations.training import Trainer, TrainingSettings, project_policies
+
+__all__ = [
+    "Comparison",
+    "DamagedModelError",
+    "FittedModels",
+    "Generation",
+    "PolicyVectors",
+    "Trainer",
+    "TrainingSettings",
+    "carried_over",
+    "compare",
+    "keep_signs",
+    "load_arrays",
+    "project_policies",
+    "sample_segments",
+    "save_arrays",
+    "summarise",
+]

@@ -1,0 +1,153 @@
+"""Describes fitted models: their topics, their quality, their drift, and whether a rebuild is due."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from policytopics.corpus.lemmas import Lemmas
+from policytopics.corpus.runtime import Workers
+from policytopics.corpus.store import Selection, Store, admissions, lemmas
+from policytopics.models.algorithms import SAMPLE_ROWS, Nmf, Stream
+from policytopics.models.generations import quality
+from policytopics.models.generations.corpora import unknown_share
+from policytopics.models.generations.generation import FittedModels, Generation
+from policytopics.models.generations.identity import Predecessors, carried_over, describe
+from policytopics.models.generations.training import TrainingSettings, check_size
+from policytopics.models.summary import MODELS, Fit, Summary, Topic
+from policytopics.models.terms import MAX_WORDS, Matrix
+
+_QUALITY_SAMPLE = 6000
+_FIT_SAMPLE = 3000
+# Fewer new segments than this say too little about drift.
+_TELLING_SEGMENTS = 200
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """NMF with one number of topics. The variance is that of segments which it did not see."""
+
+    topics: int
+    coherence: float
+    diversity: float
+    explained_variance: float
+
+
+def sample_segments(store: Store, size: int = _QUALITY_SAMPLE) -> Lemmas:
+    return lemmas.of_segments(store, admissions.sample(store, size)).bodies()
+
+
+def fit_to(store: Store, models: FittedModels, segments: Sequence[int]) -> Fit:
+    bodies = lemmas.of_segments(store, segments[:: len(segments) // _FIT_SAMPLE + 1]).bodies()
+    counts = models.terms.count(bodies)
+    explained = models.nmf.explained_variance(models.segment_sums.tfidf(counts))
+    return Fit(
+        round(explained, 4), round(models.lda.perplexity(counts), 1), round(unknown_share(bodies, models.terms), 4)
+    )
+
+
+def keep_signs(models: FittedModels, before: FittedModels) -> None:
+    """After a rebuild, turn LSI's directions the way that they pointed before."""
+    for name in ("lsi", "segment_lsi"):
+        earlier = carried_over(before.model(name).components, before.terms.words, models.terms.words)
+        setattr(models, name, getattr(models, name).signed_like(earlier.T))
+
+
+def summarise(
+    store: Store,
+    models: FittedModels,
+    selection: Selection,
+    settings: TrainingSettings,
+    parent: Generation | None,
+    next_ids: Mapping[str, int],
+    *,
+    rebuilt: bool,
+) -> Summary:
+    counts = models.terms.count(sample_segments(store))
+    described = {
+        model: _topics(model, models, counts, settings, parent, next_ids.get(model, 1), rebuilt) for model in MODELS
+    }
+    words = {model: [topic.words for topic in found] for model, found in described.items()}
+    earlier = None if rebuilt or parent is None else parent
+    segments = int(models.segment_sums.texts)
+    baseline = earlier.summary.baseline if earlier else fit_to(store, models, selection.segments)
+    drift = fit_to(store, earlier.models, selection.segments) if earlier and selection.segments else None
+    at_rebuild = earlier.summary.segments_at_rebuild if earlier else segments
+    telling = drift if len(selection.segments) >= _TELLING_SEGMENTS else None
+    return Summary(
+        kind="update" if earlier else "rebuild",
+        parent=parent.id if parent else None,
+        topic_count=settings.topics,
+        terms=len(models.terms),
+        policies=int(models.policy_sums.texts),
+        segments=segments,
+        new_policies=len(selection.documents),
+        new_segments=segments - (earlier.summary.segments if earlier else 0),
+        new_terms=len(models.terms) - (earlier.summary.terms if earlier else 0),
+        segments_at_rebuild=at_rebuild,
+        baseline=baseline,
+        drift=drift,
+        rebuild_due=_reasons_to_rebuild(models, baseline, telling, segments / at_rebuild),
+        coherence={model: round(quality.coherence(words[model], models.terms, counts), 4) for model in MODELS},
+        diversity={model: round(quality.diversity(words[model]), 4) for model in MODELS},
+        topics=described,
+    )
+
+
+def _topics(
+    model: str,
+    models: FittedModels,
+    counts: Matrix,
+    settings: TrainingSettings,
+    parent: Generation | None,
+    next_id: int,
+    rebuilt: bool,
+) -> list[Topic]:
+    terms, components = models.terms_of(model), models.model(model).components
+    if model == "lsi":
+        components, weights = components[: settings.topics], models.lsi.singular_values
+    else:
+        totals = models.model(model).transform(models.weighted(model, counts)).sum(axis=0)
+        weights = totals / max(float(totals.sum()), 1e-12)
+    before = None
+    if parent:
+        earlier = parent.summary.topics[model]
+        old = parent.models.model(model).components[: len(earlier)]
+        before = Predecessors(earlier, carried_over(old, parent.models.terms_of(model), terms))
+    # LSI's directions change places when their singular values cross.
+    in_place = not rebuilt and model != "lsi"
+    names = list(settings.guides) if model == "guided" else []
+    return describe(components, terms, weights, before, next_id, in_place=in_place, names=names)
+
+
+def _reasons_to_rebuild(models: FittedModels, baseline: Fit, drift: Fit | None, growth: float) -> list[str]:
+    reasons = []
+    if growth >= 2:
+        reasons.append(f"the corpus is {growth:.1f} times its size at the last rebuild")
+    if drift and drift.explained_variance < 0.7 * baseline.explained_variance:
+        reasons.append(
+            f"the topics explain {drift.explained_variance:.1%} of the new text, "
+            f"against {baseline.explained_variance:.1%} of the old"
+        )
+    if drift and drift.unknown_share > baseline.unknown_share + 0.1:
+        reasons.append(f"{drift.unknown_share:.0%} of the new text's words were unknown")
+    if len(models.terms.words) >= MAX_WORDS:
+        reasons.append("the vocabulary is full")
+    return reasons
+
+
+def compare(store: Store, models: FittedModels, topic_counts: Sequence[int], seed: int) -> list[Comparison]:
+    """Fit NMF with each number of topics on a sample of the corpus, and keep none of them."""
+    counts = models.terms.count(sample_segments(store, SAMPLE_ROWS))
+    matrix, held_out = models.segment_sums.tfidf(counts), np.arange(counts.shape[0]) % 5 == 4
+    stream = Stream.of(matrix[~held_out])
+    check_size(max(topic_counts), stream.rows, len(models.terms))
+    comparisons = []
+    for count in topic_counts:
+        model = Nmf.start(stream.sample, count, seed=seed).learn(stream, Workers(1))
+        words = model.top_terms(models.terms)
+        figures = quality.coherence(words, models.terms, counts), quality.diversity(words)
+        comparisons.append(
+            Comparison(count, *(round(x, 4) for x in (*figures, model.explained_variance(matrix[held_out]))))
+        )
+    return comparisons

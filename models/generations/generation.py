@@ -1,0 +1,122 @@
+"""A generation: an immutable set of fitted models in one folder."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self, cast
+
+from policytopics.corpus.arrays import Floats, Ints
+from policytopics.corpus.errors import PolicyTopicsError
+from policytopics.models.algorithms import Lda, Lsi, Nmf, TopicModel
+from policytopics.models.generations.storage import DamagedModelError, durable, load_arrays, save_arrays
+from policytopics.models.summary import Summary
+from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class TermKeys:
+    """The key in `TermUsage` of each term."""
+
+    keys: Ints
+
+
+@dataclass(frozen=True)
+class PolicyVectors:
+    """The current policies in the reduced space, at unit length, and the largest projection on the signature."""
+
+    documents: Ints
+    vectors: Floats
+    largest_projection: float
+
+
+class FittedModels:
+    """The arrays of a generation, each in a file of its name, and read when first used."""
+
+    terms: Vocabulary
+    term_keys: TermKeys
+    usage: TermUsage
+    segment_sums: TermSums
+    policy_sums: TermSums
+    nmf: Nmf
+    guided: Nmf
+    lda: Lda
+    # On whole policies and on segments, both over the terms that are single words.
+    lsi: Lsi
+    segment_lsi: Lsi
+    policy_vectors: PolicyVectors
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in MODEL_FILES or self.folder is None:
+            raise AttributeError(name)
+        setattr(self, name, load_arrays(self.folder / f"{name}.npz", MODEL_FILES[name]))
+        return getattr(self, name)
+
+    def model(self, name: str) -> TopicModel:
+        return cast(TopicModel, getattr(self, name))
+
+    def terms_of(self, model: str) -> Vocabulary:
+        return self.terms.words if model == "lsi" else self.terms
+
+    @property
+    def word_sums(self) -> TermSums:
+        return self.segment_sums.select(self.terms.word_columns)
+
+    def weighted(self, model: str, counts: Matrix) -> Matrix:
+        """Counts over `terms_of(model)`, weighted as that model was taught."""
+        if model == "lda":
+            return counts
+        return self.policy_sums.log_entropy(counts) if model == "lsi" else self.segment_sums.tfidf(counts)
+
+
+MODEL_FILES: Mapping[str, Any] = dict(FittedModels.__annotations__)
+
+
+@dataclass(frozen=True)
+class Generation:
+    """`quantiles` describe the corpus on each of several scores, from the 0th to the 100th percentile."""
+
+    id: int
+    summary: Summary
+    quantiles: dict[str, list[float]]
+    models: FittedModels
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True)
+        for name in MODEL_FILES:
+            save_arrays(folder / f"{name}.npz", getattr(self.models, name))
+        self.write_description(folder)
+        for directory in (folder, folder.parent) if os.name == "posix" else ():
+            descriptor = os.open(directory, os.O_RDONLY)
+            os.fsync(descriptor)
+            os.close(descriptor)
+
+    def write_description(self, folder: Path) -> None:
+        described = {"format": FORMAT, "id": self.id, "summary": asdict(self.summary), "quantiles": self.quantiles}
+        with durable(folder / "generation.json") as file:
+            file.write(json.dumps(described).encode())
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        path = folder / "generation.json"
+        try:
+            data = json.loads(path.read_bytes())
+            if data["format"] > FORMAT:
+                raise PolicyTopicsError(
+                    f"{folder} has generation format {data['format']}, from a newer release; this one reads up to "
+                    f"{FORMAT}. Upgrade policytopics"
+                )
+            return cls(data["id"], Summary.from_json(data["summary"]), data["quantiles"], FittedModels(folder))
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise DamagedModelError(path, error) from None
+
+    def load_all(self) -> Self:
+        for name in MODEL_FILES:
+            getattr(self.models, name)
+        return self

@@ -1,0 +1,172 @@
+"""Fits the models of a generation: from nothing, or on top of their parents."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from policytopics.corpus.arrays import Floats
+from policytopics.corpus.errors import TooLittleTextError
+from policytopics.corpus.runtime import Progress, Workers
+from policytopics.corpus.store import Selection, Store
+from policytopics.models.algorithms import Lda, Lsi, Nmf, Stream
+from policytopics.models.generations import corpora
+from policytopics.models.generations.generation import FittedModels, PolicyVectors, TermKeys
+from policytopics.models.summary import DEFAULT_TOPICS
+from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary, padded, unit
+
+Guides = Mapping[str, Mapping[str, float]]
+_SEGMENTS_PER_TOPIC = 2
+
+
+@dataclass(frozen=True)
+class TrainingSettings:
+    """`half_life` is the number of new policies after which earlier text counts half, or 0 to forget nothing."""
+
+    topics: int = DEFAULT_TOPICS
+    seed: int = 0
+    half_life: float = 0
+    guides: Guides = field(default_factory=dict)
+
+
+def guide_columns(guides: Guides, terms: Vocabulary) -> Floats:
+    columns = np.zeros((len(terms), len(guides)), np.float32)
+    for index, weights in enumerate(guides.values()):
+        for name in weights.keys() & terms.columns.keys():
+            columns[terms.columns[name], index] = weights[name]
+    return unit(columns, axis=0)
+
+
+def start_guided(sample: Matrix, terms: Vocabulary, settings: TrainingSettings) -> Nmf:
+    """A topic for each guide, and free topics for the rest: at least a quarter of the usual number."""
+    count = max(settings.topics, len(settings.guides) + settings.topics // 4)
+    return Nmf.start(sample, count, seed=settings.seed, guides=guide_columns(settings.guides, terms))
+
+
+def check_size(topics: int, segments: int, terms: int) -> None:
+    most = min(segments, terms) // _SEGMENTS_PER_TOPIC
+    if topics > most:
+        remedy = f"add policies, or pass --topics {most}" if most >= 2 else "add policies from more sites"
+        raise TooLittleTextError(
+            f"too little text for {topics} topics: {segments:,} distinct segments with {terms:,} shared terms; {remedy}"
+        )
+
+
+@dataclass(frozen=True)
+class Trainer:
+    """`scratch` is an empty folder for the count matrices of this one run."""
+
+    store: Store
+    workers: Workers
+    settings: TrainingSettings
+    scratch: Path
+
+    def train(self, selection: Selection, sites: int, parent: FittedModels | None) -> FittedModels:
+        """Learn the selection. `sites` is the number of sites in the whole corpus."""
+        models = FittedModels()
+        self._choose_terms(models, selection, sites, parent)
+        terms, words = models.terms, models.terms.words
+        with Progress("Counting terms", len(selection.segments)) as progress:
+            counts = corpora.segment_counts(self.store, selection.segments, terms, self.workers)
+            segments = self._spool("segments", _counted(counts, progress), len(selection.segments), terms)
+        if parent is None:
+            check_size(self.settings.topics, segments.rows, len(terms))
+        counts = corpora.policy_counts(self.store, selection.documents, words)
+        policies = self._spool("policies", counts, len(selection.documents), words)
+        models.segment_sums = _summed(parent.segment_sums if parent else TermSums.empty(), segments)
+        models.policy_sums = _summed(parent.policy_sums if parent else TermSums.empty(), policies)
+        with Progress("Fitting models", 5) as progress:
+            self._fit(models, parent, segments, policies, progress)
+        return models
+
+    def _choose_terms(
+        self, models: FittedModels, selection: Selection, sites: int, parent: FittedModels | None
+    ) -> None:
+        with Progress("Choosing terms"):
+            models.usage = sum(
+                corpora.usage_of(self.store, selection, self.workers), parent.usage if parent else TermUsage()
+            )
+        keys, names = (parent.term_keys.keys, parent.terms.names) if parent else (np.zeros(0, np.int64), ())
+        entering = models.usage.entering(keys, sites)
+        models.term_keys = TermKeys(np.concatenate((keys, entering)))
+        models.terms = Vocabulary(names + corpora.term_names(self.store, entering))
+
+    def _spool(self, name: str, counts: Iterable[Matrix], rows: int, terms: Vocabulary) -> Stream:
+        return Stream.spooled(counts, rows, len(terms), self.scratch / name)
+
+    def _fit(
+        self, models: FittedModels, parent: FittedModels | None, segments: Stream, policies: Stream, progress: Progress
+    ) -> None:
+        settings, word_sums, word_columns = self.settings, models.word_sums, models.terms.word_columns
+        tfidf = segments.map(models.segment_sums.tfidf)
+        streams = {
+            "nmf": tfidf,
+            "guided": tfidf,
+            "lda": segments,
+            "segment_lsi": segments.map(lambda counts: word_sums.log_entropy(counts[:, word_columns])),
+            "lsi": policies.map(models.policy_sums.log_entropy),
+        }
+        memory = 0.5 ** (policies.rows / settings.half_life) if settings.half_life else 1
+        for name, stream in streams.items():
+            model = _grown(parent, name, models, settings) if parent else self._start(name, models, segments, tfidf)
+            if stream.rows and stream.sample.nnz:
+                model = model.learn(stream, self.workers, memory=memory, seed=settings.seed)
+            setattr(models, name, model)
+            progress.advance()
+        if parent:
+            models.lda = replace(models.lda, counts=models.lda.counts * _catch_up(parent, models)[:, None])
+
+    def _start(self, name: str, models: FittedModels, segments: Stream, tfidf: Stream) -> Nmf | Lda | Lsi:
+        if name == "nmf":
+            return Nmf.start(tfidf.sample, self.settings.topics, seed=self.settings.seed)
+        if name == "guided":
+            return start_guided(tfidf.sample, models.terms, self.settings)
+        if name == "lda":
+            return Lda.start(segments.sample, models.nmf.transform(tfidf.sample), models.nmf.topics)
+        return Lsi.empty()
+
+
+def _grown(parent: FittedModels, name: str, models: FittedModels, settings: TrainingSettings) -> Nmf | Lda | Lsi:
+    """The parent's model with room for the new terms, whether or not there is text for it to learn."""
+    model: Nmf | Lda | Lsi = getattr(parent, name)
+    width = len(models.terms)
+    if isinstance(model, Lsi):
+        old, new = (side.policy_sums if name == "lsi" else side.word_sums for side in (parent, models))
+        model = model.reweighted(new.entropy[: len(old.entropy)].astype(float) / np.maximum(old.entropy, 1e-6))
+        return replace(
+            model, directions=padded(model.directions, len(new.entropy)), energy=padded(model.energy, len(new.entropy))
+        )
+    if isinstance(model, Lda):
+        return replace(model, counts=padded(model.counts, width))
+    guides = guide_columns(settings.guides if name == "guided" else {}, models.terms)
+    return Nmf(padded(model.topics, width), model.gram, padded(model.cross, width), guides)
+
+
+def _catch_up(parent: FittedModels, models: FittedModels) -> Floats:
+    """Each term's uses over those learnt. LDA would take a term that entered late to be rarer than it is."""
+    keys = models.term_keys.keys[len(parent.terms) :]
+    now, before = models.usage.uses(keys), parent.usage.uses(keys)
+    return np.concatenate((np.ones(len(parent.terms)), now / np.maximum(now - before, 1)), dtype=np.float32)
+
+
+def _counted(matrices: Iterable[Matrix], progress: Progress) -> Iterator[Matrix]:
+    for matrix in matrices:
+        yield matrix
+        progress.advance(matrix.shape[0])
+
+
+def _summed(sums: TermSums, stream: Stream) -> TermSums:
+    return sum(map(TermSums.of, stream.chunks()), sums.grown(stream.sample.shape[1]))
+
+
+def project_policies(store: Store, models: FittedModels, documents: Sequence[int]) -> PolicyVectors:
+    """Project the policies from their cached counts. Directions move at every update, so all are done again."""
+    vectors = np.zeros((len(documents), len(models.lsi.singular_values)), np.float16)
+    largest, start = 0.0, 0
+    for counts in corpora.policy_counts(store, documents, models.terms.words):
+        projected = models.lsi.transform(models.policy_sums.unscaled_log_entropy(counts))
+        largest = max(largest, float(projected[:, 0].max()))
+        vectors[start : start + len(projected)] = unit(projected)
+        start += len(projected)
+    return PolicyVectors(np.array(documents, dtype=np.int64), vectors, largest)

@@ -1,0 +1,24 @@
+"""The columns of every matrix: which words and pairs are terms, how they are counted, and their weights.
+
+Start at `Vocabulary`.
+"""
+
+from policytopics.models.terms.matrices import Matrix, padded, unit, unit_rows, with_data
+from policytopics.models.terms.usage import MAX_WORDS, TermUsage, lemma_ids
+from policytopics.models.terms.vocabulary import Vocabulary, can_be_terms, without_stop_words
+from policytopics.models.terms.weights import TermSums
+
+__all__ = [
+    "MAX_WORDS",
+    "Matrix",
+    "TermSums",
+    "TermUsage",
+    "Vocabulary",
+    "can_be_terms",
+    "lemma_ids",
+    "padded",
+    "unit",
+    "unit_rows",
+    "with_data",
+    "without_stop_words",
+]

@@ -1,0 +1,68 @@
+"""TF-IDF and log-entropy weights from running sums, so that they can be updated."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from policytopics.corpus.arrays import Floats
+from policytopics.models.terms.matrices import Matrix, padded, unit_rows, with_data
+
+
+@dataclass(frozen=True)
+class TermSums:
+    """Over all texts: how many they are and, for each term, the texts that have it, Σ tf and Σ tf·ln tf."""
+
+    texts: float
+    having: Floats
+    total: Floats
+    total_log: Floats
+
+    @classmethod
+    def empty(cls) -> "TermSums":
+        return cls(0, *np.zeros((3, 0)))
+
+    @classmethod
+    def of(cls, counts: Matrix) -> "TermSums":
+        data = counts.data.astype(np.float64)
+        sums = (
+            np.bincount(counts.indices, w, counts.shape[1]) for w in (np.ones_like(data), data, data * np.log(data))
+        )
+        return cls(counts.shape[0], *sums)  # type: ignore[arg-type]
+
+    def __add__(self, other: "TermSums") -> "TermSums":
+        width = max(len(self.total), len(other.total))
+        pairs = zip(self._columns(), other._columns(), strict=True)
+        return TermSums(self.texts + other.texts, *(padded(a, width) + padded(b, width) for a, b in pairs))
+
+    def _columns(self) -> tuple[Floats, Floats, Floats]:
+        return self.having, self.total, self.total_log
+
+    def select(self, columns: Any) -> "TermSums":
+        return TermSums(self.texts, *(column[columns] for column in self._columns()))
+
+    def grown(self, width: int) -> "TermSums":
+        return self + TermSums(0, *np.zeros((3, width)))
+
+    @cached_property
+    def idf(self) -> Floats:
+        """As scikit-learn smooths it."""
+        weights: Floats = (np.log((1 + self.texts) / (1 + self.having)) + 1).astype(np.float32)
+        return weights
+
+    @cached_property
+    def entropy(self) -> Floats:
+        """As gensim's `LogEntropyModel`: 1 + Σ p·ln p / ln(N + 1)."""
+        total = np.maximum(self.total, 1)
+        weights: Floats = 1 + (self.total_log / total - np.log(total)) / np.log(max(self.texts, 1) + 1)
+        return weights.astype(np.float32)
+
+    def tfidf(self, counts: Matrix) -> Matrix:
+        return unit_rows(with_data(counts, counts.data * self.idf[counts.indices]))
+
+    def unscaled_log_entropy(self, counts: Matrix) -> Matrix:
+        return with_data(counts, np.log1p(counts.data) * self.entropy[counts.indices])
+
+    def log_entropy(self, counts: Matrix) -> Matrix:
+        return unit_rows(self.unscaled_log_entropy(counts))

@@ -1,0 +1,5 @@
+"""The whole pipeline on fictional sites, which are served on loopback. Start at `run_demo`."""
+
+from policytopics.demo.pipeline import run_demo
+
+__all__ = ["run_demo"]

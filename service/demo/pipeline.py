@@ -1,0 +1,54 @@
+"""`demo`: the whole pipeline on fictional sites, some of which change between two crawls."""
+
+import shutil
+from pathlib import Path
+
+from policytopics.corpus.errors import InputError, PolicyTopicsError
+from policytopics.corpus.runtime import log
+from policytopics.corpus.sources import listed_site
+from policytopics.corpus.store import sites
+from policytopics.crawler.settings import CrawlSettings
+from policytopics.demo.sites import SITES, serving
+from policytopics.explorer import write_report
+from policytopics.operations.crawl import CrawlOptions, crawl
+from policytopics.operations.update import update
+from policytopics.storage import Folder
+
+TOPICS = 13
+# No name but the demo's own resolves, so nothing can leave the machine.
+_SETTINGS = CrawlSettings(delay=0, allow_private=True, browser=False, hosts={"*.example": "127.0.0.1", "*": ""})
+
+
+def run_demo(folder: Folder) -> Path:
+    with folder.locked(), serving() as server:
+        _start_afresh(folder)
+        listed = [
+            listed_site(
+                host, f"http://{host}:{server.server_port}/", None, {"sector": site["sector"], "fictional": "yes"}
+            )
+            for host, site in SITES.items()
+        ]
+        for message in (
+            "Crawling fictional sites on loopback",
+            "Some sites have changed their policies; crawling again",
+        ):
+            log.info(message)
+            if crawl(folder, listed, CrawlOptions(force=True), _SETTINGS).all_failed:
+                raise PolicyTopicsError("the demo could not reach its own server on 127.0.0.1")
+            update(folder, TOPICS, False, None)
+            server.edited = True
+        return write_report(folder)
+
+
+def _start_afresh(folder: Folder) -> None:
+    """An earlier demo is replaced. Anything else is left alone."""
+    with folder.reading() as store:
+        names = {site.site for site in sites.listing(store)}
+    if not names <= SITES.keys():
+        raise InputError(f"{folder.path} holds real sites; give the demo a folder of its own with --workspace")
+    if names:
+        for generation in (folder.path / "models").glob("[0-9]*"):
+            shutil.rmtree(generation)
+        (folder.path / "reports" / ".made.json").unlink(missing_ok=True)
+        for file in folder.path.glob("policies.db*"):
+            file.unlink()

@@ -1,0 +1,7 @@
+"""The HTML: `write_report` writes it to files, and `serve` answers with it. Both use `rendering`."""
+
+from policytopics.explorer.relation_graph import draw_relations
+from policytopics.explorer.report import write_report
+from policytopics.explorer.server import serve
+
+__all__ = ["draw_relations", "serve", "write_report"]

@@ -1,0 +1,108 @@
+"""`report`: static, offline HTML. Each file is replaced in one step, and the index last."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from policytopics.analysis.categories import labels_stage
+from policytopics.analysis.hermes import Hermes
+from policytopics.analysis.history import Change, find_changes, find_families, rank_changes
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.runtime import Progress, batched
+from policytopics.corpus.store import Store, eligible, labels, sites
+from policytopics.explorer import overview, rendering, site_pages
+from policytopics.explorer.site_pages import Scores
+from policytopics.operations.analyze import hermes_for
+from policytopics.operations.categories import align
+from policytopics.operations.models import list_generations
+from policytopics.operations.status import status
+from policytopics.operations.topics import list_topics
+from policytopics.storage import ADD_POLICIES, Folder, write_if_changed
+
+_SITES_PER_LIST = 1000
+_LISTED = 15
+_EDITS = 6
+_RECENT_DAYS = 90
+# A shorter text is vague or odd by chance.
+_RANKED_WORDS = 300
+
+
+def write_report(folder: Folder) -> Path:
+    reports = folder.path / "reports"
+    with folder.reading() as store:
+        if not status(store).sites:
+            raise InputError(f"there is nothing to report: {ADD_POLICIES}")
+    with folder.locked("report", "report"), folder.reading() as store:
+        hermes, listed = hermes_for(folder, store), list(sites.listing(store))
+        labelled = labels.measures(store) if labels_stage(hermes.categories).is_current(store) else {}
+        policies = {
+            policy.site: policy.document for policy in eligible.current_policies(store) if policy.document in labelled
+        }
+        related = find_families(store) if policies else []
+        with folder.workers() as workers:
+            found = rank_changes(find_changes(store, hermes.categories, workers), _EDITS)
+            sizes = {site: family.size for family in related for site in family.sites}
+            wanted = list(site_pages.described_sites(store, listed, found, policies, sizes))
+            scores = site_pages.write_site_pages(folder, hermes, wanted, workers)
+        with Progress("Writing the overview"):
+            lists = list(batched(listed, _SITES_PER_LIST))
+            spans = [(chunk[0].site, chunk[-1].site) for chunk in lists]
+            for number, chunk in enumerate(lists, 1):
+                html = rendering.render(
+                    "report_sites.html", root="", sites=chunk, scores=scores, spans=spans, number=number
+                )
+                write_if_changed(reports / f"sites-{number}.html", html)
+            write_if_changed(reports / "style.css", (rendering.STATIC / "style.css").read_text("utf-8"))
+            index = rendering.render(
+                "report.html",
+                root="",
+                hermes=hermes,
+                status=status(store),
+                outcomes=sites.outcome_counts(store),
+                fictional=any("fictional" in site.columns for site in listed),
+                attempted=max((site.attempted or "" for site in listed), default=""),
+                analysed=len(policies),
+                coverage=overview.coverage(store, policies, hermes.categories.categories) if policies else None,
+                families=related,
+                **_changes(found),
+                **_rankings(scores),
+                **_topics(folder, store, hermes),
+                **_trends(folder, store, bool(policies)),
+            )
+            write_if_changed(reports / "index.html", index)
+    return reports / "index.html"
+
+
+def _changes(found: list[Change]) -> dict[str, Any]:
+    """The list is of the latest changes, or a long history would bury them."""
+    material = [change for change in found if change.material]
+    latest = max((change.date for change in material), default=None)
+    since = latest and (datetime.fromisoformat(latest) - timedelta(days=_RECENT_DAYS)).date().isoformat()
+    recent = [change for change in material if since and change.date >= since]
+    return {"change_count": len(found), "material_count": len(material), "recent": recent, "since": since}
+
+
+def _rankings(scores: dict[str, Scores]) -> dict[str, Any]:
+    rows = sorted(scores.items())
+    rows = [row for row in rows if (row[1]["words"] or 0) >= _RANKED_WORDS] or rows
+    return {
+        "vaguest": sorted(rows, key=lambda row: -(row[1]["vagueness"] or 0))[:_LISTED],
+        "least_typical": sorted(rows, key=lambda row: row[1]["raw"] or 0)[:_LISTED],
+    }
+
+
+def _topics(folder: Folder, store: Store, hermes: Hermes) -> dict[str, Any]:
+    if hermes.is_reference:
+        return {"topics": None}
+    topics = {model: list_topics(folder, store, model) for model in ("nmf", "lda", "lsi", "guided")}
+    return {
+        "topics": topics,
+        "examples": overview.topic_examples(store, hermes.generation.models),
+        "alignment": align(folder, store, "nmf", 10),
+        "generations": list_generations(store, pruned=True)[-10:],
+    }
+
+
+def _trends(folder: Folder, store: Store, labelled: bool) -> dict[str, Any]:
+    trends = overview.report_trends(folder, store) if labelled else None
+    return {"trends": trends, "charts": overview.charts(trends.points) if trends else {}}

@@ -1,0 +1,116 @@
+"""`crawl`: adds sites, hands those that are due to the crawler in batches, and stores what comes back."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from itertools import chain
+
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.outcomes import Outcome, outcome_named
+from policytopics.corpus.preparation import remake_documents
+from policytopics.corpus.runtime import Progress, Workers, batched, log
+from policytopics.corpus.sources import Problem, Problems
+from policytopics.corpus.store import DueSite, ListedSite, Schedule, Store, crawls, observations, sites
+from policytopics.crawler.attempts import Attempt, CrawlBatch
+from policytopics.crawler.batches import crawl_batch, crawl_batches
+from policytopics.crawler.settings import CrawlSettings
+from policytopics.storage import Folder
+
+_BATCH_SITES = range(200, 2501)
+# A cluster's worker returns a batch whole, so less is lost with it if the batch is small.
+_CLUSTER_BATCH_SITES = 200
+# A cron line that fires at the same hour finds yesterday's sites a little short of a day old.
+_EARLY = 0.95
+
+
+@dataclass(frozen=True)
+class CrawlResult:
+    """`remaining` sites were due and not reached in the time budget. `failed` counts bad rows of the site list.
+
+    `all_failed` says that no site gave a policy. It is false on a night when all that was due were the routine
+    retries of sites that fail anyway, while others stand found.
+    """
+
+    attempted: int
+    outcomes: dict[str, int]
+    remaining: int
+    failed: int
+    problems: list[str]
+    all_failed: bool
+
+
+@dataclass(frozen=True)
+class CrawlOptions:
+    force: bool = False
+    retry: Sequence[str] = ()
+    allow_private: bool = False
+    budget: float | None = None
+    scheduler: str | None = None
+
+
+def crawl(
+    folder: Folder,
+    listed: Iterable[ListedSite | Problem] | None,
+    options: CrawlOptions,
+    settings: CrawlSettings | None = None,
+) -> CrawlResult:
+    deadline = None if options.budget is None else time.time() + options.budget
+    retry, problems, outcomes = [outcome_named(name) for name in options.retry], Problems(), Counter[str]()
+    settings = settings or folder.settings.crawl
+    settings = replace(settings, allow_private=settings.allow_private or options.allow_private)
+    with folder.writing() as store, folder.workers(options.scheduler) as workers:
+        if listed is not None:
+            _add_sites(store, listed, problems)
+        elif not crawls.listed_count(store):
+            raise InputError("there are no sites to crawl: give a site list, as in `policytopics crawl sites.txt`")
+        remake_documents(store, workers)
+        before = (_days_ago(days) for days in (folder.settings.recrawl_days, folder.settings.retry_days))
+        schedule = Schedule(next(before), next(before), retry, options.force)
+        groups = crawls.due_groups(store, schedule)
+        due = sum(map(len, groups))
+        routine = not (options.force or retry) and crawls.only_retries(store, chain.from_iterable(groups))
+        if due and not settings.contact and not settings.allow_private:
+            log.warning("set `contact` in policytopics.toml, so that site owners can reach you")
+        with Progress("Crawling", due) as progress:
+            batches = (CrawlBatch(chunk, settings, deadline) for chunk in _chunks(store, groups, workers, deadline))
+            results = workers.map(crawl_batch, batches) if workers.scheduler else crawl_batches(batches, workers.count)
+            for attempts in results:
+                outcomes.update(_record(store, attempts))
+                progress.advance(len(attempts))
+    counts = {str(outcome): count for outcome, count in outcomes.most_common()}
+    all_failed = bool(outcomes) and Outcome.FOUND not in outcomes and not routine
+    return CrawlResult(outcomes.total(), counts, due - outcomes.total(), problems.count, problems.first, all_failed)
+
+
+def _days_ago(days: float) -> str:
+    return (datetime.now(UTC) - timedelta(days=days * _EARLY)).isoformat(timespec="seconds")
+
+
+def _add_sites(store: Store, listed: Iterable[ListedSite | Problem], problems: Problems) -> None:
+    with Progress("Reading the site list") as progress:
+        for chunk in batched(problems.sift(listed), 50_000):
+            sites.add(store, chunk)
+            progress.advance(len(chunk))
+    if not progress.done and not problems.count:
+        raise InputError("the site list has no sites: it needs a domain or a URL on each line")
+
+
+def _chunks(store: Store, groups: list[list[int]], workers: Workers, deadline: float | None) -> Iterator[list[DueSite]]:
+    """The sites of one host stay together, so that one process spaces out all of its requests."""
+    size = min(max(-(-len(groups) // workers.count), _BATCH_SITES[0]), _BATCH_SITES[-1])
+    for chunk in batched(groups, _CLUSTER_BATCH_SITES if workers.scheduler else size):
+        if deadline and time.time() > deadline:
+            return
+        yield crawls.due_sites(store, list(chain.from_iterable(chunk)))
+
+
+def _record(store: Store, attempts: list[Attempt]) -> list[Outcome]:
+    """A site's page and its outcome are stored together or not at all."""
+    with store.transaction():
+        observations.add(store, [a.observation for a in attempts if a.observation], share_pages=True)
+        for attempt in attempts:
+            if attempt.unchanged:
+                observations.repeat(store, attempt.unchanged, attempt.time)
+        return [crawls.record_outcome(store, a.site_id, a.time, a.outcome, a.url, a.detail) for a in attempts]

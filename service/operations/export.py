@@ -1,0 +1,118 @@
+"""`export`: streams a table as CSV or JSON Lines."""
+
+import csv
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from policytopics.analysis.history import find_changes
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.runtime import batched
+from policytopics.corpus.store import Store, labels, observations, sites, views
+from policytopics.operations.topics import list_topics
+from policytopics.storage import Folder
+
+TABLES = (*views.VIEWS, "topics", "ambiguities", "changes")
+Table = tuple[list[str], Iterable[Iterable[Any]]]
+_VERSION = ["site", "version", "first_seen", "url"]
+
+
+def export(folder: Folder, store: Store, table: str, file: IO[str], form: str) -> int:
+    if table not in TABLES:
+        raise InputError(f"there is no table {table!r}; the tables are {', '.join(TABLES)}")
+    if form not in ("csv", "jsonl"):
+        raise InputError(f"the format is csv or jsonl, not {form!r}")
+    computed = {"sites": _sites, "topics": _topics, "ambiguities": _ambiguities, "changes": _changes}
+    columns, rows = computed[table](folder, store) if table in computed else views.rows(store, table)
+    writer, count = csv.writer(file), 0
+    if form == "csv":
+        writer.writerow(map(_cell, columns))
+    for row in rows:
+        if form == "csv":
+            writer.writerow(map(_cell, row))
+        else:
+            file.write(json.dumps(dict(zip(columns, row, strict=True))) + "\n")
+        count += 1
+    return count
+
+
+def _cell(value: Any) -> Any:
+    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first."""
+    value = "; ".join(value) if isinstance(value, list) else value
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
+
+
+def _sites(folder: Folder, store: Store) -> Table:
+    """The view, with the user's columns spread out."""
+    columns, rows = views.rows(store, "sites")
+    own = sites.column_names(store)
+    names = [*columns[:-1], *(f"site_{name}" if name in columns else name for name in own)]
+    return names, ((*row[:-1], *map(json.loads(row[-1]).get, own)) for row in rows)
+
+
+def _versions_by_document(folder: Folder, store: Store) -> dict[int, list[tuple[Any, ...]]]:
+    from policytopics.operations.categories import require_labels
+
+    require_labels(folder, store)
+    labelled, found = labels.measures(store), defaultdict(list)
+    for version in observations.all_versions(store):
+        if version.document in labelled:
+            found[version.document].append((version.site, version.number, version.first_seen, version.url))
+    return found
+
+
+def _topics(folder: Folder, store: Store) -> Table:
+    from policytopics.analysis.themes import topic_shares, topic_weights
+    from policytopics.corpus.store import lemmas
+
+    generation, versions = folder.required_generation(store), _versions_by_document(folder, store)
+    topics = {model: list_topics(folder, store, model) for model in ("nmf", "lda", "guided")}
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for ids in batched(versions, 250):
+            segments, owners, prose = lemmas.of_documents(store, ids)
+            bodies = segments.bodies()
+            for model, listed in topics.items():
+                shares = topic_shares(topic_weights(generation.models, bodies, prose, model), owners, len(ids))
+                for document, row in zip(ids, shares.tolist(), strict=True):
+                    for version in versions[document]:
+                        for topic, share in zip(listed, row, strict=True):
+                            yield *version, generation.id, model, topic.id, topic.name, round(share, 5)
+
+    return [*_VERSION, "generation", "model", "topic", "name", "weight"], rows()
+
+
+def _ambiguities(folder: Folder, store: Store) -> Table:
+    from dataclasses import fields
+
+    from policytopics.analysis.annotated import AnnotatedDocuments
+    from policytopics.analysis.hermes import Ambiguity, find_ambiguities
+    from policytopics.operations.analyze import hermes_for
+
+    hermes, versions = hermes_for(folder, store), _versions_by_document(folder, store)
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for ids in batched(versions, 100):
+            found = find_ambiguities(
+                hermes.categories, hermes.lexicon.discovered, AnnotatedDocuments.stored(store, hermes.categories, ids)
+            )
+            for document, ambiguities in zip(ids, found, strict=True):
+                yield from ((*version, *vars(one).values()) for version in versions[document] for one in ambiguities)
+
+    return [*_VERSION, *(field.name for field in fields(Ambiguity))], rows()
+
+
+def _changes(folder: Folder, store: Store) -> Table:
+    from dataclasses import fields
+
+    from policytopics.analysis.history import Change
+
+    columns = [field.name for field in fields(Change) if field.name != "edits"]
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        with folder.workers() as workers:
+            for change in find_changes(store, folder.categories(), workers):
+                yield *(getattr(change, name) for name in columns), [edit.marked() for edit in change.edits[:10]]
+
+    return [*columns, "edits"], rows()

@@ -1,0 +1,45 @@
+"""Policies that visitors offer on the web page. They wait in a folder, so that the page never needs the lock."""
+
+from policytopics.analysis.hermes import SHORT_WORDS, refusal
+from policytopics.corpus.document import Document
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.extraction import extract_text, is_policy, text_page
+from policytopics.corpus.runtime import Workers
+from policytopics.corpus.sources import Record, import_records
+from policytopics.corpus.store import Store, observations
+from policytopics.storage import Folder, replacing
+
+MAX_WAITING = 1000
+
+
+def offer(folder: Folder, document: Document) -> str:
+    """Keep the text for the next update, and return the site that it will have.
+
+    The name comes from the text, so that a visitor cannot add a version to a real site.
+    """
+    text = document.text
+    stored = extract_text(text)
+    if reason := refusal(stored):
+        raise InputError(reason)
+    if not is_policy(stored) or stored.words < SHORT_WORDS:
+        raise InputError("This does not look like a whole privacy policy.")
+    inbox, site = folder.path / "inbox", f"offered-{stored.hash.hex()[:12]}"
+    with folder.reading() as store:
+        known = any(observations.sites_showing(store, found.hash) for found in (document, stored))
+    if known or (inbox / f"{site}.txt").exists():
+        raise InputError("This policy is a duplicate: the collection has it already.")
+    inbox.mkdir(parents=True, exist_ok=True)
+    if len(folder.offers()) >= MAX_WAITING:
+        raise InputError(f"The inbox is full: {MAX_WAITING:,} policies are waiting for the next update.")
+    with replacing(inbox / f"{site}.txt") as temporary:
+        temporary.write_text(text, "utf-8")
+    return site
+
+
+def collect_offers(folder: Folder, store: Store, workers: Workers) -> None:
+    waiting = folder.offers()
+    if waiting:
+        pages = ((file, text_page(file.read_text("utf-8", "replace"))) for file in waiting)
+        import_records(store, workers, (Record(str(file), None, file.stem, None, None, page) for file, page in pages))
+    for file in waiting:
+        file.unlink()

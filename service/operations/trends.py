@@ -1,0 +1,51 @@
+"""`trends`: shares and means by period."""
+
+import re
+
+from policytopics.analysis.history import Panel, Series, Trends, moving_phrases, standing_series, trend_points
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.sources import parse_bound
+from policytopics.corpus.store import Store, eligible, search, sites
+from policytopics.operations.categories import require_labels
+from policytopics.operations.topics import list_topics
+from policytopics.storage import Folder
+
+
+def trends(
+    folder: Folder,
+    store: Store,
+    phrase: str | None = None,
+    by: str = "year",
+    group_by: str | None = None,
+    constant_panel: bool = False,
+    since: str | None = None,
+    until: str | None = None,
+) -> Trends:
+    panel = Panel.of(store, by, parse_bound(since), parse_bound(until, end=True))
+    # Without a start, the first periods would leave a panel of the few earliest sites.
+    window = panel.periods if since else panel.established()
+    if constant_panel:
+        panel = panel.constant(window)
+    groups = None
+    if group_by:
+        group_by, names = re.sub(r"[\s-]+", "_", group_by.strip().lower()), sites.column_names(store)
+        if group_by not in names:
+            raise InputError(f"no site has a column {group_by!r}; the columns are: {', '.join(names) or 'none'}")
+        groups = sites.column_values(store, group_by)
+    rising, fading = ([], []) if phrase is not None else moving_phrases(store, panel, window)
+    if phrase is not None:
+        having = search.documents_with(store, phrase)
+        series = [Series("phrase", phrase, {id_: id_ in having for id_ in eligible.document_ids(store)})]
+    else:
+        series = _standing_series(folder, store, panel)
+    points = list(trend_points(panel, series, groups))
+    return Trends(by, [panel.name(period) for period in panel.periods], points, rising, fading)
+
+
+def _standing_series(folder: Folder, store: Store, panel: Panel) -> list[Series]:
+    if not panel.histories:
+        return []
+    categories, generation = folder.categories(), folder.generation(store)
+    require_labels(folder, store)
+    names = [f"{topic.id}. {topic.name}" for topic in list_topics(folder, store, "nmf")] if generation else []
+    return standing_series(store, panel, categories.categories, generation.models if generation else None, names)

@@ -1,0 +1,135 @@
+"""A workspace's folder: its store, its lock, its generations and its category model."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from policytopics.corpus.errors import InputError, PolicyTopicsError
+from policytopics.corpus.store import Store, documents, generations
+from policytopics.settings import Settings, read_settings
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+    from policytopics.analysis.categories import CategoryModel
+    from policytopics.corpus.runtime import Workers
+    from policytopics.models.generations import Generation
+
+ADD_POLICIES = "add policies with `policytopics crawl SITES` or `policytopics import PATH`, or try `policytopics demo`"
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    def __post_init__(self) -> None:
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"the workspace {self.path} is a file; it must be a folder")
+
+    @property
+    def settings(self) -> Settings:
+        return read_settings(self.path / "policytopics.toml")
+
+    def check_settings(self) -> None:
+        """A mistyped setting is named by the next command, whether or not that one uses it."""
+        read_settings(self.path / "policytopics.toml")
+
+    @property
+    def database(self) -> Path:
+        return self.path / "policies.db"
+
+    @property
+    def own_categories(self) -> Path:
+        return self.path / "models" / "categories.npz"
+
+    @property
+    def scratch(self) -> Path:
+        return self.path / "models" / ".scratch"
+
+    def offers(self) -> list[Path]:
+        return sorted((self.path / "inbox").glob("offered-*.txt"))
+
+    def generation_path(self, generation: int) -> Path:
+        return self.path / "models" / str(generation)
+
+    def workers(self, scheduler: str | None = None) -> "Workers":
+        from policytopics.corpus.runtime import Workers
+
+        return Workers(self.settings.workers, scheduler)
+
+    @contextmanager
+    def reading(self) -> Iterator[Store]:
+        """The store at one moment. It takes no lock, and creates nothing."""
+        self.check_settings()
+        with closing(Store(self.database if self.database.exists() else None)) as store, store.snapshot():
+            yield store
+
+    @contextmanager
+    def writing(self) -> Iterator[Store]:
+        self.check_settings()
+        if not self.database.exists() and any(self.scratch.parent.glob("[0-9]*")):
+            raise InputError(f"{self.scratch.parent} holds other files and there is no store; choose another workspace")
+        with self.locked(), closing(Store(self.database)) as store:
+            yield store
+
+    @cached_property
+    def _locks(self) -> dict[str, "BaseFileLock"]:
+        return {}
+
+    @contextmanager
+    def locked(self, name: str = "writer", holder: str = "crawl, import or update") -> Iterator[None]:
+        """The system frees the lock when its process ends, however it ends."""
+        from filelock import FileLock, Timeout
+
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = self._locks.setdefault(name, FileLock(self.path / f"{name}.lock", timeout=0))
+        try:
+            lock.acquire()
+        except Timeout:
+            raise PolicyTopicsError(
+                f"another {holder} is running in {self.path} and holds its lock; try again later"
+            ) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def generation(self, store: Store) -> "Generation | None":
+        from policytopics.models.generations import Generation
+
+        current = generations.current_id(store)
+        return None if current is None else Generation.read(self.generation_path(current))
+
+    def require_models(self, store: Store) -> None:
+        if generations.current_id(store) is None:
+            step = (
+                "run `policytopics update`"
+                if documents.totals(store)["documents"]
+                else f"{ADD_POLICIES}; then `update`"
+            )
+            raise InputError(f"{self.path} has no models yet: {step}")
+
+    def required_generation(self, store: Store) -> "Generation":
+        self.require_models(store)
+        generation = self.generation(store)
+        assert generation is not None
+        return generation
+
+    def categories(self) -> "CategoryModel":
+        from policytopics.analysis.categories import CategoryModel, bundled_categories
+        from policytopics.models.generations import load_arrays
+
+        if not self.own_categories.exists():
+            return bundled_categories()
+        return load_arrays(self.own_categories, CategoryModel, "train it again, or delete it")
+
+    def remove_leftovers(self, store: Store) -> None:
+        """Delete pruned generations, and what an interrupted update left. Call it under the lock."""
+        leftovers = (*generations.pruned_ids(store), generations.next_id(store))
+        for path in (self.scratch, *map(self.generation_path, leftovers)):
+            if path.exists():
+                shutil.rmtree(path)
