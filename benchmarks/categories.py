@@ -11,6 +11,7 @@ from policytopics.analysis.categories.alignment import vocabulary_vectors
 from policytopics.analysis.categories.evaluation import held_out_labels, score
 from policytopics.analysis.categories.training import FOLDS, vocabulary_matrix
 from policytopics.corpus.document import Segment
+from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.runtime import Workers
 from policytopics.corpus.sources import LabelledSet, read_labelled
 from policytopics.corpus.sources.labelled import LabelledPolicy
@@ -70,7 +71,7 @@ def from_topics(examples):
     for test in (examples.groups % FOLDS == fold for fold in range(FOLDS)):
         train = examples.where(~test)
         categories, (terms, sums, matrix) = fit_categories(train), vocabulary_matrix(train)
-        unseen, stream = sums.tfidf(terms.count(examples.where(test).segments.bodies())), Stream.of(matrix)
+        unseen, stream = sums.tfidf(terms.count(ENGLISH.terms(examples.where(test).segments))), Stream.of(matrix)
         free = Nmf.start(matrix, 24).learn(stream, Workers(1))
         guided = start_guided(matrix, terms, TrainingSettings(guides=categories.guides())).learn(stream, Workers(1))
         mappings = {

@@ -11,10 +11,12 @@ from scipy.sparse.linalg import svds
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import fitted, fresh, timed, written
+from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.runtime import Workers
-from policytopics.corpus.store import admissions, eligible, lemmas
+from policytopics.corpus.store import admissions, eligible
+from policytopics.corpus.streams import StoredCorpus, sample_terms, segment_terms, word_counts
 from policytopics.models.algorithms import Corpus, Lda, Nmf, Stream
-from policytopics.models.generations import Trainer, TrainingSettings, corpora, quality
+from policytopics.models.generations import Trainer, TrainingSettings, quality
 from policytopics.models.terms import unit
 from policytopics.storage import Folder
 from training import datasets
@@ -36,7 +38,7 @@ def peers():
 
     models = _models(fitted("crawl"))
     with Folder(fitted("crawl").path).reading() as store:
-        counts = models.terms.count(lemmas.of_segments(store, admissions.sample(store, PEER_SEGMENTS)).bodies())
+        counts = models.terms.count(sample_terms(store, ENGLISH, PEER_SEGMENTS))
     counts, terms = counts[np.diff(counts.indptr) > 0], models.terms
     tfidf = models.segment_sums.tfidf(counts)
 
@@ -92,12 +94,13 @@ def incremental():
             selection = admissions.Selection(
                 stretch.documents[:end], stretch.sites[:end], [s for s in stretch.segments if s not in later], 0
             )
-            return Trainer(store, workers, TrainingSettings(), Path(scratch)).train(selection, last * step, parent)
+            corpus = StoredCorpus(store, workers, ENGLISH, selection)
+            return Trainer(corpus, workers, TrainingSettings(), Path(scratch)).train(last * step, parent)
 
         fits = {"one fit": train(0, 20, None), "20 updates": None}
         for number in range(20):
             fits["20 updates"] = train(number, number + 1, fits["20 updates"])
-        held_out = lemmas.of_segments(store, stretches[20].segments).bodies()
+        held_out = segment_terms(store, ENGLISH, stretches[20].segments)
         policies = stretches[0].documents[: 20 * step]
         # Both are judged on the terms that they share, under the batch fit's weights.
         shared = [name for name in fits["one fit"].terms.names if name in fits["20 updates"].terms.columns]
@@ -108,7 +111,7 @@ def incremental():
             variance = Nmf(models.nmf.topics[columns[name]], *[np.zeros(0)] * 3).explained_variance(tfidf)
             perplexity = Lda(models.lda.counts[columns[name]], 1).perplexity(counts)
             matrix = models.policy_sums.log_entropy(
-                sparse.vstack(list(corpora.policy_counts(store, policies, models.terms.words)))
+                sparse.vstack(list(map(models.terms.words.from_counts, word_counts(store, policies))))
             )
             exact = np.sort(svds(matrix, 10, return_singular_vectors=False))[::-1]
             print(f"{name}: {len(models.terms)} terms, held-out variance {variance:.4f}, perplexity {perplexity:.0f}")

@@ -12,6 +12,8 @@ from scipy.optimize import linear_sum_assignment
 from benchmarks.common import fitted, fresh, written
 from policytopics import InputError, is_policy
 from policytopics.corpus.extraction import extract_text
+from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.lemmas import GAP
 from policytopics.corpus.sources import read_labelled
 from training import datasets
 
@@ -51,7 +53,7 @@ def supervised(examples):
         )
         search.fit(matrix, train.labels, groups=train.owners)
         f1[name] = f1_score(
-            test.labels, search.predict(sums.tfidf(terms.count(test.segments.bodies()))), average="micro"
+            test.labels, search.predict(sums.tfidf(terms.count(ENGLISH.terms(test.segments)))), average="micro"
         )
     theirs = [line.split(", ") for line in PAPERS["vocabularies"]]
     rows = list(zip(examples.categories, fit_categories(train).vocabulary().values(), theirs, strict=True))
@@ -71,10 +73,8 @@ def _stock_lda(examples):
     from gensim.corpora import Dictionary
     from gensim.models import LdaModel
 
-    from policytopics.models.terms import can_be_terms
-
-    bodies = examples.segments.bodies()
-    texts = list(bodies.keep(can_be_terms(bodies.words)[bodies.tokens]))
+    terms = ENGLISH.terms(examples.segments)
+    texts = list(terms.keep(~terms.where(GAP)))
     words = Dictionary(texts)
     model = LdaModel([words.doc2bow(text) for text in texts], 12, words, passes=10, random_state=0)
     return [[word for word, _ in model.show_topic(topic, 20)] for topic in range(12)]

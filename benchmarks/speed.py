@@ -9,6 +9,7 @@ from collections import Counter
 from benchmarks import stock_pipeline
 from benchmarks.common import fresh, median_seconds, policytopics, timed, watched, written
 from policytopics.corpus.extraction import extract_text
+from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.runtime import Workers, batched, log
 from policytopics.corpus.sources import read_labelled
 from training import datasets
@@ -116,20 +117,19 @@ def _counted(total, function, chunk):
 
 
 def lemmas():
-    from policytopics.corpus.language import lemmatize, lemmatize_segments
 
     segments = [s for row in datasets.rows("crawl.jsonl.xz", 4000) for s in extract_text(row["text"]).segments]
     texts, nlp = [f"{s.heading}\n{s.text}" for s in segments], stock_pipeline.load("lookup")
     words = sum(len(text.split()) for text in texts)
-    lemmatize(["Loading is timed for neither."])
-    _, own = timed(lambda: [lemmatize_segments(chunk) for chunk in batched(segments, 4000)])
+    ENGLISH.lemmatize(["Loading is timed for neither."])
+    _, own = timed(lambda: [ENGLISH.lemmatize_segments(chunk) for chunk in batched(segments, 4000)])
     _, peer = timed(lambda: [[token.lemma for token in doc] for doc in nlp.pipe(texts)])
     print(f"words/s on one core: ours {words / own:,.0f}, spaCy's lookups {words / peer:,.0f}: {peer / own:.1f} times")
     docs = stock_pipeline.load("en_core_web_sm").pipe(segment.text for segment in segments[::50])
     content = [
         t for doc in docs for t in doc if t.is_alpha and t.pos_ in ("NOUN", "VERB", "ADJ", "ADV") and not t.is_stop
     ]
-    pairs = zip(content, lemmatize([token.text for token in content]), strict=True)
+    pairs = zip(content, ENGLISH.lemmatize([token.text for token in content]), strict=True)
     agreed = sum(found[:1] == [token.lemma_.lower()] for token, found in pairs)
     print(
         f"agreement with en_core_web_sm on {len(content):,} nouns, verbs, adjectives and adverbs: {agreed / len(content):.1%}"

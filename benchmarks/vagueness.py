@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from policytopics.analysis.hermes.ambiguity_rules import listed_rules, seed_words
-from policytopics.corpus.language import lemmatize
+from policytopics.corpus.language import ENGLISH
 from training import vagueness
 
 
@@ -16,7 +16,9 @@ def correlation(rows):
     scores = np.zeros(len(rows))
     for fold in range(5):
         model = vagueness.fit([row for row, own in zip(rows, folds, strict=True) if own != fold])
-        scores[folds == fold] = model.scores(lemmatize([rows[i]["sentence"] for i in np.flatnonzero(folds == fold)]))
+        scores[folds == fold] = model.scores(
+            ENGLISH.lemmatize([rows[i]["sentence"] for i in np.flatnonzero(folds == fold)])
+        )
     return spearmanr(scores, [row["mean"] for row in rows])[0]
 
 

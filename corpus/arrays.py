@@ -1,4 +1,7 @@
-"""Helpers for many short lists that are kept end to end in one NumPy array."""
+"""Helpers for many short lists that are kept end to end in one NumPy array.
+
+List `i` of such an array is `values[offsets[i]:offsets[i + 1]]`.
+"""
 
 from collections.abc import Sequence
 
@@ -10,21 +13,38 @@ Floats = NDArray[np.floating]
 Flags = NDArray[np.bool_]
 
 
-def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """The concatenation of `range(start, start + length)` for each pair."""
-    ends = np.cumsum(lengths, dtype=np.int64)
-    joined: Ints = np.repeat(starts - (ends - lengths), lengths) + np.arange(ends[-1] if len(ends) else 0)
-    return joined
-
-
 def offsets_of(lengths: Ints | Flags | Sequence[int]) -> Ints:
+    """0 and then the running totals. Of flags, entry `i` counts those that are set before position `i`."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     offsets[1:] = lengths
     return np.cumsum(offsets, out=offsets)
 
 
+def owners_of(offsets: Ints) -> Ints:
+    """For each value, the number of the list that it is in."""
+    lengths = np.diff(offsets)
+    return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+
+
+def list_sums(values: Ints | Flags, offsets: Ints) -> Ints:
+    """The sum of each list."""
+    running_totals = offsets_of(values)
+    sums: Ints = np.diff(running_totals[offsets])
+    return sums
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The concatenation of `range(start, start + length)` for each pair."""
+    offsets = offsets_of(lengths)
+    # Within a range, the result and its own position differ by a constant.
+    shifts = starts - offsets[:-1]
+    joined: Ints = np.arange(offsets[-1]) + np.repeat(shifts, lengths)
+    return joined
+
+
 def compact(values: Ints) -> tuple[Ints, Ints]:
-    """The distinct values of small non-negative integers, and each value's index among them, without sorting."""
+    """As `np.unique` with `return_inverse`, for small non-negative integers and without sorting."""
     present = np.zeros(int(values.max(initial=0)) + 1, dtype=bool)
     present[values] = True
-    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[values]
+    index_of_value = np.cumsum(present, dtype=np.int32) - 1
+    return np.flatnonzero(present), index_of_value[values]

@@ -7,8 +7,6 @@ from functools import cached_property
 
 # Raise this when extraction, segmentation or the policy classifier changes: stored pages are then read again.
 EXTRACTOR_VERSION = 1
-# Raise this when the lemmas of any text change: the cached ones are then made again.
-LEMMATIZER_VERSION = 1
 
 HTML = "text/html"
 PDF = "application/pdf"

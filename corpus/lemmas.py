@@ -1,16 +1,21 @@
 """A batch of lemmatized texts as flat arrays: what the models and classifiers read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from policytopics.corpus.arrays import Flags, Floats, Ints, offsets_of, ranges
+from policytopics.corpus.arrays import Flags, Floats, Ints, compact, offsets_of, owners_of, ranges
 
 # Marks that stand among the lemmas. No token can be spelt like one.
 END_OF_SENTENCE = "<.>"
 END_OF_HEADING = "<h>"
+URL, EMAIL, NUMBER = "<url>", "<email>", "<number>"
+# Stands in for whatever cannot be a term of a topic. No pair of words reaches across it.
+GAP = "<gap>"
 
 
 @dataclass(frozen=True)
@@ -25,40 +30,60 @@ class Lemmas:
     tokens: Ints
     offsets: Ints
 
+    @classmethod
+    def of(cls, texts: Iterable[Sequence[str]]) -> "Lemmas":
+        """From a list of lemmas for each text."""
+        numbers: dict[str, int] = {}
+        tokens, lengths = [], []
+        for text in texts:
+            tokens += [numbers.setdefault(word, len(numbers)) for word in text]
+            lengths.append(len(text))
+        return cls(list(numbers), np.array(tokens, dtype=np.int32), offsets_of(lengths))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     def __iter__(self) -> Iterator[list[str]]:
-        for start, end in zip(self.offsets[:-1], self.offsets[1:], strict=True):
+        for start, end in pairwise(self.offsets):
             yield [self.words[token] for token in self.tokens[start:end].tolist()]
 
     @cached_property
     def rows(self) -> Ints:
         """The text that each token belongs to."""
-        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+        return owners_of(self.offsets)
 
     def log_lengths(self) -> Floats:
         return np.log1p(np.diff(self.offsets), dtype=np.float32)
 
+    def flags(self, test: Callable[[str], bool]) -> Flags:
+        """For each token, whether its word passes the test."""
+        by_word = np.fromiter(map(test, self.words), bool, len(self.words))
+        return by_word[self.tokens]
+
     def where(self, word: str) -> Flags:
-        if word not in self.words:
-            return np.zeros(len(self.tokens), dtype=bool)
-        found: Flags = self.tokens == self.words.index(word)
-        return found
+        return self.flags(word.__eq__)
 
     def take(self, rows: Ints) -> "Lemmas":
+        """Some of the texts, in the given order."""
         lengths = np.diff(self.offsets)[rows]
-        return Lemmas(self.words, self.tokens[ranges(self.offsets[rows], lengths)], offsets_of(lengths))
+        positions = ranges(self.offsets[rows], lengths)
+        return Lemmas(self.words, self.tokens[positions], offsets_of(lengths))
 
     def keep(self, mask: Flags) -> "Lemmas":
         """The same texts with only some of their tokens."""
-        return Lemmas(self.words, self.tokens[mask], offsets_of(mask)[self.offsets])
+        kept_before = offsets_of(mask)
+        return Lemmas(self.words, self.tokens[mask], kept_before[self.offsets])
+
+    def compacted(self) -> "Lemmas":
+        """The same texts, without the words that none of them uses."""
+        used, tokens = compact(self.tokens)
+        return Lemmas([self.words[index] for index in used.tolist()], tokens, self.offsets)
 
     def _in_heading(self) -> Flags:
-        last = np.full(len(self), -1)
         marks = np.flatnonzero(self.where(END_OF_HEADING))
-        last[self.rows[marks]] = marks
-        inside: Flags = np.arange(len(self.tokens)) <= last[self.rows]
+        heading_ends = np.full(len(self), -1)
+        heading_ends[self.rows[marks]] = marks
+        inside: Flags = np.arange(len(self.tokens)) <= heading_ends[self.rows]
         return inside
 
     def headings(self) -> "Lemmas":
@@ -71,12 +96,30 @@ class Lemmas:
         """The sentences of the bodies, and the text that each comes from."""
         bodies = self.bodies()
         ends = np.flatnonzero(bodies.where(END_OF_SENTENCE))
-        return Lemmas(self.words, bodies.tokens, np.concatenate(([0], ends + 1))), bodies.rows[ends]
+        offsets = np.concatenate(([0], ends + 1))
+        return Lemmas(self.words, bodies.tokens, offsets), bodies.rows[ends]
 
-    def count_by_document(self, owners: Ints, prose: Flags, documents: int) -> tuple["Lemmas", Ints]:
-        """The distinct lemmas of each document's prose segments, and how often each occurs."""
+    def count_by_document(self, owners: Ints, documents: int) -> "WordCounts":
+        """Count the words of whole documents. `owners` gives each text's document, from 0 to `documents` - 1."""
+        # A document and a word make one number, so that one sort groups the tokens by both.
         width = max(1, len(self.words))
-        keys = (owners.astype(np.int64)[self.rows] * width + self.tokens)[prose[self.rows]]
-        keys, counts = np.unique(keys, return_counts=True)
+        token_owners = owners.astype(np.int64)[self.rows]
+        keys, counts = np.unique(token_owners * width + self.tokens, return_counts=True)
         offsets = np.searchsorted(keys, np.arange(documents + 1) * width)
-        return Lemmas(self.words, keys % width, offsets), counts
+        return WordCounts(Lemmas(self.words, keys % width, offsets), counts)
+
+
+class WordCounts(NamedTuple):
+    """The distinct lemmas of some documents and, token for token, how often each occurs."""
+
+    distinct: Lemmas
+    uses: Ints
+
+
+@dataclass(frozen=True)
+class LemmatizedSegments:
+    """`templates` are equal for segments that differ only in names and numbers, and `prose` is false for menus."""
+
+    lemmas: Lemmas
+    templates: Ints
+    prose: Flags

@@ -17,6 +17,7 @@ class Settings:
     crawl: CrawlSettings = field(default_factory=CrawlSettings)
     recrawl_days: float = 7.0
     retry_days: float = 1.0
+    pipeline: str = ""
     seed: int = 0
     half_life: float = 0.0
     keep_generations: int = 5
@@ -54,7 +55,7 @@ def _problem(name: str, value: Any, defaults: dict[str, Any]) -> str | None:
     least, most = _AT_LEAST.get(name, 0), _AT_MOST.get(name, 10**9)
     if kind in (int, float) and not least <= value <= most:
         return f"`{name}` must be from {least} to {most:,}, not {value}"
-    if kind is str and not (value.isascii() and value.isprintable()):
+    if name == "contact" and not (value.isascii() and value.isprintable()):
         return f"`{name}` goes into a header, so it must be one line of ASCII"
     if kind is dict:
         from policytopics.corpus.site_names import is_ip_address

@@ -1,46 +1,39 @@
-"""The library's face. Each method mirrors a command, and imports what it needs only when it is called."""
+"""`Workspace`: the library's face. Each method mirrors a command, and delegates to a module of `operations`.
+
+An operation that needs NumPy is imported when it is called, so that `status` does not wait for it.
+"""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.outcomes import outcome_named
-from policytopics.corpus.store import documents
-from policytopics.corpus.store import sites as stored_sites
-from policytopics.operations import models, policies, status, topics
-from policytopics.operations.models import GenerationInfo
-from policytopics.operations.status import Status
-from policytopics.storage import Folder, replacing
+from policytopics.corpus.store import Match, Site, Store, documents, sites
+from policytopics.models.summary import Topic
+from policytopics.operations.models import GenerationInfo, list_generations, prune, rollback
+from policytopics.operations.policies import overrule, stored_document
+from policytopics.operations.status import Status, status
+from policytopics.operations.topics import listed_topics, rename_topic
+from policytopics.operations.update import UpdateResult, update
+from policytopics.storage import Folder
 
 if TYPE_CHECKING:
     from policytopics.analysis.categories import Alignment, Evaluation
     from policytopics.analysis.hermes import Analysis, Relation
     from policytopics.analysis.history import Change, Family, Trends
     from policytopics.corpus.document import Document
-    from policytopics.corpus.sources import ImportResult, Problem
-    from policytopics.corpus.store import Match
+    from policytopics.corpus.sources import ImportResult
     from policytopics.models.algorithms import Corpus
     from policytopics.models.generations import Comparison
-    from policytopics.models.summary import Topic
     from policytopics.operations.crawl import CrawlResult
     from policytopics.operations.run import RunResult
-    from policytopics.operations.update import UpdateResult
 
 Place = str | os.PathLike[str]
-
-
-def _listed(sites: Place | Iterable[str] | None) -> Iterator[stored_sites.ListedSite | Problem] | None:
-    from policytopics.corpus.sources import listed_sites, read_site_list
-
-    if sites is None:
-        return None
-    if not isinstance(sites, str | os.PathLike):
-        return listed_sites(sites)
-    return read_site_list(Path(sites))
 
 
 def _at_least_one(value: int, name: str) -> int:
@@ -50,20 +43,41 @@ def _at_least_one(value: int, name: str) -> int:
 
 
 class Workspace:
-    """One folder of policies, models and reports. It is created by the first method that writes to it."""
+    """One folder of policies, models and reports. It is created by the first method that writes to it.
+
+    :param path: The folder. Its `policytopics.toml`, if it has one, is read again by each call.
+
+    Example::
+
+        workspace = Workspace("study")
+        workspace.import_("policies.csv")
+        workspace.update(topics=12)
+        print([topic.name for topic in workspace.topics()])
+    """
 
     def __init__(self, path: Place) -> None:
-        self.path = Path(path).expanduser()
-        self._folder = Folder(self.path)
+        self.path = Folder(Path(path).expanduser()).path
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
+
+    @contextmanager
+    def _reading(self) -> Iterator[tuple[Folder, Store]]:
+        folder = Folder(self.path)
+        with folder.reading() as store:
+            yield folder, store
+
+    @contextmanager
+    def _writing(self) -> Iterator[tuple[Folder, Store]]:
+        folder = Folder(self.path)
+        with folder.writing() as store:
+            yield folder, store
 
     def demo(self) -> Path:
         """Crawl the bundled fictional sites on loopback, twice, and return the report's path."""
         from policytopics.demo import run_demo
 
-        return run_demo(self._folder)
+        return run_demo(Folder(self.path))
 
     def run(
         self,
@@ -76,11 +90,12 @@ class Workspace:
         topics: int | None = None,
         scheduler: str | None = None,
     ) -> RunResult:
-        """`crawl`, `update` and `report`. The result is also left in reports/run.json."""
-        from policytopics.operations.crawl import CrawlOptions
+        """`crawl`, `update` and `report`, with their arguments. The result is also left in reports/run.json."""
+        from policytopics.operations.crawl import CrawlOptions, read_sites
         from policytopics.operations.run import run
 
-        return run(self._folder, _listed(sites), CrawlOptions(force, retry, allow_private, budget, scheduler), topics)
+        options = CrawlOptions(force, retry, allow_private, budget, scheduler)
+        return run(Folder(self.path), read_sites(sites), options, topics)
 
     def crawl(
         self,
@@ -92,10 +107,19 @@ class Workspace:
         budget: float | None = None,
         scheduler: str | None = None,
     ) -> CrawlResult:
-        """Add `sites`, a site list's path or some addresses, and fetch those that are due. `budget` is in seconds."""
-        from policytopics.operations.crawl import CrawlOptions, crawl
+        """Add sites, and fetch the policies of those that are due. Bad rows are counted, and raise no error.
 
-        return crawl(self._folder, _listed(sites), CrawlOptions(force, retry, allow_private, budget, scheduler))
+        :param sites: A site list's path, or some domains or URLs. Without it, only earlier sites are fetched.
+        :param force: Fetch every site, due or not.
+        :param retry: Also fetch the sites whose last outcome is one of these, such as `["timeout"]`.
+        :param allow_private: Allow private and loopback addresses.
+        :param budget: Begin no site after this many seconds.
+        :param scheduler: The address of a Dask scheduler to send the work to.
+        """
+        from policytopics.operations.crawl import CrawlOptions, crawl, read_sites
+
+        options = CrawlOptions(force, retry, allow_private, budget, scheduler)
+        return crawl(Folder(self.path), read_sites(sites), options)
 
     def import_(
         self,
@@ -104,113 +128,176 @@ class Workspace:
         date: str | None = None,
         day_first: bool | None = None,
     ) -> ImportResult:
-        """Import files and folders. `site` and `date` apply where a file gives none. Bad rows are counted."""
-        from policytopics.corpus.preparation import remake_documents
-        from policytopics.corpus.site_names import site_name
-        from policytopics.corpus.sources import Defaults, import_records, parse_time, read_records
+        """Import policies. Importing twice adds nothing. Bad rows are counted, and raise no error.
 
-        defaults = Defaults(site and site_name(site), date and parse_time(date, day_first), day_first)
+        :param paths: Files and folders, or lists of them.
+        :param site: The site of the files and rows that name none.
+        :param date: The date of those that give none, such as `"2024-05-31"`.
+        :param day_first: Whether `01/02/2024` is the first of February. If None, such a date is refused.
+        """
+        from policytopics.operations.imports import import_files
+
         places = [Path(one) for item in paths for one in ([item] if isinstance(item, str | os.PathLike) else item)]
-        with self._folder.writing() as store, self._folder.workers() as workers:
-            remake_documents(store, workers)
-            return import_records(store, workers, (row for place in places for row in read_records(place, defaults)))
+        return import_files(Folder(self.path), places, site, date, day_first)
 
     def update(self, *, topics: int | None = None, rebuild: bool = False, scheduler: str | None = None) -> UpdateResult:
-        """Prepare new text and train on it. Another number of `topics` than before means a rebuild."""
-        from policytopics.operations.update import update
+        """Lemmatize, label and compare the new text, and train the models on it.
 
-        return update(self._folder, topics, rebuild, scheduler)
+        :param topics: The number of topics: by default as before, or 24. Another number means a rebuild.
+        :param rebuild: Fit the models afresh on each site's current policy.
+        :param scheduler: The address of a Dask scheduler to send the work to.
+        """
+        return update(Folder(self.path), topics, rebuild, scheduler)
 
     def status(self) -> Status:
-        with self._folder.reading() as store:
-            return status.status(store)
+        """Count what the workspace holds, and say what to do next."""
+        with self._reading() as (_, store):
+            return status(store)
 
-    def sites(self, *, outcome: str | None = None) -> list[stored_sites.Site]:
-        with self._folder.reading() as store:
-            return list(stored_sites.listing(store, outcome and outcome_named(outcome)))
+    def sites(self, *, outcome: str | None = None) -> list[Site]:
+        """List the sites by name.
+
+        :param outcome: Only those whose last crawl had this outcome, such as `"blocked"`.
+        """
+        with self._reading() as (_, store):
+            return list(sites.listing(store, outcome and outcome_named(outcome)))
 
     def show(self, site: str, *, version: int | None = None) -> Document:
-        """A site's current policy, or an earlier version, counted from 1."""
-        with self._folder.reading() as store:
-            return documents.load(store, policies.stored_document(store, site, version)[1])
+        """Return a site's policy or, if it has none, the page that was rejected.
+
+        :param site: Its name or its address.
+        :param version: An earlier version, counted from 1. By default, the current one.
+        """
+        with self._reading() as (_, store):
+            return documents.load(store, stored_document(store, site, version)[1])
 
     def overrule(self, site: str, *, is_policy: bool = True) -> None:
-        """Say whether the page last seen on a site is a policy, whatever the classifier said."""
-        with self._folder.writing() as store:
-            policies.overrule(store, site, is_policy)
+        """Correct the classifier on the page that was last seen on a site.
+
+        :param site: Its name or its address.
+        :param is_policy: Whether that page is a privacy policy.
+        """
+        with self._writing() as (_, store):
+            overrule(store, site, is_policy)
 
     def topics(self, model: str = "nmf") -> list[Topic]:
-        """By id; for LSI, by singular value."""
-        with self._folder.reading() as store:
-            listed = topics.list_topics(self._folder, store, model)
-        return listed if model == "lsi" else sorted(listed, key=lambda topic: topic.id)
+        """List a model's topics by id or, for LSI, by singular value.
+
+        :param model: `nmf`, `lda`, `lsi` or `guided`.
+        """
+        with self._reading() as (folder, store):
+            return listed_topics(folder, store, model)
 
     def rename_topic(self, topic: int, name: str, *, model: str = "nmf") -> None:
-        topics.rename_topic(self._folder, model, topic, name)
+        """Give a topic a name that outlives updates and rebuilds.
+
+        :param topic: Its id.
+        :param name: Up to 200 characters.
+        :param model: As for `topics`.
+        """
+        rename_topic(Folder(self.path), model, topic, name)
 
     def models(self) -> list[GenerationInfo]:
-        with self._folder.reading() as store:
-            return models.list_generations(store)
+        """List the generations that are kept, the oldest first."""
+        with self._reading() as (_, store):
+            return list_generations(store)
 
     def rollback(self, generation: int | None = None) -> int:
-        """Make a kept generation current: by default, the current one's parent."""
-        with self._folder.writing() as store:
-            return models.rollback(self._folder, store, generation)
+        """Make another generation current, and return its id.
+
+        :param generation: One that is kept. By default, the current one's parent.
+        """
+        with self._writing() as (folder, store):
+            return rollback(folder, store, generation)
 
     def prune(self, keep: int = 1) -> list[int]:
-        """Delete all but `keep` generations, never the current one, and return the ids of those deleted."""
-        with self._folder.writing() as store:
-            return models.prune(self._folder, store, keep)
+        """Delete old generations, never the current one, and return their ids.
+
+        :param keep: How many to keep, the current one among them.
+        """
+        with self._writing() as (folder, store):
+            return prune(folder, store, keep)
 
     def compare_topics(self, counts: Sequence[int]) -> list[Comparison]:
-        """Try NMF with each of several numbers of topics. Nothing is changed."""
-        from policytopics.models.generations import compare
-        from policytopics.operations.update import check_topics
+        """Try NMF with several numbers of topics. Nothing is changed.
 
-        for count in counts:
-            check_topics(count)
-        with self._folder.reading() as store:
-            return compare(store, self._folder.required_generation(store).models, counts, self._folder.settings.seed)
+        :param counts: The numbers to try, such as `[12, 24, 48]`.
+        """
+        from policytopics.operations.compare import compare_topics
+
+        with self._reading() as (folder, store):
+            return compare_topics(folder, store, counts)
 
     def vocabulary(self, top: int = 10) -> dict[str, list[str]]:
-        """The terms that mark each category most."""
-        return self._folder.categories().vocabulary(_at_least_one(top, "top"))
+        """Return the terms that mark each category most.
+
+        :param top: How many for each category.
+        """
+        return Folder(self.path).categories().vocabulary(_at_least_one(top, "top"))
 
     def train_categories(self, path: Place) -> Evaluation:
-        """Fit the workspace's own category model on OPP-115 or on labelled segments, and label the policies with it."""
+        """Fit the workspace's own category model, label the policies with it, and return its cross-validation.
+
+        :param path: OPP-115, or a table with the columns `text` and `label`.
+        """
         from policytopics.operations.categories import train
 
-        return train(self._folder, Path(path))
+        return train(Folder(self.path), Path(path))
 
     def evaluate_categories(self, path: Place) -> Evaluation:
+        """Cross-validate a category model in five folds by policy. Nothing is changed.
+
+        :param path: As for `train_categories`.
+        """
         from policytopics.operations.categories import evaluate
 
         return evaluate(Path(path))
 
     def align(self, model: str = "nmf", *, top: int = 10) -> Alignment:
+        """Match the categories with the topics, as Liu et al. (2016) do.
+
+        :param model: As for `topics`.
+        :param top: How many of each one's terms are compared.
+        """
         from policytopics.operations.categories import align
 
-        with self._folder.reading() as store:
-            return align(self._folder, store, model, _at_least_one(top, "top"))
+        with self._reading() as (folder, store):
+            return align(folder, store, model, _at_least_one(top, "top"))
 
     def analyze(self, source: Place | bytes, *, all_ambiguities: bool = False, allow_private: bool = False) -> Analysis:
-        """`source` is a file, a URL, a stored site, or the bytes of a text, a page or a PDF."""
+        """Analyse one policy against this corpus or, if there are no models yet, the bundled reference.
+
+        :param source: A file, a URL, a stored site, or the bytes of a text, a page or a PDF.
+        :param all_ambiguities: List every ambiguity, and not only the first 15.
+        :param allow_private: Allow a URL with a private or loopback address.
+        """
         from policytopics.operations.analyze import analyze
 
-        return analyze(self._folder, source, all_ambiguities=all_ambiguities, allow_private=allow_private)
+        return analyze(Folder(self.path), source, all_ambiguities=all_ambiguities, allow_private=allow_private)
 
     def related(self, word: str, *, top: int = 10, depth: int = 1) -> list[Relation]:
+        """List the words that policies use in the same contexts as one word.
+
+        :param word: In any inflection.
+        :param top: How many of its nearest words.
+        :param depth: Follow the relations this many steps, up to 3.
+        """
         from policytopics.operations.analyze import hermes_for, lexicon_for
 
-        with self._folder.reading() as store:
-            return lexicon_for(store, hermes_for(self._folder, store)).related(word, _at_least_one(top, "top"), depth)
+        with self._reading() as (folder, store):
+            return lexicon_for(store, hermes_for(folder, store)).related(word, _at_least_one(top, "top"), depth)
 
     def changes(self, site: str | None = None, *, since: str | None = None, all_changes: bool = False) -> list[Change]:
-        """The weightiest first. Each has its first ten edits or, for one `site`, all of them."""
+        """List the changes from version to version, the weightiest first, each with its first ten edits.
+
+        :param site: Only this site's changes, with all of their edits.
+        :param since: From this year, month or day on, such as `"2024-05"`.
+        :param all_changes: Include those that are not material.
+        """
         from policytopics.operations.changes import changes
 
-        with self._folder.reading() as store:
-            return changes(self._folder, store, site, since, all_changes)
+        with self._reading() as (folder, store):
+            return changes(folder, store, site, since, all_changes)
 
     def trends(
         self,
@@ -222,18 +309,27 @@ class Workspace:
         since: str | None = None,
         until: str | None = None,
     ) -> Trends:
+        """Give the share of sites, period by period, whose policy has something.
+
+        :param phrase: A phrase to look for. Without one: categories, topics, measures, and rising and fading phrases.
+        :param by: `month`, `quarter` or `year`.
+        :param group_by: One of the sites' own columns, such as `"sector"`.
+        :param constant_panel: Count only the sites that are present throughout.
+        :param since: From this year, month or day on.
+        :param until: Up to the end of this year, month or day.
+        """
         from policytopics.operations.trends import trends
 
-        with self._folder.reading() as store:
-            return trends(self._folder, store, phrase, by, group_by, constant_panel, since, until)
+        with self._reading() as (folder, store):
+            return trends(folder, store, phrase, by, group_by, constant_panel, since, until)
 
     def families(self) -> list[Family]:
-        """Sites whose current policies are near-copies of each other."""
+        """List the groups of sites whose current policies are near-copies, the largest first."""
         from policytopics.analysis.history import find_families
 
-        with self._folder.reading() as store:
-            self._folder.require_models(store)
-            return find_families(store)
+        with self._reading() as (folder, store):
+            folder.require_models(store)
+            return find_families(store, folder.generation_language(store))
 
     def search(
         self,
@@ -245,54 +341,60 @@ class Workspace:
         until: str | None = None,
         limit: int = 20,
     ) -> list[Match]:
-        from policytopics.corpus.sources import parse_bound
-        from policytopics.corpus.store.search import search
+        """Find passages in all versions, the best match first.
 
-        with self._folder.reading() as store:
-            if category:
-                from policytopics.operations.categories import category_named, require_labels
+        :param query: Words that must all occur, in any inflection. Words in double quotes must stand together.
+        :param category: Only passages in the category with this name, or this part of a name.
+        :param site: Only this site's passages.
+        :param since: Only those that a site first showed from this year, month or day on.
+        :param until: Only those that it first showed by the end of this one.
+        :param limit: How many passages.
+        """
+        from policytopics.operations.search import search_passages
 
-                category = category_named(self._folder, category)
-                require_labels(self._folder, store)
-            site_id, limit = stored_sites.require(store, site) if site else None, _at_least_one(limit, "limit")
-            since, until = parse_bound(since), parse_bound(until, end=True)
-            return search(store, query, category=category, site_id=site_id, since=since, until=until, limit=limit)
+        with self._reading() as (folder, store):
+            return search_passages(folder, store, query, category, site, since, until, _at_least_one(limit, "limit"))
 
     def export(self, table: str, output: Place | IO[str], *, format: str | None = None) -> int:
-        """Write a table as `csv` or `jsonl`, by default as the file's name says, and return the number of rows."""
-        from policytopics.operations.export import export
+        """Write a table, and return its number of rows.
 
-        with self._folder.reading() as store:
-            if not isinstance(output, str | os.PathLike):
-                return export(self._folder, store, table, output, format or "csv")
-            format = format or ("jsonl" if Path(output).suffix.lower() in (".jsonl", ".ndjson", ".json") else "csv")
-            if not Path(output).parent.is_dir() or Path(output).is_dir():
-                raise InputError(f"cannot write {output}: it must be a file in a folder that exists")
-            # Excel reads a CSV as UTF-8 only if it begins with a byte order mark.
-            encoding = "utf-8-sig" if format == "csv" else "utf-8"
-            with replacing(Path(output)) as temporary, temporary.open("w", encoding=encoding, newline="") as file:
-                return export(self._folder, store, table, file, format)
+        :param table: `sites`, `outcomes`, `versions`, `segments`, `labels`, `topics`, `ambiguities` or `changes`.
+        :param output: A path, or a file that is open for text.
+        :param format: `csv` or `jsonl`. By default as the path's suffix says, or else `csv`.
+        """
+        from policytopics.operations.export import export, export_to_file
+
+        with self._reading() as (folder, store):
+            if isinstance(output, str | os.PathLike):
+                return export_to_file(folder, store, table, Path(output), format)
+            return export(folder, store, table, output, format or "csv")
 
     def report(self) -> Path:
         """Write reports/index.html and the pages that it links to, and return its path."""
         from policytopics.explorer import write_report
 
-        return write_report(self._folder)
+        return write_report(Folder(self.path))
 
     def serve(self, *, host: str = "127.0.0.1", port: int = 8000, accept_offers: bool = False) -> None:
-        """Serve the web page until interrupted."""
+        """Serve the web page until interrupted.
+
+        :param host: The address to listen on.
+        :param port: The port. With 0, a free one is picked and logged.
+        :param accept_offers: Let visitors offer policies for the next update.
+        """
         from policytopics.explorer import serve
 
-        serve(self._folder, host, port, accept_offers or self._folder.settings.accept_offers)
+        folder = Folder(self.path)
+        serve(folder, host, port, accept_offers or folder.settings.accept_offers)
 
     def gensim_model(self, model: str = "nmf") -> Any:
         """A copy of one of the current models as gensim's `Nmf`, `LdaModel` or `LsiModel`."""
         from policytopics.operations.gensim_export import gensim_model
 
-        return gensim_model(self._folder, model)
+        return gensim_model(Folder(self.path), model)
 
     def gensim_corpus(self, model: str = "nmf") -> Corpus:
         """The current policies as that model takes them: a re-iterable gensim corpus, streamed from the store."""
         from policytopics.operations.gensim_export import gensim_corpus
 
-        return gensim_corpus(self._folder, model)
+        return gensim_corpus(Folder(self.path), model)

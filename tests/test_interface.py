@@ -38,7 +38,7 @@ RESULTS = {
     "corpus.sources.importing": ["ImportResult"],
     "corpus.store.search": ["Match"],
     "corpus.store.sites": ["Site"],
-    "models.generations.assessment": ["Comparison"],
+    "models.generations.comparison": ["Comparison"],
     "operations.run": ["RunResult"],
     "operations.status": ["Status"],
 }

@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from policytopics import Workspace
+from policytopics.analysis.hermes import corpus_quantiles
 from policytopics.analysis.history import find_families
+from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.store import eligible, sites
 from policytopics.models.generations import PolicyVectors, save_arrays
-from policytopics.operations.fitting import quantiles
 from policytopics.storage import Folder
 from training import datasets
 
@@ -25,8 +26,8 @@ def bundle(folder: Folder, target: Path) -> None:
     with folder.reading() as store:
         generation, policies = folder.required_generation(store), eligible.current_policies(store)
         models, documents = generation.models, sorted({policy.document for policy in policies})
-        tables = quantiles(store, models, folder.categories(), documents, _QUANTILE_SAMPLE)
-        copies = {site for family in find_families(store) for site in family.sites[1:]}
+        tables = corpus_quantiles(store, models, folder.categories(), ENGLISH, documents, _QUANTILE_SAMPLE)
+        copies = {site for family in find_families(store, ENGLISH) for site in family.sites[1:]}
         sectors = sites.column_values(store, "sector")
     # Neighbours are shown to anyone, at work too, so the adult sector lends no names.
     named = [policy for policy in policies if policy.site not in copies and sectors[policy.site] != "adult"][

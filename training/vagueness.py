@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 
 from policytopics.analysis.categories.training import shared_terms
 from policytopics.analysis.measures.vagueness_model import VaguenessModel, sentence_features
-from policytopics.corpus.language import lemmatize
+from policytopics.corpus.language import ENGLISH
 from policytopics.models.generations import save_arrays
 from training import datasets
 
@@ -28,13 +28,11 @@ def rated() -> list[datasets.Row]:
 
 def fit(rows: list[datasets.Row]) -> VaguenessModel:
     """Ridge regression with one more feature: how often the raters marked the sentence's terms as vague."""
-    sentences = lemmatize([row["sentence"] for row in rows])
-    terms = shared_terms(
-        sentences, np.unique([row["doc"] for row in rows], return_inverse=True)[1], 2, keep_stop_words=True
-    )
+    sentences = ENGLISH.lemmatize([row["sentence"] for row in rows])
+    terms = shared_terms(sentences, np.unique([row["doc"] for row in rows], return_inverse=True)[1], 2)
     features = sentence_features(sentences, terms)
     marked = ["\n".join(phrase for phrase, votes in row["vague_phrases"].items() for _ in range(votes)) for row in rows]
-    votes, uses = (np.asarray(terms.count(texts).sum(axis=0))[0] for texts in (lemmatize(marked), sentences))
+    votes, uses = (np.asarray(terms.count(texts).sum(axis=0))[0] for texts in (ENGLISH.lemmatize(marked), sentences))
     rates = np.append(votes / (uses + _UNMARKED_USES), 0)
     model = Ridge(alpha=_ALPHA).fit(
         sparse.hstack([features, (features @ rates)[:, None]]), [row["mean"] for row in rows]

@@ -6,29 +6,20 @@ Start at `CategoryModel`.
 from policytopics.analysis.categories.alignment import Alignment, align_topics
 from policytopics.analysis.categories.evaluation import Evaluation, cross_validate
 from policytopics.analysis.categories.importance import passage_importance
-from policytopics.analysis.categories.labels import (
-    Labelled,
-    label_admitted,
-    labels_stage,
-    segment_scores,
-    stored_labels,
-)
+from policytopics.analysis.categories.labels import CategoryScores, Labels
 from policytopics.analysis.categories.model import CategoryModel, bundled_categories
 from policytopics.analysis.categories.training import Examples, fit_categories
 
 __all__ = [
     "Alignment",
     "CategoryModel",
+    "CategoryScores",
     "Evaluation",
     "Examples",
-    "Labelled",
+    "Labels",
     "align_topics",
     "bundled_categories",
     "cross_validate",
     "fit_categories",
-    "label_admitted",
-    "labels_stage",
     "passage_importance",
-    "segment_scores",
-    "stored_labels",
 ]

@@ -118,9 +118,10 @@ def _p_values(vectors: Floats, components: Floats, frequency: Floats, observed: 
 
     Terms are permuted among those of like frequency, since topics and vocabularies both favour common terms.
     """
-    order = np.argsort(-frequency, kind="stable")
-    strata = np.empty(len(order), np.int64)
-    strata[order] = np.arange(len(order)) // _STRATUM
+    by_frequency = np.argsort(-frequency, kind="stable")
+    strata = np.empty(len(frequency), np.int64)
+    strata[by_frequency] = np.arange(len(frequency)) // _STRATUM
+    # Only the strata that hold some vocabulary's term need to be shuffled.
     used = np.flatnonzero(vectors.any(axis=0))
     involved = np.flatnonzero(np.isin(strata, strata[used]))
     involved = involved[np.argsort(strata[involved], kind="stable")]
@@ -128,6 +129,8 @@ def _p_values(vectors: Floats, components: Floats, frequency: Floats, observed: 
     weights, by_term = vectors[:, involved[places]], np.ascontiguousarray(components.T)
     generator, as_close = np.random.default_rng(0), np.zeros(observed.shape)
     for _ in range(_PERMUTATIONS):
-        shuffled = involved[np.argsort(strata[involved] + generator.random(len(involved)))]
-        as_close += weights @ by_term[shuffled[places]] >= observed
+        # A random fraction added to each term's stratum shuffles the terms within the strata.
+        sort_keys = strata[involved] + generator.random(len(involved))
+        stand_ins = involved[np.argsort(sort_keys)][places]
+        as_close += weights @ by_term[stand_ins] >= observed
     return (as_close + 1) / (_PERMUTATIONS + 1)

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from policytopics.corpus.arrays import Flags, Floats, Ints
+from policytopics.corpus.arrays import Flags, Floats, Ints, owners_of
+from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.lemmas import Lemmas
-from policytopics.corpus.wordlists import words
 from policytopics.models.generations import load_arrays
 from policytopics.models.terms import Matrix, Vocabulary, unit_rows, with_data
 
@@ -30,7 +30,8 @@ def sublinear_tfidf(counts: Matrix, idf: Floats) -> Matrix:
 def segment_features(segments: Lemmas, terms: Vocabulary, idf: Floats) -> list[Matrix]:
     """The body's terms, those of its opening, which often says what it is about, and those of its heading."""
     bodies = segments.bodies()
-    openings = bodies.keep(np.arange(len(bodies.tokens)) - bodies.offsets[bodies.rows] < _OPENING_WORDS)
+    places = np.arange(len(bodies.tokens)) - bodies.offsets[bodies.rows]
+    openings = bodies.keep(places < _OPENING_WORDS)
     body, opening, heading = (
         sublinear_tfidf(terms.count(part), idf) for part in (bodies, openings, segments.headings())
     )
@@ -46,13 +47,18 @@ class Context:
 
     @cached_property
     def _shared(self) -> tuple[Floats, Floats, Floats, Floats]:
-        clipped = np.clip(self.scores[:, :-1], 0, 1)
-        first, last = np.diff(self.owners, prepend=-1) != 0, np.diff(self.owners, append=-1) != 0
-        document = np.cumsum(first) - 1
-        place = np.arange(len(first)) - np.flatnonzero(first)[document]
+        """With a row for each segment: its scores, the previous and the next segment's, and what all categories see."""
+        clipped, log_lengths = np.clip(self.scores[:, :-1], 0, 1), self.scores[:, -1]
+        is_first = np.diff(self.owners, prepend=-1) != 0
+        is_last = np.diff(self.owners, append=-1) != 0
+        before = np.roll(clipped, 1, axis=0) * ~is_first[:, None]
+        after = np.roll(clipped, -1, axis=0) * ~is_last[:, None]
+        document = np.cumsum(is_first) - 1
+        place = np.arange(len(document)) - np.flatnonzero(is_first)[document]
+        # From 0 at a document's first segment to 1 at its last.
         position = place / np.maximum(1, np.bincount(document) - 1)[document]
-        common = np.column_stack([clipped, self.scores[:, -1], position, np.exp(-10 * position), first, last])
-        return clipped, np.roll(clipped, 1, 0) * ~first[:, None], np.roll(clipped, -1, 0) * ~last[:, None], common
+        common = np.column_stack([clipped, log_lengths, position, np.exp(-10 * position), is_first, is_last])
+        return clipped, before, after, common
 
     def features(self, category: int) -> Floats:
         clipped, before, after, common = self._shared
@@ -84,7 +90,7 @@ class CategoryModel:
 
     @cached_property
     def terms(self) -> Vocabulary:
-        return Vocabulary(self.term_names, keep_stop_words=True)
+        return Vocabulary(self.term_names)
 
     def scores(self, segments: Lemmas) -> Floats:
         """Context-free scores, a column for each category, and the segment's log length in the last."""
@@ -104,19 +110,23 @@ class CategoryModel:
     def evidence(self, segments: Lemmas, categories: Ints, count: int = 5) -> list[list[str]]:
         """For each segment, the terms that speak most for the category given for it."""
         features = sparse.hstack(segment_features(segments, self.terms, self.idf), format="csr")
-        rows, terms = np.repeat(np.arange(len(segments)), np.diff(features.indptr)), features.indices % len(self.terms)
+        # For each entry of the matrix: its segment, its term, and what it adds to that segment's score.
+        rows = owners_of(features.indptr)
+        terms = features.indices % len(self.terms)
         pulls = features.data * self.weights[features.indices, categories[rows]] * self._telling[terms]
+        # This sums a term's pulls in the body, the opening and the heading.
         by_term = sparse.csr_matrix((pulls, (rows, terms)), shape=(len(segments), len(self.terms)))
         found = []
         for start, end in pairwise(by_term.indptr.tolist()):
-            best = start + np.argsort(-by_term.data[start:end])[:count]
-            found.append([self.term_names[column] for column in by_term.indices[best[by_term.data[best] > 0]].tolist()])
+            strongest = start + np.argsort(-by_term.data[start:end])[:count]
+            in_favour = strongest[by_term.data[strongest] > 0]
+            found.append([self.term_names[column] for column in by_term.indices[in_favour].tolist()])
         return found
 
     @cached_property
     def _telling(self) -> Flags:
         """Which terms mean something to a reader: they have no marks, and are more than stop words."""
-        stop_words = words("corpus.language", "en", "stop_words")
+        stop_words = ENGLISH.rules.stop_words
         return np.array(["<" not in term and not stop_words.issuperset(term.split()) for term in self.term_names])
 
     def vocabulary(self, count: int = 10) -> dict[str, list[str]]:

@@ -13,10 +13,10 @@ from scipy import sparse
 from policytopics.analysis.categories.model import CategoryModel, Context, segment_features
 from policytopics.corpus.arrays import Flags, Floats, Ints
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.language import lemmatize_segments
-from policytopics.corpus.lemmas import Lemmas
+from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.lemmas import GAP, Lemmas
 from policytopics.corpus.sources import LabelledSet
-from policytopics.models.terms import Matrix, TermSums, Vocabulary, can_be_terms, without_stop_words
+from policytopics.models.terms import Matrix, TermSums, Vocabulary
 
 FOLDS = 5
 MIN_SEGMENTS = 10
@@ -40,7 +40,9 @@ class Examples:
             raise InputError(f"{len(segments)} labelled segments are too few; it takes at least {MIN_SEGMENTS}")
         shares = [[row.get(name, 0) for name in labelled.categories] for policy in policies for row in policy.shares]
         owners = np.repeat(np.arange(len(policies)), [len(policy.segments) for policy in policies])
-        return cls(labelled.categories, lemmatize_segments(segments).lemmas, np.array(shares, dtype=float), owners)
+        return cls(
+            labelled.categories, ENGLISH.lemmatize_segments(segments).lemmas, np.array(shares, dtype=float), owners
+        )
 
     @property
     def labels(self) -> Flags:
@@ -57,26 +59,21 @@ class Examples:
         return type(self)(self.categories, self.segments.take(rows), self.shares[rows], self.owners[rows])
 
 
-def shared_terms(texts: Lemmas, groups: Ints, min_groups: int, *, keep_stop_words: bool) -> Vocabulary:
+def shared_terms(texts: Lemmas, groups: Ints, min_groups: int) -> Vocabulary:
     """The words and pairs that several groups use. A phrase from one policy says nothing about a category."""
-    usable = set(texts.words)
-    if not keep_stop_words:
-        texts = without_stop_words(texts)
-        usable = {word for word, ok in zip(texts.words, can_be_terms(texts.words), strict=True) if ok}
     used: dict[int, set[str]] = {}
     for group, lemmas in zip(groups.tolist(), texts, strict=True):
         names = used.setdefault(group, set())
-        names.update(
-            usable.intersection(lemmas), (f"{a} {b}" for a, b in pairwise(lemmas) if a in usable and b in usable)
-        )
+        names.update(word for word in lemmas if word != GAP)
+        names.update(" ".join(pair) for pair in pairwise(lemmas) if GAP not in pair)
     counts = Counter(name for names in used.values() for name in names)
-    return Vocabulary(tuple(sorted(name for name, count in counts.items() if count >= min_groups)), keep_stop_words)
+    return Vocabulary(tuple(sorted(name for name, count in counts.items() if count >= min_groups)))
 
 
 def vocabulary_matrix(examples: Examples) -> tuple[Vocabulary, TermSums, Matrix]:
     """Liu et al.'s features: TF-IDF of words and pairs, without stop words."""
-    bodies, groups = examples.segments.bodies(), examples.groups
-    terms = shared_terms(bodies, groups, 3 if groups.max() >= 30 else 2, keep_stop_words=False)
+    bodies, groups = ENGLISH.terms(examples.segments), examples.groups
+    terms = shared_terms(bodies, groups, 3 if groups.max() >= 30 else 2)
     if not len(terms):
         raise InputError("the labelled segments have no words in common; it takes more of them")
     counts = terms.count(bodies)
@@ -95,7 +92,8 @@ def _vocabularies(examples: Examples) -> tuple[Vocabulary, Floats, Floats]:
     vocabularies = np.zeros((len(examples.categories), len(terms)), np.float32)
     # A guide is a longer and smoother vocabulary. Guided by the sparse one, a topic takes in its neighbours' words.
     profiles = _ridge(matrix, examples.shares, alpha=3)[0].T
-    profiles *= profiles > np.sort(profiles, axis=1)[:, -_PROFILE_TERMS:][:, :1].clip(0)
+    strongest = np.sort(profiles, axis=1)[:, -_PROFILE_TERMS:]
+    profiles *= profiles > np.maximum(strongest[:, :1], 0)
     groups = examples.groups
     for index, holds in enumerate(examples.labels.T):
         if holds.all() or not holds.any():
@@ -127,13 +125,16 @@ def _calibration(features: Floats, holds: Flags) -> Floats:
 
 def _threshold(probabilities: Floats, holds: Flags) -> float:
     """For calibrated probabilities the best threshold is half the best F1 (Lipton et al. 2014)."""
+    # Entry `i` is for calling the `i + 1` most probable segments positive.
     hits = np.cumsum(holds[np.argsort(-probabilities)])
-    return max(0.25, float((hits / (np.arange(1, len(hits) + 1) + hits[-1])).max()))
+    predictions, positives = np.arange(1, len(hits) + 1), hits[-1]
+    half_f1 = hits / (predictions + positives)
+    return max(0.25, float(half_f1.max()))
 
 
 def fit_categories(examples: Examples, accuracy: Sequence[float] = ()) -> CategoryModel:
     bodies, groups = examples.segments.bodies(), examples.groups
-    terms = shared_terms(bodies, groups, 2, keep_stop_words=True)
+    terms = shared_terms(bodies, groups, 2)
     idf = TermSums.of(terms.count(bodies)).idf
     features = sparse.hstack(segment_features(examples.segments, terms, idf), format="csr")
     # The second step must learn from scores as they are on unseen policies.

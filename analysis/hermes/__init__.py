@@ -9,33 +9,31 @@ from policytopics.analysis.hermes.analyzer import (
     SHORT_WORDS,
     Analysis,
     Hermes,
+    TopicShare,
     analyze,
-    percentiles,
     reference,
     refusal,
-    topic_mix,
 )
-from policytopics.analysis.hermes.neighbours import WordCounts
+from policytopics.analysis.hermes.percentiles import QUANTILE_SAMPLE, corpus_quantiles, percentiles_of
 from policytopics.analysis.hermes.relations import Lexicon, Relation
-from policytopics.analysis.hermes.review import corpus_scores, review_documents
-from policytopics.analysis.hermes.typicality import quantiles_of
+from policytopics.analysis.hermes.review import Review, Scores
 
 __all__ = [
     "CAVEAT",
+    "QUANTILE_SAMPLE",
     "SHORT_WORDS",
     "Ambiguity",
     "Analysis",
     "Hermes",
     "Lexicon",
     "Relation",
-    "WordCounts",
+    "Review",
+    "Scores",
+    "TopicShare",
     "analyze",
-    "corpus_scores",
+    "corpus_quantiles",
     "find_ambiguities",
-    "percentiles",
-    "quantiles_of",
+    "percentiles_of",
     "reference",
     "refusal",
-    "review_documents",
-    "topic_mix",
 ]

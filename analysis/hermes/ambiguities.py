@@ -8,11 +8,11 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from policytopics.analysis.annotated import AnnotatedDocuments
-from policytopics.analysis.categories import CategoryModel, passage_importance
+from policytopics.analysis.categories import passage_importance
 from policytopics.analysis.hermes.ambiguity_rules import Hit, Rules, with_discovered
 from policytopics.analysis.measures import bundled_vagueness
 from policytopics.corpus.document import Document
-from policytopics.corpus.language import lemmatize, sentence_spans
+from policytopics.corpus.language import ENGLISH
 
 _SENTENCE_CHARACTERS = 1000
 
@@ -47,7 +47,7 @@ class _Located(NamedTuple):
 def _locate(rules: Rules, document: Document) -> Iterator[_Located]:
     for position, (segment, offset) in enumerate(zip(document.segments, document.layout()[1], strict=True)):
         hits = rules.find(segment.text)
-        spans = sentence_spans(segment.text) if hits else []
+        spans = ENGLISH.sentence_spans(segment.text) if hits else []
         for hit in hits:
             start, end = spans[bisect_right(spans, hit.start, key=itemgetter(0)) - 1]
             start, end = (
@@ -57,16 +57,14 @@ def _locate(rules: Rules, document: Document) -> Iterator[_Located]:
             yield _Located(hit, position, offset, segment.text[start:end], offset + start)
 
 
-def find_ambiguities(
-    model: CategoryModel, discovered: Mapping[str, str], batch: AnnotatedDocuments
-) -> list[list[Ambiguity]]:
+def find_ambiguities(discovered: Mapping[str, str], batch: AnnotatedDocuments) -> list[list[Ambiguity]]:
     """Each document's ambiguities, ranked by the sentence's vagueness and by what its passage is about."""
     rules = with_discovered(discovered)
     located = [list(_locate(rules, document)) for document in batch.documents]
     sentences = list(dict.fromkeys(one.sentence for found in located for one in found))
-    vague = dict(zip(sentences, bundled_vagueness().scores(lemmatize(sentences)).tolist(), strict=True))
-    matters = passage_importance(model.categories, batch.labelled.probabilities)
-    return [_ranked(found, vague, matters[batch.labelled.rows(index)].tolist()) for index, found in enumerate(located)]
+    vague = dict(zip(sentences, bundled_vagueness().scores(ENGLISH.lemmatize(sentences)).tolist(), strict=True))
+    matters = passage_importance(batch.categories.categories, batch.probabilities)
+    return [_ranked(found, vague, matters[batch.rows(index)].tolist()) for index, found in enumerate(located)]
 
 
 def _ranked(found: list[_Located], vague: Mapping[str, float], matters: Sequence[float]) -> list[Ambiguity]:

@@ -14,12 +14,15 @@ from policytopics.analysis.hermes import neighbours, typicality
 from policytopics.analysis.hermes.ambiguities import Ambiguity
 from policytopics.analysis.hermes.evidence import CategoryEvidence, Passage
 from policytopics.analysis.hermes.neighbours import Neighbour
+from policytopics.analysis.hermes.percentiles import percentiles_of
 from policytopics.analysis.hermes.relations import Lexicon
-from policytopics.analysis.hermes.review import review_documents
+from policytopics.analysis.hermes.review import Review, review_documents
+from policytopics.analysis.themes import topic_shares, topic_weights
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text, is_policy
-from policytopics.corpus.language import ENGLISH, UNKNOWN
+from policytopics.corpus.language import ENGLISH, UNKNOWN, Language
+from policytopics.corpus.lemmas import WordCounts
 from policytopics.models.generations import Generation
 
 REFERENCE = Path(__file__).parent / "data" / "reference"
@@ -68,24 +71,11 @@ def refusal(document: Document) -> str | None:
     """Why a document cannot be analysed, if it cannot."""
     if not document.segments:
         return "The text is empty."
-    if document.language not in (ENGLISH, UNKNOWN):
+    if document.language not in (ENGLISH.code, UNKNOWN):
         return f"The text is not English (it looks like '{document.language}'), and only English can be analysed."
     if document.words < MIN_WORDS and len(document.text) < 10 * MIN_WORDS:
         return f"The text is too short to analyse: {document.words} words, where it takes {MIN_WORDS}."
-    return None if document.language == ENGLISH else "The text is not English, and only English can be analysed."
-
-
-def percentiles(generation: Generation, scores: Mapping[str, float | None]) -> dict[str, float]:
-    tables = generation.quantiles
-    return {
-        name: typicality.percentile(x, tables[name]) for name, x in scores.items() if x is not None and tables.get(name)
-    }
-
-
-def topic_mix(generation: Generation, names: Mapping[int, str], shares: Sequence[float]) -> list[TopicShare]:
-    topics = zip(generation.summary.topics["nmf"], shares, strict=True)
-    mix = (TopicShare(topic.id, names.get(topic.id, topic.name), round(share, 4)) for topic, share in topics if share)
-    return sorted(mix, key=lambda topic: -topic.share)
+    return None if document.language == ENGLISH.code else "The text is not English, and only English can be analysed."
 
 
 @dataclass(frozen=True)
@@ -93,15 +83,16 @@ class Hermes:
     """`sites` names those that show each of the generation's policies, and `names` are the user's for its topics."""
 
     generation: Generation
+    language: Language
     categories: CategoryModel
     sites: Mapping[int, Sequence[str]]
     names: Mapping[int, str] = field(default_factory=dict)
-    read_counts: Callable[[list[int]], neighbours.WordCounts] | None = None
+    read_counts: Callable[[list[int]], WordCounts] | None = None
     is_reference: bool = False
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.generation.models)
+        return Lexicon(self.generation.models, self.language)
 
     def analyze(
         self,
@@ -117,13 +108,12 @@ class Hermes:
         facts = (document.text, document.words, document.language, verdict, generation)
         if reason := refusal(document):
             return Analysis(*facts, [reason])
-        batch = AnnotatedDocuments.of(self.categories, [document])
-        [found] = review_documents(models, self.categories, self.lexicon.discovered, batch)
-        ranks = percentiles(self.generation, found.scores)
-        counts, read = batch.lemmas.count_by_document(batch.labelled.owners, batch.prose, 1), self.read_counts
-        [vector] = models.lsi.transform(
-            models.policy_sums.unscaled_log_entropy(models.terms.words.from_counts(*counts))
-        )
+        batch = AnnotatedDocuments.of(self.categories, self.language, [document])
+        [review] = self.review(batch)
+        [shares] = self.infer_shares(batch)
+        ranks = percentiles_of(self.generation, review.scores)
+        counts, read = batch.word_counts(), self.read_counts
+        [vector] = models.project(counts)
         refine = (lambda ids: neighbours.wording_similarities(models, counts, read(ids))) if read else None
         return Analysis(
             *facts,
@@ -131,17 +121,36 @@ class Hermes:
             typicality=ranks["typicality"],
             # The paper's division by S₁ cancels against the maximum's.
             signature_score=round(float(np.clip(vector[0] / models.policy_vectors.largest_projection, 0, 1)), 4),
-            ambiguities=found.ambiguities[: None if all_ambiguities else FIRST_AMBIGUITIES],
-            ambiguity_count=len(found.ambiguities),
-            ambiguity_rate=found.scores["ambiguity_rate"],
-            vagueness=found.scores["vagueness"],
-            reading_grade=found.scores["reading_grade"],
+            ambiguities=review.ambiguities[: None if all_ambiguities else FIRST_AMBIGUITIES],
+            ambiguity_count=len(review.ambiguities),
+            ambiguity_rate=review.scores["ambiguity_rate"],
+            vagueness=review.scores["vagueness"],
+            reading_grade=review.scores["reading_grade"],
             percentiles=ranks,
             neighbours=neighbours.nearest(vector, models.policy_vectors, self.sites, leave_out, refine),
-            categories=found.categories,
-            topics=topic_mix(self.generation, self.names, found.topics),
-            unusual=found.unusual,
+            categories=review.categories,
+            topics=self.topic_mix(shares),
+            unusual=review.unusual,
         )
+
+    def review(self, batch: AnnotatedDocuments) -> list[Review]:
+        return review_documents(self.generation.models, self.lexicon.discovered, batch)
+
+    def infer_shares(self, batch: AnnotatedDocuments) -> list[dict[int, float]]:
+        """The share of each NMF topic, by its id, in documents for which none is stored."""
+        models, ids = self.generation.models, [topic.id for topic in self.generation.summary.topics["nmf"]]
+        weights = topic_weights(models, "nmf", models.terms.count(batch.terms))
+        shares = topic_shares(weights[batch.prose], batch.owners[batch.prose], len(batch))
+        return [dict(zip(ids, row, strict=True)) for row in shares.tolist()]
+
+    def topic_mix(self, shares: Mapping[int, float]) -> list[TopicShare]:
+        """The NMF topics that have a share, with their names, the largest first."""
+        mix = (
+            TopicShare(topic.id, self.names.get(topic.id, topic.name), round(shares[topic.id], 4))
+            for topic in self.generation.summary.topics["nmf"]
+            if shares[topic.id]
+        )
+        return sorted(mix, key=lambda topic: -topic.share)
 
     def _warnings(self, document: Document, verdict: bool | None, typical: float) -> list[str]:
         warnings = []
@@ -158,7 +167,7 @@ class Hermes:
 def reference() -> Hermes:
     names = json.loads((REFERENCE / "sites.json").read_bytes())
     sites = {row: [name] for row, name in enumerate(names)}
-    return Hermes(Generation.read(REFERENCE), bundled_categories(), sites, is_reference=True)
+    return Hermes(Generation.read(REFERENCE), ENGLISH, bundled_categories(), sites, is_reference=True)
 
 
 def analyze(text: str) -> Analysis:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from policytopics.analysis.annotated import AnnotatedDocuments
-from policytopics.analysis.categories import CategoryModel
 from policytopics.corpus.document import Document
 
 
@@ -35,23 +34,26 @@ def passage_at(document: Document, position: int) -> Passage:
     return Passage(int(position), document.segments[position].heading, document.segments[position].text)
 
 
-def category_evidence(model: CategoryModel, batch: AnnotatedDocuments) -> list[list[CategoryEvidence]]:
-    labelled, width = batch.labelled, len(model.categories)
-    spans = [labelled.rows(index) for index in range(len(batch.documents))]
-    best = [labelled.probabilities[span].argmax(axis=0) for span in spans]
-    rows = np.concatenate([positions + span.start for positions, span in zip(best, spans, strict=True)])
-    evidence = iter(model.evidence(batch.lemmas.take(rows), np.tile(np.arange(width), len(spans))))
+def category_evidence(batch: AnnotatedDocuments) -> list[list[CategoryEvidence]]:
+    """For each document, a row for each category."""
+    model = batch.categories
+    spans = [batch.rows(index) for index in range(len(batch))]
+    # For each document and category, the position of the most probable segment.
+    surest = [batch.probabilities[span].argmax(axis=0) for span in spans]
+    surest_rows = np.concatenate([span.start + positions for span, positions in zip(spans, surest, strict=True)])
+    their_categories = np.tile(np.arange(len(model.categories)), len(batch))
+    terms = iter(model.evidence(batch.lemmas.take(surest_rows), their_categories))
     return [
         [
             CategoryEvidence(
                 category=name,
-                found=bool(labelled.holds[span.start + position, column]),
-                probability=round(float(labelled.probabilities[span.start + position, column]), 3),
-                positions=labelled.holds[span, column].nonzero()[0].tolist(),
+                found=bool(batch.holds[span.start + position, column]),
+                probability=round(float(batch.probabilities[span.start + position, column]), 3),
+                positions=batch.holds[span, column].nonzero()[0].tolist(),
                 passage=passage_at(document, position),
-                terms=next(evidence),
+                terms=next(terms),
             )
             for column, (name, position) in enumerate(zip(model.categories, positions.tolist(), strict=True))
         ]
-        for document, span, positions in zip(batch.documents, spans, best, strict=True)
+        for document, span, positions in zip(batch.documents, spans, surest, strict=True)
     ]

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from policytopics.corpus.arrays import Floats, Ints
-from policytopics.corpus.lemmas import Lemmas
+from policytopics.corpus.arrays import Floats
+from policytopics.corpus.lemmas import WordCounts
 from policytopics.models.generations import FittedModels, PolicyVectors
-from policytopics.models.terms import Vocabulary, unit, unit_rows, with_data
+from policytopics.models.terms import Matrix, Vocabulary, unit, unit_rows, with_data
 
 COUNT = 10
 # Policies this close to one another are copies of one template.
 COPY_SIMILARITY = 0.95
 _CANDIDATES = 1000
-# Distinct lemmas, and how often each occurs.
-WordCounts = tuple[Lemmas, Ints]
 
 
 @dataclass(frozen=True)
@@ -30,12 +28,15 @@ class Neighbour:
 
 def wording_similarities(models: FittedModels, policy: WordCounts, others: WordCounts) -> Floats:
     """Cosines over all words, with log-entropy weights. A word that the corpus does not know weighs most."""
-    terms = Vocabulary(tuple(dict.fromkeys([*policy[0].words, *others[0].words])))
-    columns = np.array([models.terms.words.columns.get(name, -1) for name in terms.names])
-    weights = np.append(models.policy_sums.entropy, 1)[columns]
-    matrices = (terms.from_counts(*counts) for counts in (policy, others))
-    own, theirs = (unit_rows(with_data(matrix, np.log1p(matrix.data) * weights[matrix.indices])) for matrix in matrices)
-    return np.asarray((theirs @ own.T).toarray()[:, 0])
+    words = Vocabulary(tuple(dict.fromkeys([*policy.distinct.words, *others.distinct.words])))
+    entropy = dict(zip(models.terms.words.names, models.policy_sums.entropy.tolist(), strict=True))
+    weights = np.array([entropy.get(word, 1.0) for word in words.names])
+
+    def weighted(counted: WordCounts) -> Matrix:
+        counts = words.from_counts(counted)
+        return unit_rows(with_data(counts, np.log1p(counts.data) * weights[counts.indices]))
+
+    return np.asarray((weighted(others) @ weighted(policy).T).toarray()[:, 0])
 
 
 def nearest(

@@ -3,20 +3,22 @@
 Start at `changes`, which ranks the `diffs` between versions, or at `trends`.
 """
 
-from policytopics.analysis.history.changes import Change, cache_diffs, find_changes, rank_changes
-from policytopics.analysis.history.families import Family, find_families
+from policytopics.analysis.history.changes import Change, find_changes, rank_changes
+from policytopics.analysis.history.diffs import Diffs
+from policytopics.analysis.history.families import Family, FamilySignatures, find_families
 from policytopics.analysis.history.panel import MONTHS, Panel
 from policytopics.analysis.history.trends import Point, Series, Trends, moving_phrases, standing_series, trend_points
 
 __all__ = [
     "MONTHS",
     "Change",
+    "Diffs",
     "Family",
+    "FamilySignatures",
     "Panel",
     "Point",
     "Series",
     "Trends",
-    "cache_diffs",
     "find_changes",
     "find_families",
     "moving_phrases",

@@ -14,7 +14,6 @@ from policytopics.corpus import limits
 from policytopics.corpus.extraction import BULLET
 from policytopics.corpus.wordlists import words
 
-VERSION = 1
 _REVERSAL = 4.0
 _HEDGES = words("analysis.history", "changes", "hedges")
 _FILLERS = words("analysis.history", "changes", "fillers")

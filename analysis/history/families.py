@@ -1,18 +1,22 @@
 """Template families: policies that are near-copies of each other, by MinHash (Broder 1997) in near-linear time."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from policytopics.corpus.arrays import Ints
-from policytopics.corpus.runtime import batched
+from policytopics.corpus.language import Language
+from policytopics.corpus.lemmas import Lemmas
+from policytopics.corpus.stages import DocumentStage
 from policytopics.corpus.store import Store, eligible, lemmas
 
 # The Jaccard similarity of two policies' sets of lemmas at which they are copies.
 SIMILARITY = 0.75
 _BANDS, _ROWS = 16, 6
 _LEADERS_PER_BUCKET = 10
+_HASH = np.dtype("<u4")
 
 
 @dataclass(frozen=True)
@@ -23,36 +27,60 @@ class Family:
     sites: list[str]
 
 
-def _signatures(store: Store, ids: list[int]) -> Ints:
-    distinct, _ = lemmas.counts(store, ids)
-    word_ids = lemmas.ids_of(store, distinct.words).astype(np.uint64)
+@dataclass(frozen=True)
+class FamilySignatures(DocumentStage):
+    """Each document's MinHash signature: for each of many hash functions, the lowest hash among its distinct lemmas."""
+
+    language: Language
+
+    name = "family_signatures"
+    activity = "Finding template signatures"
+    chunk_size = 2000
+
+    @property
+    def version(self) -> str:
+        return f"{_BANDS * _ROWS}-{self.language.topic_version}"
+
+    def read(self, store: Store, ids: Sequence[int]) -> tuple[Lemmas, Ints]:
+        distinct = lemmas.counts(store, ids).distinct
+        return distinct, lemmas.ids_of(store, distinct.words)
+
+    def compute(self, chunk: tuple[Lemmas, Ints]) -> list[bytes]:
+        distinct, word_ids = chunk
+        hashes = _hashes(word_ids)
+        by_document = np.split(distinct.tokens, distinct.offsets[1:-1])
+        return [hashes[tokens].min(axis=0, initial=np.iinfo(_HASH).max).tobytes() for tokens in by_document]
+
+
+def _hashes(word_ids: Ints) -> Ints:
+    """A row for each word and a column for each hash function. The mixing is that of SplitMix64."""
     salts = np.random.default_rng(0).integers(1, 2**63, _BANDS * _ROWS, dtype=np.uint64)
-    mixed = (word_ids[:, None] + salts) * np.uint64(0x9E3779B97F4A7C15)
-    hashes = ((mixed ^ mixed >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9) >> np.uint64(32)).astype(np.uint32)
-    return np.array([hashes[tokens].min(axis=0) for tokens in np.split(distinct.tokens, distinct.offsets[1:-1])])
+    mixed = (word_ids.astype(np.uint64)[:, None] + salts) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
+    high_bits: Ints = (mixed >> np.uint64(32)).astype(_HASH)
+    return high_bits
 
 
-def find_families(store: Store) -> list[Family]:
+def find_families(store: Store, language: Language) -> list[Family]:
     """The largest first. A policy joins the leader that it most resembles, so likeness cannot drift."""
-    shown = defaultdict(list)
-    for policy in eligible.current_policies(store):
-        shown[policy.document].append(policy.site)
+    shown = eligible.sites_by_document(store)
+    signatures = FamilySignatures(language).results(store, list(shown))
     buckets: defaultdict[tuple[int, bytes], list[int]] = defaultdict(list)
     leaders: list[Ints] = []
     members: list[list[str]] = []
-    for ids in batched(shown, 2000):
-        for document, signature in zip(ids, _signatures(store, ids), strict=True):
-            keys = list(enumerate(map(np.ndarray.tobytes, signature.reshape(_BANDS, _ROWS))))
-            near = sorted({leader for key in keys for leader in buckets.get(key, ())})
-            likeness = (
-                (np.array([leaders[leader] for leader in near]) == signature).mean(axis=1) if near else np.zeros(1)
-            )
+    for sites, packed in zip(shown.values(), signatures, strict=True):
+        signature = np.frombuffer(packed, _HASH)
+        # Only a leader that agrees on a whole band is looked at.
+        bands = [(number, band.tobytes()) for number, band in enumerate(signature.reshape(_BANDS, _ROWS))]
+        near = sorted({leader for band in bands for leader in buckets.get(band, ())})
+        if near:
+            likeness = (np.array([leaders[leader] for leader in near]) == signature).mean(axis=1)
             if likeness.max() >= SIMILARITY:
-                members[near[likeness.argmax()]] += shown[document]
+                members[near[likeness.argmax()]] += sites
                 continue
-            for key in keys:
-                if len(buckets[key]) < _LEADERS_PER_BUCKET:
-                    buckets[key].append(len(leaders))
-            leaders.append(signature)
-            members.append(list(shown[document]))
+        for band in bands:
+            if len(buckets[band]) < _LEADERS_PER_BUCKET:
+                buckets[band].append(len(leaders))
+        leaders.append(signature)
+        members.append(list(sites))
     return sorted((Family(len(names), names) for names in members if len(names) > 1), key=lambda family: -family.size)

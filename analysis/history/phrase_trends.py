@@ -5,13 +5,14 @@ Each site's policy at the end is compared with its own at the start, so a changi
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from policytopics.corpus.arrays import Ints
+from policytopics.corpus.arrays import Flags, Ints
+from policytopics.corpus.language import Language
 from policytopics.corpus.runtime import batched
 from policytopics.corpus.store import Store, lemmas
-from policytopics.models.terms import can_be_terms
 
 COUNT = 25
 _MAX_SITES = 1000
@@ -33,75 +34,78 @@ class PhraseTrend:
     share_after: float
 
 
-def _phrases(store: Store, document_ids: Sequence[int]) -> Iterator[Ints]:
+def _phrases(store: Store, language: Language, document_ids: Sequence[int]) -> Iterator[Ints]:
     """The sorted keys of each document's runs of one to three lemmas that begin and end with a term."""
     for ids in batched(document_ids, 100):
-        segments, owners, prose = lemmas.of_documents(store, ids)
-        segments = segments.keep(prose[segments.rows])
-        word_ids = lemmas.ids_of(store, segments.words)
-        plain = np.array([word[0] != "<" for word in segments.words], dtype=bool) & (word_ids < 1 << _BITS)
-        tables = (word_ids, can_be_terms(segments.words) & plain, plain)
-        bounds = segments.offsets[np.searchsorted(owners, np.arange(1, len(ids)))]
-        for part in np.split(segments.tokens, bounds):
-            tokens, edge, inner = (table[part] for table in tables)
-            pairs = tokens[:-1] << _BITS | tokens[1:]
-            triples = pairs[:-1] << _BITS | tokens[2:]
-            keys = (tokens[edge], pairs[edge[:-1] & edge[1:]], triples[edge[:-2] & inner[1:-1] & edge[2:]])
+        prose = lemmas.contents(store, ids).only_prose()
+        segments = lemmas.of_segments(store, prose.segment_ids.tolist())
+        # For each token: its lemma's id, whether it may stand in a phrase, and whether it may stand at either end.
+        token_ids = lemmas.ids_of(store, segments.words)[segments.tokens]
+        may_be_inside = segments.flags(lambda word: word[0] != "<") & (token_ids < 2**_BITS)
+        may_be_edge = segments.flags(language.can_be_term) & may_be_inside
+        first_segments = np.searchsorted(prose.owners, np.arange(len(ids) + 1))
+        for start, end in pairwise(segments.offsets[first_segments]):
+            words, inside, edge = token_ids[start:end], may_be_inside[start:end], may_be_edge[start:end]
+            pairs = (words[:-1] << _BITS) | words[1:]
+            triples = (pairs[:-1] << _BITS) | words[2:]
+            keys = (words[edge], pairs[edge[:-1] & edge[1:]], triples[edge[:-2] & inside[1:-1] & edge[2:]])
             yield np.unique(np.concatenate(keys))
 
 
 def rising_and_fading(
-    store: Store, pairs: Sequence[tuple[int, int]], start: str, end: str
+    store: Store, language: Language, pairs: Sequence[tuple[int, int]], start: str, end: str
 ) -> tuple[list[PhraseTrend], list[PhraseTrend]]:
     """The rising and the fading phrases, from each site's document at the start and at the end."""
     pairs = list(pairs[:: len(pairs) // _MAX_SITES + 1])
+    if not pairs:
+        return [], []
     ids = sorted({id_ for pair in pairs for id_ in pair})
-    phrases = dict(zip(ids, _phrases(store, ids), strict=True))
+    phrases = dict(zip(ids, _phrases(store, language, ids), strict=True))
     # Sites that share one policy made one decision.
-    distinct = list(dict.fromkeys(pairs))
-    sides = [np.concatenate([phrases[pair[side]] for pair in distinct] or [np.zeros(0, np.int64)]) for side in (0, 1)]
-    keys, inverse = np.unique(np.concatenate(sides), return_inverse=True)
-    before, after = (np.bincount(part, minlength=len(keys)) for part in np.split(inverse, [len(sides[0])]))
+    decisions = list(dict.fromkeys(pairs))
+    old_keys = np.concatenate([phrases[old] for old, _ in decisions])
+    new_keys = np.concatenate([phrases[new] for _, new in decisions])
+    keys, places = np.unique(np.concatenate((old_keys, new_keys)), return_inverse=True)
+    before = np.bincount(places[: len(old_keys)], minlength=len(keys))
+    after = np.bincount(places[len(old_keys) :], minlength=len(keys))
     # Policies grow, and every phrase with them. Only what goes beyond that is a move.
     growth = max(1, after.sum()) / max(1, before.sum())
-    expected = len(distinct) * (1 - (1 - before / max(1, len(distinct))) ** growth)
+    expected = len(decisions) * (1 - (1 - before / len(decisions)) ** growth)
     scores = (after - expected) / np.sqrt(after + before + 10)
 
     def strongest(sign: int) -> list[PhraseTrend]:
-        order = np.argsort(-sign * scores, kind="stable")[:_CANDIDATES]
-        best = keys[order[sign * (after - before)[order] >= _MIN_MOVES]]
+        candidates = np.argsort(-sign * scores, kind="stable")[:_CANDIDATES]
+        moves = sign * (after - before)[candidates]
+        best = keys[candidates[moves >= _MIN_MOVES]]
         has = {id_: np.isin(best, found, assume_unique=True) for id_, found in phrases.items()}
-        had, have = (
-            np.array([has[pair[side]] for pair in pairs], dtype=bool).reshape(len(pairs), len(best)) for side in (0, 1)
-        )
+        # A row for each site and a column for each of the best phrases.
+        had, have = np.array([has[old] for old, _ in pairs]), np.array([has[new] for _, new in pairs])
+        shares_before, shares_after = had.mean(axis=0).tolist(), have.mean(axis=0).tolist()
         names = [_name(store, key) for key in best.tolist()]
         return [
-            PhraseTrend(
-                names[i], start, end, len(pairs), round(float(had[:, i].mean()), 4), round(float(have[:, i].mean()), 4)
-            )
-            for i in _distinct(names, had != have)
+            PhraseTrend(names[i], start, end, len(pairs), round(shares_before[i], 4), round(shares_after[i], 4))
+            for i in _distinct(language, names, had != have)
         ]
 
     return strongest(1), strongest(-1)
 
 
 def _name(store: Store, key: int) -> str:
-    ids = [key >> shift & (1 << _BITS) - 1 for shift in (2 * _BITS, _BITS, 0)]
+    ids = [(key >> shift) % 2**_BITS for shift in (2 * _BITS, _BITS, 0)]
     return " ".join(lemmas.words_of(store, np.array([id_ for id_ in ids if id_])))
 
 
-def _distinct(names: Sequence[str], moved: np.ndarray) -> list[int]:
+def _distinct(language: Language, names: Sequence[str], moved: Flags) -> list[int]:
     """One phrase for each event: of those that share a word and moved on the same sites, the fullest."""
     chosen: list[int] = []
     for index, name in enumerate(names):
+        words = name.split()
         for place, other in enumerate(chosen):
-            shared = (moved[:, index] & moved[:, other]).sum() / max(1, (moved[:, index] | moved[:, other]).sum())
-            if shared >= (0.8 if set(name.split()).isdisjoint(names[other].split()) else 0.5):
-                if (
-                    shared >= 0.75
-                    and f" {names[other]} " in f" {name} "
-                    and name.count(" ") == sum(can_be_terms(name.split())) - 1
-                ):
+            both, either = moved[:, index] & moved[:, other], moved[:, index] | moved[:, other]
+            overlap = both.sum() / max(1, either.sum())
+            if overlap >= (0.8 if set(words).isdisjoint(names[other].split()) else 0.5):
+                is_fuller = f" {names[other]} " in f" {name} " and all(map(language.can_be_term, words))
+                if overlap >= 0.75 and is_fuller:
                     chosen[place] = index
                 break
         else:

@@ -55,7 +55,7 @@ class ComparableText:
     def sentences(self) -> list[Sentence]:
         found: list[Sentence] = []
         lead: Words = ()
-        heading, english = "", self.document.language == ENGLISH
+        heading, english = "", self.document.language == ENGLISH.code
         for position, segment in enumerate(self.document.segments):
             if segment.heading != heading:
                 found += (

@@ -5,19 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-import numpy as np
-
 from policytopics.analysis.history.panel import Panel
 from policytopics.analysis.history.phrase_trends import PhraseTrend, rising_and_fading
-from policytopics.analysis.themes import topic_weights
-from policytopics.corpus.preparation import DOCUMENTS_PER_CHUNK
-from policytopics.corpus.runtime import batched
-from policytopics.corpus.store import Store, labels, lemmas
-from policytopics.models.generations import FittedModels
+from policytopics.analysis.themes import TopicShares
+from policytopics.corpus.language import Language
+from policytopics.corpus.store import Store, labels
+from policytopics.models.summary import Topic
 
 MEASURES = ("words", "reading_grade", "vagueness")
-# A policy has a topic if the topic leads one of its segments with this weight.
-_LEADING_WEIGHT = 0.2
 
 
 @dataclass(frozen=True)
@@ -66,37 +61,31 @@ def trend_points(panel: Panel, series: Sequence[Series], groups: Mapping[str, st
 
 
 def standing_series(
-    store: Store, panel: Panel, categories: Sequence[str], models: FittedModels | None, topic_names: Sequence[str]
+    store: Store, panel: Panel, categories: Sequence[str], shares: TopicShares | None, topics: Sequence[Topic]
 ) -> list[Series]:
-    """The categories, the topics and the measures of the panel's documents that have been labelled."""
+    """The categories, the NMF topics and the measures of the panel's documents that have been measured.
+
+    A document has a topic if that topic leads one of its segments.
+    """
     measures = labels.measures(store)
     ids = sorted({document for period in panel.periods for _, document in panel.in_force(period)} & measures.keys())
     covered = set(labels.categories_by_document(store)) if ids else set()
     series = [Series("category", name, {id_: (id_, name) in covered for id_ in ids}) for name in categories]
-    if models and ids:
-        present = np.vstack([_topics_present(store, models, chunk) for chunk in batched(ids, DOCUMENTS_PER_CHUNK)])
-        series += (
-            Series("topic", name, dict(zip(ids, has, strict=True)))
-            for name, has in zip(topic_names, present.T.tolist(), strict=True)
-        )
+    if shares:
+        leading = {id_: found.leading for id_, found in zip(ids, shares.of_documents(store, ids), strict=True)}
+        for topic in topics:
+            series.append(Series("topic", f"{topic.id}. {topic.name}", {id_: topic.id in leading[id_] for id_ in ids}))
     for index, name in enumerate(MEASURES):
-        series.append(
-            Series("measure", name, {id_: value for id_ in ids if (value := measures[id_][index]) is not None})
-        )
+        values = {id_: value for id_ in ids if (value := measures[id_][index]) is not None}
+        series.append(Series("measure", name, values))
     return series
 
 
-def _topics_present(store: Store, models: FittedModels, ids: Sequence[int]) -> np.ndarray:
-    segments, owners, prose = lemmas.of_documents(store, ids)
-    weights = topic_weights(models, segments.bodies(), prose)
-    present, led = np.zeros((len(ids), weights.shape[1]), dtype=bool), weights.max(axis=1) >= _LEADING_WEIGHT
-    present[owners[led], weights.argmax(axis=1)[led]] = True
-    return present
-
-
-def moving_phrases(store: Store, panel: Panel, periods: range) -> tuple[list[PhraseTrend], list[PhraseTrend]]:
+def moving_phrases(
+    store: Store, language: Language, panel: Panel, periods: range
+) -> tuple[list[PhraseTrend], list[PhraseTrend]]:
     if len(periods) < 2:
         return [], []
     prepared, last = labels.measures(store).keys(), dict(panel.in_force(periods[-1]))
     pairs = [(first, last[site]) for site, first in panel.in_force(periods[0]) if {first, last[site]} <= prepared]
-    return rising_and_fading(store, pairs, panel.name(periods[0]), panel.name(periods[-1]))
+    return rising_and_fading(store, language, pairs, panel.name(periods[0]), panel.name(periods[-1]))

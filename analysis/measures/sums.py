@@ -1,57 +1,90 @@
-"""Reading grade and vagueness, as sums over segments that can be cached and added up."""
+"""The stages for reading grade and vagueness.
+
+Each distinct segment is reduced to four sums, and a document's measures follow from the totals over its prose.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from policytopics.analysis.measures.syllables import words_and_syllables
 from policytopics.analysis.measures.vagueness_model import bundled_vagueness
-from policytopics.corpus.arrays import Floats, offsets_of
+from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.document import Segment
+from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.lemmas import Lemmas
+from policytopics.corpus.stages import DocumentStage, SegmentStage, packed_rows, unpacked_rows
+from policytopics.corpus.store import Store, documents, labels, lemmas
 
 SUMS = ("words", "syllables", "sentences", "vagueness")
 
 
-def _among(letters: bytes) -> np.ndarray:
-    table = np.zeros(256, dtype=bool)
-    table[list(letters)] = True
-    return table
+class Measures(NamedTuple):
+    """The Flesch-Kincaid grade and the sentences' mean vagueness. Both are None for a text without a sentence."""
+
+    reading_grade: float | None
+    vagueness: float | None
 
 
-_LETTER, _VOWEL = _among(b"abcdefghijklmnopqrstuvwxyz'"), _among(b"aeiouy")
-_SOUNDED_BEFORE_S, _SOUNDED_BEFORE_D = _among(b"cghsxz"), _among(b"dt")
-
-
-def words_and_syllables(texts: Sequence[str]) -> tuple[Floats, Floats]:
-    """A syllable is a run of vowels, unless it is the silent e of "share", "shares" or "shared"."""
-    encoded = [text.replace("’", "'").encode("ascii", "ignore").lower() + b" " for text in texts]
-    text = np.frombuffer(b"   " + b"".join(encoded) + b"  ", np.uint8)
-    letter, vowel = _LETTER[text], _VOWEL[text]
-    word_starts = np.flatnonzero(letter[1:] & ~letter[:-1]) + 1
-    runs = np.flatnonzero(vowel[1:] & ~vowel[:-1]) + 1
-    e = runs[text[runs] == ord("e")]
-    before, after = text[e - 1], text[e + 1]
-    inflected = ((after == ord("s")) & ~_SOUNDED_BEFORE_S[before]) | ((after == ord("d")) & ~_SOUNDED_BEFORE_D[before])
-    final = ~letter[e + 1] | (inflected & ~letter[e + 2])
-    not_alone = letter[e - 1] & (vowel[e - 2] | (letter[e - 2] & vowel[e - 3] & (before != ord("l"))))
-    bounds = offsets_of([len(part) for part in encoded]) + 3
-    words, sounded, silent = (
-        np.diff(np.searchsorted(found, bounds)) for found in (word_starts, runs, e[final & not_alone])
-    )
-    return words.astype(np.float32), (sounded - silent).astype(np.float32)
-
-
-def segment_sums(segments: Sequence[Segment], lemmas: Lemmas) -> Floats:
+def segment_sums(segments: Sequence[Segment], lemmatized: Lemmas) -> Floats:
     """A row of `SUMS` for each segment."""
-    sentences, owners = lemmas.sentences()
-    scores = bundled_vagueness().scores(sentences)
-    by_sentence = (np.bincount(owners, weights, len(lemmas)) for weights in (None, scores))
-    return np.column_stack([*words_and_syllables([segment.text for segment in segments]), *by_sentence])
+    words, syllables = words_and_syllables([segment.text for segment in segments])
+    sentences, owners = lemmatized.sentences()
+    sentence_counts = np.bincount(owners, minlength=len(segments))
+    vagueness = np.bincount(owners, bundled_vagueness().scores(sentences), len(segments))
+    return np.column_stack([words, syllables, sentence_counts, vagueness]).astype(np.float32)
 
 
-def grade_and_vagueness(sums: Floats) -> tuple[float | None, float | None]:
-    """The Flesch-Kincaid grade and the sentences' mean vagueness, from the total of some segments' `SUMS`."""
-    words, syllables, sentences, total_vagueness = map(float, sums)
+def measures_of(sums: Floats) -> Measures:
+    """From a row of `SUMS` for each segment of a document's prose."""
+    words, syllables, sentences, vagueness = map(float, sums.sum(axis=0))
     if not (words and sentences):
-        return None, None
-    return round(0.39 * words / sentences + 11.8 * syllables / words - 15.59, 1), round(total_vagueness / sentences, 3)
+        return Measures(None, None)
+    grade = 0.39 * words / sentences + 11.8 * syllables / words - 15.59
+    return Measures(round(grade, 1), round(vagueness / sentences, 3))
+
+
+@dataclass(frozen=True)
+class MeasureSums(SegmentStage):
+    name = "measure_sums"
+    activity = "Measuring segments"
+    chunk_size = 8000
+
+    @property
+    def version(self) -> str:
+        return f"{bundled_vagueness().version}-{ENGLISH.version}"
+
+    def read(self, store: Store, ids: Sequence[int]) -> tuple[list[Segment], Lemmas]:
+        return documents.segments(store, ids), lemmas.of_segments(store, ids)
+
+    def compute(self, chunk: tuple[list[Segment], Lemmas]) -> list[bytes]:
+        return packed_rows(segment_sums(*chunk))
+
+    def matrix(self, store: Store, segment_ids: Ints) -> Floats:
+        """As `segment_sums` gives them."""
+        return unpacked_rows(self.results(store, segment_ids.tolist()), len(SUMS))
+
+
+@dataclass(frozen=True)
+class DocumentMeasures(DocumentStage):
+    name = "measures"
+    activity = "Measuring documents"
+    chunk_size = 2000
+    tables = ("measures",)
+
+    @property
+    def version(self) -> str:
+        return MeasureSums().version
+
+    def read(self, store: Store, ids: Sequence[int]) -> list[Floats]:
+        prose = lemmas.contents(store, ids).only_prose()
+        starts = np.searchsorted(prose.owners, np.arange(1, len(ids)))
+        return np.split(MeasureSums().matrix(store, prose.segment_ids), starts)
+
+    def compute(self, chunk: list[Floats]) -> list[Measures]:
+        return [measures_of(sums) for sums in chunk]
+
+    def save(self, store: Store, ids: Sequence[int], computed: list[Measures]) -> None:
+        labels.add_measures(store, ((id_, *measures) for id_, measures in zip(ids, computed, strict=True)))

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from policytopics.corpus.arrays import Floats
-from policytopics.corpus.language import lemmatize
+from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.lemmas import END_OF_SENTENCE, Lemmas
 from policytopics.models.generations import load_arrays
 from policytopics.models.terms import Matrix, Vocabulary, with_data
@@ -36,7 +36,7 @@ class VaguenessModel:
 
     @cached_property
     def terms(self) -> Vocabulary:
-        return Vocabulary(self.term_names, keep_stop_words=True)
+        return Vocabulary(self.term_names)
 
     def scores(self, sentences: Lemmas) -> Floats:
         scores: Floats = np.clip(sentence_features(sentences, self.terms) @ self.weights + self.intercept, CLEAR, VAGUE)
@@ -53,5 +53,5 @@ def bundled_vagueness() -> VaguenessModel:
 
 def vagueness(sentence: str) -> float:
     """From 1, clear, to 5, vague. The model learnt from single English sentences of privacy policies."""
-    lemmas = lemmatize([sentence])
+    lemmas = ENGLISH.lemmatize([sentence])
     return round(float(bundled_vagueness().scores(lemmas)[0]), 4) if len(lemmas.tokens) else CLEAR

@@ -1,18 +1,111 @@
 """How much of each document each topic takes up."""
 
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import NamedTuple, Self
+
 import numpy as np
 
-from policytopics.corpus.arrays import Flags, Floats, Ints
+from policytopics.corpus.arrays import Floats, Ints
+from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas
-from policytopics.models.generations import FittedModels
+from policytopics.corpus.runtime import batched
+from policytopics.corpus.stages import DocumentStage, stored_topic_lemmas
+from policytopics.corpus.store import Store, admissions, lemmas
+from policytopics.models.generations import FittedModels, Generation
+from policytopics.models.terms import Matrix
+
+# Raise this when the results below change, so that stored ones are made again.
+_VERSION = 1
+# The models whose topics are parts of a text. LSI's directions are contrasts, and have no shares.
+SHARE_MODELS = ("nmf", "lda", "guided")
+# A topic leads a segment if it is the heaviest there, with at least this weight.
+_LEADING_WEIGHT = 0.2
 
 
-def topic_weights(models: FittedModels, bodies: Lemmas, prose: Flags, model: str = "nmf") -> Floats:
-    weights: Floats = models.model(model).transform(models.weighted(model, models.terms.count(bodies))) * prose[:, None]
-    return weights
+@dataclass(frozen=True)
+class DocumentTopics:
+    """`shares` has each model's topics by id, as `generation` saw the document.
+
+    `leading` are the NMF topics that lead one of its segments.
+    """
+
+    generation: int
+    shares: dict[str, dict[int, float]]
+    leading: list[int]
 
 
-def topic_shares(weights: Floats, owners: Ints, policies: int) -> Floats:
-    totals = np.column_stack([np.bincount(owners, column, policies) for column in weights.T])
+def topic_weights(models: FittedModels, model: str, counts: Matrix) -> Floats:
+    """From the segments' counts over the terms, a row of weights for each segment and a column for each topic."""
+    return models.model(model).transform(models.weighted(model, counts))
+
+
+def topic_shares(weights: Floats, owners: Ints, documents: int) -> Floats:
+    """From the segments' weights, a row for each document that sums to 1, or to 0 if it has no weight at all."""
+    totals = np.column_stack([np.bincount(owners, column, documents) for column in weights.T])
     shares: Floats = totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-12)
     return shares
+
+
+class _Chunk(NamedTuple):
+    """Each prose segment of the documents is `distinct[rows[i]]`, and belongs to document `owners[i]`."""
+
+    documents: int
+    distinct: Lemmas
+    rows: Ints
+    owners: Ints
+
+
+@dataclass(frozen=True)
+class TopicShares(DocumentStage):
+    """Each document's `DocumentTopics`. All are made again when the corpus is measured anew."""
+
+    generation: int
+    measured_in: int
+    language: Language
+    models: FittedModels
+    topic_ids: Mapping[str, Sequence[int]]
+
+    name = "topic_shares"
+    activity = "Finding each document's topics"
+
+    @classmethod
+    def of(cls, generation: Generation, language: Language) -> Self:
+        models = generation.models.subset("terms", "segment_sums", *SHARE_MODELS)
+        ids = {model: [topic.id for topic in generation.summary.topics[model]] for model in SHARE_MODELS}
+        return cls(generation.id, generation.measured_in, language, models, ids)
+
+    @property
+    def version(self) -> str:
+        return f"{_VERSION}-{self.measured_in}"
+
+    def missing(self, store: Store) -> Sequence[int]:
+        # A site's versions share most of their segments, and a chunk infers each distinct segment once.
+        return admissions.by_site(store, super().missing(store))
+
+    def read(self, store: Store, ids: Sequence[int]) -> _Chunk:
+        prose = lemmas.contents(store, ids).only_prose()
+        distinct, rows = np.unique(prose.segment_ids, return_inverse=True)
+        return _Chunk(len(ids), stored_topic_lemmas(store, self.language, distinct), rows, prose.owners)
+
+    def compute(self, chunk: _Chunk) -> list[str]:
+        counts = self.models.terms.count(self.language.terms(chunk.distinct))
+        weights = {model: topic_weights(self.models, model, counts)[chunk.rows] for model in SHARE_MODELS}
+        shares = {model: topic_shares(weights[model], chunk.owners, chunk.documents).round(5) for model in weights}
+        is_led = weights["nmf"].max(axis=1) >= _LEADING_WEIGHT
+        leads = np.zeros(shares["nmf"].shape, dtype=bool)
+        leads[chunk.owners[is_led], weights["nmf"].argmax(axis=1)[is_led]] = True
+        found = []
+        for document in range(chunk.documents):
+            by_id = {m: dict(zip(self.topic_ids[m], shares[m][document].tolist(), strict=True)) for m in SHARE_MODELS}
+            leading = list(compress(self.topic_ids["nmf"], leads[document]))
+            found.append(json.dumps(vars(DocumentTopics(self.generation, by_id, leading)), separators=(",", ":")))
+        return found
+
+    def of_documents(self, store: Store, ids: Iterable[int]) -> Iterator[DocumentTopics]:
+        for batch in batched(ids, self.chunk_size):
+            for result in map(json.loads, self.results(store, batch)):
+                shares = {model: {int(id_): x for id_, x in row.items()} for model, row in result["shares"].items()}
+                yield DocumentTopics(result["generation"], shares, result["leading"])

@@ -67,7 +67,7 @@ class PolicyClassifier:
     def verdict(self, document: Document) -> bool | None:
         if document.words < MIN_WORDS and document.text.isascii():
             return False
-        return self.probability(document) >= 0.5 if document.language == ENGLISH else None
+        return self.probability(document) >= 0.5 if document.language == ENGLISH.code else None
 
 
 @cache

@@ -16,7 +16,7 @@ from policytopics.corpus.extraction.markdown import looks_like_markdown, markdow
 from policytopics.corpus.extraction.plain import plain_lines
 from policytopics.corpus.extraction.segmenter import segment
 from policytopics.corpus.extraction.selection import select
-from policytopics.corpus.language import language_of
+from policytopics.corpus.language import detect_language
 
 # Text that came as a string, which is text whatever stray bytes it holds.
 _DECODED = f"{TEXT}; charset=utf-8; decoded"
@@ -49,7 +49,7 @@ def extract_pages(pages: Sequence[Page]) -> Document:
 
 def document_of(segments: Sequence[Segment]) -> Document:
     limits.check(sum(len(segment.text) for segment in segments), limits.DOCUMENT_CHARACTERS, "characters of text")
-    return Document(tuple(segments), language_of(segments))
+    return Document(tuple(segments), detect_language(segments))
 
 
 def decode(page: Page) -> str:

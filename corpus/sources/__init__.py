@@ -9,8 +9,10 @@ from policytopics.corpus.sources.labelled import LabelledSet, read_labelled
 from policytopics.corpus.sources.problems import Problem, Problems
 from policytopics.corpus.sources.records import Defaults, Record, read_page, read_records
 from policytopics.corpus.sources.site_lists import listed_site, listed_sites, read_site_list
+from policytopics.corpus.sources.tables import JSON_LINES
 
 __all__ = [
+    "JSON_LINES",
     "Defaults",
     "ImportResult",
     "LabelledSet",

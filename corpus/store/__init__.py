@@ -4,22 +4,23 @@ Start at `Store` and the `format_N.sql` files. Each other module holds the queri
 whole, so that a call reads as `sites.lookup(store, name)`.
 """
 
-from policytopics.corpus.store.admissions import Selection, Stage
+from policytopics.corpus.store.admissions import Selection
 from policytopics.corpus.store.connection import Store, now
 from policytopics.corpus.store.crawls import DueSite, Schedule
+from policytopics.corpus.store.generations import GenerationRecord
 from policytopics.corpus.store.observations import Observation, Version
 from policytopics.corpus.store.search import Match
 from policytopics.corpus.store.sites import ListedSite, Site
 
 __all__ = [
     "DueSite",
+    "GenerationRecord",
     "ListedSite",
     "Match",
     "Observation",
     "Schedule",
     "Selection",
     "Site",
-    "Stage",
     "Store",
     "Version",
     "now",

@@ -1,12 +1,8 @@
-"""The append-only log of text admitted to training, and the selections that the models learn from it.
-
-Work that is done once per admitted document is a stage. A stage remembers how far along the log it has come, and
-by which version of its code.
-"""
+"""The append-only log of text admitted to training, and the selections that the models learn from it."""
 
 import json
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from policytopics.corpus.store import eligible
@@ -24,46 +20,8 @@ class Selection:
     position: int
 
 
-@dataclass(frozen=True)
-class Stage:
-    """`tables` hold the stage's results, and are emptied when `version` changes."""
-
-    name: str
-    version: str
-    tables: tuple[str, ...]
-
-    def is_current(self, store: Store) -> bool:
-        return bool(store.state(self.name) == self.version)
-
-    def pending(self, store: Store) -> list[int]:
-        """The documents that are still to do, in the order of the log."""
-        if not self.is_current(store):
-            with store.transaction():
-                for table in self.tables:
-                    store.execute(f"delete from {table}")
-                store.set_state(self.name, self.version)
-                store.set_state(f"{self.name} position", 0)
-        return store.column(
-            "select document_id from admissions where position > ? order by position",
-            [store.state(f"{self.name} position")],
-        )
-
-    def advance(self, store: Store, last_document: int) -> None:
-        position = store.value("select position from admissions where document_id = ?", [last_document])
-        store.set_state(f"{self.name} position", position)
-
-    def missing_segments(self, store: Store, documents: Sequence[int]) -> Sequence[int]:
-        """The segments of `documents` that have no row in the stage's first table."""
-        rows = store.execute(
-            f"""select distinct p.segment_id from json_each(?) j cross join document_segments p on document_id = j.value
-            where not exists (select 1 from {self.tables[0]} t where t.segment_id = p.segment_id) order by 1""",
-            [id_list(documents)],
-        )
-        return array("q", (row[0] for row in rows))
-
-
 def admit(store: Store) -> int:
-    """Append each English policy that is not yet in the log, the earliest first. Returns how many."""
+    """Append each eligible document that is not yet in the log, the earliest first. Returns how many."""
     with store.transaction():
         return store.execute(
             f"""insert into admissions (document_id, site_id)
@@ -71,6 +29,24 @@ def admit(store: Store) -> int:
             where {ELIGIBLE} and not exists (select 1 from admissions where document_id = d.id)
             group by d.id order by min(v.first_seen), d.id"""
         ).rowcount
+
+
+def admit_reread(store: Store, old: int, new: int) -> None:
+    """Admit what a newer extractor made of an admitted document, as text that has been learnt."""
+    store.execute(
+        """insert or ignore into admissions (document_id, site_id, reread)
+        select ?, site_id, 1 from admissions where document_id = ?""",
+        [new, old],
+    )
+
+
+def by_site(store: Store, document_ids: Iterable[int]) -> list[int]:
+    """The admitted documents in another order, in which each site's versions stand together."""
+    return store.column(
+        """select a.document_id from json_each(?) j cross join admissions a on a.document_id = j.value
+        order by a.site_id, a.position""",
+        [id_list(document_ids)],
+    )
 
 
 def end(store: Store) -> int:
@@ -81,12 +57,13 @@ def since(store: Store, position: int) -> Selection:
     """What was admitted after `position`."""
     rows = store.execute(
         f"""select document_id, site_id from admissions a join documents d on d.id = a.document_id
-        where position > ? and {ELIGIBLE} and {HAS_PROSE} order by position""",
+        where position > ? and not reread and {ELIGIBLE} and {HAS_PROSE} order by position""",
         [position],
     ).fetchall()
     segments = store.execute(
         f"""select t.segment_id from templates t join admissions a using (position)
-        join documents d on d.id = a.document_id where t.position > ? and {ELIGIBLE} order by 1""",
+        join documents d on d.id = a.document_id
+        where t.position > ? and not reread and {ELIGIBLE} order by 1""",
         [position],
     )
     return Selection(

@@ -15,7 +15,7 @@ from policytopics.corpus.errors import PolicyTopicsError
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-FORMAT = 1
+FORMAT = 2
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 

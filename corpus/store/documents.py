@@ -55,12 +55,6 @@ def segments(store: Store, ids: Iterable[int]) -> list[Segment]:
     return [Segment(*row) for row in rows]
 
 
-def segment_ids(store: Store, document_ids: Iterable[int]) -> list[list[int]]:
-    """The segments of each document, in order."""
-    sql = "select segment_id from document_segments where document_id = ? order by position"
-    return [store.column(sql, [int(document_id)]) for document_id in document_ids]
-
-
 def verdict(store: Store, document_id: int) -> bool | None:
     """Whether the document is a policy: the user's word, or else the classifier's."""
     found = store.value("select coalesce(overruled, is_policy) from documents where id = ?", [document_id])

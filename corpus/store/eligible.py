@@ -1,8 +1,13 @@
-"""The documents that are eligible for the models: policies in their language."""
+"""The documents that are eligible for the models: the policies in the workspace's language."""
 
 from dataclasses import dataclass
 
 from policytopics.corpus.store.connection import Store
+
+# Conditions on `documents d`.
+_IN_LANGUAGE = "d.language = (select value from state where key = 'language')"
+ELIGIBLE = f"{_IN_LANGUAGE} and coalesce(d.overruled, d.is_policy, 0)"
+HAS_PROSE = "exists (select 1 from document_counts where document_id = d.id and length(lemma_ids))"
 
 
 @dataclass(frozen=True)
@@ -14,8 +19,17 @@ class Policy:
     document: int
 
 
+def language(store: Store) -> str:
+    """The code of the language that the models learn."""
+    return str(store.state("language"))
+
+
+def document_ids(store: Store) -> set[int]:
+    return set(store.column(f"select id from documents d where {ELIGIBLE}"))
+
+
 def current_policies(store: Store) -> list[Policy]:
-    """Each site's current version, where that is an English policy with prose that has been counted."""
+    """Each site's current version, where that is eligible and has prose that has been counted."""
     rows = store.execute(
         f"""select s.id, s.name, d.id from sites s join documents d on d.id = s.document_id
         where {ELIGIBLE} and {HAS_PROSE} order by s.id"""
@@ -23,22 +37,21 @@ def current_policies(store: Store) -> list[Policy]:
     return [Policy(*row) for row in rows]
 
 
-# What the models may learn from, as a condition on `documents d`.
-ELIGIBLE = "d.language = 'en' and coalesce(d.overruled, d.is_policy, 0)"
-HAS_PROSE = "exists (select 1 from document_counts where document_id = d.id and length(lemma_ids))"
+def sites_by_document(store: Store) -> dict[int, list[str]]:
+    """For each of the `current_policies`, the sites that show it."""
+    shown: dict[int, list[str]] = {}
+    for policy in current_policies(store):
+        shown.setdefault(policy.document, []).append(policy.site)
+    return shown
 
 
 def kept_out(store: Store) -> tuple[int, int]:
-    """How many documents are kept out of the models as not English, and how many as not policies."""
+    """How many documents are kept out of the models for their language, and how many as not policies."""
     other_language, not_policies = store.execute(
-        f"""select total(language != 'en'), total(language = 'en' and not ({ELIGIBLE})) from documents d
+        f"""select total(not {_IN_LANGUAGE}), total({_IN_LANGUAGE} and not ({ELIGIBLE})) from documents d
         where exists (select 1 from versions where document_id = d.id)"""
     ).fetchone()
     return int(other_language), int(not_policies)
-
-
-def document_ids(store: Store) -> set[int]:
-    return set(store.column(f"select id from documents d where {ELIGIBLE}"))
 
 
 def unlearnt(store: Store, position: int) -> bool:

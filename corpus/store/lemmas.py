@@ -1,17 +1,43 @@
-"""Lemma ids, each segment's cached lemmas, and each document's cached counts."""
+"""Lemma ids, each segment's lemmas, and each document's word counts."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from policytopics.corpus.arrays import Flags, Ints, compact, offsets_of
-from policytopics.corpus.document import LEMMATIZER_VERSION
-from policytopics.corpus.language import LemmatizedSegments
-from policytopics.corpus.lemmas import Lemmas
+from policytopics.corpus.lemmas import Lemmas, LemmatizedSegments, WordCounts
 from policytopics.corpus.store.connection import Store, id_list
 
-_PACKED = "<i4"
+# How lists of lemma ids, and of counts, are packed into blobs.
+_ID, _COUNT = np.dtype("<i4"), np.dtype("<u2")
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Every segment of some documents, in order: its id, its document's index among them, and whether it is prose."""
+
+    documents: int
+    segment_ids: Ints
+    owners: Ints
+    prose: Flags
+
+    def only_prose(self) -> "Contents":
+        return Contents(self.documents, self.segment_ids[self.prose], self.owners[self.prose], self.prose[self.prose])
+
+
+def contents(store: Store, document_ids: Sequence[int]) -> Contents:
+    """For documents whose segments have been lemmatized."""
+    rows = store.execute(
+        """select p.segment_id, j.key, l.template is not null from json_each(?) j
+        cross join document_segments p on p.document_id = j.value
+        cross join segment_lemmas l on l.segment_id = p.segment_id""",
+        [id_list(document_ids)],
+    )
+    segment_ids, owners, prose = np.fromiter(rows, np.dtype((np.int64, 3))).T
+    return Contents(len(document_ids), segment_ids, owners, prose.astype(bool))
 
 
 def ids_of(store: Store, words: Sequence[str]) -> Ints:
@@ -24,57 +50,38 @@ def words_of(store: Store, ids: Ints) -> list[str]:
     return store.column("select lemma from json_each(?) j cross join lemmas l on l.id = j.value", [id_list(ids)])
 
 
-def add(store: Store, segment_ids: Sequence[int], lemmatized: LemmatizedSegments) -> None:
-    lemmas = lemmatized.lemmas
-    with store.transaction():
-        # Sorted, because a batch's own order depends on what its worker saw before, and ids decide ties later.
-        new = json.dumps(sorted(lemmas.words))
-        store.execute("insert or ignore into lemmas (lemma) select value from json_each(?)", [new])
-        packed = ids_of(store, lemmas.words).astype(_PACKED)[lemmas.tokens].tobytes()
-        bounds = (4 * lemmas.offsets).tolist()
-        rows = zip(segment_ids, lemmatized.templates.tolist(), lemmatized.prose, bounds, bounds[1:], strict=False)
-        store.execute_many(
-            "insert into segment_lemmas values (?, ?, ?, ?)",
-            [
-                (id_, LEMMATIZER_VERSION, template if prose else None, packed[start:end])
-                for id_, template, prose, start, end in rows
-            ],
-        )
+def add(store: Store, segment_ids: Sequence[int], lemmatized: LemmatizedSegments, version: str) -> None:
+    templates = [
+        hash_ if prose else None for hash_, prose in zip(lemmatized.templates.tolist(), lemmatized.prose, strict=True)
+    ]
+    rows = zip(segment_ids, templates, _packed(store, lemmatized.lemmas), strict=True)
+    store.execute_many("insert into segment_lemmas values (?, ?, ?, ?)", ((id_, version, *rest) for id_, *rest in rows))
 
 
-def _unpack(store: Store, blobs: Sequence[bytes]) -> Lemmas:
-    ids, tokens = compact(np.frombuffer(b"".join(blobs), _PACKED))
-    return Lemmas(words_of(store, ids), tokens, offsets_of([len(blob) // 4 for blob in blobs]))
-
-
-def of_segments(store: Store, segment_ids: Sequence[int]) -> Lemmas:
+def of_segments(store: Store, segment_ids: Iterable[int]) -> Lemmas:
     sql = "select lemma_ids from json_each(?) j cross join segment_lemmas l on l.segment_id = j.value"
-    return _unpack(store, store.column(sql, [id_list(segment_ids)]))
+    return _unpacked(store, store.column(sql, [id_list(segment_ids)]))
 
 
-def of_documents(store: Store, document_ids: Sequence[int]) -> tuple[Lemmas, Ints, Flags]:
-    """Every segment of the documents in order, the index of each one's document, and which are prose."""
+def add_counts(store: Store, document_ids: Sequence[int], counted: WordCounts) -> None:
+    uses = np.minimum(counted.uses, np.iinfo(_COUNT).max).astype(_COUNT)
+    rows = zip(document_ids, _packed(store, counted.distinct), _blobs(uses, counted.distinct.offsets), strict=True)
+    store.execute_many("insert into document_counts values (?, ?, ?)", rows)
+
+
+def counts(store: Store, document_ids: Sequence[int]) -> WordCounts:
+    """The counts of each document's prose."""
     rows = store.execute(
-        """select l.lemma_ids, j.key, l.template is not null from json_each(?) j
-        cross join document_segments p on p.document_id = j.value
-        cross join segment_lemmas l on l.segment_id = p.segment_id""",
+        """select coalesce(lemma_ids, x''), coalesce(counts, x'') from json_each(?) j
+        left join document_counts c on c.document_id = j.value order by j.key""",
         [id_list(document_ids)],
     ).fetchall()
-    owners = np.array([row[1] for row in rows], dtype=np.int32)
-    return _unpack(store, [row[0] for row in rows]), owners, np.array([row[2] for row in rows], dtype=bool)
+    uses = np.frombuffer(b"".join(row[1] for row in rows), _COUNT)
+    return WordCounts(_unpacked(store, [row[0] for row in rows]), uses)
 
 
-def add_counts(store: Store, document_ids: Sequence[int]) -> None:
-    """Cache each document's lemma counts, and register the templates that it is the first to bring."""
-    lemmas, owners, prose = of_documents(store, document_ids)
-    distinct, counts = lemmas.count_by_document(owners, prose, len(document_ids))
-    ids = ids_of(store, lemmas.words).astype(_PACKED)[distinct.tokens]
-    counts = np.minimum(counts, 65_535).astype("<u2")
-    spans = zip(document_ids, distinct.offsets, distinct.offsets[1:], strict=False)
-    store.execute_many(
-        "insert or replace into document_counts values (?, ?, ?)",
-        [(id_, ids[start:end].tobytes(), counts[start:end].tobytes()) for id_, start, end in spans],
-    )
+def add_templates(store: Store, document_ids: Sequence[int]) -> None:
+    """Register the templates that these documents are the first to bring."""
     store.execute(
         """insert or ignore into templates select l.template, l.segment_id, a.position from json_each(?) j
         cross join admissions a on a.document_id = j.value cross join document_segments p on p.document_id = j.value
@@ -83,11 +90,20 @@ def add_counts(store: Store, document_ids: Sequence[int]) -> None:
     )
 
 
-def counts(store: Store, document_ids: Sequence[int]) -> tuple[Lemmas, Ints]:
-    """The distinct lemmas of each document's prose, and how often each occurs."""
-    rows = store.execute(
-        """select coalesce(lemma_ids, x''), coalesce(counts, x'') from json_each(?) j
-        left join document_counts c on c.document_id = j.value order by j.key""",
-        [id_list(document_ids)],
-    ).fetchall()
-    return _unpack(store, [row[0] for row in rows]), np.frombuffer(b"".join(row[1] for row in rows), "<u2")
+def _packed(store: Store, lemmas: Lemmas) -> list[bytes]:
+    """Each text's lemma ids. A word that has no id yet is given one."""
+    # Sorted, because a batch's own order depends on what its worker saw before, and ids decide ties later.
+    words = json.dumps(sorted(lemmas.words))
+    store.execute("insert or ignore into lemmas (lemma) select value from json_each(?)", [words])
+    word_ids = ids_of(store, lemmas.words).astype(_ID)
+    return _blobs(word_ids[lemmas.tokens], lemmas.offsets)
+
+
+def _blobs(values: Ints, offsets: Ints) -> list[bytes]:
+    data = values.tobytes()
+    return [data[start:end] for start, end in pairwise((offsets * values.itemsize).tolist())]
+
+
+def _unpacked(store: Store, blobs: Sequence[bytes]) -> Lemmas:
+    ids, tokens = compact(np.frombuffer(b"".join(blobs), _ID))
+    return Lemmas(words_of(store, ids), tokens, offsets_of([len(blob) // _ID.itemsize for blob in blobs]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from policytopics.corpus.document import EXTRACTOR_VERSION, Document, PackedPage, digest
-from policytopics.corpus.store import documents
+from policytopics.corpus.store import admissions, documents
 from policytopics.corpus.store.connection import Store
 
 
@@ -219,5 +219,6 @@ def replace_documents(store: Store, remade: Sequence[tuple[int, tuple[Document, 
                 "update observations set document_id = ?, extractor = ? where id = ?",
                 [new, EXTRACTOR_VERSION, observation_id],
             )
+            admissions.admit_reread(store, old, new)
             sites.add(site_id)
         _derive_versions(store, sites)

@@ -51,8 +51,8 @@ class Stream:
 
 def _sampled(start: int, end: int, total: int) -> list[int]:
     """Of the rows from `start` to `end`, counted from `start`, those in an even sample of `total` rows."""
-    steps = np.arange(start, end + 1) * min(SAMPLE_ROWS, total) // max(1, total)
-    return list(np.flatnonzero(np.diff(steps)).tolist())
+    sampled_before = np.arange(start, end + 1) * min(SAMPLE_ROWS, total) // max(1, total)
+    return list(np.flatnonzero(np.diff(sampled_before)).tolist())
 
 
 def _regrouped(matrices: Iterable[Matrix]) -> Iterator[Matrix]:

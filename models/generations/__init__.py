@@ -3,7 +3,8 @@
 Start at `Trainer` and `Generation`.
 """
 
-from policytopics.models.generations.assessment import Comparison, compare, keep_signs, sample_segments, summarise
+from policytopics.models.generations.assessment import keep_signs, summarise
+from policytopics.models.generations.comparison import Comparison, compare_topic_counts
 from policytopics.models.generations.generation import FittedModels, Generation, PolicyVectors
 from policytopics.models.generations.identity import carried_over
 from policytopics.models.generations.storage import DamagedModelError, load_arrays, save_arrays
@@ -18,11 +19,10 @@ __all__ = [
     "Trainer",
     "TrainingSettings",
     "carried_over",
-    "compare",
+    "compare_topic_counts",
     "keep_signs",
     "load_arrays",
     "project_policies",
-    "sample_segments",
     "save_arrays",
     "summarise",
 ]

@@ -1,49 +1,29 @@
 """Describes fitted models: their topics, their quality, their drift, and whether a rebuild is due."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 
-import numpy as np
-
-from policytopics.corpus.lemmas import Lemmas
-from policytopics.corpus.runtime import Workers
-from policytopics.corpus.store import Selection, Store, admissions, lemmas
-from policytopics.models.algorithms import SAMPLE_ROWS, Nmf, Stream
+from policytopics.corpus.lemmas import GAP, Lemmas
 from policytopics.models.generations import quality
-from policytopics.models.generations.corpora import unknown_share
+from policytopics.models.generations.corpus import TrainingCorpus
 from policytopics.models.generations.generation import FittedModels, Generation
 from policytopics.models.generations.identity import Predecessors, carried_over, describe
-from policytopics.models.generations.training import TrainingSettings, check_size
+from policytopics.models.generations.training import TrainingSettings
 from policytopics.models.summary import MODELS, Fit, Summary, Topic
 from policytopics.models.terms import MAX_WORDS, Matrix
 
-_QUALITY_SAMPLE = 6000
 _FIT_SAMPLE = 3000
 # Fewer new segments than this say too little about drift.
 _TELLING_SEGMENTS = 200
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """NMF with one number of topics. The variance is that of segments which it did not see."""
-
-    topics: int
-    coherence: float
-    diversity: float
-    explained_variance: float
-
-
-def sample_segments(store: Store, size: int = _QUALITY_SAMPLE) -> Lemmas:
-    return lemmas.of_segments(store, admissions.sample(store, size)).bodies()
-
-
-def fit_to(store: Store, models: FittedModels, segments: Sequence[int]) -> Fit:
-    bodies = lemmas.of_segments(store, segments[:: len(segments) // _FIT_SAMPLE + 1]).bodies()
-    counts = models.terms.count(bodies)
+def _fit_to(models: FittedModels, corpus: TrainingCorpus) -> Fit:
+    sample = corpus.sample(_FIT_SAMPLE)
+    counts = models.terms.count(sample)
     explained = models.nmf.explained_variance(models.segment_sums.tfidf(counts))
-    return Fit(
-        round(explained, 4), round(models.lda.perplexity(counts), 1), round(unknown_share(bodies, models.terms), 4)
-    )
+    possible_terms = int((~sample.where(GAP)).sum())
+    known_terms = int(sample.flags(models.terms.columns.__contains__).sum())
+    unknown_share = (possible_terms - known_terms) / max(1, possible_terms)
+    return Fit(round(explained, 4), round(models.lda.perplexity(counts), 1), round(unknown_share, 4))
 
 
 def keep_signs(models: FittedModels, before: FittedModels) -> None:
@@ -54,26 +34,27 @@ def keep_signs(models: FittedModels, before: FittedModels) -> None:
 
 
 def summarise(
-    store: Store,
     models: FittedModels,
-    selection: Selection,
+    corpus: TrainingCorpus,
+    sample: Lemmas,
     settings: TrainingSettings,
     parent: Generation | None,
     next_ids: Mapping[str, int],
     *,
     rebuilt: bool,
 ) -> Summary:
-    counts = models.terms.count(sample_segments(store))
+    """`corpus` is what this generation learnt, and `sample` is of all the segments that have been learnt."""
+    counts = models.terms.count(sample)
     described = {
         model: _topics(model, models, counts, settings, parent, next_ids.get(model, 1), rebuilt) for model in MODELS
     }
     words = {model: [topic.words for topic in found] for model, found in described.items()}
     earlier = None if rebuilt or parent is None else parent
     segments = int(models.segment_sums.texts)
-    baseline = earlier.summary.baseline if earlier else fit_to(store, models, selection.segments)
-    drift = fit_to(store, earlier.models, selection.segments) if earlier and selection.segments else None
+    baseline = earlier.summary.baseline if earlier else _fit_to(models, corpus)
+    drift = _fit_to(earlier.models, corpus) if earlier and corpus.segment_count else None
     at_rebuild = earlier.summary.segments_at_rebuild if earlier else segments
-    telling = drift if len(selection.segments) >= _TELLING_SEGMENTS else None
+    telling = drift if corpus.segment_count >= _TELLING_SEGMENTS else None
     return Summary(
         kind="update" if earlier else "rebuild",
         parent=parent.id if parent else None,
@@ -81,7 +62,7 @@ def summarise(
         terms=len(models.terms),
         policies=int(models.policy_sums.texts),
         segments=segments,
-        new_policies=len(selection.documents),
+        new_policies=corpus.document_count,
         new_segments=segments - (earlier.summary.segments if earlier else 0),
         new_terms=len(models.terms) - (earlier.summary.terms if earlier else 0),
         segments_at_rebuild=at_rebuild,
@@ -134,20 +115,3 @@ def _reasons_to_rebuild(models: FittedModels, baseline: Fit, drift: Fit | None, 
     if len(models.terms.words) >= MAX_WORDS:
         reasons.append("the vocabulary is full")
     return reasons
-
-
-def compare(store: Store, models: FittedModels, topic_counts: Sequence[int], seed: int) -> list[Comparison]:
-    """Fit NMF with each number of topics on a sample of the corpus, and keep none of them."""
-    counts = models.terms.count(sample_segments(store, SAMPLE_ROWS))
-    matrix, held_out = models.segment_sums.tfidf(counts), np.arange(counts.shape[0]) % 5 == 4
-    stream = Stream.of(matrix[~held_out])
-    check_size(max(topic_counts), stream.rows, len(models.terms))
-    comparisons = []
-    for count in topic_counts:
-        model = Nmf.start(stream.sample, count, seed=seed).learn(stream, Workers(1))
-        words = model.top_terms(models.terms)
-        figures = quality.coherence(words, models.terms, counts), quality.diversity(words)
-        comparisons.append(
-            Comparison(count, *(round(x, 4) for x in (*figures, model.explained_variance(matrix[held_out]))))
-        )
-    return comparisons

@@ -9,6 +9,7 @@ from typing import Any, Self, cast
 
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.errors import PolicyTopicsError
+from policytopics.corpus.lemmas import WordCounts
 from policytopics.models.algorithms import Lda, Lsi, Nmf, TopicModel
 from policytopics.models.generations.storage import DamagedModelError, durable, load_arrays, save_arrays
 from policytopics.models.summary import Summary
@@ -58,6 +59,13 @@ class FittedModels:
         setattr(self, name, load_arrays(self.folder / f"{name}.npz", MODEL_FILES[name]))
         return getattr(self, name)
 
+    def subset(self, *names: str) -> "FittedModels":
+        """Some of the arrays, in memory, for a worker that has no access to the folder."""
+        chosen = FittedModels()
+        for name in names:
+            setattr(chosen, name, getattr(self, name))
+        return chosen
+
     def model(self, name: str) -> TopicModel:
         return cast(TopicModel, getattr(self, name))
 
@@ -67,6 +75,11 @@ class FittedModels:
     @property
     def word_sums(self) -> TermSums:
         return self.segment_sums.select(self.terms.word_columns)
+
+    def project(self, counted: WordCounts) -> Floats:
+        """Whole documents in LSI's reduced space, not scaled to unit length."""
+        counts = self.terms.words.from_counts(counted)
+        return self.lsi.transform(self.policy_sums.unscaled_log_entropy(counts))
 
     def weighted(self, model: str, counts: Matrix) -> Matrix:
         """Counts over `terms_of(model)`, weighted as that model was taught."""
@@ -80,12 +93,17 @@ MODEL_FILES: Mapping[str, Any] = dict(FittedModels.__annotations__)
 
 @dataclass(frozen=True)
 class Generation:
-    """`quantiles` describe the corpus on each of several scores, from the 0th to the 100th percentile."""
+    """`quantiles` describe the corpus on each of several scores, from the 0th to the 100th percentile.
+
+    `measured_in` is the generation in which the whole corpus was last measured: this one or, where the models have
+    hardly changed since, an ancestor. The quantiles date from it, and so may a document's stored topic shares.
+    """
 
     id: int
     summary: Summary
     quantiles: dict[str, list[float]]
     models: FittedModels
+    measured_in: int
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True)
@@ -98,7 +116,13 @@ class Generation:
             os.close(descriptor)
 
     def write_description(self, folder: Path) -> None:
-        described = {"format": FORMAT, "id": self.id, "summary": asdict(self.summary), "quantiles": self.quantiles}
+        described = {
+            "format": FORMAT,
+            "id": self.id,
+            "summary": asdict(self.summary),
+            "quantiles": self.quantiles,
+            "measured_in": self.measured_in,
+        }
         with durable(folder / "generation.json") as file:
             file.write(json.dumps(described).encode())
 
@@ -112,7 +136,8 @@ class Generation:
                     f"{folder} has generation format {data['format']}, from a newer release; this one reads up to "
                     f"{FORMAT}. Upgrade policytopics"
                 )
-            return cls(data["id"], Summary.from_json(data["summary"]), data["quantiles"], FittedModels(folder))
+            summary, measured_in = Summary.from_json(data["summary"]), data.get("measured_in", data["id"])
+            return cls(data["id"], summary, data["quantiles"], FittedModels(folder), measured_in)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise DamagedModelError(path, error) from None
 

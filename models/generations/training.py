@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from policytopics.corpus.arrays import Floats
+from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.errors import TooLittleTextError
+from policytopics.corpus.lemmas import WordCounts
 from policytopics.corpus.runtime import Progress, Workers
-from policytopics.corpus.store import Selection, Store
 from policytopics.models.algorithms import Lda, Lsi, Nmf, Stream
-from policytopics.models.generations import corpora
+from policytopics.models.generations.corpus import TrainingCorpus
 from policytopics.models.generations.generation import FittedModels, PolicyVectors, TermKeys
 from policytopics.models.summary import DEFAULT_TOPICS
-from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary, padded, unit
+from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary, lemma_ids_of, padded, unit
 
 Guides = Mapping[str, Mapping[str, float]]
 _SEGMENTS_PER_TOPIC = 2
@@ -57,47 +57,44 @@ def check_size(topics: int, segments: int, terms: int) -> None:
 class Trainer:
     """`scratch` is an empty folder for the count matrices of this one run."""
 
-    store: Store
+    corpus: TrainingCorpus
     workers: Workers
     settings: TrainingSettings
     scratch: Path
 
-    def train(self, selection: Selection, sites: int, parent: FittedModels | None) -> FittedModels:
-        """Learn the selection. `sites` is the number of sites in the whole corpus."""
-        models = FittedModels()
-        self._choose_terms(models, selection, sites, parent)
+    def train(self, sites: int, parent: FittedModels | None) -> FittedModels:
+        """Learn the corpus, on top of `parent` if there is one. `sites` counts those of all text learnt so far too."""
+        corpus, models = self.corpus, FittedModels()
+        self._choose_terms(models, sites, parent)
         terms, words = models.terms, models.terms.words
-        with Progress("Counting terms", len(selection.segments)) as progress:
-            counts = corpora.segment_counts(self.store, selection.segments, terms, self.workers)
-            segments = self._spool("segments", _counted(counts, progress), len(selection.segments), terms)
+        with Progress("Counting terms", corpus.segment_count) as progress:
+            counts = _counted(corpus.map_segments(terms.count), progress)
+            segments = Stream.spooled(counts, corpus.segment_count, len(terms), self.scratch / "segments")
         if parent is None:
             check_size(self.settings.topics, segments.rows, len(terms))
-        counts = corpora.policy_counts(self.store, selection.documents, words)
-        policies = self._spool("policies", counts, len(selection.documents), words)
+        counts = map(words.from_counts, corpus.word_counts())
+        policies = Stream.spooled(counts, corpus.document_count, len(words), self.scratch / "policies")
         models.segment_sums = _summed(parent.segment_sums if parent else TermSums.empty(), segments)
         models.policy_sums = _summed(parent.policy_sums if parent else TermSums.empty(), policies)
-        with Progress("Fitting models", 5) as progress:
-            self._fit(models, parent, segments, policies, progress)
+        self._fit(models, parent, segments, policies)
         return models
 
-    def _choose_terms(
-        self, models: FittedModels, selection: Selection, sites: int, parent: FittedModels | None
-    ) -> None:
+    def _choose_terms(self, models: FittedModels, sites: int, parent: FittedModels | None) -> None:
         with Progress("Choosing terms"):
-            models.usage = sum(
-                corpora.usage_of(self.store, selection, self.workers), parent.usage if parent else TermUsage()
-            )
+            models.usage = sum(self.corpus.map_uses(TermUsage.of), parent.usage if parent else TermUsage())
         keys, names = (parent.term_keys.keys, parent.terms.names) if parent else (np.zeros(0, np.int64), ())
         entering = models.usage.entering(keys, sites)
         models.term_keys = TermKeys(np.concatenate((keys, entering)))
-        models.terms = Vocabulary(names + corpora.term_names(self.store, entering))
+        models.terms = Vocabulary(names + self._term_names(entering))
 
-    def _spool(self, name: str, counts: Iterable[Matrix], rows: int, terms: Vocabulary) -> Stream:
-        return Stream.spooled(counts, rows, len(terms), self.scratch / name)
+    def _term_names(self, keys: Ints) -> tuple[str, ...]:
+        firsts, seconds = lemma_ids_of(keys)
+        ids = np.union1d(firsts, seconds[seconds > 0])
+        word = dict(zip(ids.tolist(), self.corpus.words(ids), strict=True))
+        pairs = zip(firsts.tolist(), seconds.tolist(), strict=True)
+        return tuple(f"{word[first]} {word[second]}" if second else word[first] for first, second in pairs)
 
-    def _fit(
-        self, models: FittedModels, parent: FittedModels | None, segments: Stream, policies: Stream, progress: Progress
-    ) -> None:
+    def _fit(self, models: FittedModels, parent: FittedModels | None, segments: Stream, policies: Stream) -> None:
         settings, word_sums, word_columns = self.settings, models.word_sums, models.terms.word_columns
         tfidf = segments.map(models.segment_sums.tfidf)
         streams = {
@@ -108,12 +105,13 @@ class Trainer:
             "lsi": policies.map(models.policy_sums.log_entropy),
         }
         memory = 0.5 ** (policies.rows / settings.half_life) if settings.half_life else 1
-        for name, stream in streams.items():
-            model = _grown(parent, name, models, settings) if parent else self._start(name, models, segments, tfidf)
-            if stream.rows and stream.sample.nnz:
-                model = model.learn(stream, self.workers, memory=memory, seed=settings.seed)
-            setattr(models, name, model)
-            progress.advance()
+        with Progress("Fitting models", len(streams)) as progress:
+            for name, stream in streams.items():
+                model = _grown(parent, name, models, settings) if parent else self._start(name, models, segments, tfidf)
+                if stream.rows and stream.sample.nnz:
+                    model = model.learn(stream, self.workers, memory=memory, seed=settings.seed)
+                setattr(models, name, model)
+                progress.advance()
         if parent:
             models.lda = replace(models.lda, counts=models.lda.counts * _catch_up(parent, models)[:, None])
 
@@ -133,7 +131,8 @@ def _grown(parent: FittedModels, name: str, models: FittedModels, settings: Trai
     width = len(models.terms)
     if isinstance(model, Lsi):
         old, new = (side.policy_sums if name == "lsi" else side.word_sums for side in (parent, models))
-        model = model.reweighted(new.entropy[: len(old.entropy)].astype(float) / np.maximum(old.entropy, 1e-6))
+        ratios = new.entropy[: len(old.entropy)].astype(float) / np.maximum(old.entropy, 1e-6)
+        model = model.reweighted(ratios)
         return replace(
             model, directions=padded(model.directions, len(new.entropy)), energy=padded(model.energy, len(new.entropy))
         )
@@ -160,12 +159,12 @@ def _summed(sums: TermSums, stream: Stream) -> TermSums:
     return sum(map(TermSums.of, stream.chunks()), sums.grown(stream.sample.shape[1]))
 
 
-def project_policies(store: Store, models: FittedModels, documents: Sequence[int]) -> PolicyVectors:
-    """Project the policies from their cached counts. Directions move at every update, so all are done again."""
+def project_policies(models: FittedModels, documents: Sequence[int], chunks: Iterable[WordCounts]) -> PolicyVectors:
+    """Project the documents, given their word counts. Directions move at every update, so all are done again."""
     vectors = np.zeros((len(documents), len(models.lsi.singular_values)), np.float16)
     largest, start = 0.0, 0
-    for counts in corpora.policy_counts(store, documents, models.terms.words):
-        projected = models.lsi.transform(models.policy_sums.unscaled_log_entropy(counts))
+    for counted in chunks:
+        projected = models.project(counted)
         largest = max(largest, float(projected[:, 0].max()))
         vectors[start : start + len(projected)] = unit(projected)
         start += len(projected)

@@ -4,8 +4,8 @@ Start at `Vocabulary`.
 """
 
 from policytopics.models.terms.matrices import Matrix, padded, unit, unit_rows, with_data
-from policytopics.models.terms.usage import MAX_WORDS, TermUsage, lemma_ids
-from policytopics.models.terms.vocabulary import Vocabulary, can_be_terms, without_stop_words
+from policytopics.models.terms.usage import MAX_WORDS, TermUsage, lemma_ids_of
+from policytopics.models.terms.vocabulary import Vocabulary
 from policytopics.models.terms.weights import TermSums
 
 __all__ = [
@@ -14,11 +14,9 @@ __all__ = [
     "TermSums",
     "TermUsage",
     "Vocabulary",
-    "can_be_terms",
-    "lemma_ids",
+    "lemma_ids_of",
     "padded",
     "unit",
     "unit_rows",
     "with_data",
-    "without_stop_words",
 ]

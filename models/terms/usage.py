@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from policytopics.corpus.arrays import Flags, Ints
-from policytopics.corpus.lemmas import Lemmas
-from policytopics.models.terms.vocabulary import can_be_terms, pair_starts, without_stop_words
+from policytopics.corpus.lemmas import GAP, Lemmas
+from policytopics.models.terms.vocabulary import pair_starts
 
 MAX_WORDS = 20_000
 MAX_PAIRS = 30_000
@@ -19,6 +19,8 @@ MAX_PAIRS = 30_000
 _FRESH_SHARE = 0.7
 _CANDIDATES = 300_000
 _SECOND = 2**32 - 1
+# Enough to number the 64 bits of a mask.
+_SITE_BITS = 6
 
 
 def min_sites(sites: int) -> int:
@@ -35,18 +37,20 @@ class TermUsage:
     counts: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
 
     @classmethod
-    def of(cls, lemmas: Lemmas, lemma_ids: Ints, site_ids: Ints) -> "TermUsage":
+    def of(cls, terms: Lemmas, lemma_ids: Ints, site_ids: Ints) -> "TermUsage":
         """`lemma_ids` has an id for each of the batch's words, and `site_ids` one for each of its texts."""
-        lemmas = without_stop_words(lemmas)
-        usable = can_be_terms(lemmas.words)[lemmas.tokens]
-        ids, bits = lemma_ids[lemmas.tokens], (site_ids % 64)[lemmas.rows]
-        starts = pair_starts(lemmas, usable)
-        # With the site's bit number in the lowest six bits, a plain sort does the grouping.
-        words = ids[usable] << 32 | bits[usable]
-        pairs = ids[starts] << 32 | ids[starts + 1] << 6 | bits[starts]
-        packed = np.sort(np.concatenate((words, pairs)))
-        keys = packed >> 32 << 32 | (packed & _SECOND) >> 6
-        return cls._grouped(keys, np.uint64(1) << (packed & 63).astype(np.uint64), np.ones(len(keys), np.int64))
+        usable = ~terms.where(GAP)
+        token_ids = lemma_ids[terms.tokens]
+        token_sites = (site_ids % 2**_SITE_BITS)[terms.rows]
+        starts = pair_starts(terms, usable)
+        # Each use becomes one number, with the first lemma, the second and the site from high bits to low.
+        word_uses = (token_ids[usable] << 32) | token_sites[usable]
+        pair_uses = (token_ids[starts] << 32) | (token_ids[starts + 1] << _SITE_BITS) | token_sites[starts]
+        uses = np.sort(np.concatenate((word_uses, pair_uses)))
+        firsts, seconds_and_sites = lemma_ids_of(uses)
+        keys = (firsts << 32) | (seconds_and_sites >> _SITE_BITS)
+        site_masks = np.uint64(1) << (uses & (2**_SITE_BITS - 1)).astype(np.uint64)
+        return cls._grouped(keys, site_masks, np.ones(len(keys), np.int64))
 
     @classmethod
     def _grouped(cls, keys: Ints, sites: Ints, counts: Ints) -> "TermUsage":
@@ -62,7 +66,9 @@ class TermUsage:
 
     def _pruned(self) -> "TermUsage":
         """Memory stays bounded by forgetting the candidates with the fewest sites, pairs before words."""
-        worth = (np.bitwise_count(self.sites) + self._is_word() * 1.0) * 1000 + np.minimum(self.counts, 999)
+        sites = np.bitwise_count(self.sites).astype(np.int64) + self._is_word()
+        # Uses only decide between candidates with as many sites.
+        worth = sites * 1000 + np.minimum(self.counts, 999)
         kept = np.sort(np.argsort(-worth, kind="stable")[:_CANDIDATES])
         return TermUsage(self.keys[kept], self.sites[kept], self.counts[kept])
 
@@ -75,19 +81,23 @@ class TermUsage:
         return np.where(self.keys[places] == keys, self.counts[places], 0)
 
     def entering(self, present: Ints, sites: int) -> Ints:
-        """The keys that become terms beside those `present`, the most used first."""
-        wide = np.bitwise_count(self.sites) >= min_sites(sites)
-        is_term, chosen = np.isin(self.keys, present), []
-        for kind, cap in ((self._is_word(), MAX_WORDS), (~self._is_word(), MAX_PAIRS)):
-            taken, fresh = int((is_term & kind).sum()), int(_FRESH_SHARE * cap)
-            # What the fresh choice passed over must not use up the room that is kept for new terms.
-            floor = self.counts[is_term & kind].min() if taken >= fresh else 0
-            open_ = np.flatnonzero(wide & kind & ~is_term & (self.counts > floor))
-            room = max(0, cap - taken) if taken >= fresh else fresh - taken
-            chosen.append(self.keys[open_[np.argsort(-self.counts[open_], kind="stable")[:room]]])
+        """The keys that become terms beside those `present`: words and then pairs, the most used first."""
+        widely_used = np.bitwise_count(self.sites) >= min_sites(sites)
+        is_term = np.isin(self.keys, present)
+        chosen = []
+        for is_kind, cap in ((self._is_word(), MAX_WORDS), (~self._is_word(), MAX_PAIRS)):
+            taken, fresh_cap = int((is_term & is_kind).sum()), int(_FRESH_SHARE * cap)
+            if taken < fresh_cap:
+                room, fewest_uses = fresh_cap - taken, 0
+            else:
+                # What the fresh choice passed over must not use up the room that is kept for new terms.
+                room, fewest_uses = max(0, cap - taken), self.counts[is_term & is_kind].min()
+            candidates = np.flatnonzero(widely_used & is_kind & ~is_term & (self.counts > fewest_uses))
+            most_used_first = candidates[np.argsort(-self.counts[candidates], kind="stable")]
+            chosen.append(self.keys[most_used_first[:room]])
         return np.concatenate(chosen)
 
 
-def lemma_ids(keys: Ints) -> tuple[Ints, Ints]:
+def lemma_ids_of(keys: Ints) -> tuple[Ints, Ints]:
     """The first lemma of each key, and the second, or 0 for a word."""
     return keys >> 32, keys & _SECOND

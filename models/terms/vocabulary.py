@@ -1,53 +1,50 @@
-"""Terms, the columns of every matrix: words and pairs of words."""
+"""The vocabulary: the terms, words and pairs of words, that are the columns of a matrix."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from policytopics.corpus.arrays import Flags, Ints, offsets_of
-from policytopics.corpus.lemmas import Lemmas
-from policytopics.corpus.wordlists import words
+from policytopics.corpus.arrays import Flags, Floats, Ints, offsets_of
+from policytopics.corpus.lemmas import Lemmas, WordCounts
 from policytopics.models.terms.matrices import Matrix
 
-
-def without_stop_words(lemmas: Lemmas) -> Lemmas:
-    stop_words = words("corpus.language", "en", "stop_words")
-    return lemmas.keep(np.array([word not in stop_words for word in lemmas.words], dtype=bool)[lemmas.tokens])
-
-
-def can_be_terms(lemma_words: Sequence[str]) -> Flags:
-    """Not marks, addresses or single characters. The only numbers are those that can be a child's age."""
-    stop_words = words("corpus.language", "en", "stop_words")
-    return np.array(
-        [
-            (len(word) > 1 and word[0].isalpha() and word not in stop_words) or word in ("13", "16", "18")
-            for word in lemma_words
-        ],
-        dtype=bool,
-    )
+_ABSENT = -1
+# A batch has fewer tokens than this many bits can count.
+_POSITION_BITS = 28
 
 
 def pair_starts(lemmas: Lemmas, usable: Flags) -> Ints:
     """Where a usable token is followed by another in the same text."""
-    return np.flatnonzero(usable[:-1] & usable[1:] & (lemmas.rows[:-1] == lemmas.rows[1:]))
+    in_one_text = lemmas.rows[:-1] == lemmas.rows[1:]
+    return np.flatnonzero(usable[:-1] & usable[1:] & in_one_text)
+
+
+class _Index(NamedTuple):
+    """Finds columns by number. Each word of any term has a number, and a pair's key is made of its words' numbers.
+
+    `word_columns` ends with an entry for `_ABSENT`, and the sorted `pair_keys` with one that no pair can have.
+    """
+
+    numbers: dict[str, int]
+    word_columns: Ints
+    pair_keys: Ints
+    pair_columns: Ints
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """A pair is written with a space. Unless stop words are kept, a pair skips them: "share information"."""
+    """A pair is two words that follow one another in the text given, and is written with a space."""
 
     names: tuple[str, ...]
-    keep_stop_words: bool = False
 
     def __len__(self) -> int:
         return len(self.names)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _terms, ("\n".join(self.names), self.keep_stop_words)
+        return _unpickled, ("\n".join(self.names),)
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -60,57 +57,68 @@ class Vocabulary:
 
     @cached_property
     def words(self) -> "Vocabulary":
-        return Vocabulary(tuple(self.names[column] for column in self.word_columns), self.keep_stop_words)
+        return Vocabulary(tuple(self.names[column] for column in self.word_columns))
 
     @cached_property
-    def _index(self) -> tuple[dict[str, int], Ints, Ints, Ints]:
-        """A number for each word in any term, each such word's column, and the sorted pairs with their columns."""
+    def _index(self) -> _Index:
         numbers: dict[str, int] = {}
-        parts = [[numbers.setdefault(word, len(numbers)) for word in name.split(" ")] for name in self.names]
-        single = np.array([*(self.columns.get(word, -1) for word in numbers), -1], dtype=np.int32)
-        pairs = sorted((part[0] * len(numbers) + part[1], column) for column, part in enumerate(parts) if part[1:])
-        keys, columns = np.array([*pairs, (len(numbers) ** 2, -1)], dtype=np.int64).T
-        return numbers, single, keys.copy(), columns.astype(np.int32)
+        numbered = [[numbers.setdefault(word, len(numbers)) for word in name.split(" ")] for name in self.names]
+        word_columns = [self.columns.get(word, _ABSENT) for word in numbers]
+        pairs = [(term[0] * len(numbers) + term[1], column) for column, term in enumerate(numbered) if len(term) == 2]
+        pair_keys, pair_columns = zip(*sorted(pairs), (len(numbers) ** 2, _ABSENT), strict=True)
+        return _Index(numbers, np.array([*word_columns, _ABSENT]), np.array(pair_keys), np.array(pair_columns))
+
+    def find(self, lemmas: Lemmas) -> Lemmas:
+        """The terms of each text, in order, a pair after its first word. The result's tokens are columns."""
+        index = self._index
+        word_numbers = np.array([index.numbers.get(word, _ABSENT) for word in lemmas.words], dtype=np.int64)
+        tokens = word_numbers[lemmas.tokens]
+        # For each token, the column of its word and that of the pair that starts with it.
+        found = np.full((len(tokens), 2), _ABSENT, dtype=np.int32)
+        found[:, 0] = index.word_columns[tokens]
+        if len(index.pair_keys) > 1:
+            starts = pair_starts(lemmas, tokens != _ABSENT)
+            # A search for sorted keys stays in the processor's cache, and is worth the sorting.
+            keys, starts = _sorted_together(tokens[starts] * len(index.numbers) + tokens[starts + 1], starts)
+            places = np.searchsorted(index.pair_keys, keys)
+            is_term = index.pair_keys[places] == keys
+            found[starts, 1] = np.where(is_term, index.pair_columns[places], _ABSENT)
+        columns = found.ravel()
+        return Lemmas(list(self.names), columns, 2 * lemmas.offsets).keep(columns != _ABSENT)
 
     def count(self, lemmas: Lemmas) -> Matrix:
-        lemmas = lemmas if self.keep_stop_words else without_stop_words(lemmas)
-        numbers, single, pair_keys, pair_columns = self._index
-        tokens = np.array([numbers.get(word, -1) for word in lemmas.words], dtype=np.int64)[lemmas.tokens]
-        found = np.full((len(tokens), 2), -1, dtype=np.int32)
-        found[:, 0] = single[tokens]
-        if len(pair_keys) > 1:
-            starts = pair_starts(lemmas, tokens >= 0)
-            keys = tokens[starts] * len(numbers) + tokens[starts + 1]
-            # A search for sorted keys stays in the processor's cache, and is worth the sorting.
-            packed = np.sort(keys << 28 | starts)
-            keys, starts = packed >> 28, packed & (1 << 28) - 1
-            places = np.searchsorted(pair_keys, keys)
-            found[starts, 1] = np.where(pair_keys[places] == keys, pair_columns[places], -1)
-        known = found.ravel() >= 0
-        offsets = offsets_of(known)[2 * lemmas.offsets]
-        matrix = sparse.csr_matrix(
-            (np.ones(offsets[-1], np.float32), found.ravel()[known], offsets), shape=(len(lemmas), len(self))
-        )
+        terms = self.find(lemmas)
+        ones = np.ones(len(terms.tokens), np.float32)
+        matrix = sparse.csr_matrix((ones, terms.tokens, terms.offsets), shape=(len(lemmas), len(self)))
         matrix.sum_duplicates()
         return matrix
 
-    def from_counts(self, distinct: Lemmas, counts: Ints) -> Matrix:
-        """The matrix for lemmas that have been counted already, which has no pairs."""
-        columns = np.array([self.columns.get(word, -1) for word in distinct.words], dtype=np.int32)[distinct.tokens]
-        known = columns >= 0
-        return sparse.csr_matrix(
-            (counts[known].astype(np.float32), columns[known], offsets_of(known)[distinct.offsets]),
-            shape=(len(distinct), len(self)),
-        )
+    def from_counts(self, counted: WordCounts) -> Matrix:
+        """The matrix for words that have been counted already, which has no pairs."""
+        distinct = counted.distinct
+        word_columns = np.array([self.columns.get(word, _ABSENT) for word in distinct.words], dtype=np.int32)
+        columns = word_columns[distinct.tokens]
+        known = columns != _ABSENT
+        offsets = offsets_of(known)[distinct.offsets]
+        data = counted.uses[known].astype(np.float32)
+        return sparse.csr_matrix((data, columns[known], offsets), shape=(len(distinct), len(self)))
 
-    def top(self, weights: Any, count: int = 10) -> list[str]:
-        """The terms with the highest positive weights."""
-        strong = np.flatnonzero(weights >= np.partition(weights, -min(count, len(weights)))[-min(count, len(weights))])
+    def top(self, weights: Floats, count: int = 10) -> list[str]:
+        """The terms with the highest positive weights. Of equals, the earlier column comes first."""
+        count = min(count, len(weights))
+        lowest_wanted = np.partition(weights, -count)[-count]
+        strong = np.flatnonzero(weights >= lowest_wanted)
         best = strong[np.argsort(-weights[strong], kind="stable")[:count]]
         return [self.names[column] for column in best if weights[column] > 0]
 
 
+def _sorted_together(keys: Ints, positions: Ints) -> tuple[Ints, Ints]:
+    """Sort the keys and carry their positions along. One sort of both in a number is faster than `argsort`."""
+    packed = np.sort((keys << _POSITION_BITS) | positions)
+    return packed >> _POSITION_BITS, packed & (2**_POSITION_BITS - 1)
+
+
 @lru_cache(maxsize=4)
-def _terms(names: str, keep_stop_words: bool) -> Vocabulary:
-    """A worker is sent the same terms with every chunk, and builds their index once."""
-    return Vocabulary(tuple(names.split("\n")) if names else (), keep_stop_words)
+def _unpickled(names: str) -> Vocabulary:
+    """A worker is sent the same vocabulary with every chunk, and builds its index once."""
+    return Vocabulary(tuple(names.split("\n")) if names else ())

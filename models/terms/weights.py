@@ -25,11 +25,11 @@ class TermSums:
 
     @classmethod
     def of(cls, counts: Matrix) -> "TermSums":
-        data = counts.data.astype(np.float64)
-        sums = (
-            np.bincount(counts.indices, w, counts.shape[1]) for w in (np.ones_like(data), data, data * np.log(data))
-        )
-        return cls(counts.shape[0], *sums)  # type: ignore[arg-type]
+        def by_term(values: Floats) -> Any:
+            return np.bincount(counts.indices, values, counts.shape[1])
+
+        uses = counts.data.astype(np.float64)
+        return cls(counts.shape[0], by_term(np.ones_like(uses)), by_term(uses), by_term(uses * np.log(uses)))
 
     def __add__(self, other: "TermSums") -> "TermSums":
         width = max(len(self.total), len(other.total))

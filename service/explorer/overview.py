@@ -4,26 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from policytopics.analysis.history import MONTHS, Panel, Point, Trends
-from policytopics.analysis.themes import topic_weights
-from policytopics.corpus.store import Store, admissions, documents, labels, lemmas, search, sites
+from policytopics.corpus.store import Store, labels, sites
 from policytopics.explorer.charts import Chart
-from policytopics.models.generations import FittedModels
 from policytopics.operations.trends import trends
 from policytopics.storage import Folder
 
-_EXAMPLE_SAMPLE = 5000
-_EXAMPLE_LEMMAS = range(25, 110)
 _GROUPS = 16
 _MOST_PERIODS = 40
-
-
-@dataclass(frozen=True)
-class Example:
-    site: str
-    text: str
 
 
 @dataclass(frozen=True)
@@ -32,21 +20,6 @@ class GroupCoverage:
 
     column: str | None
     rows: list[tuple[str, int, list[float]]]
-
-
-def topic_examples(store: Store, models: FittedModels) -> list[Example | None]:
-    """For each NMF topic, a passage of readable length that it leads."""
-    ids = admissions.sample(store, _EXAMPLE_SAMPLE)
-    bodies = lemmas.of_segments(store, ids).bodies()
-    lengths = np.diff(bodies.offsets)
-    readable = (lengths >= _EXAMPLE_LEMMAS.start) & (lengths < _EXAMPLE_LEMMAS.stop)
-    weights = topic_weights(models, bodies, np.ones(len(ids), dtype=bool)) * (0.5 + 0.5 * readable)[:, None]
-    examples: list[Example | None] = []
-    for column in weights.T:
-        segment = ids[int(column.argmax())]
-        site = search.site_showing(store, segment) if column.any() else None
-        examples.append(Example(site, documents.segments(store, [segment])[0].text) if site else None)
-    return examples
 
 
 def coverage(store: Store, policies: Mapping[str, int], categories: Sequence[str]) -> GroupCoverage:

@@ -4,19 +4,19 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from policytopics.analysis.categories import labels_stage
-from policytopics.analysis.hermes import Hermes
+from policytopics.analysis.categories import Labels
+from policytopics.analysis.hermes import Hermes, Scores
 from policytopics.analysis.history import Change, find_changes, find_families, rank_changes
+from policytopics.analysis.themes import topic_examples
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import Progress, batched
 from policytopics.corpus.store import Store, eligible, labels, sites
 from policytopics.explorer import overview, rendering, site_pages
-from policytopics.explorer.site_pages import Scores
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.categories import align
 from policytopics.operations.models import list_generations
 from policytopics.operations.status import status
-from policytopics.operations.topics import list_topics
+from policytopics.operations.topics import topics_by_row
 from policytopics.storage import ADD_POLICIES, Folder, write_if_changed
 
 _SITES_PER_LIST = 1000
@@ -34,11 +34,11 @@ def write_report(folder: Folder) -> Path:
             raise InputError(f"there is nothing to report: {ADD_POLICIES}")
     with folder.locked("report", "report"), folder.reading() as store:
         hermes, listed = hermes_for(folder, store), list(sites.listing(store))
-        labelled = labels.measures(store) if labels_stage(hermes.categories).is_current(store) else {}
+        labelled = labels.measures(store) if Labels(hermes.categories).is_current(store) else {}
         policies = {
             policy.site: policy.document for policy in eligible.current_policies(store) if policy.document in labelled
         }
-        related = find_families(store) if policies else []
+        related = find_families(store, folder.generation_language(store)) if policies else []
         with folder.workers() as workers:
             found = rank_changes(find_changes(store, hermes.categories, workers), _EDITS)
             sizes = {site: family.size for family in related for site in family.sites}
@@ -94,10 +94,10 @@ def _rankings(scores: dict[str, Scores]) -> dict[str, Any]:
 def _topics(folder: Folder, store: Store, hermes: Hermes) -> dict[str, Any]:
     if hermes.is_reference:
         return {"topics": None}
-    topics = {model: list_topics(folder, store, model) for model in ("nmf", "lda", "lsi", "guided")}
+    topics = {model: topics_by_row(folder, store, model) for model in ("nmf", "lda", "lsi", "guided")}
     return {
         "topics": topics,
-        "examples": overview.topic_examples(store, hermes.generation.models),
+        "examples": topic_examples(store, hermes.generation.models, hermes.language),
         "alignment": align(folder, store, "nmf", 10),
         "generations": list_generations(store, pruned=True)[-10:],
     }

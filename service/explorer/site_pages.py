@@ -3,14 +3,15 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
 from policytopics.analysis.annotated import AnnotatedDocuments
-from policytopics.analysis.hermes import Hermes, percentiles, review_documents, topic_mix
+from policytopics.analysis.hermes import Hermes, Review, Scores, TopicShare, percentiles_of
 from policytopics.analysis.history import Change
+from policytopics.analysis.themes import TopicShares
 from policytopics.corpus.document import digest
 from policytopics.corpus.runtime import Progress, Workers, batched
 from policytopics.corpus.store import Site, Store, Version, observations
@@ -18,8 +19,6 @@ from policytopics.explorer import rendering
 from policytopics.operations.analyze import hermes_for
 from policytopics.storage import Folder, write_if_changed
 
-# Bars in the report and on the web page are percentiles of these.
-Scores = dict[str, float | None]
 _SITES_PER_CHUNK = 150
 
 
@@ -97,27 +96,29 @@ def _hermes(path: Path, edition: bytes) -> Hermes:
 def _write_chunk(path: Path, edition: bytes, chunk: list[SitePage]) -> dict[str, Scores]:
     """Report workers are always local, so they read the store and write their pages themselves."""
     hermes, scores = _hermes(path, edition), {}
-    ids = sorted({page.document for page in chunk if page.document})
-    reviews = {}
-    if ids:
-        with closing(Store(Folder(path).database)) as store:
-            batch = AnnotatedDocuments.stored(store, hermes.categories, ids)
-        reviews = dict(
-            zip(
-                ids,
-                review_documents(hermes.generation.models, hermes.categories, hermes.lexicon.discovered, batch),
-                strict=True,
-            )
-        )
+    analysed = _analysed(Folder(path), hermes, sorted({page.document for page in chunk if page.document}))
     for page in chunk:
-        found, name = reviews.get(page.document or 0), page.site.site
-        ranks = percentiles(hermes.generation, found.scores) if found else {}
+        name = page.site.site
+        review, topics = analysed[page.document] if page.document else (None, [])
+        ranks = percentiles_of(hermes.generation, review.scores) if review else {}
         scores[name] = (
-            found.scores | {"typicality": ranks["typicality"], "raw": found.scores["typicality"]} if found else {}
+            review.scores | {"typicality": ranks["typicality"], "raw": review.scores["typicality"]} if review else {}
         )
-        topics = topic_mix(hermes.generation, hermes.names, found.topics) if found else []
         html = rendering.render(
-            "report_site.html", root="../../", page=page, review=found, ranks=ranks, topics=topics, hermes=hermes
+            "report_site.html", root="../../", page=page, review=review, ranks=ranks, topics=topics, hermes=hermes
         )
         write_if_changed(path / "reports" / rendering.site_file(name), html)
     return scores
+
+
+def _analysed(folder: Folder, hermes: Hermes, ids: list[int]) -> dict[int, tuple[Review, list[TopicShare]]]:
+    if not ids:
+        return {}
+    with folder.reading() as store:
+        batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, ids)
+        if hermes.is_reference:
+            shares = hermes.infer_shares(batch)
+        else:
+            stored = TopicShares.of(hermes.generation, hermes.language).of_documents(store, ids)
+            shares = [found.shares["nmf"] for found in stored]
+    return dict(zip(ids, zip(hermes.review(batch), map(hermes.topic_mix, shares), strict=True), strict=True))

@@ -1,20 +1,20 @@
 """`analyze` and `related`: finds the policy that was asked for, and the corpus to hold it against."""
 
 import os
-from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from policytopics.analysis.hermes import Analysis, Hermes, Lexicon, WordCounts, reference
+from policytopics.analysis.hermes import Analysis, Hermes, Lexicon, reference
 from policytopics.corpus.document import Document, Page
 from policytopics.corpus.errors import InputError, PolicyTopicsError
 from policytopics.corpus.extraction import extract_pages
+from policytopics.corpus.lemmas import WordCounts
 from policytopics.corpus.site_names import parse_address
 from policytopics.corpus.sources import read_page
 from policytopics.corpus.store import Store, crawls, documents, eligible, generations, lemmas, sites
+from policytopics.corpus.streams import sample_terms
 from policytopics.models.algorithms import SAMPLE_ROWS
-from policytopics.models.generations import sample_segments
 from policytopics.operations.policies import stored_document
 from policytopics.storage import Folder
 
@@ -24,22 +24,27 @@ def hermes_for(folder: Folder, store: Store) -> Hermes:
     generation = folder.generation(store)
     if generation is None:
         return replace(reference(), categories=folder.categories())
-    shown = defaultdict(list)
-    for policy in eligible.current_policies(store):
-        shown[policy.document].append(policy.site)
 
     def read_counts(ids: list[int]) -> WordCounts:
         with folder.reading() as later:
             return lemmas.counts(later, ids)
 
-    return Hermes(generation, folder.categories(), shown, generations.topic_names(store, "nmf"), read_counts)
+    return Hermes(
+        generation,
+        folder.generation_language(store),
+        folder.categories(),
+        sites=eligible.sites_by_document(store),
+        names=generations.topic_names(store, "nmf"),
+        read_counts=read_counts,
+    )
 
 
 def lexicon_for(store: Store, hermes: Hermes) -> Lexicon:
     if hermes.is_reference:
         return hermes.lexicon
     models = hermes.generation.models
-    return Lexicon(models, models.word_sums.log_entropy(models.terms.words.count(sample_segments(store, SAMPLE_ROWS))))
+    counts = models.terms.words.count(sample_terms(store, hermes.language, SAMPLE_ROWS))
+    return Lexicon(models, hermes.language, models.word_sums.log_entropy(counts))
 
 
 def analyze_site(store: Store, hermes: Hermes, site: str, *, all_ambiguities: bool) -> Analysis:

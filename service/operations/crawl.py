@@ -1,17 +1,19 @@
 """`crawl`: adds sites, hands those that are due to the crawler in batches, and stores what comes back."""
 
+import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import chain
+from pathlib import Path
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.outcomes import Outcome, outcome_named
-from policytopics.corpus.preparation import remake_documents
 from policytopics.corpus.runtime import Progress, Workers, batched, log
-from policytopics.corpus.sources import Problem, Problems
+from policytopics.corpus.sources import Problem, Problems, listed_sites, read_site_list
+from policytopics.corpus.stages import Reextraction
 from policytopics.corpus.store import DueSite, ListedSite, Schedule, Store, crawls, observations, sites
 from policytopics.crawler.attempts import Attempt, CrawlBatch
 from policytopics.crawler.batches import crawl_batch, crawl_batches
@@ -50,6 +52,13 @@ class CrawlOptions:
     scheduler: str | None = None
 
 
+def read_sites(given: str | os.PathLike[str] | Iterable[str] | None) -> Iterator[ListedSite | Problem] | None:
+    """The rows of a site list, given as its path or as the addresses themselves."""
+    if given is None:
+        return None
+    return read_site_list(Path(given)) if isinstance(given, str | os.PathLike) else listed_sites(given)
+
+
 def crawl(
     folder: Folder,
     listed: Iterable[ListedSite | Problem] | None,
@@ -65,7 +74,7 @@ def crawl(
             _add_sites(store, listed, problems)
         elif not crawls.listed_count(store):
             raise InputError("there are no sites to crawl: give a site list, as in `policytopics crawl sites.txt`")
-        remake_documents(store, workers)
+        Reextraction().run(store, workers)
         before = (_days_ago(days) for days in (folder.settings.recrawl_days, folder.settings.retry_days))
         schedule = Schedule(next(before), next(before), retry, options.force)
         groups = crawls.due_groups(store, schedule)

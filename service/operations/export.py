@@ -4,14 +4,22 @@ import csv
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from pathlib import Path
 from typing import IO, Any
 
-from policytopics.analysis.history import find_changes
+from policytopics.analysis.annotated import AnnotatedDocuments
+from policytopics.analysis.hermes import Ambiguity, find_ambiguities
+from policytopics.analysis.history import Change, find_changes
+from policytopics.analysis.themes import SHARE_MODELS, TopicShares
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import batched
+from policytopics.corpus.sources import JSON_LINES
 from policytopics.corpus.store import Store, labels, observations, sites, views
-from policytopics.operations.topics import list_topics
-from policytopics.storage import Folder
+from policytopics.operations.analyze import hermes_for
+from policytopics.operations.categories import require_labels
+from policytopics.operations.topics import topics_by_row
+from policytopics.storage import Folder, replacing
 
 TABLES = (*views.VIEWS, "topics", "ambiguities", "changes")
 Table = tuple[list[str], Iterable[Iterable[Any]]]
@@ -52,7 +60,6 @@ def _sites(folder: Folder, store: Store) -> Table:
 
 
 def _versions_by_document(folder: Folder, store: Store) -> dict[int, list[tuple[Any, ...]]]:
-    from policytopics.operations.categories import require_labels
 
     require_labels(folder, store)
     labelled, found = labels.measures(store), defaultdict(list)
@@ -63,50 +70,33 @@ def _versions_by_document(folder: Folder, store: Store) -> dict[int, list[tuple[
 
 
 def _topics(folder: Folder, store: Store) -> Table:
-    from policytopics.analysis.themes import topic_shares, topic_weights
-    from policytopics.corpus.store import lemmas
-
-    generation, versions = folder.required_generation(store), _versions_by_document(folder, store)
-    topics = {model: list_topics(folder, store, model) for model in ("nmf", "lda", "guided")}
+    shares = TopicShares.of(folder.required_generation(store), folder.generation_language(store))
+    versions = _versions_by_document(folder, store)
+    topics = {model: topics_by_row(folder, store, model) for model in SHARE_MODELS}
 
     def rows() -> Iterator[tuple[Any, ...]]:
-        for ids in batched(versions, 250):
-            segments, owners, prose = lemmas.of_documents(store, ids)
-            bodies = segments.bodies()
-            for model, listed in topics.items():
-                shares = topic_shares(topic_weights(generation.models, bodies, prose, model), owners, len(ids))
-                for document, row in zip(ids, shares.tolist(), strict=True):
-                    for version in versions[document]:
-                        for topic, share in zip(listed, row, strict=True):
-                            yield *version, generation.id, model, topic.id, topic.name, round(share, 5)
+        for shown, found in zip(versions.values(), shares.of_documents(store, versions), strict=True):
+            for version in shown:
+                for model, listed in topics.items():
+                    for topic in listed:
+                        yield *version, found.generation, model, topic.id, topic.name, found.shares[model][topic.id]
 
     return [*_VERSION, "generation", "model", "topic", "name", "weight"], rows()
 
 
 def _ambiguities(folder: Folder, store: Store) -> Table:
-    from dataclasses import fields
-
-    from policytopics.analysis.annotated import AnnotatedDocuments
-    from policytopics.analysis.hermes import Ambiguity, find_ambiguities
-    from policytopics.operations.analyze import hermes_for
-
     hermes, versions = hermes_for(folder, store), _versions_by_document(folder, store)
 
     def rows() -> Iterator[tuple[Any, ...]]:
         for ids in batched(versions, 100):
-            found = find_ambiguities(
-                hermes.categories, hermes.lexicon.discovered, AnnotatedDocuments.stored(store, hermes.categories, ids)
-            )
-            for document, ambiguities in zip(ids, found, strict=True):
+            batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, ids)
+            for document, ambiguities in zip(ids, find_ambiguities(hermes.lexicon.discovered, batch), strict=True):
                 yield from ((*version, *vars(one).values()) for version in versions[document] for one in ambiguities)
 
     return [*_VERSION, *(field.name for field in fields(Ambiguity))], rows()
 
 
 def _changes(folder: Folder, store: Store) -> Table:
-    from dataclasses import fields
-
-    from policytopics.analysis.history import Change
 
     columns = [field.name for field in fields(Change) if field.name != "edits"]
 
@@ -116,3 +106,14 @@ def _changes(folder: Folder, store: Store) -> Table:
                 yield *(getattr(change, name) for name in columns), [edit.marked() for edit in change.edits[:10]]
 
     return [*columns, "edits"], rows()
+
+
+def export_to_file(folder: Folder, store: Store, table: str, path: Path, form: str | None) -> int:
+    """Without a `form`, the file's name decides it."""
+    form = form or ("jsonl" if path.suffix.lower() in JSON_LINES else "csv")
+    if not path.parent.is_dir() or path.is_dir():
+        raise InputError(f"cannot write {path}: it must be a file in a folder that exists")
+    # Excel reads a CSV as UTF-8 only if it begins with a byte order mark.
+    encoding = "utf-8-sig" if form == "csv" else "utf-8"
+    with replacing(path) as temporary, temporary.open("w", encoding=encoding, newline="") as file:
+        return export(folder, store, table, file, form)

@@ -1,22 +1,19 @@
 """The steps of an update, from new text to a generation that is made current."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from threadpoolctl import threadpool_limits
 
-from policytopics.analysis.annotated import AnnotatedDocuments
-from policytopics.analysis.categories import CategoryModel, label_admitted
-from policytopics.analysis.hermes import corpus_scores, quantiles_of
-from policytopics.analysis.history import cache_diffs
-from policytopics.corpus import preparation
-from policytopics.corpus.document import LEMMATIZER_VERSION, digest
-from policytopics.corpus.runtime import Progress, Workers, batched, log
+from policytopics.analysis.hermes import QUANTILE_SAMPLE, corpus_quantiles
+from policytopics.analysis.themes import SHARE_MODELS
+from policytopics.corpus.document import digest
+from policytopics.corpus.runtime import Progress, Workers, log
+from policytopics.corpus.stages import Reextraction
 from policytopics.corpus.store import Store, admissions, eligible, generations
+from policytopics.corpus.streams import StoredCorpus, sample_terms, word_counts
 from policytopics.models.generations import (
     DamagedModelError,
-    FittedModels,
     Generation,
     Trainer,
     TrainingSettings,
@@ -27,9 +24,14 @@ from policytopics.models.generations import (
 from policytopics.models.summary import DEFAULT_TOPICS, MODELS, Summary
 from policytopics.operations.models import prune
 from policytopics.operations.offers import collect_offers
+from policytopics.operations.stages import model_stages, text_stages
 from policytopics.storage import Folder
 
-QUANTILE_SAMPLE = 400
+# Other lemmas make other terms, and other categories make other guided topics.
+_INPUTS_THAT_REBUILD = ("lemmatizer", "categories")
+_QUALITY_SAMPLE = 6000
+# A large corpus is measured anew each time that it has grown by this factor, or a topic has moved this far.
+_GROWTH, _MOVED = 1.05, 0.01
 
 
 def bring_up_to_date(
@@ -37,58 +39,70 @@ def bring_up_to_date(
 ) -> Summary | None:
     """The summary of the new generation, or None if there was nothing to learn."""
     folder.remove_leftovers(store)
-    preparation.remake_documents(store, workers)
+    Reextraction().run(store, workers)
     collect_offers(folder, store, workers)
     admissions.admit(store)
-    preparation.lemmatize_admitted(store, workers)
-    categories = folder.categories()
-    label_admitted(store, categories, workers)
-    cache_diffs(store, categories, workers)
+    for stage in text_stages(folder.language(store), folder.categories()):
+        stage.run(store, workers)
+    summary = _learn(folder, store, workers, topics, rebuild)
+    if generation := folder.generation(store):
+        for stage in model_stages(folder.generation_language(store), generation):
+            stage.run(store, workers)
+    return summary
 
-    current = sorted({policy.document for policy in eligible.current_policies(store)})
-    inputs = {
-        "lemmatizer": str(LEMMATIZER_VERSION),
-        "categories": categories.version,
-        "policies": digest(repr(current).encode()).hex(),
-    }
-    before = generations.current_summary(store)
-    # Other lemmas make other terms, and other categories make other guided topics.
-    rebuild = rebuild or (
-        before is not None and any(before["inputs"][key] != inputs[key] for key in ("lemmatizer", "categories"))
-    )
+
+def _learn(folder: Folder, store: Store, workers: Workers, topics: int | None, rebuild: bool) -> Summary | None:
+    policies = sorted(eligible.sites_by_document(store))
+    inputs, before = _inputs(folder, store, policies), generations.current_summary(store)
+    if before:
+        rebuild = rebuild or any(before["inputs"][key] != inputs[key] for key in _INPUTS_THAT_REBUILD)
     selection = admissions.current(store) if rebuild else admissions.since(store, generations.position(store))
-    if not current or not (selection.documents or (before and before["inputs"] != inputs)):
+    if not policies or not (selection.documents or (before and before["inputs"] != inputs)):
         return None
-
-    settings, parent = folder.settings, _parent(folder, store, rebuild)
     training = TrainingSettings(
-        topics or (before["topic_count"] if before else DEFAULT_TOPICS),
-        settings.seed,
-        settings.half_life,
-        categories.guides(),
+        topics=topics or (before["topic_count"] if before else DEFAULT_TOPICS),
+        seed=folder.settings.seed,
+        half_life=folder.settings.half_life,
+        guides=folder.categories().guides(),
     )
     # The workers use the cores. Threads in BLAS would fight them, and make sums depend on the machine.
     with threadpool_limits(1):
-        trainer = Trainer(store, workers, training, folder.scratch)
-        models = trainer.train(
-            selection, admissions.site_count(store), None if rebuild or not parent else parent.models
-        )
-        workers.release()
-        with Progress("Describing the generation"):
-            if parent and rebuild:
-                keep_signs(models, parent.models)
-            models.policy_vectors = project_policies(store, models, current)
-            summary = summarise(store, models, selection, training, parent, _next_ids(store), rebuilt=rebuild)
-            summary = replace(summary, inputs=inputs)
-            if parent and not rebuild and _much_the_same(parent.summary.policies, summary.policies):
-                tables = parent.quantiles
-            else:
-                tables = quantiles(store, models, categories, current)
-    generation = Generation(generations.next_id(store), summary, tables, models)
+        corpus = StoredCorpus(store, workers, folder.language(store), selection)
+        generation = _fit(folder, corpus, training, policies, rebuild)
+    generation = replace(generation, summary=replace(generation.summary, inputs=inputs))
     generation.write(folder.generation_path(generation.id))
-    generations.register(store, generation.id, selection.position, asdict(summary))
-    prune(folder, store, settings.keep_generations)
-    return summary
+    generations.register(store, generation.id, selection.position, asdict(generation.summary))
+    prune(folder, store, folder.settings.keep_generations)
+    return generation.summary
+
+
+def _inputs(folder: Folder, store: Store, policies: list[int]) -> dict[str, str]:
+    inputs = {
+        "lemmatizer": folder.language(store).topic_version,
+        "categories": folder.categories().version,
+        "policies": digest(repr(policies).encode()).hex(),
+    }
+    return inputs | {"pipeline": folder.settings.pipeline} if folder.settings.pipeline else inputs
+
+
+def _fit(
+    folder: Folder, corpus: StoredCorpus, training: TrainingSettings, policies: list[int], rebuild: bool
+) -> Generation:
+    """Train the models and describe them. `policies` are the sites' current ones."""
+    store, language, id_ = corpus.store, corpus.language, generations.next_id(corpus.store)
+    parent = _parent(folder, store, rebuild)
+    trainer = Trainer(corpus, corpus.workers, training, folder.scratch)
+    models = trainer.train(admissions.site_count(store), None if rebuild or not parent else parent.models)
+    with Progress("Describing the generation"):
+        if parent and rebuild:
+            keep_signs(models, parent.models)
+        models.policy_vectors = project_policies(models, policies, word_counts(store, policies))
+        sample = sample_terms(store, language, _QUALITY_SAMPLE)
+        summary = summarise(models, corpus, sample, training, parent, _next_ids(store), rebuilt=rebuild)
+        if parent and _much_the_same(parent.summary, summary):
+            return Generation(id_, summary, parent.quantiles, models, parent.measured_in)
+        quantiles = corpus_quantiles(store, models, folder.categories(), language, policies)
+        return Generation(id_, summary, quantiles, models, id_)
 
 
 def _parent(folder: Folder, store: Store, rebuild: bool) -> Generation | None:
@@ -110,19 +124,10 @@ def _next_ids(store: Store) -> dict[str, int]:
     }
 
 
-def _much_the_same(before: int, after: int) -> bool:
-    """A large corpus has its quantiles taken again each time that it has grown by 5%."""
-    return before > QUANTILE_SAMPLE and int(math.log(before, 1.05)) == int(math.log(after, 1.05))
-
-
-def quantiles(
-    store: Store, models: FittedModels, categories: CategoryModel, policies: Sequence[int], size: int = QUANTILE_SAMPLE
-) -> dict[str, list[float]]:
-    """From a sample of the policies that stays much the same as the corpus grows."""
-    sample = sorted(policies, key=lambda id_: id_ * 2654435761 % 2**32)[:size]
-    scores = [
-        row
-        for ids in batched(sample, 100)
-        for row in corpus_scores(models, AnnotatedDocuments.stored(store, categories, ids))
-    ]
-    return {name: quantiles_of([x for row in scores if (x := row[name]) is not None]) for name in scores[0]}
+def _much_the_same(before: Summary, after: Summary) -> bool:
+    """Whether what was measured of the whole corpus may stand, so that a small update costs only what is new."""
+    if after.kind == "rebuild" or before.policies <= QUANTILE_SAMPLE:
+        return False
+    has_grown = int(math.log(before.policies, _GROWTH)) != int(math.log(after.policies, _GROWTH))
+    moves = [topic.moved for model in SHARE_MODELS for topic in after.topics[model]]
+    return not has_grown and all(moved is not None and moved <= _MOVED for moved in moves)

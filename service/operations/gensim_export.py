@@ -5,8 +5,8 @@ from typing import Any
 
 from policytopics.corpus.runtime import Workers
 from policytopics.corpus.store import admissions
+from policytopics.corpus.streams import StoredCorpus
 from policytopics.models.algorithms import Corpus
-from policytopics.models.generations import corpora
 from policytopics.models.terms import Matrix
 from policytopics.operations.topics import check_model
 from policytopics.storage import Folder
@@ -27,10 +27,11 @@ def gensim_corpus(folder: Folder, model: str) -> Corpus:
 
     def chunks() -> Iterator[Matrix]:
         with folder.reading() as store:
+            corpus = StoredCorpus(store, Workers(1), folder.generation_language(store), selection)
             if model == "lsi":
-                counts = corpora.policy_counts(store, selection.documents, models.terms.words)
+                counts: Iterator[Matrix] = map(models.terms.words.from_counts, corpus.word_counts())
             else:
-                counts = corpora.segment_counts(store, selection.segments, models.terms, Workers(1))
+                counts = corpus.map_segments(models.terms.count)
             yield from (models.weighted(model, chunk).sorted_indices() for chunk in counts)
 
     return Corpus(chunks, len(selection.documents if model == "lsi" else selection.segments))

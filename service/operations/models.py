@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.store import Store, generations
+from policytopics.corpus.store import GenerationRecord, Store, generations
 from policytopics.models.summary import Fit, Summary
 from policytopics.storage import Folder
 
@@ -30,18 +30,30 @@ class GenerationInfo:
 
 
 def list_generations(store: Store, *, pruned: bool = False) -> list[GenerationInfo]:
-    current, found = generations.current_id(store), []
-    for entry in generations.entries(store):
-        if pruned or not entry.pruned:
-            s = Summary.from_json(entry.summary)
-            moved = max((topic.moved for topic in s.topics["nmf"] if topic.moved is not None), default=None)
-            found.append(
-                GenerationInfo(
-                    entry.id, entry.created, entry.id == current, s.kind, s.topic_count, s.policies, s.segments,
-                    s.terms, s.new_segments, s.coherence, s.diversity, s.baseline, s.drift, moved, s.rebuild_due,
-                )
-            )  # fmt: skip
-    return found
+    current = generations.current_id(store)
+    records = (record for record in generations.entries(store) if pruned or not record.pruned)
+    return [_described(record, record.id == current) for record in records]
+
+
+def _described(record: GenerationRecord, current: bool) -> GenerationInfo:
+    summary = Summary.from_json(record.summary)
+    return GenerationInfo(
+        id=record.id,
+        created=record.created,
+        current=current,
+        kind=summary.kind,
+        topics=summary.topic_count,
+        policies=summary.policies,
+        segments=summary.segments,
+        terms=summary.terms,
+        new_segments=summary.new_segments,
+        coherence=summary.coherence,
+        diversity=summary.diversity,
+        baseline=summary.baseline,
+        drift=summary.drift,
+        moved=max((topic.moved for topic in summary.topics["nmf"] if topic.moved is not None), default=None),
+        rebuild_due=summary.rebuild_due,
+    )
 
 
 def rollback(folder: Folder, store: Store, target: int | None) -> int:

@@ -2,7 +2,7 @@
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import log
-from policytopics.corpus.store import Store, crawls, documents, observations, sites
+from policytopics.corpus.store import Store, crawls, documents, eligible, observations, sites
 
 
 def stored_document(store: Store, site: str, version: int | None) -> tuple[str, int]:
@@ -30,5 +30,5 @@ def overrule(store: Store, site: str, is_policy: bool) -> None:
         observations.overrule(store, document, is_policy)
         if is_policy:
             crawls.accept_rejected(store, site_id)
-    if is_policy and documents.facts(store, document)[0] != "en":
+    if is_policy and documents.facts(store, document)[0] != eligible.language(store):
         log.warning("%s is not English, so it stays out of the models", site)

@@ -14,7 +14,7 @@ def check_model(model: str) -> None:
         raise InputError(f"there is no model {model!r}; the models are {', '.join(MODELS)}")
 
 
-def list_topics(folder: Folder, store: Store, model: str) -> list[Topic]:
+def topics_by_row(folder: Folder, store: Store, model: str) -> list[Topic]:
     """In the order of the model's rows, under the user's names."""
     check_model(model)
     folder.require_models(store)
@@ -22,12 +22,18 @@ def list_topics(folder: Folder, store: Store, model: str) -> list[Topic]:
     return [replace(topic, name=names.get(topic.id, topic.name)) for topic in summary.topics[model]]
 
 
+def listed_topics(folder: Folder, store: Store, model: str) -> list[Topic]:
+    """In the order that users see: by id or, for LSI, by singular value."""
+    topics = topics_by_row(folder, store, model)
+    return topics if model == "lsi" else sorted(topics, key=lambda topic: topic.id)
+
+
 def rename_topic(folder: Folder, model: str, topic: int, name: str) -> None:
     name = " ".join(name.split())
     if not 0 < len(name) <= 200 or not name.isprintable():
         raise InputError("a topic's name has 1 to 200 printable characters")
     with folder.reading() as store:
-        if topic not in (found.id for found in list_topics(folder, store, model)):
+        if topic not in (found.id for found in topics_by_row(folder, store, model)):
             raise InputError(f"there is no {model} topic {topic}; `policytopics topics --model {model}` lists them")
     # One short write, which need not wait for a crawl to end.
     with closing(Store(folder.database)) as store:

@@ -3,11 +3,12 @@
 import re
 
 from policytopics.analysis.history import Panel, Series, Trends, moving_phrases, standing_series, trend_points
+from policytopics.analysis.themes import TopicShares
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.sources import parse_bound
 from policytopics.corpus.store import Store, eligible, search, sites
 from policytopics.operations.categories import require_labels
-from policytopics.operations.topics import list_topics
+from policytopics.operations.topics import topics_by_row
 from policytopics.storage import Folder
 
 
@@ -32,7 +33,7 @@ def trends(
         if group_by not in names:
             raise InputError(f"no site has a column {group_by!r}; the columns are: {', '.join(names) or 'none'}")
         groups = sites.column_values(store, group_by)
-    rising, fading = ([], []) if phrase is not None else moving_phrases(store, panel, window)
+    rising, fading = ([], []) if phrase is not None else moving_phrases(store, folder.language(store), panel, window)
     if phrase is not None:
         having = search.documents_with(store, phrase)
         series = [Series("phrase", phrase, {id_: id_ in having for id_ in eligible.document_ids(store)})]
@@ -45,7 +46,9 @@ def trends(
 def _standing_series(folder: Folder, store: Store, panel: Panel) -> list[Series]:
     if not panel.histories:
         return []
-    categories, generation = folder.categories(), folder.generation(store)
     require_labels(folder, store)
-    names = [f"{topic.id}. {topic.name}" for topic in list_topics(folder, store, "nmf")] if generation else []
-    return standing_series(store, panel, categories.categories, generation.models if generation else None, names)
+    categories, generation = folder.categories().categories, folder.generation(store)
+    if generation is None:
+        return standing_series(store, panel, categories, None, [])
+    shares = TopicShares.of(generation, folder.generation_language(store))
+    return standing_series(store, panel, categories, shares, topics_by_row(folder, store, "nmf"))

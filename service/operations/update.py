@@ -5,8 +5,7 @@ import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from policytopics import analysis
-from policytopics.corpus.document import EXTRACTOR_VERSION, LEMMATIZER_VERSION
+import policytopics
 from policytopics.corpus.errors import InputError, TooLittleTextError
 from policytopics.corpus.store import Store, eligible, generations, observations
 from policytopics.models.summary import MAX_TOPICS, Summary
@@ -40,7 +39,9 @@ def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | N
         summary = generations.current_summary(store)
         rebuild = rebuild or (summary is not None and topics not in (None, summary["topic_count"]))
         made = None
-        if rebuild or scheduler or folder.offers() or store.state("updated") != _inputs(folder, store):
+        # Only spaCy can tell whether a named pipeline has changed.
+        must_look = rebuild or scheduler or folder.offers() or folder.settings.pipeline
+        if must_look or store.state("updated") != _inputs(folder, store):
             from policytopics.operations import fitting
 
             try:
@@ -55,11 +56,15 @@ def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | N
 
 
 def _inputs(folder: Folder, store: Store) -> str:
-    """All that an update depends on, found without importing NumPy, so that one with nothing new is instant."""
-    models = [*sorted(Path(analysis.__file__).parent.glob("*/data/*.*")), folder.own_categories]
-    checksums = [zlib.crc32(path.read_bytes()) for path in models if path.exists()]
-    code = [EXTRACTOR_VERSION, LEMMATIZER_VERSION]
-    return json.dumps([observations.fingerprint(store), generations.current_id(store), code, checksums])
+    """All that an update depends on, found without importing NumPy, so that one with nothing new is instant.
+
+    The stages' versions cannot be asked for so cheaply. They change only with the installed files.
+    """
+    installed = (path for path in Path(policytopics.__file__).parent.rglob("*.*") if path.suffix != ".pyc")
+    stamps = sorted((path.name, path.stat().st_mtime_ns) for path in installed)
+    own_model = folder.own_categories.read_bytes() if folder.own_categories.exists() else b""
+    files = zlib.crc32(repr(stamps).encode() + own_model)
+    return json.dumps([observations.fingerprint(store), generations.current_id(store), folder.settings.pipeline, files])
 
 
 def _require_generation(store: Store) -> None:

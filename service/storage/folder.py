@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from policytopics.corpus.errors import InputError, PolicyTopicsError
-from policytopics.corpus.store import Store, documents, generations
+from policytopics.corpus.store import Store, documents, eligible, generations
 from policytopics.settings import Settings, read_settings
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
     from policytopics.analysis.categories import CategoryModel
+    from policytopics.corpus.language import Language
     from policytopics.corpus.runtime import Workers
     from policytopics.models.generations import Generation
 
@@ -24,19 +25,21 @@ ADD_POLICIES = "add policies with `policytopics crawl SITES` or `policytopics im
 
 @dataclass(frozen=True)
 class Folder:
+    """One is made for each operation, and reads the settings once."""
+
     path: Path
 
     def __post_init__(self) -> None:
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"the workspace {self.path} is a file; it must be a folder")
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         return read_settings(self.path / "policytopics.toml")
 
-    def check_settings(self) -> None:
+    def check_settings(self) -> Settings:
         """A mistyped setting is named by the next command, whether or not that one uses it."""
-        read_settings(self.path / "policytopics.toml")
+        return self.settings
 
     @property
     def database(self) -> Path:
@@ -103,6 +106,22 @@ class Folder:
 
         current = generations.current_id(store)
         return None if current is None else Generation.read(self.generation_path(current))
+
+    def language(self, store: Store) -> "Language":
+        """The language, and the spaCy pipeline, that the next generation is to be fitted with."""
+        return self._language(store, self.settings.pipeline)
+
+    def generation_language(self, store: Store) -> "Language":
+        """The same as the current generation was fitted with. Any text must be read so before its models see it."""
+        summary = generations.current_summary(store)
+        return self._language(store, summary["inputs"].get("pipeline", "")) if summary else self.language(store)
+
+    def _language(self, store: Store, pipeline: str) -> "Language":
+        from policytopics.corpus.language import Language
+
+        folder = self.path / Path(pipeline).expanduser()
+        is_folder = pipeline and (folder / "config.cfg").is_file()
+        return Language(eligible.language(store), str(folder.resolve()) if is_folder else pipeline)
 
     def require_models(self, store: Store) -> None:
         if generations.current_id(store) is None:

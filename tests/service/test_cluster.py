@@ -11,8 +11,10 @@ import psutil
 import pytest
 
 from policytopics import PolicyTopicsError
-from policytopics.corpus import preparation
+from policytopics.analysis.themes import TopicShares
+from policytopics.corpus import streams as stored_streams
 from policytopics.corpus.runtime import workers
+from policytopics.corpus.stages import SegmentStage
 from policytopics.corpus.store import lemmas
 from policytopics.models.algorithms import streams
 from tests import samples
@@ -59,7 +61,9 @@ def cluster(tmp_path):
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, server, tmp_path, monkeypatch):
     address, members = cluster
-    monkeypatch.setattr(preparation, "SEGMENTS_PER_CHUNK", 40)
+    monkeypatch.setattr(SegmentStage, "chunk_size", 40)
+    monkeypatch.setattr(stored_streams, "SEGMENTS_PER_CHUNK", 80)
+    monkeypatch.setattr(TopicShares, "chunk_size", 20)
     monkeypatch.setattr(streams, "SAMPLE_ROWS", 200)
     monkeypatch.setattr(streams, "_CHUNK_ENTRIES", 8000)
     local, remote = offline_workspace(tmp_path / "local"), offline_workspace(tmp_path / "remote")

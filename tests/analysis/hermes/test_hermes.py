@@ -1,10 +1,9 @@
 import pytest
 
 from policytopics import InputError, analyze, vagueness
-from policytopics.analysis.hermes import quantiles_of
 from policytopics.analysis.hermes.ambiguity_rules import listed_rules
-from policytopics.analysis.hermes.typicality import percentile
-from policytopics.analysis.measures.sums import words_and_syllables
+from policytopics.analysis.hermes.percentiles import percentile, quantiles_of
+from policytopics.analysis.measures.syllables import words_and_syllables
 from tests import samples
 
 

@@ -6,7 +6,7 @@ from gensim.models import LogEntropyModel
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
-from policytopics.corpus.language import lemmatize
+from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.runtime import Workers
 from policytopics.models.algorithms import Corpus, Lda, Lsi, Nmf, Stream, streams
 from policytopics.models.generations import load_arrays, quality, save_arrays
@@ -124,12 +124,12 @@ def test_terms_are_counted_as_scikit_learn_counts_them():
     texts = ["share data share data sell", "", "data unknown share", "sell data"]
     terms = Vocabulary(("share", "data", "share data", "data share", "sell data"))
     expected = CountVectorizer(vocabulary=terms.names, ngram_range=(1, 2)).transform(texts)
-    assert (terms.count(lemmatize(texts)) != expected).nnz == 0
+    assert (terms.count(ENGLISH.lemmatize(texts)) != expected).nnz == 0
 
 
 def test_a_pair_skips_stop_words_and_ends_with_the_sentence():
     assert Vocabulary(("share data",)).count(
-        lemmatize(["We share your data.", "We share. Data is kept."])
+        ENGLISH.terms(ENGLISH.lemmatize(["We share your data.", "We share. Data is kept."]))
     ).toarray().tolist() == [[1], [0]]
 
 

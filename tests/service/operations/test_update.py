@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from policytopics import InputError, PolicyTopicsError, Workspace
-from policytopics.corpus import preparation
 from policytopics.corpus.extraction import pages as extraction
+from policytopics.corpus.stages import SegmentStage
 from policytopics.corpus.store import observations
 from tests import samples
 
@@ -170,7 +170,7 @@ def test_a_better_extractor_is_no_change_of_the_sites(workspace, add, monkeypatc
 
 
 def test_processes_give_what_one_process_gives(tmp_path, monkeypatch):
-    monkeypatch.setattr(preparation, "SEGMENTS_PER_CHUNK", 100)
+    monkeypatch.setattr(SegmentStage, "chunk_size", 100)
     path, found = samples.write_jsonl(tmp_path / "rows.jsonl", samples.rows(range(30))), []
     for count in (1, 2):
         (tmp_path / str(count)).mkdir()

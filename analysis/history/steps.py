@@ -1,0 +1,41 @@
+"""Decides which version of a policy is compared with which."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from policytopics.corpus.store import Store, Version, documents, observations
+
+
+@dataclass(frozen=True)
+class Step:
+    """From one dated version of a site to a later one. An `excuse` says why that is no change of the policy."""
+
+    old: Version
+    new: Version
+    excuse: str | None
+
+
+def version_steps(store: Store, site_id: int | None = None) -> Iterator[Step]:
+    """The steps of each site, or of one, in order of time."""
+    for history in observations.histories(store, site_id):
+        if len(history) > 1:
+            yield from _steps(store, history)
+
+
+def _steps(store: Store, history: Sequence[Version]) -> Iterator[Step]:
+    """An error page or a translation among imported versions is passed over: the next is compared to the one before."""
+    facts = [documents.facts(store, version.document) for version in history]
+    base = 0
+    for index in range(1, len(history)):
+        (old_language, old_words, was_policy), (language, words, is_policy) = facts[base], facts[index]
+        excuse = None
+        if was_policy is not False and is_policy is False and words < old_words / 2:
+            yield Step(history[base], history[index], "the page is not a policy")
+            continue
+        if language != old_language:
+            excuse = "the page is in another language"
+        elif was_policy is False and is_policy and old_words < words / 10:
+            excuse = "the page before was not a policy"
+        yield Step(history[base], history[index], excuse)
+        if language == old_language or all(later[0] != old_language for later in facts[index + 1 : index + 4]):
+            base = index

@@ -1,0 +1,155 @@
+"""`Language`: all that the rest of the product asks of a language."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from policytopics.corpus import limits
+from policytopics.corpus.arrays import Flags, owners_of
+from policytopics.corpus.document import Segment
+from policytopics.corpus.language.cache import HEADING_BREAK, chunk_cache
+from policytopics.corpus.language.rules import Rules, defined_codes, rules_of
+from policytopics.corpus.language.templates import is_prose, template_hashes
+from policytopics.corpus.lemmas import END_OF_HEADING, END_OF_SENTENCE, GAP, Lemmas, LemmatizedSegments
+
+# A sentence can end only with a chunk whose last character is no letter or digit, and not a comma or the like.
+_MAY_END_SENTENCE = re.compile(r"[^\w\s](?:(?<![,;:])|(?<=[^\w\s].))(?=\s)|_(?=\s)")
+_LINE_BREAK = re.compile("\n")
+
+
+@dataclass(frozen=True)
+class Language:
+    """A language by its ISO 639-1 code.
+
+    `pipeline` names an installed spaCy pipeline, or its folder. It gives the topic models' lemmas, and nothing else:
+    the bundled classifiers learnt from the language's own lemmas, and go on reading those.
+    """
+
+    code: str
+    pipeline: str = ""
+
+    @property
+    def rules(self) -> Rules:
+        return rules_of(self.code)
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the language's own lemmas do."""
+        return str(self.rules.version)
+
+    @property
+    def topic_version(self) -> str:
+        """Changes whenever `topic_lemmas` do."""
+        if not self.pipeline:
+            return self.version
+        from policytopics.corpus.language.pipeline import checksum
+
+        return f"{self.version}-{checksum(self.code, self.pipeline)}"
+
+    def sentence_spans(self, text: str) -> list[tuple[int, int]]:
+        """Where each sentence starts and ends. Only white space lies outside them, and a line break ends one."""
+        chunk_ends = [match.end() for match in _MAY_END_SENTENCE.finditer(text)]
+        cuts = [match.end() for match in _LINE_BREAK.finditer(text)]
+        if chunk_ends:
+            with chunk_cache(self.code) as cache:
+                verdicts = cache.end_sentences([_chunk_before(text, end) for end in chunk_ends])
+            cuts += [end for end, ends_sentence in zip(chunk_ends, verdicts, strict=True) if ends_sentence]
+        spans = []
+        for start, end in pairwise([0, *sorted(cuts), len(text)]):
+            piece = text[start:end]
+            if piece.strip():
+                spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
+        return spans
+
+    def sentences(self, text: str) -> list[str]:
+        return [text[start:end] for start, end in self.sentence_spans(text)]
+
+    def lemmatize(self, texts: Sequence[str]) -> Lemmas:
+        """The lemmas of texts without headings, such as sentences or single words."""
+        with chunk_cache(self.code) as cache:
+            return self._finished(cache.assemble(texts).lemmas)
+
+    def lemmatize_segments(self, segments: Sequence[Segment]) -> LemmatizedSegments:
+        with chunk_cache(self.code) as cache:
+            lemmas, chunks, offsets = cache.assemble([f"{one.heading} {HEADING_BREAK} {one.text}" for one in segments])
+            everyday = cache.everyday_hashes(chunks)
+            headings_ended = np.cumsum(chunks == cache.chunks[HEADING_BREAK])
+        # Each segment has one heading, so in the body of segment `i` there have ended `i + 1`.
+        in_body = headings_ended > owners_of(offsets)
+        lemmas = self._finished(lemmas)
+        bodies = lemmas.bodies()
+        templates = template_hashes(bodies, everyday * in_body, offsets)
+        return LemmatizedSegments(lemmas, templates, is_prose(bodies, self.rules.function_words))
+
+    def topic_lemmas(self, segments: Sequence[Segment]) -> Lemmas:
+        """The lemmas that the topic models read."""
+        if not self.pipeline:
+            return self.lemmatize_segments(segments).lemmas
+        from policytopics.corpus.language.pipeline import installed_pipeline, stored_lemmas
+
+        # A tagger reads a word's neighbours, so whole texts go through the pipeline and no chunk is cached.
+        nlp = installed_pipeline(self.code, self.pipeline)
+        with nlp.memory_zone():
+            headings = map(stored_lemmas, nlp.pipe(segment.heading for segment in segments))
+            bodies = map(stored_lemmas, nlp.pipe(segment.text for segment in segments))
+            texts = [[*heading, END_OF_HEADING, *body] for heading, body in zip(headings, bodies, strict=True)]
+        return self._finished(Lemmas.of(texts))
+
+    def can_be_term(self, lemma: str) -> bool:
+        """A term of a topic is no stop word, mark or single character, and seldom a number."""
+        is_word = len(lemma) > 1 and lemma[0].isalpha()
+        return (is_word and lemma not in self.rules.stop_words) or lemma in self.rules.numeric_terms
+
+    def terms(self, lemmas: Lemmas) -> Lemmas:
+        """What the topic models read of some segments: no stop words, and a `GAP` for anything else that is no term.
+
+        Headings are left out, since one that stands over ten segments would count ten times.
+        """
+        bodies = lemmas.bodies()
+        kept = bodies.keep(~bodies.flags(self.rules.stop_words.__contains__))
+        words = [word if self.can_be_term(word) else GAP for word in kept.words]
+        return Lemmas(words, kept.tokens, kept.offsets)
+
+    def _finished(self, lemmas: Lemmas) -> Lemmas:
+        joined = _with_compounds(lemmas, self.rules.compounds)
+        return joined.keep(~_empty_sentences(joined)).compacted()
+
+
+ENGLISH = Language("en")
+
+
+def language_for(code: str) -> Language:
+    """The language with this code. For one that is not defined, English serves to split sentences."""
+    return Language(code) if code in defined_codes() else ENGLISH
+
+
+def _chunk_before(text: str, end: int) -> str:
+    start = max(0, end - limits.TOKEN_CHARACTERS - 1)
+    return text[start:end].split()[-1]
+
+
+def _with_compounds(lemmas: Lemmas, compounds: Mapping[str, str]) -> Lemmas:
+    """Join each two lemmas that are one word, such as "opt out"."""
+    words = list(dict.fromkeys([*lemmas.words, *compounds.values()]))
+    number = {word: index for index, word in enumerate(words)}
+    tokens = lemmas.tokens.copy()
+    kept = np.ones(len(tokens), dtype=bool)
+    for pair, whole in compounds.items():
+        first, second = (number.get(word, -1) for word in pair.split())
+        starts = np.flatnonzero(tokens[:-1] == first)
+        starts = starts[tokens[starts + 1] == second]
+        tokens[starts] = number[whole]
+        kept[starts + 1] = False
+    return Lemmas(words, tokens, lemmas.offsets).keep(kept)
+
+
+def _empty_sentences(lemmas: Lemmas) -> Flags:
+    """The marks that end a sentence without a word."""
+    ends = lemmas.where(END_OF_SENTENCE)
+    marks = ends | lemmas.where(END_OF_HEADING)
+    follows_mark = np.concatenate(([True], marks))[:-1]
+    empty: Flags = ends & follows_mark
+    return empty

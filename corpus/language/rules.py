@@ -1,0 +1,42 @@
+"""Reads the word lists that define each language, from `data/CODE.toml`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from policytopics.corpus.wordlists import wordlist
+
+
+@dataclass(frozen=True)
+class Rules:
+    """`data/en.toml` explains each field."""
+
+    version: int
+    function_words: frozenset[str]
+    stop_words: frozenset[str]
+    numeric_terms: frozenset[str]
+    abbreviations: frozenset[str]
+    lemmas: Mapping[str, str]
+    compounds: Mapping[str, str]
+
+
+@cache
+def defined_codes() -> list[str]:
+    """The ISO 639-1 code of each language that has a file."""
+    names = (file.name for file in (files(__package__) / "data").iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+
+
+@cache
+def rules_of(code: str) -> Rules:
+    data = wordlist("corpus.language", code)
+    return Rules(
+        version=data["version"],
+        function_words=frozenset(data["function_words"].split()),
+        stop_words=frozenset(data["stop_words"].split()),
+        numeric_terms=frozenset(data.get("numeric_terms", "").split()),
+        abbreviations=frozenset(data.get("abbreviations", "").split()),
+        lemmas=data.get("lemmas", {}),
+        compounds=data.get("compounds", {}),
+    )

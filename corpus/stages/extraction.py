@@ -1,0 +1,42 @@
+"""Reads again the pages that an earlier release extracted, so that a better extractor is no site's change."""
+
+from collections.abc import Sequence
+
+from policytopics.corpus.document import EXTRACTOR_VERSION, Document, PackedPage
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.stages.stage import Stage
+from policytopics.corpus.store import Store, observations
+
+# A document with the classifier's verdict, or None for pages that can no longer be read.
+_Judged = tuple[Document, bool | None] | None
+
+
+class Reextraction(Stage):
+    """The items are observations, each of which records the extractor that made its document."""
+
+    name = "extraction"
+    activity = "Reading stored pages again"
+    chunk_size = 50
+    version = str(EXTRACTOR_VERSION)
+
+    def missing(self, store: Store) -> Sequence[int]:
+        return observations.outdated(store)
+
+    def read(self, store: Store, ids: Sequence[int]) -> list[list[PackedPage]]:
+        return [observations.pages(store, id_) for id_ in ids]
+
+    def compute(self, chunk: list[list[PackedPage]]) -> list[_Judged]:
+        return [_judged(pages) for pages in chunk]
+
+    def save(self, store: Store, ids: Sequence[int], computed: list[_Judged]) -> None:
+        observations.replace_documents(store, list(zip(ids, computed, strict=True)))
+
+
+def _judged(pages: list[PackedPage]) -> _Judged:
+    from policytopics.corpus.extraction import extract_pages, is_policy
+
+    try:
+        document = extract_pages([page.unpack() for page in pages])
+    except InputError:
+        return None
+    return document, is_policy(document)

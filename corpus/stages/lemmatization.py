@@ -1,0 +1,91 @@
+"""The stages that lemmatize each segment and count each document's words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from policytopics.corpus.arrays import Ints
+from policytopics.corpus.document import Segment
+from policytopics.corpus.language import Language
+from policytopics.corpus.lemmas import Lemmas, LemmatizedSegments, WordCounts
+from policytopics.corpus.stages.stage import DocumentStage, SegmentStage
+from policytopics.corpus.store import Store, lemmas
+
+
+@dataclass(frozen=True)
+class SegmentLemmas(SegmentStage):
+    """The language's own lemmas of each segment, its template, and whether it is prose."""
+
+    language: Language
+
+    name = "lemmas"
+    activity = "Lemmatizing segments"
+    tables = ("segment_lemmas",)
+
+    @property
+    def version(self) -> str:
+        return self.language.version
+
+    def compute(self, chunk: list[Segment]) -> LemmatizedSegments:
+        return self.language.lemmatize_segments(chunk)
+
+    def save(self, store: Store, ids: Sequence[int], computed: LemmatizedSegments) -> None:
+        lemmas.add(store, ids, computed, self.version)
+
+
+@dataclass(frozen=True)
+class PipelineLemmas(SegmentStage):
+    """Each segment's lemmas from the user's own spaCy pipeline, with spaces between them. Without one, nothing."""
+
+    language: Language
+
+    name = "pipeline_lemmas"
+    activity = "Lemmatizing segments with the named pipeline"
+    chunk_size = 500
+
+    @property
+    def version(self) -> str:
+        return self.language.topic_version
+
+    def missing(self, store: Store) -> Sequence[int]:
+        return super().missing(store) if self.language.pipeline else []
+
+    def compute(self, chunk: list[Segment]) -> list[str]:
+        return [" ".join(text) for text in self.language.topic_lemmas(chunk)]
+
+
+def stored_topic_lemmas(store: Store, language: Language, segment_ids: Ints | Sequence[int]) -> Lemmas:
+    """What `language.topic_lemmas` gives for these segments. One that is asked for twice is read once."""
+    distinct, rows = np.unique(np.asarray(segment_ids, dtype=np.int64), return_inverse=True)
+    if not language.pipeline:
+        return lemmas.of_segments(store, distinct.tolist()).take(rows)
+    texts = PipelineLemmas(language).results(store, distinct.tolist())
+    return Lemmas.of(text.split() for text in texts).take(rows)
+
+
+@dataclass(frozen=True)
+class DocumentWordCounts(DocumentStage):
+    """How often each lemma occurs in each document's prose, and the templates that it is the first to bring."""
+
+    language: Language
+
+    name = "word_counts"
+    activity = "Counting words"
+    tables = ("document_counts", "templates")
+
+    @property
+    def version(self) -> str:
+        return self.language.topic_version
+
+    def read(self, store: Store, ids: Sequence[int]) -> tuple[lemmas.Contents, Lemmas]:
+        prose = lemmas.contents(store, ids).only_prose()
+        return prose, stored_topic_lemmas(store, self.language, prose.segment_ids)
+
+    def compute(self, chunk: tuple[lemmas.Contents, Lemmas]) -> WordCounts:
+        prose, segments = chunk
+        return segments.count_by_document(prose.owners, prose.documents)
+
+    def save(self, store: Store, ids: Sequence[int], computed: WordCounts) -> None:
+        lemmas.add_counts(store, ids, computed)
+        lemmas.add_templates(store, ids)

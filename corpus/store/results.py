@@ -1,0 +1,72 @@
+"""What each stage has computed: its version, how far it has come, and its results."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from policytopics.corpus.store.connection import Store, id_list
+
+
+def version(store: Store, stage: str) -> str | None:
+    found: str | None = store.value("select version from stages where name = ?", [stage])
+    return found
+
+
+def position(store: Store, stage: str) -> int:
+    """The stage has finished all that was admitted up to this position."""
+    return int(store.value("select position from stages where name = ?", [stage]))
+
+
+def restart(store: Store, stage: str, new_version: str, tables: Iterable[str]) -> None:
+    """Delete the stage's results, in the shared table and in its own."""
+    with store.transaction():
+        store.execute("delete from stage_results where stage = ?", [stage])
+        for table in tables:
+            store.execute(f"delete from {table}")
+        store.execute("insert or replace into stages values (?, ?, 0)", [stage, new_version])
+
+
+def advance(store: Store, stage: str, new_position: int) -> None:
+    store.execute("update stages set position = ? where name = ?", [new_position, stage])
+
+
+def add(store: Store, stage: str, items: Iterable[int], values: Iterable[Any]) -> None:
+    rows = ((stage, item, value) for item, value in zip(items, values, strict=True))
+    store.execute_many("insert into stage_results values (?, ?, ?)", rows)
+
+
+def get(store: Store, stage: str, items: Iterable[int]) -> list[Any]:
+    """The result for each item, or None where there is none."""
+    return store.column(
+        """select (select result from stage_results where stage = ? and item = j.value) from json_each(?) j""",
+        [stage, id_list(items)],
+    )
+
+
+def finished(store: Store, stage: str) -> set[int]:
+    return set(store.column("select item from stage_results where stage = ?", [stage]))
+
+
+def missing_segments(store: Store, stage: str, tables: Sequence[str]) -> Sequence[int]:
+    """The segments without a result, of the documents that were admitted after the stage's position."""
+    rows = store.execute(
+        f"""select distinct p.segment_id from admissions a cross join document_segments p using (document_id)
+        where a.position > :position and not {_has_result("p", "segment_id", tables)} order by 1""",
+        {"stage": stage, "position": position(store, stage)},
+    )
+    return array("q", (row[0] for row in rows))
+
+
+def missing_documents(store: Store, stage: str, tables: Sequence[str]) -> Sequence[int]:
+    """The documents without a result that were admitted after the stage's position, in that order."""
+    return store.column(
+        f"""select a.document_id from admissions a
+        where a.position > :position and not {_has_result("a", "document_id", tables)} order by a.position""",
+        {"stage": stage, "position": position(store, stage)},
+    )
+
+
+def _has_result(outer: str, column: str, tables: Sequence[str]) -> str:
+    if tables:
+        return f"exists (select 1 from {tables[0]} own where own.{column} = {outer}.{column})"
+    return f"exists (select 1 from stage_results where stage = :stage and item = {outer}.{column})"

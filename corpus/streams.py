@@ -1,0 +1,82 @@
+"""The stored text as the topic models read it: terms, a chunk at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from policytopics.corpus.arrays import Ints
+from policytopics.corpus.language import Language
+from policytopics.corpus.lemmas import Lemmas, WordCounts
+from policytopics.corpus.runtime import Workers, batched
+from policytopics.corpus.stages import stored_topic_lemmas
+from policytopics.corpus.store import Selection, Store, admissions, lemmas
+
+Result = TypeVar("Result")
+SEGMENTS_PER_CHUNK = 8000
+DOCUMENTS_PER_CHUNK = 500
+_COUNTED_DOCUMENTS_PER_CHUNK = 2000
+
+
+def segment_terms(store: Store, language: Language, segment_ids: Ints | Sequence[int]) -> Lemmas:
+    return language.terms(stored_topic_lemmas(store, language, segment_ids))
+
+
+def sample_terms(store: Store, language: Language, size: int) -> Lemmas:
+    """The terms of a random sample of the learnt segments."""
+    return segment_terms(store, language, admissions.sample(store, size))
+
+
+def word_counts(store: Store, document_ids: Sequence[int]) -> Iterator[WordCounts]:
+    return (lemmas.counts(store, ids) for ids in batched(document_ids, _COUNTED_DOCUMENTS_PER_CHUNK))
+
+
+@dataclass(frozen=True)
+class StoredCorpus:
+    """A selection of the store's text, as the `TrainingCorpus` that the models ask for."""
+
+    store: Store
+    workers: Workers
+    language: Language
+    selection: Selection
+
+    @property
+    def segment_count(self) -> int:
+        return len(self.selection.segments)
+
+    @property
+    def document_count(self) -> int:
+        return len(self.selection.documents)
+
+    def map_segments(self, function: Callable[[Lemmas], Result]) -> Iterator[Result]:
+        batches = batched(self.selection.segments, SEGMENTS_PER_CHUNK)
+        chunks = ((stored_topic_lemmas(self.store, self.language, ids),) for ids in batches)
+        return self.workers.map(partial(_on_terms, self.language, function), chunks)
+
+    def map_uses(self, function: Callable[[Lemmas, Ints, Ints], Result]) -> Iterator[Result]:
+        shown = zip(self.selection.documents, self.selection.sites, strict=True)
+        chunks = map(self._uses, batched(shown, DOCUMENTS_PER_CHUNK))
+        return self.workers.map(partial(_on_terms, self.language, function), chunks)
+
+    def _uses(self, shown: list[tuple[int, int]]) -> tuple[Lemmas, Ints, Ints]:
+        document_ids, site_ids = zip(*shown, strict=True)
+        prose = lemmas.contents(self.store, document_ids).only_prose()
+        segments = stored_topic_lemmas(self.store, self.language, prose.segment_ids)
+        return segments, lemmas.ids_of(self.store, segments.words), np.array(site_ids)[prose.owners]
+
+    def word_counts(self) -> Iterator[WordCounts]:
+        return word_counts(self.store, self.selection.documents)
+
+    def sample(self, size: int) -> Lemmas:
+        step = self.segment_count // size + 1
+        return segment_terms(self.store, self.language, self.selection.segments[::step])
+
+    def words(self, ids: Ints) -> list[str]:
+        return lemmas.words_of(self.store, ids)
+
+
+def _on_terms(language: Language, function: Callable[..., Result], chunk: tuple[Any, ...]) -> Result:
+    segments, *rest = chunk
+    return function(language.terms(segments), *rest)

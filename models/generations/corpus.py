@@ -1,0 +1,37 @@
+"""What the models ask of the text that they learn."""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol, TypeVar
+
+from policytopics.corpus.arrays import Ints
+from policytopics.corpus.lemmas import Lemmas, WordCounts
+
+Result = TypeVar("Result")
+
+
+class TrainingCorpus(Protocol):
+    """Documents, and the segments of theirs that are to be learnt, in chunks.
+
+    Segments come as terms: without stop words, and with a `GAP` for anything else that must not be a term.
+    """
+
+    @property
+    def segment_count(self) -> int: ...
+
+    @property
+    def document_count(self) -> int: ...
+
+    def map_segments(self, function: Callable[[Lemmas], Result]) -> Iterator[Result]:
+        """Apply a pure function to each chunk of the segments, on the workers."""
+
+    def map_uses(self, function: Callable[[Lemmas, Ints, Ints], Result]) -> Iterator[Result]:
+        """The same for all of the documents' segments, copies too, with each word's id and each segment's site."""
+
+    def word_counts(self) -> Iterator[WordCounts]:
+        """The documents' words, counted."""
+
+    def sample(self, size: int) -> Lemmas:
+        """At most this many of the segments, evenly spread."""
+
+    def words(self, ids: Ints) -> list[str]:
+        """The words that have these ids."""

@@ -1,0 +1,31 @@
+"""The list of stages that `update` runs. Each may read the results of those before it."""
+
+from policytopics.analysis.categories import CategoryModel, CategoryScores, Labels
+from policytopics.analysis.history import Diffs, FamilySignatures
+from policytopics.analysis.measures import DocumentMeasures, MeasureSums
+from policytopics.analysis.themes import TopicShares
+from policytopics.corpus.language import Language
+from policytopics.corpus.stages import DocumentWordCounts, PipelineLemmas, SegmentLemmas, Stage
+from policytopics.models.generations import Generation
+
+
+def text_stages(language: Language, categories: CategoryModel) -> list[Stage]:
+    """Those that need only the text, and run before the models are fitted."""
+    return [
+        SegmentLemmas(language),
+        PipelineLemmas(language),
+        DocumentWordCounts(language),
+        FamilySignatures(language),
+        CategoryScores(categories),
+        Labels(categories),
+        MeasureSums(),
+        DocumentMeasures(),
+        Diffs(categories),
+    ]
+
+
+def model_stages(language: Language, generation: Generation) -> list[Stage]:
+    """Those that need the current generation, and run after it is made."""
+    return [
+        TopicShares.of(generation, language),
+    ]
