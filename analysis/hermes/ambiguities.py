@@ -45,16 +45,15 @@ class _Located(NamedTuple):
 
 
 def _locate(rules: Rules, document: Document) -> Iterator[_Located]:
-    for position, (segment, offset) in enumerate(zip(document.segments, document.layout()[1], strict=True)):
-        hits = rules.find(segment.text)
-        spans = ENGLISH.sentence_spans(segment.text) if hits else []
-        for hit in hits:
-            start, end = spans[bisect_right(spans, hit.start, key=itemgetter(0)) - 1]
-            start, end = (
-                max(start, hit.start - _SENTENCE_CHARACTERS),
-                min(max(end, hit.end), hit.end + _SENTENCE_CHARACTERS),
-            )
-            yield _Located(hit, position, offset, segment.text[start:end], offset + start)
+    text, offsets = document.layout()
+    spans = ENGLISH.sentence_spans(text)
+    for position, (segment, offset) in enumerate(zip(document.segments, offsets, strict=True)):
+        for hit in rules.find(segment.text):
+            hit_start, hit_end = offset + hit.start, offset + hit.end
+            start, end = spans[bisect_right(spans, hit_start, key=itemgetter(0)) - 1]
+            start = max(start, hit_start - _SENTENCE_CHARACTERS)
+            end = min(max(end, hit_end), hit_end + _SENTENCE_CHARACTERS)
+            yield _Located(hit, position, offset, text[start:end], start)
 
 
 def find_ambiguities(discovered: Mapping[str, str], batch: AnnotatedDocuments) -> list[list[Ambiguity]]:

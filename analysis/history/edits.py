@@ -77,7 +77,9 @@ def _paired(
     removed: Sequence[Sentence], added: Sequence[Sentence]
 ) -> Iterator[tuple[Sentence | None, Sentence | None]]:
     """Pair the most similar sentences first, by the pairs of words that they share."""
-    old_pairs, new_pairs = ([set(pairwise(("", *s.words, ""))) for s in side] for side in (removed, added))
+    # Unlike a set, a dict keeps its order, so ties fall the same way in every process.
+    old_pairs = [dict.fromkeys(pairwise(("", *sentence.words, ""))).keys() for sentence in removed]
+    new_pairs = [dict.fromkeys(pairwise(("", *sentence.words, ""))).keys() for sentence in added]
     holders = defaultdict(list)
     for index, pairs in enumerate(old_pairs):
         for pair in pairs:

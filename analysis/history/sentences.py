@@ -7,14 +7,13 @@ from functools import cached_property, lru_cache
 
 from policytopics.corpus.document import Document, digest
 from policytopics.corpus.extraction import BULLET, ends_clause
-from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.language import ENGLISH, Language, language_for
 from policytopics.corpus.wordlists import wordlist, words
 
 _RULES = wordlist("analysis.history", "changes")
 _NOISE = re.compile(rf"(?<!\w)(?:{'|'.join(_RULES['noise'])})(?!\w)")
 _NOISE_HINT = re.compile(r"[\d@]|://|www\.|ago|yesterday|just now")
 _SAME = {word: line.split()[0] for line in _RULES["same"] for word in line.split()}
-_SENTENCE_GAP = re.compile(r"(?<=[\w)”\"]{2}[.!?]) (?=[^a-z])")
 VOICE = words("analysis.history", "changes", "voice")
 SIGNALS = words("analysis.history", "changes", "signals")
 _NUMBERING = re.compile(r"^(?:• )?(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)] |\d{1,2}(?:\.\d{1,2})+ )")
@@ -36,7 +35,12 @@ class Sentence:
     is_heading: bool = False
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=10_000)
+def _split(language: Language, line: str) -> list[tuple[str, Words]]:
+    """A line's sentences, each with its words. Most lines of a version are in the next one too."""
+    return [(sentence, _words(sentence)) for sentence in language.sentences(line)]
+
+
 def _words(text: str) -> Words:
     lower = text.lower()
     for short, full in _CONTRACTIONS:
@@ -55,6 +59,7 @@ class ComparableText:
     def sentences(self) -> list[Sentence]:
         found: list[Sentence] = []
         lead: Words = ()
+        language = language_for(self.document.language)
         heading, english = "", self.document.language == ENGLISH.code
         for position, segment in enumerate(self.document.segments):
             if segment.heading != heading:
@@ -63,10 +68,7 @@ class ComparableText:
                     for line in segment.heading.splitlines()
                 )
                 heading = segment.heading
-            lines = [
-                (line, [(part, _words(part)) for part in _SENTENCE_GAP.split(line)])
-                for line in segment.text.split("\n")
-            ]
+            lines = [(line, _split(language, line)) for line in segment.text.split("\n")]
             spoken = any(_speaks(text, tokens, english) for _, parts in lines for text, tokens in parts)
             listing = False
             for line, parts in lines:

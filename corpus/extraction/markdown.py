@@ -18,7 +18,9 @@ _SIGNS = tuple(
 # Converters write targets with spaces in them, which Markdown would leave in the text.
 _TARGET = re.compile(r"\]\((?:[a-z]+:|[/#])[^()\n]{0,2000}\)")
 # Markdown allows HTML, but in a policy "<script>" or "<your name>" is text to be kept.
-_LITERAL_BRACKET = re.compile(r"(?<!\\)<(?!/?(?:a|b|br|div|em|i|img|li|p|span|strong|sup|u|ul)[ />]|https?:|\S{1,64}@)")
+_LITERAL_BRACKET = re.compile(
+    r"<(?<!\\<)(?!/?(?:a|b|br|div|em|i|img|li|p|span|strong|sup|u|ul)[ />]|https?:|\S{1,64}@)"
+)
 
 
 def looks_like_markdown(text: str) -> bool:

@@ -4,6 +4,7 @@ Short paragraphs of one section are merged and long ones are cut between sentenc
 OPP-115's, on which the category model is trained. A list stays with the sentence that introduces it.
 """
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -11,6 +12,7 @@ from itertools import groupby
 from policytopics.corpus.document import Segment
 from policytopics.corpus.extraction.lines import Kind, Line, ends_clause, ends_sentence, word_count
 from policytopics.corpus.extraction.plain import is_numbered
+from policytopics.corpus.language import ENGLISH
 
 _SHORT = 35
 _MERGED = 120
@@ -19,7 +21,7 @@ _LONG_LIST = 300
 _HEADING_WORDS = 14
 _HEADING_LINES = 3
 _MENU_LINES = 4
-_SENTENCE_GAP = re.compile(r"(?<=[a-z)”\"]{2}[.!?;]) (?=[A-Z(“\"•])")
+_AFTER_SEMICOLON = re.compile("(?<=;) ")
 
 
 def segment(lines: list[Line]) -> tuple[Segment, ...]:
@@ -100,11 +102,17 @@ def _cut(text: str) -> list[str]:
     total = word_count(text)
     if total <= _LONG:
         return [text]
-    sentences = []
-    for sentence in _SENTENCE_GAP.split(text):
-        words = sentence.split(" ")
-        sentences += [" ".join(words[start : start + _LONG_LIST]) for start in range(0, len(words), _LONG_LIST)]
-    return list(_pack(sentences, total // -(-total // _MERGED) + 15, " "))
+    # The text's language is not known yet. A stored document must not change when one is defined, either.
+    parts = [part for sentence in ENGLISH.sentences(text) for part in _shortened(sentence)]
+    pieces = math.ceil(total / _MERGED)
+    return list(_pack(parts, total // pieces + 15, " "))
+
+
+def _shortened(sentence: str) -> Iterator[str]:
+    """A sentence that is too long for a segment is cut at its semicolons and, failing that, between words."""
+    for clause in _AFTER_SEMICOLON.split(sentence) if word_count(sentence) > _LONG else [sentence]:
+        words = clause.split(" ")
+        yield from (" ".join(words[start : start + _LONG_LIST]) for start in range(0, len(words), _LONG_LIST))
 
 
 def _pack(texts: Iterable[str], limit: int, separator: str = "\n") -> Iterator[str]:

@@ -4,6 +4,6 @@ Start at `Language`. Each file in `data` defines one, and `pipeline` builds its 
 """
 
 from policytopics.corpus.language.detection import UNKNOWN, detect_language
-from policytopics.corpus.language.language import ENGLISH, Language
+from policytopics.corpus.language.language import ENGLISH, Language, language_for
 
-__all__ = ["ENGLISH", "UNKNOWN", "Language", "detect_language"]
+__all__ = ["ENGLISH", "UNKNOWN", "Language", "detect_language", "language_for"]

@@ -15,8 +15,8 @@ from policytopics.corpus.language.rules import Rules, defined_codes, rules_of
 from policytopics.corpus.language.templates import is_prose, template_hashes
 from policytopics.corpus.lemmas import END_OF_HEADING, END_OF_SENTENCE, GAP, Lemmas, LemmatizedSegments
 
-# A sentence can end only with a chunk whose last character is no letter or digit, and not a comma or the like.
-_MAY_END_SENTENCE = re.compile(r"[^\w\s](?:(?<![,;:])|(?<=[^\w\s].))(?=\s)|_(?=\s)")
+# The pipeline is asked only about chunks that end in punctuation with a possible full stop, of any script, in it.
+_MAY_END_SENTENCE = re.compile(r"[.!?\x80-\U0010ffff](?<![\w\s])(?:[^\w\s]|_){0,64}+(?=\s)")
 _LINE_BREAK = re.compile("\n")
 
 

@@ -7,13 +7,13 @@ import re
 import sys
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any
+from typing import Any, ClassVar
 
 import spacy
 from spacy.attrs import IS_PUNCT, IS_SPACE, LANG
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import compile_suffix_regex
+from spacy.util import get_lang_class
 
 from policytopics.corpus import limits
 from policytopics.corpus.document import digest
@@ -29,12 +29,15 @@ _FULL_STOP_AFTER_URL = r"(?<=/)\."
 
 def lookup_pipeline(code: str) -> Language:
     """The language's own pipeline, in which a word's lemma does not depend on its neighbours."""
-    nlp: Any = spacy.blank(code)
-    tokenizer = nlp.tokenizer
-    tokenizer.token_match = _ONE_TOKEN.fullmatch
-    tokenizer.suffix_search = compile_suffix_regex([*nlp.Defaults.suffixes, _FULL_STOP_AFTER_URL]).search
-    # In a policy, "8)" is an item of a list and no smiley.
-    tokenizer.rules = {text: rule for text, rule in tokenizer.rules.items() if text != "8)"}
+    stock: Any = get_lang_class(code)
+
+    class Defaults(stock.Defaults):  # type: ignore[misc]
+        token_match = _ONE_TOKEN.fullmatch
+        suffixes = (*stock.Defaults.suffixes, _FULL_STOP_AFTER_URL)
+        # In a policy, "8)" is an item of a list and no smiley.
+        tokenizer_exceptions: ClassVar = {k: v for k, v in stock.Defaults.tokenizer_exceptions.items() if k != "8)"}
+
+    nlp = type(stock.__name__, (stock,), {"Defaults": Defaults})()
     # Computing a new word's other attributes would be most of the tokenizer's time.
     getters = nlp.vocab.lex_attr_getters
     nlp.vocab.lex_attr_getters = {attribute: getters[attribute] for attribute in (IS_PUNCT, IS_SPACE, LANG)}
