@@ -15,7 +15,7 @@ from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.runtime import Workers
 from policytopics.corpus.store import admissions, eligible
 from policytopics.corpus.streams import StoredCorpus, sample_terms, segment_terms, word_counts
-from policytopics.models.algorithms import Corpus, Lda, Nmf, Stream
+from policytopics.models.algorithms import Lda, Nmf, Stream, gensim_vectors
 from policytopics.models.generations import Trainer, TrainingSettings, quality
 from policytopics.models.terms import unit
 from policytopics.storage import Folder
@@ -65,7 +65,7 @@ def peers():
     peer, peer_seconds = timed(NMF(K, init="nndsvd", random_state=0).fit, tfidf)
     say("scikit-learn NMF", peer.components_, peer_seconds, nmf=True)
     say(f"our LDA ({seconds + nmf_seconds:.1f} s with the NMF that starts it)", lda.components, seconds)
-    corpus = list(Corpus(lambda: [counts], counts.shape[0]))
+    corpus = gensim_vectors(counts)
     for passes in (1, 3):
         peer, seconds = timed(
             LdaModel, corpus, K, dict(enumerate(terms.names)), passes=passes, random_state=0, eval_every=None

@@ -74,6 +74,11 @@ class Lemmas:
         kept_before = offsets_of(mask)
         return Lemmas(self.words, self.tokens[mask], kept_before[self.offsets])
 
+    def joined(self, owners: Ints, documents: int) -> "Lemmas":
+        """One text for each document. `owners` gives each text's document, in order, from 0 to `documents` - 1."""
+        first_texts = np.searchsorted(owners, np.arange(documents + 1))
+        return Lemmas(self.words, self.tokens, self.offsets[first_texts])
+
     def compacted(self) -> "Lemmas":
         """The same texts, without the words that none of them uses."""
         used, tokens = compact(self.tokens)

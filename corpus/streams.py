@@ -24,6 +24,12 @@ def segment_terms(store: Store, language: Language, segment_ids: Ints | Sequence
     return language.terms(stored_topic_lemmas(store, language, segment_ids))
 
 
+def document_lemmas(store: Store, language: Language, document_ids: Sequence[int]) -> Lemmas:
+    """Each document's prose as one text: what its `word_counts` count."""
+    prose = lemmas.contents(store, document_ids).only_prose()
+    return stored_topic_lemmas(store, language, prose.segment_ids).joined(prose.owners, prose.documents)
+
+
 def sample_terms(store: Store, language: Language, size: int) -> Lemmas:
     """The terms of a random sample of the learnt segments."""
     return segment_terms(store, language, admissions.sample(store, size))

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from policytopics.analysis.history import Change, Family, Trends
     from policytopics.corpus.document import Document
     from policytopics.corpus.sources import ImportResult
-    from policytopics.models.algorithms import Corpus
+    from policytopics.models.algorithms import Reiterable, Vector
     from policytopics.models.generations import Comparison
     from policytopics.operations.crawl import CrawlResult
     from policytopics.operations.run import RunResult
@@ -388,13 +388,39 @@ class Workspace:
         serve(folder, host, port, accept_offers or folder.settings.accept_offers)
 
     def gensim_model(self, model: str = "nmf") -> Any:
-        """A copy of one of the current models as gensim's `Nmf`, `LdaModel` or `LsiModel`."""
+        """Return a copy of a model as gensim's `Nmf`, `LdaModel` or `LsiModel`, with a `Dictionary` as its `id2word`.
+
+        Its topic `i` is `topics(model)[i]`.
+
+        :param model: As for `topics`.
+        """
         from policytopics.operations.gensim_export import gensim_model
 
-        return gensim_model(Folder(self.path), model)
+        with self._reading() as (folder, store):
+            return gensim_model(folder, store, model)
 
-    def gensim_corpus(self, model: str = "nmf") -> Corpus:
-        """The current policies as that model takes them: a re-iterable gensim corpus, streamed from the store."""
+    def gensim_corpus(self, model: str = "nmf", *, texts: Iterable[str] | None = None) -> Reiterable[Vector]:
+        """Return the current policies as a re-iterable gensim corpus, weighted for a model and streamed from the store.
+
+        It has a vector for each policy for LSI, and for each distinct segment for the other models.
+
+        :param model: As for `topics`.
+        :param texts: Vectorize these instead, each as one segment or, for LSI, as one policy.
+
+        Example::
+
+            lda = workspace.gensim_model("lda")
+            [vector] = workspace.gensim_corpus("lda", texts=["We keep your data for a year."])
+            print(lda[vector])
+        """
         from policytopics.operations.gensim_export import gensim_corpus
 
-        return gensim_corpus(Folder(self.path), model)
+        with self._reading() as (folder, store):
+            return gensim_corpus(folder, store, model, texts)
+
+    def gensim_texts(self, model: str = "nmf", *, texts: Iterable[str] | None = None) -> Reiterable[list[str]]:
+        """Return the re-iterable lists of terms behind `gensim_corpus`, which takes the same arguments."""
+        from policytopics.operations.gensim_export import gensim_texts
+
+        with self._reading() as (folder, store):
+            return gensim_texts(folder, store, model, texts)

@@ -43,8 +43,7 @@ def _phrases(store: Store, language: Language, document_ids: Sequence[int]) -> I
         token_ids = lemmas.ids_of(store, segments.words)[segments.tokens]
         may_be_inside = segments.flags(lambda word: word[0] != "<") & (token_ids < 2**_BITS)
         may_be_edge = segments.flags(language.can_be_term) & may_be_inside
-        first_segments = np.searchsorted(prose.owners, np.arange(len(ids) + 1))
-        for start, end in pairwise(segments.offsets[first_segments]):
+        for start, end in pairwise(segments.joined(prose.owners, len(ids)).offsets):
             words, inside, edge = token_ids[start:end], may_be_inside[start:end], may_be_edge[start:end]
             pairs = (words[:-1] << _BITS) | words[1:]
             triples = (pairs[:-1] << _BITS) | words[2:]

@@ -1,9 +1,10 @@
 """LSI, NMF and LDA, each of which learns from a stream in batches. Start at `TopicModel`."""
 
 from policytopics.models.algorithms.base import TopicModel
+from policytopics.models.algorithms.gensim_streams import Reiterable, Vector, gensim_vectors
 from policytopics.models.algorithms.lda import Lda
 from policytopics.models.algorithms.lsi import Lsi
 from policytopics.models.algorithms.nmf import Nmf
-from policytopics.models.algorithms.streams import SAMPLE_ROWS, Corpus, Stream
+from policytopics.models.algorithms.streams import SAMPLE_ROWS, Stream
 
-__all__ = ["SAMPLE_ROWS", "Corpus", "Lda", "Lsi", "Nmf", "Stream", "TopicModel"]
+__all__ = ["SAMPLE_ROWS", "Lda", "Lsi", "Nmf", "Reiterable", "Stream", "TopicModel", "Vector", "gensim_vectors"]

@@ -1,18 +1,21 @@
-"""Every use of gensim's internals. tests/models/test_gensim_bridge.py fails if a release changes them."""
+"""Every use of gensim's internals, and the making of its stock objects from our arrays.
+
+tests/models/algorithms/test_gensim_bridge.py fails if a release of gensim changes what is used here.
+"""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from gensim import matutils, utils
+from gensim import matutils
+from gensim.corpora import Dictionary
 from gensim.models import LdaModel, LsiModel, Nmf
 from gensim.models.lsimodel import Projection
 from gensim.models.nmf_pgd import solve_h
 from scipy import sparse
 
 from policytopics.corpus.arrays import Floats
-from policytopics.models.algorithms.lda_inference import expectation
-from policytopics.models.terms import Matrix
+from policytopics.models.terms import Matrix, TermSums, Vocabulary
 
 Factors = tuple[Floats, Floats]
 
@@ -55,39 +58,38 @@ def descend(solution: Floats, gram: Floats, cross: Floats, sweeps: int) -> None:
         solve_h(solution, cross, gram, order, 1.0)
 
 
-class ChunkedLda(LdaModel):  # type: ignore[misc]
-    """gensim's LDA with an E-step that takes a whole chunk at once, and starts from no random state."""
+def gensim_dictionary(terms: Vocabulary, sums: TermSums) -> Dictionary:
+    """A `Dictionary` whose ids are the vocabulary's columns, with the frequencies of the texts that were learnt."""
+    made = Dictionary()
+    made.token2id, made.id2token = dict(terms.columns), dict(enumerate(terms.names))
+    made.dfs = dict(enumerate(sums.having.astype(int).tolist()))
+    made.cfs = dict(enumerate(sums.total.astype(int).tolist()))
+    made.num_docs, made.num_nnz, made.num_pos = int(sums.texts), sum(made.dfs.values()), sum(made.cfs.values())
+    return made
 
-    def inference(self, chunk: Any, collect_sstats: bool = False) -> tuple[Floats, Floats | None]:
-        if not sparse.issparse(chunk):
-            chunk = matutils.corpus2csc(chunk, self.num_terms, dtype=np.float32).T
-        gamma, statistics, _ = expectation(sparse.csr_matrix(chunk), self.expElogbeta.T, float(self.alpha[0]))
-        return gamma, statistics.T if collect_sstats else None
+
+def expected_term_weights(posterior: Floats) -> Floats:
+    """exp(E[log β]) as `LdaModel` computes it, with a row for each term in the argument and in the result."""
+    weights: Floats = np.exp(matutils.dirichlet_expectation(np.ascontiguousarray(posterior.T))).T
+    return weights
 
 
-def lda_model(statistics: Floats, texts: float, alpha: float, eta: float, id2word: Mapping[int, str] | None) -> Any:
-    width, topics = statistics.shape
-    model = ChunkedLda(
-        num_topics=topics,
-        id2word=id2word or utils.FakeDict(width),
-        alpha=alpha,
-        eta=eta,
-        random_state=0,
-        eval_every=None,
-    )
-    model.state.sstats, model.state.numdocs, model.num_updates = statistics.T.copy(), int(texts), int(texts)
+def lda_model(counts: Floats, texts: float, alpha: float, eta: float, id2word: Mapping[int, str]) -> LdaModel:
+    model = LdaModel(num_topics=counts.shape[1], id2word=id2word, alpha=alpha, eta=eta, random_state=0, eval_every=None)
+    model.state.sstats, model.state.numdocs, model.num_updates = counts.T.copy(), int(texts), int(texts)
     model.sync_state()
     return model
 
 
-def nmf_model(topics: Floats, gram: Floats, cross: Floats, id2word: Mapping[int, str]) -> Any:
+def nmf_model(topics: Floats, gram: Floats, cross: Floats, id2word: Mapping[int, str]) -> Nmf:
     # With `normalize`, reading a topic would rescale the model in place.
     model = Nmf(num_topics=topics.shape[1], id2word=id2word, normalize=False, random_state=0, eval_every=None)
-    model._W, model.A, model.B = (np.array(array, dtype=np.float64) for array in (topics, gram, cross))
+    model._W, model.A, model.B = (np.array(array, np.float64, order="C") for array in (topics, gram, cross))
     return model
 
 
-def lsi_model(factors: Factors, id2word: Mapping[int, str]) -> Any:
+def lsi_model(factors: Factors, texts: float, id2word: Mapping[int, str]) -> LsiModel:
     model = LsiModel(num_topics=len(factors[1]), id2word=id2word, random_seed=0)
     model.projection = _projection((factors[0].astype(np.float64), factors[1].astype(np.float64)), len(factors[1]))
+    model.docs_processed = int(texts)
     return model

@@ -1,10 +1,10 @@
-"""LDA by streaming variational Bayes (Broderick et al. 2013), on gensim's `LdaModel`.
+"""LDA by streaming variational Bayes (Broderick et al. 2013).
 
-The model keeps each term's expected count in each topic, summed over all text. A batch adds its own counts, so it
-weighs what its size says and needs no step size.
+The model keeps each term's expected count in each topic, summed over all text. A batch adds its own counts, so its
+influence is in proportion to its size, and no step size is needed.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
@@ -75,10 +75,11 @@ class Lda(TopicModel):
         counts = matrix.data[held_out]
         return float(np.exp(-(counts * np.log(chances)).sum() / max(counts.sum(), 1)))
 
-    def to_gensim(self, id2word: Mapping[int, str]) -> Any:
+    def to_gensim(self, id2word: Mapping[int, str], order: Sequence[int]) -> Any:
         from policytopics.models.algorithms import gensim_bridge
 
-        return gensim_bridge.lda_model(self.counts, self.texts, ALPHA, ETA, id2word)
+        rows = self._rows_starting_with(order)
+        return gensim_bridge.lda_model(self.counts[:, rows], self.texts, ALPHA, ETA, id2word)
 
 
 def _opened(counts: Floats) -> Floats:
@@ -94,7 +95,7 @@ def _term_weights(counts: Floats) -> Floats:
 
 
 def _chunk_counts(counts: Floats, chunk: Matrix) -> Floats:
+    """Each term's expected count in each topic, over one chunk."""
     from policytopics.models.algorithms import gensim_bridge
 
-    _, statistics = gensim_bridge.lda_model(counts, 1, ALPHA, ETA, None).inference(chunk, collect_sstats=True)
-    return np.asarray(statistics.T)
+    return expectation(chunk, gensim_bridge.expected_term_weights(counts + np.float32(ETA)), ALPHA)[1]

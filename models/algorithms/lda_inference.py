@@ -40,16 +40,20 @@ def expectation(
         longest = lengths[order[start]]
         rows = order[start : start + max(1, _BLOCK_ENTRIES // longest)]
         start += len(rows)
+        # These have the shape (texts, longest): which places are no padding, their entries in `counts`, and the counts.
         real = np.arange(longest) < lengths[rows, None]
         entries = np.where(real, counts.indptr[rows, None] + np.arange(longest), 0)
-        weights = term_weights.take(counts.indices[entries], axis=0)
         block = (counts.data[entries] * real).astype(np.float32)
+        # This has the shape (texts, longest, topics).
+        weights = term_weights.take(counts.indices[entries], axis=0)
         local = gamma[rows]
         for _ in range(iterations):
             shares = exp_digamma(local)
+            # Each term's probability in its text, up to a factor, and then each topic's claim on the text.
             norms = (weights @ shares[:, :, None])[:, :, 0] + np.float32(1e-25)
             ratio = block / norms
-            local = np.float32(alpha) + shares * (ratio[:, None, :] @ weights)[:, 0, :]
+            claims = (ratio[:, None, :] @ weights)[:, 0, :]
+            local = np.float32(alpha) + shares * claims
         gamma[rows], proportions[rows], ratios[entries[real]] = local, shares, ratio[real]
         likelihood += float((block * np.log(norms / shares.sum(axis=1, keepdims=True))).sum())
     spread = sparse.csr_matrix((ratios, counts.indices, counts.indptr), counts.shape).T @ proportions

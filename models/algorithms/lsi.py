@@ -1,6 +1,6 @@
 """LSI: gensim's incremental SVD (Řehůřek 2011). Each chunk is decomposed on its own, and the results merge."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -55,20 +55,22 @@ class Lsi(TopicModel):
         energy = self.energy * ratios**2
         scale = self.energy.sum() / energy.sum()
         scaled = self.directions * (ratios * np.sqrt(scale))[:, None] * self.singular_values
-        squares, rotation = (part[..., ::-1] for part in np.linalg.eigh(scaled.T @ scaled))
+        # The scaled directions are no longer orthogonal. Their SVD follows from the eigenvectors of a small matrix.
+        squares, rotation = np.linalg.eigh(scaled.T @ scaled)
+        squares, rotation = squares[::-1], rotation[:, ::-1]
         values = np.sqrt(np.maximum(squares, 1e-12))
         directions = (scaled @ rotation / values).astype(np.float32)
-        return type(self)(directions, values.astype(np.float32), self.texts, energy * scale).signed_like(
-            self.directions
-        )
+        model = type(self)(directions, values.astype(np.float32), self.texts, energy * scale)
+        return model.signed_like(self.directions)
 
     def transform(self, matrix: Matrix) -> Floats:
         return np.asarray(matrix @ self.directions)
 
-    def to_gensim(self, id2word: Mapping[int, str]) -> Any:
+    def to_gensim(self, id2word: Mapping[int, str], order: Sequence[int]) -> Any:
         from policytopics.models.algorithms import gensim_bridge
 
-        return gensim_bridge.lsi_model((self.directions, self.singular_values), id2word)
+        rows = self._rows_starting_with(order)
+        return gensim_bridge.lsi_model((self.directions[:, rows], self.singular_values[rows]), self.texts, id2word)
 
     def signed_like(self, earlier: Floats) -> Self:
         """The same model, each direction pointing the way of the nearest of some `earlier` directions."""

@@ -1,10 +1,10 @@
 """Online NMF (Mairal et al. 2010; Zhao and Tan 2016) on gensim's solver, with sums that outlive an update.
 
 All that the model keeps of the text is two sums over the texts' topic weights h and term vectors v: Σ h·hᵀ and
-Σ v·hᵀ. The topics are the best fit to those sums, so a batch weighs exactly what its size says.
+Σ v·hᵀ. The topics are the best fit to those sums, so a batch's influence is in proportion to its size.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -45,14 +45,18 @@ class Nmf(TopicModel):
         weights = sample @ directions
 
         def strength(sign: int) -> Floats:
-            sizes = (np.linalg.norm(np.maximum(sign * factor, 0), axis=0) for factor in (directions, weights))
-            product: Floats = next(sizes) * next(sizes)
+            """How much of each direction is left when only its entries of this sign are kept."""
+            term_part = np.linalg.norm(np.maximum(sign * directions, 0), axis=0)
+            text_part = np.linalg.norm(np.maximum(sign * weights, 0), axis=0)
+            product: Floats = term_part * text_part
             return product
 
-        free = unit(np.maximum(directions * np.where(strength(1) >= strength(-1), 1, -1), 0), axis=0)
+        stronger_signs = np.where(strength(1) >= strength(-1), 1, -1)
+        free = unit(np.maximum(directions * stronger_signs, 0), axis=0)
         # Texts can span fewer directions than there are topics.
         spare = np.random.default_rng(seed).random((width, count - free.shape[1]))
         free = np.hstack([free, unit(spare, axis=0)])
+        # The guides take the places of the free topics that are most like them.
         overlap = (guides.T @ free).max(axis=0, initial=0)
         kept = np.sort(np.argsort(overlap, kind="stable")[: count - guides.shape[1]])
         topics = np.hstack([guides, free[:, kept]]).astype(np.float32)
@@ -111,10 +115,13 @@ class Nmf(TopicModel):
         """The share of the matrix's squared length that the topics reconstruct."""
         return _weights(matrix, self.topics)[1] / max(float(np.square(matrix.data, dtype=np.float64).sum()), 1e-12)
 
-    def to_gensim(self, id2word: Mapping[int, str]) -> Any:
+    def to_gensim(self, id2word: Mapping[int, str], order: Sequence[int]) -> Any:
         from policytopics.models.algorithms import gensim_bridge
 
-        return gensim_bridge.nmf_model(self.topics, self.gram, self.cross, id2word)
+        rows = self._rows_starting_with(order)
+        return gensim_bridge.nmf_model(
+            self.topics[:, rows], self.gram[np.ix_(rows, rows)], self.cross[:, rows], id2word
+        )
 
 
 def _fit_weights(matrix: Matrix, topics: Floats, weights: Floats, sweeps: int) -> float:
@@ -127,8 +134,12 @@ def _fit_weights(matrix: Matrix, topics: Floats, weights: Floats, sweeps: int) -
     for start in range(0, weights.shape[1], _BLOCK_TEXTS):
         block, target = weights[:, start : start + _BLOCK_TEXTS], cross[:, start : start + _BLOCK_TEXTS]
         for topic in [*range(len(gram))] * sweeps:
-            np.maximum(block[topic] + (target[topic] - gram[topic] @ block) / gram[topic, topic], 0, out=block[topic])
-    return 2 * float(np.einsum("ij,ij->i", weights, cross).sum()) - float((gram * (weights @ weights.T)).sum())
+            step = (target[topic] - gram[topic] @ block) / gram[topic, topic]
+            np.maximum(block[topic] + step, 0, out=block[topic])
+    # For a text v with reconstruction r, |v|² - |v - r|² = 2 v·r - |r|².
+    products = float(np.einsum("ij,ij->i", weights, cross).sum())
+    reconstructed = float((gram * (weights @ weights.T)).sum())
+    return 2 * products - reconstructed
 
 
 def _weights(matrix: Matrix, topics: Floats, sweeps: int = 10) -> tuple[Floats, float]:

@@ -65,20 +65,3 @@ def _regrouped(matrices: Iterable[Matrix]) -> Iterator[Matrix]:
             held = []
     if held:
         yield sparse.vstack(held, format="csr")
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """A stream as gensim takes it: it has a length, and each pass yields lists of (term id, weight)."""
-
-    chunks: Callable[[], Iterable[Matrix]]
-    rows: int
-
-    def __len__(self) -> int:
-        return self.rows
-
-    def __iter__(self) -> Iterator[list[tuple[int, float]]]:
-        for chunk in self.chunks():
-            entries = list(zip(chunk.indices.tolist(), chunk.data.tolist(), strict=True))
-            for start, end in zip(chunk.indptr[:-1], chunk.indptr[1:], strict=True):
-                yield entries[start:end]

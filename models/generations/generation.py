@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self, cast
@@ -59,6 +59,13 @@ class FittedModels:
         setattr(self, name, load_arrays(self.folder / f"{name}.npz", MODEL_FILES[name]))
         return getattr(self, name)
 
+    def to_gensim(self, model: str, order: Sequence[int]) -> Any:
+        """A copy of one model as gensim's own class, with a `Dictionary`. `order` is as in `TopicModel.to_gensim`."""
+        from policytopics.models.algorithms import gensim_bridge
+
+        dictionary = gensim_bridge.gensim_dictionary(self.terms_of(model), self.sums_of(model))
+        return self.model(model).to_gensim(dictionary, order)
+
     def subset(self, *names: str) -> "FittedModels":
         """Some of the arrays, in memory, for a worker that has no access to the folder."""
         chosen = FittedModels()
@@ -71,6 +78,9 @@ class FittedModels:
 
     def terms_of(self, model: str) -> Vocabulary:
         return self.terms.words if model == "lsi" else self.terms
+
+    def sums_of(self, model: str) -> TermSums:
+        return self.policy_sums if model == "lsi" else self.segment_sums
 
     @property
     def word_sums(self) -> TermSums:

@@ -53,6 +53,6 @@ def require_labels(folder: Folder, store: Store) -> None:
 
 def align(folder: Folder, store: Store, model: str, top: int) -> Alignment:
     topics, models = topics_by_row(folder, store, model), folder.required_generation(store).models
-    frequency = (models.policy_sums if model == "lsi" else models.segment_sums).having
+    frequency = models.sums_of(model).having
     components = models.model(model).components[: len(topics)]
     return align_topics(model, topics, components, models.terms_of(model), frequency, folder.categories(), top)

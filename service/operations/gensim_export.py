@@ -1,37 +1,98 @@
-"""Hands out the corpora and the models as gensim objects."""
+"""Hands out the models, their texts and their corpora in the forms that gensim takes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
-from policytopics.corpus.runtime import Workers
-from policytopics.corpus.store import admissions
-from policytopics.corpus.streams import StoredCorpus
-from policytopics.models.algorithms import Corpus
-from policytopics.models.terms import Matrix
-from policytopics.operations.topics import check_model
+from policytopics.corpus.arrays import offsets_of, owners_of
+from policytopics.corpus.characters import visible
+from policytopics.corpus.document import Segment
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.extraction import extract_text
+from policytopics.corpus.language import Language
+from policytopics.corpus.lemmas import Lemmas
+from policytopics.corpus.runtime import batched
+from policytopics.corpus.store import Store, admissions
+from policytopics.corpus.streams import DOCUMENTS_PER_CHUNK, SEGMENTS_PER_CHUNK, document_lemmas, segment_terms
+from policytopics.models.algorithms import Reiterable, Vector, gensim_vectors
+from policytopics.models.generations import FittedModels
+from policytopics.operations.topics import check_model, listed_topics, topics_by_row
 from policytopics.storage import Folder
 
 
-def gensim_model(folder: Folder, model: str) -> Any:
+def gensim_model(folder: Folder, store: Store, model: str) -> Any:
+    rows = {topic.id: row for row, topic in enumerate(topics_by_row(folder, store, model))}
+    order = [rows[topic.id] for topic in listed_topics(folder, store, model)]
+    return folder.required_generation(store).models.to_gensim(model, order)
+
+
+def gensim_texts(folder: Folder, store: Store, model: str, texts: Iterable[str] | None) -> Reiterable[list[str]]:
+    source = _source(folder, store, model, texts)
+    vocabulary = source.models.terms_of(model)
+    return Reiterable(lambda: map(vocabulary.find, source.chunks()), source.rows)
+
+
+def gensim_corpus(folder: Folder, store: Store, model: str, texts: Iterable[str] | None) -> Reiterable[Vector]:
+    source = _source(folder, store, model, texts)
+
+    def vectors(chunk: Lemmas) -> list[Vector]:
+        counts = source.models.terms_of(model).count(chunk)
+        return gensim_vectors(source.models.weighted(model, counts))
+
+    return Reiterable(lambda: map(vectors, source.chunks()), source.rows)
+
+
+@dataclass(frozen=True)
+class _Source:
+    """The texts as a model reads them: whole policies for LSI, and segments for the others."""
+
+    models: FittedModels
+    chunks: Callable[[], Iterator[Lemmas]]
+    rows: int
+
+
+def _source(folder: Folder, store: Store, model: str, texts: Iterable[str] | None) -> _Source:
     check_model(model)
-    with folder.reading() as store:
-        models = folder.required_generation(store).models
-    return models.model(model).to_gensim(dict(enumerate(models.terms_of(model).names)))
+    # In memory, since the generation may be pruned while the user still iterates.
+    models = folder.required_generation(store).models.subset("terms", "segment_sums", "policy_sums")
+    language, whole = folder.generation_language(store), model == "lsi"
+    size = DOCUMENTS_PER_CHUNK if whole else SEGMENTS_PER_CHUNK
+    if texts is not None:
+        given, read = _checked(texts), _new_policies if whole else _new_segments
+        return _Source(models, lambda: (read(language, chunk) for chunk in batched(given, size)), len(given))
+    selection = admissions.current(store)
+    ids, read_stored = (selection.documents, document_lemmas) if whole else (selection.segments, segment_terms)
+
+    def stored_chunks() -> Iterator[Lemmas]:
+        for chunk in batched(ids, size):
+            with folder.reading() as later:
+                lemmas = read_stored(later, language, chunk)
+            yield lemmas
+
+    return _Source(models, stored_chunks, len(ids))
 
 
-def gensim_corpus(folder: Folder, model: str) -> Corpus:
-    """Whole policies for LSI, and one segment of each template for the others."""
-    check_model(model)
-    with folder.reading() as store:
-        models, selection = folder.required_generation(store).load_all().models, admissions.current(store)
+def _checked(texts: Iterable[str]) -> list[str]:
+    if isinstance(texts, str | bytes):
+        raise InputError("`texts` takes a list of strings; for one text, pass [text]")
+    listed = list(texts)
+    for number, text in enumerate(listed):
+        if not isinstance(text, str):
+            raise InputError(f"`texts` takes strings, and item {number} is {type(text).__name__}")
+    return listed
 
-    def chunks() -> Iterator[Matrix]:
-        with folder.reading() as store:
-            corpus = StoredCorpus(store, Workers(1), folder.generation_language(store), selection)
-            if model == "lsi":
-                counts: Iterator[Matrix] = map(models.terms.words.from_counts, corpus.word_counts())
-            else:
-                counts = corpus.map_segments(models.terms.count)
-            yield from (models.weighted(model, chunk).sorted_indices() for chunk in counts)
 
-    return Corpus(chunks, len(selection.documents if model == "lsi" else selection.segments))
+def _new_segments(language: Language, texts: Sequence[str]) -> Lemmas:
+    return language.terms(language.topic_lemmas([Segment("", visible(text)) for text in texts]))
+
+
+def _new_policies(language: Language, texts: Sequence[str]) -> Lemmas:
+    by_text = [_prose(language, extract_text(text).segments) for text in texts]
+    lemmas = language.topic_lemmas([segment for segments in by_text for segment in segments])
+    return lemmas.joined(owners_of(offsets_of([len(segments) for segments in by_text])), len(texts))
+
+
+def _prose(language: Language, segments: Sequence[Segment]) -> Sequence[Segment]:
+    """As in `analyze`, a text with no prose at all is taken for what it has."""
+    return list(compress(segments, language.lemmatize_segments(segments).prose)) or segments

@@ -8,7 +8,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.runtime import Workers
-from policytopics.models.algorithms import Corpus, Lda, Lsi, Nmf, Stream, streams
+from policytopics.models.algorithms import Lda, Lsi, Nmf, Stream, gensim_vectors, streams
 from policytopics.models.generations import load_arrays, quality, save_arrays
 from policytopics.models.terms import TermSums, Vocabulary, unit, unit_rows
 
@@ -99,9 +99,9 @@ def test_repeatable_unchanged_by_reading_and_equal_after_saving(kind, tmp_path):
     counts = planted(300, 0)
     model = taught(kind, counts)
     before, first = arrays(model), model.transform(counts)
-    handed = model.to_gensim(dict(enumerate(map(str, range(WIDTH)))))
+    handed = model.to_gensim(dict(enumerate(map(str, range(WIDTH)))), ())
     assert [word for word, _ in handed.show_topic(1, 1)] == [str(np.abs(model.components[1]).argmax())]
-    assert handed[next(iter(Corpus(lambda: [counts], 300)))]
+    assert handed[gensim_vectors(counts)[0]]
     save_arrays(tmp_path / "model.npz", model)
     assert same(before, arrays(model))
     assert same(before, arrays(taught(kind, counts)))
@@ -113,10 +113,8 @@ def test_running_sums_give_the_libraries_weights():
     counts = planted(90, 0)
     sums = TermSums.of(counts[:30]) + TermSums.of(counts[30:])
     assert sums.tfidf(counts).toarray() == pytest.approx(TfidfTransformer().fit_transform(counts).toarray(), abs=1e-5)
-    corpus = Corpus(lambda: [counts], 90)
-    for ours, theirs in zip(
-        Corpus(lambda: [sums.log_entropy(counts)], 90), LogEntropyModel(corpus)[corpus], strict=True
-    ):
+    corpus = gensim_vectors(counts)
+    for ours, theirs in zip(gensim_vectors(sums.log_entropy(counts)), LogEntropyModel(corpus)[corpus], strict=True):
         assert np.array(ours) == pytest.approx(np.array(theirs), abs=1e-5)
 
 

@@ -6,7 +6,7 @@ from gensim.models import LdaModel
 from scipy.optimize import nnls
 from scipy.special import digamma
 
-from policytopics.models.algorithms import Corpus, Lda, Nmf, gensim_bridge, lda_inference
+from policytopics.models.algorithms import Lda, Nmf, gensim_bridge, gensim_vectors, lda, lda_inference
 from policytopics.models.terms import unit_rows
 from tests.models.algorithms.test_algorithms import WIDTH, planted, taught
 
@@ -28,12 +28,13 @@ def test_projections_merge_and_follow_their_seed():
     assert np.array_equal(*(gensim_bridge.decompose(matrix, 5, 7)[0] for _ in range(2)))
 
 
-def test_the_chunked_e_step_is_gensims():
-    counts = planted(50, 1)
-    model = taught(Lda, planted(400, 0)).to_gensim(NAMES)
-    corpus = list(Corpus(lambda: [counts], 50))
-    for ours, theirs in zip(model.inference(corpus, True), LdaModel.inference(model, corpus, True), strict=True):
-        assert ours == pytest.approx(theirs, abs=0.1, rel=0.02)
+def test_our_lda_inference_is_gensims():
+    counts, model = planted(50, 1), taught(Lda, planted(400, 0))
+    stock = model.to_gensim(NAMES, ())
+    gamma, statistics = stock.inference(gensim_vectors(counts), collect_sstats=True)
+    assert type(stock) is LdaModel
+    assert model.transform(counts) == pytest.approx(gamma / gamma.sum(axis=1, keepdims=True), abs=0.005)
+    assert lda._chunk_counts(model.counts, counts) == pytest.approx(statistics.T, abs=0.1, rel=0.02)
 
 
 def test_exp_digamma():
@@ -44,7 +45,7 @@ def test_exp_digamma():
 def test_gensims_nmf_gives_our_weights():
     matrix = unit_rows(planted(300, 0))
     model = taught(Nmf, matrix)
-    theirs = dict(model.to_gensim(NAMES).get_document_topics(next(iter(Corpus(lambda: [matrix], 300))), 0))
+    theirs = dict(model.to_gensim(NAMES, ()).get_document_topics(gensim_vectors(matrix)[0], 0))
     assert [theirs.get(topic, 0) for topic in range(5)] == pytest.approx(
         model.transform(matrix[0])[0].tolist(), abs=0.01
     )

@@ -182,13 +182,6 @@ def test_processes_give_what_one_process_gives(tmp_path, monkeypatch):
     assert found[0] == found[1]
 
 
-@pytest.mark.parametrize("model", ["nmf", "lda", "lsi"])
-def test_gensim_objects(fitted, model):
-    corpus, handed = fitted.gensim_corpus(model), fitted.gensim_model(model)
-    assert list(corpus) == list(corpus)
-    assert len(list(handed[corpus])) == len(corpus) >= 40
-
-
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
