@@ -1,9 +1,10 @@
 """What a request gives: a reply, or an error that names its outcome."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from policytopics.corpus.document import Page
+from policytopics.corpus.extraction import decode
 from policytopics.corpus.outcomes import Outcome
 
 
@@ -15,6 +16,10 @@ class Reply:
     status: int
     headers: Mapping[str, str]
     page: Page
+
+    def text(self, most_bytes: int | None = None) -> str:
+        """The body, or its beginning, in the encoding that the reply declares."""
+        return decode(replace(self.page, body=self.page.body[:most_bytes]))
 
 
 class FetchError(Exception):

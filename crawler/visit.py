@@ -1,16 +1,10 @@
 """One site's visit: from its home page to its policy, or to the reason why not."""
 
-import gzip
-import html
-import io
-import re
-import zlib
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import urljoin, urlsplit
 
-from policytopics.corpus import limits
 from policytopics.corpus.outcomes import TRANSIENT, Outcome
 from policytopics.corpus.site_names import is_ip_address
 from policytopics.corpus.store import DueSite, Observation, now
@@ -26,14 +20,12 @@ from policytopics.crawler.discovery import (
     sitemap_links,
 )
 from policytopics.crawler.http import BAD_CERTIFICATE, Browser, OutOfBudgetError, SiteFetcher
-from policytopics.crawler.patterns import pattern
 from policytopics.crawler.replies import FetchError, Reply
 from policytopics.crawler.settings import PAGES_PER_POLICY
 from policytopics.crawler.urls import absolute, same_owner
 
 _CANDIDATES = 3
 _HUB_WORDS = 500
-_LOCATION = re.compile(r"<loc>\s*(?:<!\[CDATA\[)?([^<\]\s]{1,2000})")
 # Of the failures of a home page's addresses, the earliest here says most.
 _TELLING = (Outcome.HTTP_ERROR, Outcome.TIMEOUT, Outcome.TLS, Outcome.CONNECTION, Outcome.DNS)
 
@@ -122,10 +114,10 @@ class Visit:
             for _ in range(3):
                 if not sitemaps or (sitemap := absolute(home.url, sitemaps.pop(0))) is None:
                     return
-                listed = _sitemap_addresses(await self.fetcher.get(sitemap))
-                for link in sitemap_links([a for a in listed if ".xml" not in a], home.url)[:2]:
+                listed = sitemap_links(await self.fetcher.get(sitemap), home.url)
+                for link in listed.policies[:2]:
                     yield link
-                sitemaps += sorted((a for a in listed if ".xml" in a), key=lambda address: "page" not in address)
+                sitemaps += listed.sitemaps
 
     async def _try(self, url: str, *, linked: bool) -> Attempt | None:
         """The policy at or behind `url`. A guess that fails is forgotten; a link that fails is reported."""
@@ -243,15 +235,3 @@ class Visit:
             last_modified=headers.get("last-modified"),
         )
         return Attempt(self.site.id, observation.time or "", outcome, candidate.url, observation=observation)
-
-
-def _sitemap_addresses(reply: Reply) -> list[str]:
-    body = reply.page.body
-    if body.startswith(b"\x1f\x8b"):
-        try:
-            body = gzip.GzipFile(fileobj=io.BytesIO(body)).read(limits.PAGE_BYTES)
-        except (OSError, EOFError, zlib.error):
-            return []
-    found = (html.unescape(address) for address in _LOCATION.findall(body.decode(errors="replace")))
-    wanted = (address for address in found if ".xml" in address or pattern("subject").search(address.lower()))
-    return [url for address in wanted if (url := absolute(reply.url, address))]

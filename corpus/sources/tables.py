@@ -15,6 +15,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from resiliparse.parse.encoding import bytes_to_str
+from w3lib.encoding import read_bom
+
 from policytopics.corpus import limits
 from policytopics.corpus.characters import visible
 from policytopics.corpus.errors import InputError, TooLargeError
@@ -102,16 +105,12 @@ def read_rows(
 
 
 def _lines(stream: Any) -> Iterator[str]:
-    from resiliparse.parse.encoding import bytes_to_str
-    from w3lib.encoding import read_bom
-
-    marked = read_bom(stream.peek(4)[:4])[0]
-    # Latin-1 only carries the bytes here, so that every kind of line ending is seen.
-    with io.TextIOWrapper(stream, marked or "latin-1", newline="") as text:
+    """w3lib reads any byte order mark, and resiliparse decodes each line as UTF-8 or Windows-1252."""
+    with io.TextIOWrapper(stream, read_bom(stream.peek(4))[0] or "utf-8", "surrogateescape", newline="") as text:
         for number, line in enumerate(iter(lambda: text.readline(limits.PAGE_BYTES + 1), ""), 1):
             if len(line) > limits.PAGE_BYTES:
                 raise TooLargeError(f"line {number} is over the limit of {limits.PAGE_BYTES:,} bytes; reading stopped")
-            yield line.lstrip("\ufeff") if marked or line.isascii() else bytes_to_str(line.encode("latin-1"))
+            yield bytes_to_str(line.encode("utf-8", "surrogateescape"))
 
 
 def _peeked(items: Iterator[Item]) -> tuple[list[Item], Iterator[Item]]:

@@ -4,8 +4,9 @@ Start at `policy_links`, which ranks a page's links, and `Candidate`, which judg
 """
 
 from policytopics.crawler.discovery.candidates import Candidate
-from policytopics.crawler.discovery.links import find_policy_links, legal_links, policy_links, sitemap_links
+from policytopics.crawler.discovery.links import find_policy_links, legal_links, policy_links
 from policytopics.crawler.discovery.parts import may_have_next, next_link, part_links
+from policytopics.crawler.discovery.sitemaps import sitemap_links
 
 __all__ = [
     "Candidate",

@@ -42,19 +42,13 @@ def legal_links(root: dom.Element, url: str) -> list[str]:
     ]
 
 
-def sitemap_links(addresses: list[str], url: str) -> list[str]:
-    paths = {address: fold(unquote(urlsplit(address).path)) for address in addresses if same_owner(address, url)}
-    fitting = (a for a, path in paths.items() if _names_policy(path) and not pattern("article").search(path))
-    return sorted(fitting, key=lambda address: (pattern("special").search(paths[address]) is not None, len(address)))
-
-
 def _other_words(text: str) -> list[str]:
     fillers = words("crawler", "links", "fillers")
     rest = re.findall("[a-z]+", pattern("subject").sub(" ", text))
     return [word for word in rest if word not in fillers and len(word) > 1 and not pattern("document").search(word)]
 
 
-def _names_policy(path: str) -> bool:
+def path_names_policy(path: str) -> bool:
     """Whether some part of an address names the policy and little else."""
     parts = (re.sub(r"\.\w{3,4}$", "", part) for part in re.split("[/?&=]", path))
     return any(pattern("subject").search(part) and len(_other_words(part)) <= 2 for part in parts)
@@ -71,7 +65,7 @@ def _score(link: Link, page_url: str) -> float:
     path, site = fold(unquote(f"{parts.path}?{parts.query}")), owner(page_url)
     others = [word for word in _other_words(link.text) if word not in site]
     named, is_document = pattern("subject").search(link.text), pattern("document").search(link.text)
-    addressed = _names_policy(path) or (parts.hostname or "").startswith("privacy.")
+    addressed = path_names_policy(path) or (parts.hostname or "").startswith("privacy.")
     score = 8.0 * ("privacy-policy" in link.element.get("rel", "").split())
     if named:
         score += 5 + 2 * bool(is_document) - 1.2 * len(others) + 2 * addressed

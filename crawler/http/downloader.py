@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from resiliparse.parse.encoding import bytes_to_str
 from scrapy import Request, exceptions
 from scrapy.core.engine import ExecutionEngine
 
@@ -36,9 +37,7 @@ class Downloader:
         except Exception as error:  # Twisted, OpenSSL and the decompressors each have their own kinds.
             raise self._failure(url, host, error) from error
         received = {
-            name.decode("latin-1").lower(): values[-1].decode("latin-1")
-            for name, values in response.headers.items()
-            if values
+            bytes_to_str(name).lower(): bytes_to_str(values[-1]) for name, values in response.headers.items() if values
         }
         return Reply(url, response.status, received, Page(response.body, received.get("content-type", "")))
 

@@ -105,7 +105,7 @@ class SiteFetcher:
             raise FetchError(
                 Outcome.ROBOTS, url, f"robots.txt answered HTTP {reply.status}, which disallows everything"
             )
-        text = reply.page.body[: settings.ROBOTS_BYTES].decode("utf-8-sig", "replace") if reply.status < 300 else ""
+        text = reply.text(settings.ROBOTS_BYTES) if reply.status < 300 else ""
         rules = Protego.parse(text)
         delay = rules.crawl_delay(settings.PRODUCT_TOKEN) or 0
         if delay > settings.LONGEST_WAIT_SECONDS:
@@ -149,13 +149,12 @@ def _retry_after(reply: Reply) -> float:
 
 def _redirect(reply: Reply) -> str | None:
     if reply.status in _REDIRECT and "location" in reply.headers:
-        location = reply.headers["location"].encode("latin-1").decode(errors="replace")
-        if (onward := absolute(reply.url, location)) is None:
+        if (onward := absolute(reply.url, reply.headers["location"])) is None:
             raise FetchError(Outcome.HTTP_ERROR, reply.url, "it redirects to an address that is not HTTP or HTTPS")
         return onward
     if reply.status == 200 and len(reply.page.body) < 5000:
         try:
-            seconds, target = get_meta_refresh(reply.page.body.decode(errors="replace"), reply.url)
+            seconds, target = get_meta_refresh(reply.text(), reply.url)
         except ValueError:
             return None
         if seconds is not None and seconds <= 5 and (onward := absolute(reply.url, target or "")) != reply.url:
@@ -166,6 +165,6 @@ def _redirect(reply: Reply) -> str | None:
 def _successful(reply: Reply) -> Reply:
     if 200 <= reply.status < 300:
         return reply
-    challenge = reply.status == 503 and pattern("blocked").search(reply.page.body[:20_000].decode("latin-1").lower())
+    challenge = reply.status == 503 and pattern("blocked").search(reply.text(20_000).lower())
     outcome = Outcome.BLOCKED if reply.status in _REFUSALS or challenge else Outcome.HTTP_ERROR
     raise FetchError(outcome, reply.url, f"HTTP {reply.status}", reply.status)

@@ -30,6 +30,8 @@ def busy_once():
 SITES = {
     "plain": ("found", {}),
     "redirected": ("found", {LINKED: redirect("/p"), "/p": '<meta http-equiv="refresh" content="0; url=/q">', "/q": policy_page()}),
+    "accented-redirect": ("found", {LINKED: redirect("/é".encode().decode("latin-1")), "/%C3%A9": policy_page()}),
+    "robots-in-utf-16": ("robots", {"/robots.txt": "User-agent: *\nDisallow: /".encode("utf-16")}),
     "usual-path": ("found", {"/": BARE, "/privacy-policy": policy_page()}),
     "sitemap": ("found", {"/": BARE, "/sitemap.xml": "<urlset><url><loc>/about/privacy.html</loc></url></urlset>", "/about/privacy.html": policy_page()}),
     "legal-page": ("found", {"/": home_page("/legal", "Legal"), "/legal": home_page()}),

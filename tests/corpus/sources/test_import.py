@@ -54,6 +54,7 @@ FILES = {
         "utf-8-sig"
     ),
     "dates.csv": as_csv().replace("2021-03-25", "25.03.2021").replace("2022-11-30", "11/30/2022").encode(),
+    "late-accent.csv.gz": gzip.compress(as_csv(before="#\n" * 20 + "#" * 99_000 + "\n").encode("cp1252")),
     "a.xlsx": as_xlsx(),
 }
 
