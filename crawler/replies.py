@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from policytopics.corpus.document import Page
-from policytopics.corpus.extraction import decode
+from policytopics.corpus.extraction import ParsedPage, decode
 from policytopics.corpus.outcomes import Outcome
 
 
@@ -16,6 +17,10 @@ class Reply:
     status: int
     headers: Mapping[str, str]
     page: Page
+
+    @cached_property
+    def parsed(self) -> ParsedPage:
+        return ParsedPage(self.page, keep_tree=True)
 
     def text(self, most_bytes: int | None = None) -> str:
         """The body, or its beginning, in the encoding that the reply declares."""

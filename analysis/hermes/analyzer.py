@@ -41,7 +41,9 @@ class TopicShare:
 
 @dataclass(frozen=True)
 class Analysis:
-    """`typicality` and the `percentiles` run from 0 to 100, and `signature_score` from 0 to 1.
+    """What `analyze` says of one policy.
+
+    `typicality` and the `percentiles` run from 0 to 100, and `signature_score` from 0 to 1.
 
     `generation` is None where the corpus is the bundled reference. Offsets count in `text`. For text that cannot
     be analysed, `warnings` says why, the scores are None and the lists are empty.
@@ -171,7 +173,15 @@ def reference() -> Hermes:
 
 
 def analyze(text: str) -> Analysis:
-    """Analyse plain text, Markdown or HTML against the bundled reference."""
+    """Analyse one policy against the bundled reference. `Workspace.analyze` uses a corpus of your own.
+
+    :param text: Plain text, Markdown or HTML. For the bytes of a page or a PDF, pass `extract(data).text`.
+
+    Example::
+
+        analysis = analyze(Path("policy.md").read_text())
+        print(analysis.typicality, [found.phrase for found in analysis.ambiguities])
+    """
     if not isinstance(text, str):
         raise InputError(f"`analyze` takes text, not {type(text).__name__}; for a page, pass `extract(data).text`")
     return reference().analyze(extract_text(text))

@@ -52,6 +52,13 @@ def bundled_vagueness() -> VaguenessModel:
 
 
 def vagueness(sentence: str) -> float:
-    """From 1, clear, to 5, vague. The model learnt from single English sentences of privacy policies."""
+    """Score a sentence from 1, clear, to 5, vague, as people rated the sentences of privacy policies.
+
+    :param sentence: One English sentence.
+
+    Example::
+
+        vagueness("We may sometimes share certain information.")
+    """
     lemmas = ENGLISH.lemmatize([sentence])
     return round(float(bundled_vagueness().scores(lemmas)[0]), 4) if len(lemmas.tokens) else CLEAR

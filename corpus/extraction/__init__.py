@@ -5,17 +5,26 @@ Start at `extract_pages`. Each format is read into `lines`, which the `segmenter
 
 from policytopics.corpus.extraction.classifier import is_policy, plain_words
 from policytopics.corpus.extraction.lines import BULLET, ends_clause
-from policytopics.corpus.extraction.pages import decode, extract, extract_pages, extract_text, html_of, text_page
+from policytopics.corpus.extraction.pages import (
+    ParsedPage,
+    decode,
+    extract,
+    extract_pages,
+    extract_text,
+    join_pages,
+    text_page,
+)
 
 __all__ = [
     "BULLET",
+    "ParsedPage",
     "decode",
     "ends_clause",
     "extract",
     "extract_pages",
     "extract_text",
-    "html_of",
     "is_policy",
+    "join_pages",
     "plain_words",
     "text_page",
 ]

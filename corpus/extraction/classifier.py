@@ -58,10 +58,11 @@ class PolicyClassifier:
         counts = word_counts(document)
         known = list(filter(self.weights.__contains__, counts))
         found = list(map(counts.__getitem__, known))
-        score = math.fsum(map(mul, map(math.sqrt, found), map(self.weights.__getitem__, known))) / math.sqrt(
-            sum(found) or 1
-        )
-        score += self.intercept + sum(map(mul, shape(document, counts), self.shape_weights))
+        weights = map(self.weights.__getitem__, known)
+        # The square roots of the counts are a vector whose squared length is the sum of the counts.
+        by_words = math.fsum(map(mul, map(math.sqrt, found), weights)) / math.sqrt(sum(found) or 1)
+        by_shape = sum(map(mul, shape(document, counts), self.shape_weights))
+        score = by_words + (self.intercept + by_shape)
         return 1 / (1 + math.exp(-score))
 
     def verdict(self, document: Document) -> bool | None:
@@ -76,5 +77,13 @@ def _bundled() -> PolicyClassifier:
 
 
 def is_policy(document: Document) -> bool | None:
-    """Whether the document is a privacy policy. None in any language but English, which it cannot judge."""
+    """Tell a privacy policy from terms of service, cookie notices and other pages.
+
+    :param document: What `extract` returned.
+    :returns: True or False, or None for a language other than English, which the classifier cannot judge.
+
+    Example::
+
+        is_policy(extract(Path("privacy.html").read_bytes()))
+    """
     return _bundled().verdict(document)

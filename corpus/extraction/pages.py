@@ -1,7 +1,10 @@
 """Makes a document from raw pages of any supported format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
 
 from resiliparse.parse.encoding import bytes_to_str
 from w3lib.encoding import html_to_unicode
@@ -25,7 +28,16 @@ _OPP_HEADING = re.compile(r"\s*(?:<br>\s*)*(?:<strong>[^<]{1,200}</strong>\s*(?:
 
 
 def extract(data: bytes) -> Document:
-    """The policy text of an HTML page or a PDF, in headed segments. Raises `InputError` if it cannot be read."""
+    """Extract a policy's text, in headed segments and without the page's menus and banners.
+
+    :param data: The bytes of an HTML page, a PDF, Markdown or plain text.
+    :raises InputError: If they are none of these, are damaged, or are past a limit.
+
+    Example::
+
+        document = extract(Path("privacy.html").read_bytes())
+        print(document.language, document.segments[0].heading)
+    """
     return extract_pages([Page(data)])
 
 
@@ -38,12 +50,67 @@ def text_page(text: str) -> Page:
     return Page(text.encode(errors="replace"), _DECODED)
 
 
+@dataclass(frozen=True)
+class ParsedPage:
+    """A page that is decoded and parsed once. With `keep_tree`, `root` is still whole after `segments` are read."""
+
+    page: Page
+    keep_tree: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        return decode(self.page)
+
+    @cached_property
+    def html(self) -> str:
+        """The markup, or nothing if this is not HTML. What claims to be text is HTML only if it begins like it."""
+        if is_pdf(self.page) or _is_binary(self.text):
+            return ""
+        text, media_type = self.text, _media_type(self.page)
+        if media_type == TEXT:
+            is_html = text.lstrip().startswith("<") and bool(_MARKUP.search(text, 0, 500)) and "</" in text
+        else:
+            is_html = media_type == HTML or (media_type != MARKDOWN and bool(_MARKUP.search(text)))
+        return text if is_html else ""
+
+    @cached_property
+    def root(self) -> dom.Element:
+        return dom.parse(self.html)
+
+    @cached_property
+    def segments(self) -> tuple[Segment, ...]:
+        limits.check(len(self.page.body), limits.PAGE_BYTES, "bytes")
+        if self.page.content_type == OPP115:
+            return _opp115_segments(self.text)
+        return segment(self._lines())
+
+    def _lines(self) -> list[Line]:
+        if is_pdf(self.page):
+            from policytopics.corpus.extraction.pdf import pdf_lines
+
+            return pdf_lines(self.page.body)
+        if self.html:
+            # Selecting the text strips the tree of frames and images. A copy costs less than half of a parse.
+            return select(deepcopy(self.root) if self.keep_tree else self.root)
+        if _is_binary(self.text) and self.page.content_type != _DECODED:
+            raise InputError("this is not text, HTML or a PDF; save it as one of those")
+        limits.check(len(self.text), limits.DOCUMENT_CHARACTERS, "characters of text")
+        text = self.text.replace("\r\n", "\n").replace("\r", "\n")
+        is_markdown = _media_type(self.page) == MARKDOWN or looks_like_markdown(text)
+        return markdown_lines(text) if is_markdown else plain_lines(text)
+
+
 def extract_pages(pages: Sequence[Page]) -> Document:
-    """One document from the pages of a policy. What an earlier page already said is left out of the later ones."""
+    """One document from the pages of a policy."""
+    return join_pages(map(ParsedPage, pages))
+
+
+def join_pages(pages: Iterable[ParsedPage]) -> Document:
+    """What an earlier page already said is left out of the later ones."""
     segments: list[Segment] = []
     for page in pages:
         earlier = {segment.text for segment in segments}
-        segments += (segment for segment in _segments(page) if segment.text not in earlier)
+        segments += (segment for segment in page.segments if segment.text not in earlier)
     return document_of(segments)
 
 
@@ -60,46 +127,12 @@ def is_pdf(page: Page) -> bool:
     return page.content_type == PDF or (b"%PDF-" in page.body[:1024] and page.content_type != _DECODED)
 
 
-def _segments(page: Page) -> tuple[Segment, ...]:
-    limits.check(len(page.body), limits.PAGE_BYTES, "bytes")
-    if page.content_type == OPP115:
-        return _opp115_segments(decode(page))
-    return segment(_lines(page))
-
-
-def html_of(page: Page) -> str | None:
-    """The page's markup, if it is HTML. A page that claims to be text is HTML only if it begins like it."""
-    if is_pdf(page):
-        return None
-    text, media_type = decode(page), _media_type(page)
-    if _is_binary(text):
-        return None
-    if media_type == TEXT:
-        return text if text.lstrip().startswith("<") and _MARKUP.search(text, 0, 500) and "</" in text else None
-    return text if media_type == HTML or (media_type != MARKDOWN and _MARKUP.search(text)) else None
-
-
 def _is_binary(text: str) -> bool:
     return text.count("\0", 0, 4096) > 8 or text.startswith("PK\x03\x04")
 
 
 def _media_type(page: Page) -> str:
     return page.content_type.partition(";")[0].strip().lower()
-
-
-def _lines(page: Page) -> list[Line]:
-    if is_pdf(page):
-        from policytopics.corpus.extraction.pdf import pdf_lines
-
-        return pdf_lines(page.body)
-    if (html := html_of(page)) is not None:
-        return select(dom.parse(html))
-    text = decode(page)
-    if _is_binary(text) and page.content_type != _DECODED:
-        raise InputError("this is not text, HTML or a PDF; save it as one of those")
-    limits.check(len(text), limits.DOCUMENT_CHARACTERS, "characters of text")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return markdown_lines(text) if _media_type(page) == MARKDOWN or looks_like_markdown(text) else plain_lines(text)
 
 
 def _opp115_segments(text: str) -> tuple[Segment, ...]:

@@ -44,9 +44,7 @@ def _name(element: Element) -> str:
 
 def _is_bare_menu(element: Element) -> bool:
     """Furniture without a sentence in it. Such menus hold most of a page's elements."""
-    if element.tag not in ("nav", "footer") and not (
-        _is_suspect(element.get("id"), element.get("class"), None) and _NAMES.search(_name(element))
-    ):
+    if element.tag not in ("nav", "footer") and not _has_furniture_name(_name(element)):
         return False
     text = etree.tostring(element, method="text", encoding=str, with_tail=False)
     return element.tag != "body" and element.find(".//a") is not None and not _SENTENCE.search(text)
@@ -68,14 +66,18 @@ def _without_furniture(page: Outline, prose: list[float]) -> list[bool]:
 
 
 def _may_be_furniture(box: Box) -> bool:
-    element = box.element
-    return element.tag in _TAGS or _is_suspect(element.get("id"), element.get("class"), element.get("role"))
+    element, name = box.element, _name(box.element)
+    return element.tag in _TAGS or element.get("role") in _ROLES or _has_furniture_name(name) or _has_banner_name(name)
 
 
 @lru_cache(maxsize=4096)
-def _is_suspect(id_: str | None, classes: str | None, role: str | None) -> bool:
-    name = f"{id_ or ''} {classes or ''}".lower()
-    return role in _ROLES or bool(_NAMES.search(name) or _BANNER_NAMES.search(name))
+def _has_furniture_name(name: str) -> bool:
+    return _NAMES.search(name) is not None
+
+
+@lru_cache(maxsize=4096)
+def _has_banner_name(name: str) -> bool:
+    return _BANNER_NAMES.search(name) is not None
 
 
 def _is_furniture(box: Box, page: Outline, inside: float, total: float) -> bool:
@@ -84,7 +86,7 @@ def _is_furniture(box: Box, page: Outline, inside: float, total: float) -> bool:
     if tag in ("body", "html", "main") or box.end - box.start == len(page.lines):
         return False
     name = _name(element)
-    if _BANNER_NAMES.search(name) and _is_banner(element):
+    if _has_banner_name(name) and _is_banner(element):
         return inside < _CONTENT_SHARE * total or (inside < 150 and inside < total)
     if total and inside >= _CONTENT_SHARE * total:
         return False
@@ -93,7 +95,7 @@ def _is_furniture(box: Box, page: Outline, inside: float, total: float) -> bool:
         return not inside and min(page.linked[box.start : box.end]) > 0.7
     if tag in _TAGS or element.get("role") in _ROLES:
         return True
-    if _NAMES.search(name):
+    if _has_furniture_name(name):
         # A name is weak evidence: "menu" also names accordions.
         return inside < 60 * (1 + 2 * ("footer" in name))
     return False

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError, TooLargeError
-from policytopics.corpus.extraction import dom, extract_pages, html_of, is_policy
+from policytopics.corpus.extraction import dom, is_policy, join_pages
 from policytopics.corpus.outcomes import Outcome
 from policytopics.crawler.patterns import fold, pattern
 from policytopics.crawler.replies import FetchError, Reply
@@ -30,22 +30,22 @@ class Candidate:
     def url(self) -> str:
         return self.replies[0].url
 
-    @cached_property
+    @property
     def html(self) -> str:
         """The last page's markup; empty for a PDF or plain text."""
-        return html_of(self.replies[-1].page) or ""
+        return self.replies[-1].parsed.html
 
-    @cached_property
+    @property
     def root(self) -> dom.Element:
         try:
-            return dom.parse(self.html)
+            return self.replies[-1].parsed.root
         except InputError as error:
             raise unreadable(self.url, error) from None
 
     @cached_property
     def document(self) -> Document:
         try:
-            return extract_pages([reply.page for reply in self.replies])
+            return join_pages(reply.parsed for reply in self.replies)
         except InputError as error:
             raise unreadable(self.url, error) from None
 

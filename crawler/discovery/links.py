@@ -16,7 +16,15 @@ _HINT = re.compile("priv|dat|confiden|donn|riserv|dados|gegevens")
 
 
 def find_policy_links(html: bytes, url: str) -> list[str]:
-    """The links on a page that may lead to its site's privacy policy, best first."""
+    """Find the links on a page that may lead to its site's privacy policy, the best first. Nothing is fetched.
+
+    :param html: The page's bytes.
+    :param url: The page's address, against which relative links are resolved.
+
+    Example::
+
+        find_policy_links(b'<a href="/privacy">Privacy Policy</a>', "https://shop.example/")
+    """
     return policy_links(dom.parse(decode(Page(html))), url)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AllowPrivate, AsJson, Top, Where, app, opened
+from policytopics.commands.app import AllowPrivate, AsJson, Top, WorkspaceOption, app, opened
 from policytopics.commands.output import clipped, note, say
 from policytopics.corpus import limits
 
@@ -24,7 +24,7 @@ def analyze(
         bool, typer.Option("--all", help="List every ambiguity, not only the first 15.")
     ] = False,
     allow_private: AllowPrivate = False,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """Show one policy's ambiguities, typicality, categories and neighbours.
@@ -32,7 +32,7 @@ def analyze(
     Example: policytopics analyze policy.html
     """
     given = sys.stdin.buffer.read(limits.PAGE_BYTES + 1) if source == "-" else source
-    result = opened().analyze(given, all_ambiguities=all_ambiguities, allow_private=allow_private)
+    result = opened(workspace).analyze(given, all_ambiguities=all_ambiguities, allow_private=allow_private)
     if result.typicality is None:
         if json:
             output.as_json(result)
@@ -107,14 +107,14 @@ def related(
     top: Top = 10,
     depth: Annotated[int, typer.Option(help="Follow the relations this many steps, up to 3.")] = 1,
     graph: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw them in this PNG, SVG or PDF file.")] = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """List a word's latent relations.
 
     Example: policytopics related consent --depth 2 --graph consent.png
     """
-    found = opened().related(word, top=top, depth=depth)
+    found = opened(workspace).related(word, top=top, depth=depth)
     if any(relation.latent is None for relation in found):
         note(
             "The workspace has no models, so these come from the bundled reference, which cannot tell which are latent."
@@ -132,7 +132,7 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 picks a free one.")] = 8000,
     accept_offers: Annotated[bool, typer.Option("--accept-offers", help="Let visitors offer policies.")] = False,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
 ) -> None:
     """Serve the web page for analysing a policy."""
-    opened().serve(host=host, port=port, accept_offers=accept_offers)
+    opened(workspace).serve(host=host, port=port, accept_offers=accept_offers)

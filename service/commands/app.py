@@ -18,21 +18,19 @@ def group(description: str) -> typer.Typer:
 
 
 app = group("Crawl privacy policies, model their topics and watch them change. Start with `policytopics demo`.")
-_chosen: list[Path] = []
 
 
-def _choose(path: Path | None) -> Path | None:
-    if path is not None:
-        _chosen.append(path)
-    return path
+def _inherited(context: typer.Context, path: Path | None) -> Path | None:
+    """`--workspace` may stand before or after a command's name, and the last one counts."""
+    return path or (context.parent.params.get("workspace") if context.parent else None)
 
 
-Where = Annotated[
+WorkspaceOption = Annotated[
     Path | None,
     typer.Option(
         "--workspace",
         metavar="FOLDER",
-        callback=_choose,
+        callback=_inherited,
         help=f"The workspace. Default: $POLICYTOPICS_WORKSPACE, else ./{DEFAULT_WORKSPACE}.",
     ),
 ]
@@ -48,11 +46,10 @@ Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this year,
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to the end of this year, month or day.")]
 
 
-def opened(default: str = DEFAULT_WORKSPACE) -> "Workspace":
-    """`--workspace` may stand before or after a command's name, and the last one counts."""
+def opened(workspace: Path | None, default: str = DEFAULT_WORKSPACE) -> "Workspace":
     from policytopics.workspace import Workspace
 
-    return Workspace(_chosen[-1] if _chosen else os.environ.get("POLICYTOPICS_WORKSPACE") or default)
+    return Workspace(workspace or os.environ.get("POLICYTOPICS_WORKSPACE") or default)
 
 
 def _print_version(wanted: bool) -> None:
@@ -65,7 +62,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback(no_args_is_help=True)
 def root(
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,

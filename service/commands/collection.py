@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AllowPrivate, AsJson, Scheduler, TopicCount, Where, app, opened
+from policytopics.commands.app import AllowPrivate, AsJson, Scheduler, TopicCount, WorkspaceOption, app, opened
 from policytopics.commands.output import note, say
 from policytopics.corpus.errors import InputError
 
@@ -60,12 +60,12 @@ def _say_update(result: "UpdateResult") -> None:
 
 
 @app.command()
-def demo(workspace: Where = None, json: AsJson = False) -> None:
+def demo(workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """Crawl fictional sites on loopback, twice, and report.
 
     It needs no network. Unless a workspace is named, it uses ./policytopics-demo, apart from your real data.
     """
-    chosen = opened("policytopics-demo")
+    chosen = opened(workspace, "policytopics-demo")
     path = chosen.demo().resolve()
     if json:
         return output.as_json({"report": str(path)})
@@ -82,14 +82,14 @@ def run(
     budget: Budget = None,
     topics: TopicCount = None,
     scheduler: Scheduler = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """Crawl, update and report: the line for cron.
 
     Example: policytopics run sites.txt --budget 2h
     """
-    result = opened().run(
+    result = opened(workspace).run(
         sites,
         force=force,
         retry=retry or (),
@@ -119,14 +119,14 @@ def crawl(
     allow_private: AllowPrivate = False,
     budget: Budget = None,
     scheduler: Scheduler = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """Add sites, and fetch the policies of those that are due.
 
     Example: policytopics crawl sites.txt --retry timeout
     """
-    result = opened().crawl(
+    result = opened(workspace).crawl(
         sites, force=force, retry=retry or (), allow_private=allow_private, budget=_seconds(budget), scheduler=scheduler
     )
     output.as_json(result) if json else _say_crawl(result)
@@ -144,14 +144,14 @@ def import_(
         str | None, typer.Option("--date", metavar="DATE", help="The date of those that give none.")
     ] = None,
     day_first: Annotated[bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2024.")] = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """Import HTML, PDF, text, Markdown, JSON Lines, CSV, xlsx or OPP-115.
 
     A table needs the columns `text` and `site` or `url`, and may have `date`. Importing twice adds nothing.
     """
-    result = opened().import_(paths, site=site, date=date, day_first=day_first)
+    result = opened(workspace).import_(paths, site=site, date=date, day_first=day_first)
     if json:
         output.as_json(result)
     else:
@@ -167,18 +167,18 @@ def update(
     topics: TopicCount = None,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Fit afresh on each site's current policy.")] = False,
     scheduler: Scheduler = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """Prepare new text and train the models on it."""
-    result = opened().update(topics=topics, rebuild=rebuild, scheduler=scheduler)
+    result = opened(workspace).update(topics=topics, rebuild=rebuild, scheduler=scheduler)
     output.as_json(result) if json else _say_update(result)
 
 
 @app.command()
-def status(workspace: Where = None, json: AsJson = False) -> None:
+def status(workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """Count what the workspace holds, and say what comes next."""
-    chosen = opened()
+    chosen = opened(workspace)
     result = chosen.status()
     if json:
         return output.as_json(result)
@@ -192,11 +192,11 @@ def sites(
     outcome: Annotated[
         str | None, typer.Option("--outcome", metavar="OUTCOME", help="Only the sites with this outcome.")
     ] = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """List the sites, each with the outcome of its last crawl."""
-    chosen = opened()
+    chosen = opened(workspace)
     found = chosen.sites(outcome=outcome)
     if json:
         output.as_json(found)
@@ -211,11 +211,11 @@ def sites(
 def show(
     site: Annotated[str, typer.Argument(metavar="SITE")],
     version: Annotated[int | None, typer.Option(metavar="N", help="An earlier version, counted from 1.")] = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """Print a site's policy."""
-    document = opened().show(site, version=version)
+    document = opened(workspace).show(site, version=version)
     if json:
         segments = [{"heading": segment.heading, "text": segment.text} for segment in document.segments]
         output.as_json({"site": site, "language": document.language, "text": document.text, "segments": segments})
@@ -227,9 +227,9 @@ def show(
 def overrule(
     sites: Annotated[list[str], typer.Argument(metavar="SITE...")],
     is_policy: Annotated[bool, typer.Option("--policy/--not-policy", help="What the page is.")] = True,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
 ) -> None:
     """Correct the classifier on the page last seen on a site."""
     for site in sites:
-        opened().overrule(site, is_policy=is_policy)
+        opened(workspace).overrule(site, is_policy=is_policy)
     note("The next `update` takes this into account. What the models learnt or left out before needs `--rebuild`.")

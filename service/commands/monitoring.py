@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, Since, Until, Where, app, opened
+from policytopics.commands.app import AsJson, Since, Until, WorkspaceOption, app, opened
 from policytopics.commands.output import clipped, note, say
 
 if TYPE_CHECKING:
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 _PERIODS_SHOWN = 10
 
 
-def _say_none(text: str) -> None:
-    status = opened().status()
+def _say_none(workspace: Path | None, text: str) -> None:
+    status = opened(workspace).status()
     say(text if status.documents else f"The workspace has no policies: {status.next_step}.")
 
 
@@ -28,14 +28,14 @@ def changes(
     site: Annotated[str | None, typer.Argument(metavar="[SITE]", help="Only this site, with all of its edits.")] = None,
     all_changes: Annotated[bool, typer.Option("--all", help="Include the changes that are not material.")] = False,
     since: Since = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """List material changes, the weightiest first.
 
     Example: policytopics changes --since 2026-01
     """
-    found = opened().changes(site, since=since, all_changes=all_changes)
+    found = opened(workspace).changes(site, since=since, all_changes=all_changes)
     if json:
         return output.as_json(found)
     for change in found:
@@ -48,7 +48,9 @@ def changes(
             say(f"  - {edit.marked()}")
         say()
     return (
-        None if found else _say_none("No changes." if all_changes else "No material changes; --all lists the others.")
+        None
+        if found
+        else _say_none(workspace, "No changes." if all_changes else "No material changes; --all lists the others.")
     )
 
 
@@ -62,18 +64,20 @@ def trends(
     constant_panel: Annotated[bool, typer.Option("--constant-panel", help="Only sites present throughout.")] = False,
     since: Since = None,
     until: Until = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """Show shares of sites by period, and the phrases that rise and fade.
 
     Example: policytopics trends "privacy shield" --by quarter
     """
-    result = opened().trends(phrase, by=by, group_by=group_by, constant_panel=constant_panel, since=since, until=until)
+    result = opened(workspace).trends(
+        phrase, by=by, group_by=group_by, constant_panel=constant_panel, since=since, until=until
+    )
     if json:
         output.as_json(result)
     elif not result.points:
-        _say_none("There is no dated English policy in those periods; undated imports make no trend.")
+        _say_none(workspace, "There is no dated English policy in those periods; undated imports make no trend.")
     elif phrase:
         rows = ((f"{p.period} {p.group or ''}", p.count, p.sites, f"{p.value:.1%}") for p in result.points)
         output.table(["period", "with the phrase", "sites", "share"], rows)
@@ -98,9 +102,9 @@ def _say_trends(result: "Trends") -> None:
 
 
 @app.command()
-def families(workspace: Where = None, json: AsJson = False) -> None:
+def families(workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """List the sites whose policies are near-copies of each other."""
-    found = opened().families()
+    found = opened(workspace).families()
     rows = ((family.size, family.sites[:6] + ["..."] * (family.size > 6)) for family in found)
     output.as_json(found) if json else output.table(["size", "sites"], rows)
 
@@ -113,21 +117,23 @@ def search(
     since: Since = None,
     until: Until = None,
     limit: Annotated[int, typer.Option(metavar="N", help="How many passages.")] = 20,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """Search the passages of all versions.
 
     Example: policytopics search '"sell your" opt-out' --category sharing
     """
-    found = opened().search(" ".join(query), category=category, site=site, since=since, until=until, limit=limit)
+    found = opened(workspace).search(
+        " ".join(query), category=category, site=site, since=since, until=until, limit=limit
+    )
     if json:
         return output.as_json(found)
     for match in found:
         others = f" and {match.sites - 1:,} more" * (match.sites > 1)
         say(f"{match.site}{others}  first seen {(match.first_seen or 'undated')[:10]}  {'; '.join(match.categories)}")
         say(f"  {clipped(match.text, 600)}\n")
-    return None if found else _say_none("No passage matches.")
+    return None if found else _say_none(workspace, "No passage matches.")
 
 
 @app.command()
@@ -144,7 +150,7 @@ def export(
     form: Annotated[
         str | None, typer.Option("--format", help="csv or jsonl. Default: by the file's name, else csv.")
     ] = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
 ) -> None:
     """Write a table as CSV or JSON Lines.
@@ -153,13 +159,13 @@ def export(
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    count = opened().export(table, file or sys.stdout, format="jsonl" if json else form)
+    count = opened(workspace).export(table, file or sys.stdout, format="jsonl" if json else form)
     if file:
         note(f"Wrote {count:,} rows to {file}")
 
 
 @app.command()
-def report(workspace: Where = None, json: AsJson = False) -> None:
+def report(workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """Write the offline HTML report, reports/index.html."""
-    path = opened().report().resolve()
+    path = opened(workspace).report().resolve()
     output.as_json({"report": str(path)}) if json else say(f"The report is at {path}")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, Model, Top, Where, app, group, opened
+from policytopics.commands.app import AsJson, Model, Top, WorkspaceOption, app, group, opened
 from policytopics.commands.output import note, say
 
 if TYPE_CHECKING:
@@ -23,11 +23,13 @@ Labelled = Annotated[Path, typer.Argument(metavar="PATH", help="OPP-115, or a ta
 
 
 @topics_app.callback(invoke_without_command=True)
-def topics(context: typer.Context, model: Model = "nmf", workspace: Where = None, json: AsJson = False) -> None:
+def topics(
+    context: typer.Context, model: Model = "nmf", workspace: WorkspaceOption = None, json: AsJson = False
+) -> None:
     if context.invoked_subcommand:
         context.obj = model
         return
-    found = opened().topics(model)
+    found = opened(workspace).topics(model)
     if json:
         output.as_json(found)
     else:
@@ -43,20 +45,20 @@ def rename(
     topic: Annotated[int, typer.Argument(metavar="ID")],
     name: Annotated[str, typer.Argument(metavar="NAME")],
     model: Annotated[str | None, typer.Option(help="nmf (the default), lda, lsi or guided.")] = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
 ) -> None:
     """Name a topic. The name outlives updates and rebuilds.
 
     Example: policytopics topics rename 3 "Children"
     """
-    opened().rename_topic(topic, name, model=model or context.obj)
+    opened(workspace).rename_topic(topic, name, model=model or context.obj)
 
 
 @models_app.callback(invoke_without_command=True)
-def models(context: typer.Context, workspace: Where = None, json: AsJson = False) -> None:
+def models(context: typer.Context, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     if context.invoked_subcommand:
         return
-    chosen = opened()
+    chosen = opened(workspace)
     found = chosen.models()
     if json:
         output.as_json(found)
@@ -71,47 +73,49 @@ def models(context: typer.Context, workspace: Where = None, json: AsJson = False
 @models_app.command()
 def rollback(
     generation: Annotated[int | None, typer.Argument(metavar="[ID]", help="Default: the current one's parent.")] = None,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """Make another generation current."""
-    current = opened().rollback(generation)
+    current = opened(workspace).rollback(generation)
     output.as_json({"generation": current}) if json else say(f"Generation {current} is current.")
 
 
 @models_app.command()
 def prune(
     keep: Annotated[int, typer.Option(metavar="N", help="How many to keep, the current one among them.")] = 1,
-    workspace: Where = None,
+    workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """Delete old generations."""
-    pruned = opened().prune(keep)
+    pruned = opened(workspace).prune(keep)
     output.as_json({"pruned": pruned}) if json else say(f"Deleted {len(pruned)} generations.")
 
 
 @models_app.command()
 def compare(
-    counts: Annotated[list[int], typer.Argument(metavar="K...")], workspace: Where = None, json: AsJson = False
+    counts: Annotated[list[int], typer.Argument(metavar="K...")],
+    workspace: WorkspaceOption = None,
+    json: AsJson = False,
 ) -> None:
     """Try NMF with several numbers of topics, and change nothing.
 
     Example: policytopics models compare 12 24 48
     """
-    found = opened().compare_topics(counts)
+    found = opened(workspace).compare_topics(counts)
     header = ["topics", "coherence", "diversity", "held-out variance explained"]
     output.as_json(found) if json else output.table(header, (list(vars(row).values()) for row in found))
 
 
 @categories_app.callback()
-def categories(workspace: Where = None) -> None:
+def categories(workspace: WorkspaceOption = None) -> None:
     pass
 
 
 @categories_app.command()
-def vocabulary(top: Top = 10, workspace: Where = None, json: AsJson = False) -> None:
+def vocabulary(top: Top = 10, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """Print the terms that mark each category."""
-    found = opened().vocabulary(top)
+    found = opened(workspace).vocabulary(top)
     output.as_json(found) if json else output.table(["category", "terms"], found.items())
 
 
@@ -133,24 +137,24 @@ def _say_evaluation(result: "Evaluation") -> None:
 
 
 @categories_app.command()
-def train(path: Labelled, workspace: Where = None, json: AsJson = False) -> None:
+def train(path: Labelled, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """Fit this workspace's own category model, and label its policies with it."""
-    result = opened().train_categories(path)
+    result = opened(workspace).train_categories(path)
     output.as_json(result) if json else _say_evaluation(result)
     note("The workspace now uses this model. The next `update` rebuilds the topics, to guide them by it.")
 
 
 @categories_app.command()
-def evaluate(path: Labelled, workspace: Where = None, json: AsJson = False) -> None:
+def evaluate(path: Labelled, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """Cross-validate the category model on labelled segments."""
-    result = opened().evaluate_categories(path)
+    result = opened(workspace).evaluate_categories(path)
     output.as_json(result) if json else _say_evaluation(result)
 
 
 @app.command()
-def align(model: Model = "nmf", top: Top = 10, workspace: Where = None, json: AsJson = False) -> None:
+def align(model: Model = "nmf", top: Top = 10, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """Align the categories with the topics, by their top terms."""
-    result = opened().align(model, top=top)
+    result = opened(workspace).align(model, top=top)
     if json:
         return output.as_json(result)
     say(f"Jaccard similarity of the top {top} terms, in percent:")

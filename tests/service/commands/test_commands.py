@@ -5,7 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
+from policytopics.commands import app
 from tests import samples
 from tests.conftest import COMMAND, command
 from tests.servers import Answer
@@ -54,6 +56,15 @@ def test_reading_creates_nothing_and_the_workspace_can_be_named_three_ways(fitte
     assert sites("status", POLICYTOPICS_WORKSPACE=str(fitted.path)) == 40
     assert sites("status", "--workspace", fitted.path, POLICYTOPICS_WORKSPACE="elsewhere") == 40
     assert sites("--workspace", fitted.path, "status") == 40
+    assert sites("--workspace", "elsewhere", "status", "--workspace", fitted.path) == 40
+
+
+def test_a_subcommand_inherits_the_workspace_and_a_later_command_does_not(fitted, tmp_path, monkeypatch):
+    monkeypatch.setenv("POLICYTOPICS_WORKSPACE", str(tmp_path))
+    named = ["--workspace", str(fitted.path)]
+    for line in ([*named, "models", "compare", "3"], ["models", *named, "compare", "3"]):
+        assert CliRunner().invoke(app, line).exit_code == 0
+    assert json.loads(CliRunner().invoke(app, ["status", "--json"]).stdout)["sites"] == 0
 
 
 def test_quick_commands_import_nothing_heavy(fitted):
