@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 from hypothesis import settings
@@ -13,6 +14,7 @@ from training import datasets
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
+MISSING = "needs "
 COMMAND = [sys.executable, "-P", "-m", "policytopics"]
 
 
@@ -66,18 +68,29 @@ def server():
         yield server
 
 
+def require(present, what):
+    """A test skips without what it needs, except in CI, where a skipped test would pass unseen."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{MISSING}{what}")
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = (report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
+    for what, count in Counter(reason.partition(MISSING)[2] for reason in reasons if MISSING in reason).items():
+        terminalreporter.write_line(
+            f"NOT TESTED: {count} tests were skipped for lack of {what}", yellow=True, bold=True
+        )
+
+
 @pytest.fixture(scope="session")
 def data():
-    if not datasets.OPP115.exists():
-        pytest.skip("the public data sets are not here")
+    require(datasets.OPP115.exists(), f"the public data sets; put them in {datasets.DATA} or set POLICYTOPICS_DATA")
     return datasets.DATA
 
 
 @pytest.fixture(scope="session")
 def has_chromium():
-    if chromium() is None:
-        assert not os.environ.get("CI"), "CI must have Chromium"
-        pytest.skip("Chromium is not on PATH")
+    require(chromium(), "Chromium on PATH")
 
 
 @pytest.fixture

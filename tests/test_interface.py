@@ -2,10 +2,7 @@
 
 import dataclasses
 import inspect
-import io
 import json
-import lzma
-import tarfile
 import typing
 from importlib import import_module
 from pathlib import Path
@@ -21,7 +18,6 @@ from policytopics.corpus.store import Store
 from policytopics.explorer.server import create_app
 from policytopics.operations.export import TABLES
 from policytopics.storage import Folder
-from tests import samples
 from tests.conftest import command
 
 HERE = Path(__file__).parent
@@ -104,20 +100,6 @@ def test_nothing_is_lost_and_nothing_slips_in():
 def test_json_keys(trained, arguments, keys):
     result = json.loads(command(trained, *arguments, "--json").stdout)
     assert set(keys.split()) <= (result[0] if isinstance(result, list) else result).keys()
-
-
-@pytest.mark.parametrize("archive", sorted((HERE / "workspaces").glob("format-*.tar.xz")), ids=lambda path: path.name)
-def test_a_released_workspace_opens_updates_and_reports(archive, tmp_path):
-    """Each archive is the demo's workspace, without its reports, after `topics rename 1 Mine`."""
-    with tarfile.open(fileobj=io.BytesIO(lzma.decompress(archive.read_bytes()))) as files:
-        files.extractall(tmp_path, filter="data")
-    workspace = Workspace(tmp_path)
-    assert (workspace.status().sites, workspace.status().versions, workspace.topics()[0].name) == (29, 30, "Mine")
-    assert "may sell" in workspace.show("stridewell.example").text
-    assert len(workspace.changes()) == 3
-    workspace.import_(samples.write_jsonl(tmp_path / "rows.jsonl", samples.rows([1])))
-    assert (workspace.update().generation, workspace.topics()[0].name) == (3, "Mine")
-    assert "Mine" in workspace.report().read_text()
 
 
 if __name__ == "__main__":

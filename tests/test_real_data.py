@@ -1,4 +1,4 @@
-"""The measured targets that are quick to check. These skip where the public data sets are absent."""
+"""The measured targets that are quick to check. Without the public data sets they skip, and in CI they fail."""
 
 from collections import Counter
 

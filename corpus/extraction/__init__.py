@@ -3,6 +3,7 @@
 Start at `extract_pages`. Each format is read into `lines`, which the `segmenter` groups into headed segments.
 """
 
+from policytopics.corpus.extraction import dom
 from policytopics.corpus.extraction.classifier import is_policy, plain_words
 from policytopics.corpus.extraction.lines import BULLET, ends_clause
 from policytopics.corpus.extraction.pages import (
@@ -19,6 +20,7 @@ __all__ = [
     "BULLET",
     "ParsedPage",
     "decode",
+    "dom",
     "ends_clause",
     "extract",
     "extract_pages",

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from spacy.attrs import IS_SPACE, SENT_START
 from spacy.language import Language
-from spacy.lookups import Table, load_lookups
+from spacy.lookups import Table
 from spacy.pipeline import Lemmatizer, Sentencizer
 from spacy.tokens import Doc, Span, Token
+from spacy.util import load_language_data, registry
 
 from policytopics.corpus.language.rules import rules_of
 from policytopics.corpus.lemmas import EMAIL, NUMBER, URL
@@ -135,5 +136,10 @@ class LemmaCorrector:
 
 @cache
 def lookup_table(code: str) -> Table:
-    """spaCy's table from each form of a word to its lemma."""
-    return load_lookups(code, ["lemma_lookup"]).get_table("lemma_lookup")
+    """spaCy's table from each form of a word to its lemma, made fit for asking in lower case."""
+    stock: Any = load_language_data(registry.lookups.get(code)["lemma_lookup"])
+    # Some languages' tables list several lemmas for a form, the likeliest first.
+    lemmas = {form: lemma if isinstance(lemma, str) else lemma[0] for form, lemma in stock.items()}
+    if rules_of(code).capitalised_nouns:
+        lemmas = {form.lower(): lemma for form, lemma in lemmas.items()} | lemmas
+    return Table("lemma_lookup", lemmas)

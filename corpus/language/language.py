@@ -11,7 +11,7 @@ from policytopics.corpus import limits
 from policytopics.corpus.arrays import Flags, owners_of
 from policytopics.corpus.document import Segment
 from policytopics.corpus.language.cache import HEADING_BREAK, chunk_cache
-from policytopics.corpus.language.rules import Rules, defined_codes, rules_of
+from policytopics.corpus.language.rules import LanguageRules, defined_codes, rules_of
 from policytopics.corpus.language.templates import is_prose, template_hashes
 from policytopics.corpus.lemmas import END_OF_HEADING, END_OF_SENTENCE, GAP, Lemmas, LemmatizedSegments
 
@@ -32,7 +32,7 @@ class Language:
     pipeline: str = ""
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> LanguageRules:
         return rules_of(self.code)
 
     @property

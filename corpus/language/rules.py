@@ -9,7 +9,7 @@ from policytopics.corpus.wordlists import wordlist
 
 
 @dataclass(frozen=True)
-class Rules:
+class LanguageRules:
     """`data/en.toml` explains each field."""
 
     version: int
@@ -17,6 +17,7 @@ class Rules:
     stop_words: frozenset[str]
     numeric_terms: frozenset[str]
     abbreviations: frozenset[str]
+    capitalised_nouns: bool
     lemmas: Mapping[str, str]
     compounds: Mapping[str, str]
 
@@ -29,14 +30,15 @@ def defined_codes() -> list[str]:
 
 
 @cache
-def rules_of(code: str) -> Rules:
+def rules_of(code: str) -> LanguageRules:
     data = wordlist("corpus.language", code)
-    return Rules(
+    return LanguageRules(
         version=data["version"],
         function_words=frozenset(data["function_words"].split()),
         stop_words=frozenset(data["stop_words"].split()),
         numeric_terms=frozenset(data.get("numeric_terms", "").split()),
         abbreviations=frozenset(data.get("abbreviations", "").split()),
+        capitalised_nouns=data.get("capitalised_nouns", False),
         lemmas=data.get("lemmas", {}),
         compounds=data.get("compounds", {}),
     )

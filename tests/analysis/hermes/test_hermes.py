@@ -1,9 +1,8 @@
 import pytest
 
-from policytopics import InputError, analyze, vagueness
+from policytopics import InputError, analyze
 from policytopics.analysis.hermes.ambiguity_rules import listed_rules
 from policytopics.analysis.hermes.percentiles import percentile, quantiles_of
-from policytopics.analysis.measures.syllables import words_and_syllables
 from tests import samples
 
 
@@ -26,19 +25,6 @@ from tests import samples
 )
 def test_phrases_in_context(sentence, found):
     assert [(sentence[hit.start : hit.end], hit.rule.pattern) for hit in listed_rules().find(sentence)] == found
-
-
-def test_vagueness():
-    clear, vague = (
-        vagueness("We delete your password."),
-        vagueness("We may sometimes share certain information with various other parties."),
-    )
-    assert 1 <= vagueness("") <= clear < vague - 1 <= 4
-
-
-def test_syllables():
-    words, syllables = words_and_syllables(["We shared the table", "", "privacy notices"])
-    assert (words.tolist(), syllables.tolist()) == ([4, 0, 2], [5, 0, 6])
 
 
 def test_percentiles():

@@ -1,3 +1,4 @@
+import os
 import random
 
 import pytest
@@ -8,6 +9,7 @@ from policytopics.analysis.history.edits import compare, marks
 from policytopics.analysis.history.sentences import ComparableText
 from policytopics.corpus.extraction import extract_text
 from tests import samples
+from tests.conftest import command
 
 
 def weight(old, new):
@@ -108,3 +110,13 @@ def test_a_history(workspace, add):
     assert [change.date[:4] for change in workspace.changes(since="2022")] == ["2023"]
     workspace.update(topics=2)
     assert sorted(workspace.changes(all_changes=True), key=lambda change: change.date) == found
+
+
+def test_the_same_edits_are_found_in_every_process(workspace, add):
+    """Six old sentences are equally like the new one, and the order of a set of strings must not choose among them."""
+    words = ["We", "store", "names", "ages", "photos", "orders", "clicks", "notes", "calls", "trips", "here", "too"]
+    old = " ".join(" ".join(words[start : start + 5]).capitalize() + "." for start in range(1, 7))
+    texts = (samples.policy(extra=f"More\n{text}") for text in (old, " ".join(words) + "."))
+    add([{"site": "a.test", "date": f"202{i}-01-01", "text": text} for i, text in enumerate(texts)])
+    seeds = ({"PYTHONHASHSEED": seed} for seed in "1234")
+    assert len({command(workspace, "changes", "a.test", env=os.environ | seed).stdout for seed in seeds}) == 1

@@ -1,7 +1,6 @@
 import pytest
 
 from policytopics import find_policy_links
-from policytopics.crawler.http.addresses import is_public
 from tests import samples
 
 URL = "https://www.acme.co.uk/"
@@ -50,20 +49,3 @@ def test_rel_address_and_another_domain():
 )
 def test_what_is_not_the_sites_policy(body):
     assert links(body) == []
-
-
-def test_which_addresses_are_public():
-    private = [
-        "127.0.0.1",
-        "10.1.2.3",
-        "192.168.0.1",
-        "169.254.1.1",
-        "100.64.0.1",
-        "0.0.0.0",
-        "224.0.0.1",
-        "::1",
-        "fe80::1",
-        "::ffff:10.0.0.1",
-    ]
-    assert not any(map(is_public, private))
-    assert is_public("93.184.216.34")

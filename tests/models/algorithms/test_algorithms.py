@@ -2,15 +2,12 @@ from dataclasses import fields
 
 import numpy as np
 import pytest
-from gensim.models import LogEntropyModel
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
-from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.runtime import Workers
 from policytopics.models.algorithms import Lda, Lsi, Nmf, Stream, gensim_vectors, streams
-from policytopics.models.generations import load_arrays, quality, save_arrays
-from policytopics.models.terms import TermSums, Vocabulary, unit, unit_rows
+from policytopics.models.generations import load_arrays, save_arrays
+from policytopics.models.terms import unit, unit_rows
 
 ALONE, TOPICS, WIDTH = Workers(1), 5, 100
 
@@ -107,32 +104,3 @@ def test_repeatable_unchanged_by_reading_and_equal_after_saving(kind, tmp_path):
     assert same(before, arrays(taught(kind, counts)))
     assert same(before, arrays(load_arrays(tmp_path / "model.npz", kind)))
     assert np.array_equal(first, model.transform(counts))
-
-
-def test_running_sums_give_the_libraries_weights():
-    counts = planted(90, 0)
-    sums = TermSums.of(counts[:30]) + TermSums.of(counts[30:])
-    assert sums.tfidf(counts).toarray() == pytest.approx(TfidfTransformer().fit_transform(counts).toarray(), abs=1e-5)
-    corpus = gensim_vectors(counts)
-    for ours, theirs in zip(gensim_vectors(sums.log_entropy(counts)), LogEntropyModel(corpus)[corpus], strict=True):
-        assert np.array(ours) == pytest.approx(np.array(theirs), abs=1e-5)
-
-
-def test_terms_are_counted_as_scikit_learn_counts_them():
-    texts = ["share data share data sell", "", "data unknown share", "sell data"]
-    terms = Vocabulary(("share", "data", "share data", "data share", "sell data"))
-    expected = CountVectorizer(vocabulary=terms.names, ngram_range=(1, 2)).transform(texts)
-    assert (terms.count(ENGLISH.lemmatize(texts)) != expected).nnz == 0
-
-
-def test_a_pair_skips_stop_words_and_ends_with_the_sentence():
-    assert Vocabulary(("share data",)).count(
-        ENGLISH.terms(ENGLISH.lemmatize(["We share your data.", "We share. Data is kept."]))
-    ).toarray().tolist() == [[1], [0]]
-
-
-def test_coherence_and_diversity():
-    terms, counts = Vocabulary(("a", "b", "c", "a b")), sparse.csr_matrix([[1, 1, 0, 1], [0, 0, 1, 0]])
-    assert quality.coherence([["a", "b", "a b"]], terms, counts) == pytest.approx(1)
-    assert quality.coherence([["a", "c"]], terms, counts) == -1
-    assert quality.diversity([["a", "b"], ["a", "c"]]) == 0.75

@@ -1,0 +1,137 @@
+"""Workspaces that earlier releases stored, from tests/workspaces.
+
+Each `format-N` is the demo's workspace, without its reports, after `topics rename 1 Mine`. `imported-format-1` has
+named topics, two overrulings, and a paragraph that is now cut elsewhere. Its `answers.json` is what that release said.
+"""
+
+import io
+import json
+import signal
+import sqlite3
+import subprocess
+import sys
+import tarfile
+from contextlib import closing
+from operator import itemgetter
+
+import pytest
+
+from policytopics import Workspace
+from policytopics.analysis.categories import CategoryScores, Labels
+from policytopics.analysis.measures import DocumentMeasures, MeasureSums
+from policytopics.corpus.stages import DocumentWordCounts, SegmentLemmas
+from policytopics.corpus.store import connection
+from tests import samples
+from tests.conftest import COMMAND
+from training.datasets import ROOT
+
+ARCHIVES = ROOT / "tests" / "workspaces"
+
+
+def unpacked(name, folder):
+    with tarfile.open(ARCHIVES / f"{name}.tar.xz") as files:
+        files.extractall(folder, filter="data")
+    return Workspace(folder)
+
+
+def dump(workspace):
+    with closing(sqlite3.connect(workspace.path / "policies.db")) as database:
+        return database.execute("pragma user_version").fetchone()[0], list(database.iterdump())
+
+
+def exported(workspace, table):
+    text = io.StringIO()
+    workspace.export(table, text, format="jsonl")
+    return [json.loads(line) for line in text.getvalue().splitlines()]
+
+
+def plain(value):
+    return json.loads(json.dumps(value, default=vars))
+
+
+@pytest.mark.parametrize("number", range(1, connection.FORMAT + 1))
+def test_a_workspace_of_each_format_opens_updates_and_reports(number, tmp_path):
+    workspace = unpacked(f"format-{number}", tmp_path)
+    assert dump(workspace)[0] == number
+    assert (workspace.status().sites, workspace.status().versions, workspace.topics()[0].name) == (29, 30, "Mine")
+    assert "may sell" in workspace.show("stridewell.example").text
+    assert len(workspace.changes()) == 3
+    workspace.import_(samples.write_jsonl(tmp_path / "rows.jsonl", samples.rows([1])))
+    assert (workspace.update().generation, workspace.topics()[0].name) == (3, "Mine")
+    assert "Mine" in workspace.report().read_text()
+
+
+def test_nothing_is_computed_or_learnt_again(tmp_path, monkeypatch):
+    workspace = unpacked("format-1", tmp_path)
+    for stage in (SegmentLemmas, DocumentWordCounts, CategoryScores, Labels, MeasureSums, DocumentMeasures):
+        monkeypatch.setattr(stage, "compute", lambda self, chunk: pytest.fail(f"{self.name} ran again"))
+    result = workspace.update()
+    assert (result.changed, result.generation) == (False, 2)
+
+
+def test_readers_give_the_releases_answers_before_any_update(tmp_path):
+    workspace = unpacked("imported-format-1", tmp_path)
+    answers = json.loads((tmp_path / "answers.json").read_text())
+    for table in ("sites", "versions", "segments", "labels", "changes"):
+        assert exported(workspace, table) == answers[table], table
+    key = itemgetter("site", "version", "model", "topic")
+    expected = [pytest.approx(row, abs=1e-4) for row in sorted(answers["topics"], key=key)]
+    assert sorted(exported(workspace, "topics"), key=key) == expected
+    assert plain(workspace.trends().points) == answers["trends"]
+    analysis = plain(workspace.analyze("site1.test"))
+    for key in ("words", "ambiguities", "vagueness", "reading_grade", "unusual"):
+        assert analysis[key] == answers["analysis"][key], key
+    assert analysis["typicality"] == pytest.approx(answers["analysis"]["typicality"], abs=0.2)
+    assert "Mine" in workspace.report().read_text()
+
+
+def test_a_page_that_is_now_cut_elsewhere_is_no_change_and_is_not_learnt_twice(tmp_path):
+    workspace = unpacked("imported-format-1", tmp_path)
+
+    def kept():
+        topics = [[(t.id, t.name, t.words) for t in workspace.topics(model)] for model in ("nmf", "lda", "guided")]
+        return topics, [(site.site, site.versions, site.is_policy) for site in workspace.sites()], workspace.changes()
+
+    before, text = kept(), workspace.show("long.test")
+    assert {("terms.test", 1, True), ("site7.test", 1, False)} < set(before[1])
+    assert (before[0][0][1][1], before[0][1][0][1]) == ("Mine", "Ours")
+    result = workspace.update()
+    assert (result.rebuilt, result.new_policies, result.new_segments, result.new_terms) == (False, 0, 0, 0)
+    assert workspace.show("long.test") != text
+    assert workspace.show("long.test").text.split() == text.text.split()
+    assert (kept(), workspace.status().next_step) == (before, None)
+    assert {row["site"] for row in exported(workspace, "labels")} > {"long.test"}
+    assert workspace.analyze(text.text.encode()).neighbours[0].site == "long.test"
+
+
+KILLED_AT = """
+import os, signal, sqlite3, sys
+from pathlib import Path
+from policytopics.corpus.store import Store
+
+def connect(*arguments, real=sqlite3.connect, **options):
+    connection = real(*arguments, **options)
+    connection.execute("pragma cache_size = 1")  # So that unfinished work reaches the disk.
+    connection.set_trace_callback(lambda sql: sys.argv[2] in sql.lower() and os.kill(os.getpid(), signal.SIGKILL))
+    return connection
+
+sqlite3.connect = connect
+Store(Path(sys.argv[1]))
+"""
+
+
+def test_a_killed_migration_leaves_the_old_format_whole(tmp_path):
+    workspace = unpacked("format-1", tmp_path / "killed")
+    before = dump(workspace)
+    for statement in ("create table stage_results", "drop table diffs", "create view v_labels", "commit"):
+        line = [sys.executable, "-P", "-c", KILLED_AT, workspace.path / "policies.db", statement]
+        assert subprocess.run(line).returncode == -signal.SIGKILL
+        assert dump(workspace) == before
+    assert exported(workspace, "labels") == exported(unpacked("format-1", tmp_path / "calm"), "labels")
+
+
+def test_several_commands_may_open_an_old_workspace_at_once(tmp_path):
+    workspace = unpacked("format-1", tmp_path)
+    line = [*COMMAND, "--workspace", workspace.path, "status", "--json"]
+    processes = [subprocess.Popen(line, stdout=subprocess.PIPE) for _ in range(4)]
+    assert [json.loads(process.communicate()[0])["sites"] for process in processes] == [29] * 4
