@@ -13,10 +13,16 @@ import pytest
 
 from policytopics import Workspace
 from policytopics.corpus.outcomes import Outcome
+from policytopics.corpus.stages import Stage
+from policytopics.corpus.store import results
 from policytopics.crawler.settings import CrawlSettings
+from policytopics.operations import fitting
 from policytopics.settings import Settings, read_settings
+from policytopics.storage import Folder
+from tests import samples
 from tests.conftest import command, offline_workspace
 from tests.test_interface import commands
+from tests.test_layers import SOURCES
 from training.datasets import ROOT
 
 PAGES = {path.name: path.read_text() for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
@@ -24,6 +30,29 @@ PAGES = {path.name: path.read_text() for path in (ROOT / "README.md", *sorted((R
 
 def blocks(language):
     return [block for text in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)]
+
+
+[STAGE] = (block for block in blocks("python") if "(DocumentStage)" in block)
+
+
+def test_the_example_of_a_stage(trained, add, monkeypatch):
+    names = {}
+    exec(STAGE, names)
+    listed = fitting.text_stages
+    monkeypatch.setattr(fitting, "text_stages", lambda *given: [*listed(*given), names["Questions"]()])
+    add([{"site": "asking.test", "text": samples.policy(extra="More\nDo we sell data? We do not. Why? We like you.")}])
+    trained.update()
+    with Folder(trained.path).reading() as store:
+        assert results.get(store, "questions", [1, 41]) == names["Questions"]().results(store, [1, 41]) == [0, 2]
+
+
+def test_the_map_has_every_package_and_stage():
+    folders = {path.parent for path in SOURCES}
+    assert [folder for folder in folders if f"{folder.name}/ " not in PAGES["how-it-works.md"]] == []
+    stages = [stage for kind in (Stage, *Stage.__subclasses__()) for stage in kind.__subclasses__()]
+    own = {stage.__name__ for stage in stages if stage.__module__.startswith("policytopics") and hasattr(stage, "name")}
+    assert len(own) > 10
+    assert [name for name in own if f"`{name}`" not in PAGES["how-it-works.md"]] == []
 
 
 def test_the_examples(tmp_path, server):
@@ -38,7 +67,7 @@ def test_the_examples(tmp_path, server):
             done = command(workspace, *shlex.split(line, comments=True)[1:], cwd=tmp_path)
             assert done.returncode == 0, (line, done.stderr)
     assert (len(lines) > 15, (tmp_path / "cookie.png").read_bytes()[:4]) == (True, b"\x89PNG")
-    for block in blocks("python"):
+    for block in (block for block in blocks("python") if block != STAGE):
         assert subprocess.run([sys.executable, "-c", block], cwd=tmp_path, capture_output=True, check=True).stdout
     with closing(sqlite3.connect(workspace.path / "policies.db")) as connection:
         assert all(connection.execute(block).fetchall() for block in blocks("sql"))

@@ -74,9 +74,8 @@ def align_topics(
     vocabularies, topic_words = categories.vocabulary(top), [terms.top(row, top) for row in components]
     shared = [[[word for word in words if word in other] for other in topic_words] for words in vocabularies.values()]
     sizes = np.array([[len(words) for words in row] for row in shared])
-    unions = (
-        np.add.outer([len(words) for words in vocabularies.values()], [len(words) for words in topic_words]) - sizes
-    )
+    vocabulary_sizes, topic_sizes = list(map(len, vocabularies.values())), list(map(len, topic_words))
+    unions = np.add.outer(vocabulary_sizes, topic_sizes) - sizes
     jaccard = sizes / np.maximum(unions, 1)
     vectors, components = vocabulary_vectors(categories, terms), unit(components)
     cosine = vectors @ components.T

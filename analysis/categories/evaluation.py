@@ -44,14 +44,15 @@ def _f1(counts: Floats) -> Floats:
 
 
 def score(categories: Sequence[str], truth: Flags, predicted: Flags, groups: Ints) -> Evaluation:
+    """`truth` and `predicted` have a row for each segment and a column for each category."""
+    # The hits, the predictions and the positives, for each group and category.
     by_group = np.zeros((3, groups.max() + 1, len(categories)))
     for counts, flags in zip(by_group, (truth & predicted, predicted, truth), strict=True):
         np.add.at(counts, groups, flags)
-    totals, generator, size = by_group.sum(axis=1), np.random.default_rng(0), by_group.shape[1]
-    draws = (np.bincount(generator.integers(size, size=size), minlength=size) for _ in range(_RESAMPLES))
-    resampled = np.stack([draw @ by_group for draw in draws], axis=1, dtype=float)
+    totals, resampled = by_group.sum(axis=1), _resampled(by_group)
     hits, predictions, positives = totals
-    figures = np.round([hits / np.maximum(predictions, 1), hits / np.maximum(positives, 1), _f1(totals)], 4).T.tolist()
+    precision, recall = hits / np.maximum(predictions, 1), hits / np.maximum(positives, 1)
+    figures = np.column_stack([precision, recall, _f1(totals)]).round(4).tolist()
     together = truth.T.astype(float) @ truth
     return Evaluation(
         micro_f1=round(float(_f1(totals.sum(axis=1))), 4),
@@ -64,6 +65,16 @@ def score(categories: Sequence[str], truth: Flags, predicted: Flags, groups: Int
         ],
         co_occurrence=(together / np.maximum(positives, 1)[:, None]).round(3).tolist(),
     )
+
+
+def _resampled(by_group: Floats) -> Floats:
+    """The totals of groups that are drawn with replacement. The result has a draw where the argument has a group."""
+    generator, groups = np.random.default_rng(0), by_group.shape[1]
+    totals = []
+    for _ in range(_RESAMPLES):
+        times_drawn = np.bincount(generator.integers(groups, size=groups), minlength=groups)
+        totals.append(times_drawn @ by_group)
+    return np.stack(totals, axis=1, dtype=float)
 
 
 def held_out_labels(examples: Examples) -> tuple[Floats, Flags]:

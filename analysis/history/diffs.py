@@ -13,7 +13,7 @@ from policytopics.analysis.history.sentences import ComparableText
 from policytopics.analysis.history.steps import Step, version_steps
 from policytopics.analysis.measures import MeasureSums
 from policytopics.corpus.document import Document, digest
-from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.language import ENGLISH, Language, defined_codes
 from policytopics.corpus.runtime import Workers, batched
 from policytopics.corpus.stages import Stage
 from policytopics.corpus.store import Store, documents, results
@@ -82,7 +82,8 @@ class Diffs(Stage):
     @property
     def version(self) -> str:
         lists = wordlist("analysis.history", "changes"), wordlist("analysis.categories", "importance")
-        checksum = digest(repr(lists).encode()).hex()[:12]
+        languages = {code: Language(code).version for code in defined_codes()}
+        checksum = digest(repr((lists, languages)).encode()).hex()[:12]
         return f"{_VERSION}-{checksum}-{CategoryScores(self.categories).version}-{MeasureSums().version}"
 
     def missing(self, store: Store) -> Sequence[int]:

@@ -62,8 +62,11 @@ def verdict(store: Store, document_id: int) -> bool | None:
 
 
 def totals(store: Store) -> dict[str, int]:
-    tables = ("sites", "observations", "versions", "documents", "segments")
-    return {table: store.value(f"select count(*) from {table}") for table in tables}
+    """A document that a newer extractor has replaced stays in the store, and is not counted."""
+    counts = {table: store.value(f"select count(*) from {table}") for table in ("sites", "observations", "versions")}
+    counts["documents"] = store.value("select count(distinct document_id) from observations")
+    counts["segments"] = store.value("select count(*) from segments")
+    return counts
 
 
 def facts(store: Store, document_id: int) -> tuple[str, int, bool | None]:

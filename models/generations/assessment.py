@@ -6,7 +6,7 @@ from policytopics.corpus.lemmas import GAP, Lemmas
 from policytopics.models.generations import quality
 from policytopics.models.generations.corpus import TrainingCorpus
 from policytopics.models.generations.generation import FittedModels, Generation
-from policytopics.models.generations.identity import Predecessors, carried_over, describe
+from policytopics.models.generations.identity import Predecessors, carried_over, describe_topics
 from policytopics.models.generations.training import TrainingSettings
 from policytopics.models.summary import MODELS, Fit, Summary, Topic
 from policytopics.models.terms import MAX_WORDS, Matrix
@@ -98,7 +98,7 @@ def _topics(
     # LSI's directions change places when their singular values cross.
     in_place = not rebuilt and model != "lsi"
     names = list(settings.guides) if model == "guided" else []
-    return describe(components, terms, weights, before, next_id, in_place=in_place, names=names)
+    return describe_topics(components, terms, weights, before, next_id, in_place=in_place, names=names)
 
 
 def _reasons_to_rebuild(models: FittedModels, baseline: Fit, drift: Fit | None, growth: float) -> list[str]:

@@ -38,7 +38,16 @@ def default_name(words: Sequence[str]) -> str:
     return ", ".join(chosen[:3]) or "(empty)"
 
 
-def describe(
+def _best_matches(cosines: Floats) -> dict[int, int]:
+    """Pair the rows one to one with the columns, leaving out those that are not alike enough."""
+    from scipy.optimize import linear_sum_assignment
+
+    alike = cosines >= _SAME_TOPIC
+    rows, columns = linear_sum_assignment(cosines * alike, maximize=True)
+    return {row: column for row, column in zip(rows, columns, strict=True) if alike[row, column]}
+
+
+def describe_topics(
     components: Floats,
     terms: Vocabulary,
     weights: Floats,
@@ -53,15 +62,7 @@ def describe(
     cosines = np.zeros((0, 0))
     if before:
         cosines = unit(components) @ before.components.T
-        if in_place:
-            matches = {row: row for row in range(len(components))}
-        else:
-            from scipy.optimize import linear_sum_assignment
-
-            pairs = zip(
-                *linear_sum_assignment(np.where(cosines >= _SAME_TOPIC, cosines, 0), maximize=True), strict=True
-            )
-            matches = {row: column for row, column in pairs if cosines[row, column] >= _SAME_TOPIC}
+        matches = {row: row for row in range(len(components))} if in_place else _best_matches(cosines)
     topics = []
     for row, component in enumerate(components):
         words = terms.top(component)

@@ -75,8 +75,8 @@ def crawl(
         elif not crawls.listed_count(store):
             raise InputError("there are no sites to crawl: give a site list, as in `policytopics crawl sites.txt`")
         Reextraction().run(store, workers)
-        before = (_days_ago(days) for days in (folder.settings.recrawl_days, folder.settings.retry_days))
-        schedule = Schedule(next(before), next(before), retry, options.force)
+        settled, transient = _days_ago(folder.settings.recrawl_days), _days_ago(folder.settings.retry_days)
+        schedule = Schedule(settled, transient, retry, options.force)
         groups = crawls.due_groups(store, schedule)
         due = sum(map(len, groups))
         routine = not (options.force or retry) and crawls.only_retries(store, chain.from_iterable(groups))

@@ -61,7 +61,7 @@ def _inputs(folder: Folder, store: Store) -> str:
     The stages' versions cannot be asked for so cheaply. They change only with the installed files.
     """
     installed = (path for path in Path(policytopics.__file__).parent.rglob("*.*") if path.suffix != ".pyc")
-    stamps = sorted((path.name, path.stat().st_mtime_ns) for path in installed)
+    stamps = sorted((path.name, path.stat().st_mtime_ns) for path in installed if path.is_file())
     own_model = folder.own_categories.read_bytes() if folder.own_categories.exists() else b""
     files = zlib.crc32(repr(stamps).encode() + own_model)
     return json.dumps([observations.fingerprint(store), generations.current_id(store), folder.settings.pipeline, files])

@@ -99,7 +99,7 @@ def test_a_page_that_is_now_cut_elsewhere_is_no_change_and_is_not_learnt_twice(t
     assert (result.rebuilt, result.new_policies, result.new_segments, result.new_terms) == (False, 0, 0, 0)
     assert workspace.show("long.test") != text
     assert workspace.show("long.test").text.split() == text.text.split()
-    assert (kept(), workspace.status().next_step) == (before, None)
+    assert (kept(), workspace.status().next_step, workspace.status().documents) == (before, None, 12)
     assert {row["site"] for row in exported(workspace, "labels")} > {"long.test"}
     assert workspace.analyze(text.text.encode()).neighbours[0].site == "long.test"
 

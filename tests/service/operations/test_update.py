@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
 
+import policytopics
 from policytopics import InputError, PolicyTopicsError, Workspace
+from policytopics.analysis.history import diffs
 from policytopics.corpus.extraction import pages as extraction
 from policytopics.corpus.stages import SegmentStage
-from policytopics.corpus.store import observations
+from policytopics.corpus.store import observations, results
+from policytopics.storage import Folder
 from tests import samples
 
 BIOMETRIC = [
@@ -212,3 +215,18 @@ def test_other_files_in_the_folder_are_left_alone(trained, tmp_path):
     with pytest.raises(InputError, match="another workspace"):
         Workspace(tmp_path / "project").update()
     assert all(path.exists() for path in mine)
+
+
+def test_an_update_with_no_new_text_still_runs_a_stage_that_a_release_has_changed(trained, tmp_path, monkeypatch):
+    def stored_version():
+        with Folder(trained.path).reading() as store:
+            return results.version(store, "diffs")
+
+    release = tmp_path / "release" / "__init__.py"
+    release.parent.mkdir()
+    release.touch()
+    monkeypatch.setattr(policytopics, "__file__", str(release))
+    monkeypatch.setattr(diffs, "_VERSION", 99)
+    assert not stored_version().startswith("99-")
+    assert not trained.update().changed
+    assert stored_version().startswith("99-")
