@@ -88,14 +88,11 @@ class Language:
         """The lemmas that the topic models read."""
         if not self.pipeline:
             return self.lemmatize_segments(segments).lemmas
-        from policytopics.corpus.language.pipeline import installed_pipeline, stored_lemmas
+        from policytopics.corpus.language.pipeline import installed_lemmas
 
-        # A tagger reads a word's neighbours, so whole texts go through the pipeline and no chunk is cached.
-        nlp = installed_pipeline(self.code, self.pipeline)
-        with nlp.memory_zone():
-            headings = map(stored_lemmas, nlp.pipe(segment.heading for segment in segments))
-            bodies = map(stored_lemmas, nlp.pipe(segment.text for segment in segments))
-            texts = [[*heading, END_OF_HEADING, *body] for heading, body in zip(headings, bodies, strict=True)]
+        headings = installed_lemmas(self.code, self.pipeline, [segment.heading for segment in segments])
+        bodies = installed_lemmas(self.code, self.pipeline, [segment.text for segment in segments])
+        texts = ([*heading, END_OF_HEADING, *body] for heading, body in zip(headings, bodies, strict=True))
         return self._finished(Lemmas.of(texts))
 
     def can_be_term(self, lemma: str) -> bool:

@@ -5,7 +5,8 @@ The steps are spaCy's tokenizer, its lookup lemmatizer, its sentencizer, and the
 
 import re
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any, ClassVar
 
@@ -25,6 +26,7 @@ _TOO_LONG = re.compile(rf"(?<!\S)\S{{{limits.TOKEN_CHARACTERS + 1},}}")
 # A plain word, which then needs no search for affixes; an email address; a URL.
 _ONE_TOKEN = re.compile(r"[^\W\d_]+|[\w.+-]+@[\w.-]+\w|(?:https?://|www\.)\S+[\w/]")
 _FULL_STOP_AFTER_URL = r"(?<=/)\."
+_ZONE_LOCK = threading.Lock()
 
 
 def lookup_pipeline(code: str) -> Language:
@@ -99,3 +101,11 @@ def stored_lemmas(doc: Doc) -> list[str]:
         lemmas += [lemma for token in sentence for lemma in token.lemma_.split()]
         lemmas.append(END_OF_SENTENCE)
     return lemmas
+
+
+def installed_lemmas(code: str, name: str, texts: Sequence[str]) -> list[list[str]]:
+    """A tagger reads a word's neighbours, so whole texts go through an installed pipeline and no chunk is cached."""
+    nlp = installed_pipeline(code, name)
+    # A memory zone frees the new words' strings when it ends, so only one thread may be in it.
+    with _ZONE_LOCK, nlp.memory_zone():
+        return [stored_lemmas(doc) for doc in nlp.pipe(texts)]

@@ -49,6 +49,10 @@ class Stage(ABC):
     def is_current(self, store: Store) -> bool:
         return results.version(store, self.name) == self.version
 
+    def has_run(self, store: Store) -> bool:
+        """Whether this version has come to the end once. Until then its tables may hold any part of the results."""
+        return self.is_current(store) and results.position(store, self.name) >= min(1, admissions.end(store))
+
     def run(self, store: Store, workers: Workers) -> None:
         """Compute and store what is missing. Each chunk is one transaction, so an interrupted run loses little."""
         if not self.is_current(store):

@@ -34,7 +34,7 @@ def write_report(folder: Folder) -> Path:
             raise InputError(f"there is nothing to report: {ADD_POLICIES}")
     with folder.locked("report", "report"), folder.reading() as store:
         hermes, listed = hermes_for(folder, store), list(sites.listing(store))
-        labelled = labels.measures(store) if Labels(hermes.categories).is_current(store) else {}
+        labelled = labels.measures(store) if Labels(hermes.categories).has_run(store) else {}
         policies = {
             policy.site: policy.document for policy in eligible.current_policies(store) if policy.document in labelled
         }

@@ -47,7 +47,7 @@ def category_named(folder: Folder, name: str) -> str:
 
 
 def require_labels(folder: Folder, store: Store) -> None:
-    if not Labels(folder.categories()).is_current(store):
+    if not Labels(folder.categories()).has_run(store):
         raise InputError("the policies have not been labelled yet: run `policytopics update`")
 
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from policytopics import InputError
+from policytopics.analysis.categories import Labels
 from policytopics.analysis.categories.alignment import _kind
 from policytopics.analysis.categories.evaluation import score
 from tests import samples
@@ -97,3 +98,16 @@ def test_security_aligns_beyond_chance(fitted):
     assert "security" in mapping.topics[0].shared_words
     assert mapping.best_topic == mapping.topics[0].topic not in alignment.unmatched_topics
     assert np.median(alignment.p_values) > 0.5
+
+
+def test_labels_that_were_interrupted_are_not_taken_for_absent(trained, tmp_path, monkeypatch):
+    def interrupt(self, chunk):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Labels, "compute", interrupt)
+        trained.train_categories(labelled_csv(tmp_path / "labels.csv"))
+    with pytest.raises(InputError, match="not been labelled"):
+        trained.trends()
+    trained.update()
+    assert next(point.count for point in trained.trends().points if point.name == "Tracking") == 40
