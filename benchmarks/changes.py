@@ -76,9 +76,9 @@ def trends():
         ("2022", "2026", "rising", "global privacy control"),
     ):
         for window in ({}, {"since": since, "until": until}):
-            movers = getattr(workspace.trends(**window), side)
-            found = [f"{m.phrase} is number {rank}" for rank, m in enumerate(movers, 1) if wanted in m.phrase]
-            print(f"{side}, {movers[0].start} to {movers[0].end}: {found}")
+            phrases = getattr(workspace.trends(**window), side)
+            found = [f"{m.phrase} is number {rank}" for rank, m in enumerate(phrases, 1) if wanted in m.phrase]
+            print(f"{side}, {phrases[0].start} to {phrases[0].end}: {found}")
     for phrase in ("safe harbor", "privacy shield", "GDPR", "CCPA", "global privacy control"):
         print(phrase, *(f"{p.period} {p.value:.0%} of {p.sites}," for p in workspace.trends(phrase).points))
 

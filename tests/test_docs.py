@@ -51,7 +51,7 @@ def test_the_map_has_every_package_and_stage():
     assert [folder for folder in folders if f"{folder.name}/ " not in PAGES["how-it-works.md"]] == []
     stages = [stage for kind in (Stage, *Stage.__subclasses__()) for stage in kind.__subclasses__()]
     own = {stage.__name__ for stage in stages if stage.__module__.startswith("policytopics") and hasattr(stage, "name")}
-    assert len(own) > 10
+    assert len({stage.name for stage in stages if stage.__name__ in own}) == len(own) > 10
     assert [name for name in own if f"`{name}`" not in PAGES["how-it-works.md"]] == []
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from spacy.attrs import IS_SPACE, SENT_START
-from spacy.language import Language
+from spacy.language import Language as SpacyPipeline
 from spacy.lookups import Table
 from spacy.pipeline import Lemmatizer, Sentencizer
 from spacy.tokens import Doc, Span, Token
@@ -27,11 +27,11 @@ _ADDRESS = re.compile(r"://|^www\.|\w\w\.[a-z]{2,3}(?:/|$)")
 _WORD = re.compile(r"\w+(?:\.\w\.)?")
 
 
-@Language.factory(LEMMATIZER)
+@SpacyPipeline.factory(LEMMATIZER)
 class LowerCaseLemmatizer(Lemmatizer):
     """spaCy's lookup lemmatizer, asked about the lower-case word. By itself it leaves "Cookies" as it is."""
 
-    def __init__(self, nlp: Language, name: str) -> None:
+    def __init__(self, nlp: SpacyPipeline, name: str) -> None:
         super().__init__(nlp.vocab, None, name, mode="lookup")
         self.lookups.set_table("lemma_lookup", lookup_table(nlp.lang))
 
@@ -41,32 +41,32 @@ class LowerCaseLemmatizer(Lemmatizer):
         return super().lookup_lemmatize(lower_case)  # type: ignore[arg-type]
 
 
-@Language.factory(SENTENCE_CORRECTOR)
+@SpacyPipeline.factory(SENTENCE_CORRECTOR)
 class SentenceCorrector:
     """Corrects the sentencizer, which ignores lines, cuts after "1." and "Sec.", and cuts off an opening quote.
 
     A sentence ends at a line break, or at the white space after a full stop that has only punctuation behind it.
     """
 
-    def __init__(self, nlp: Language, name: str) -> None:
+    def __init__(self, nlp: SpacyPipeline, name: str) -> None:
         self.abbreviations = rules_of(nlp.lang).abbreviations
 
     def __call__(self, doc: Doc) -> Doc:
         starts = [0]
         for proposed in np.flatnonzero(doc.to_array(SENT_START) == 1).tolist():
             for stop in _full_stops_before(doc, proposed):
-                chunk = _chunk_around(stop)
-                if self._ends_sentence(chunk, stop):
-                    starts.append(chunk.end)
+                piece = _piece_around(stop)
+                if self._ends_sentence(piece, stop):
+                    starts.append(piece.end)
         spaces = np.flatnonzero(doc.to_array(IS_SPACE)).tolist()
         starts += [index + 1 for index in spaces if "\n" in doc[index].text]
         # spaCy writes 1 for the start of a sentence, and -1 for any other token.
         values: Any = np.where(np.isin(np.arange(len(doc)), starts), 1, -1)
         return doc.from_array([SENT_START], values.astype(np.uint64))
 
-    def _ends_sentence(self, chunk: Span, stop: Token) -> bool:
-        word_follows = any(token.text[-1].isalnum() for token in chunk.doc[stop.i : chunk.end])
-        text = chunk.text
+    def _ends_sentence(self, piece: Span, stop: Token) -> bool:
+        word_follows = any(token.text[-1].isalnum() for token in piece.doc[stop.i : piece.end])
+        text = piece.text
         is_abbreviation = text.lower().lstrip("(")[:-1] in self.abbreviations
         return not (word_follows or is_abbreviation or _LIST_NUMBER.fullmatch(text))
 
@@ -79,7 +79,7 @@ def _full_stops_before(doc: Doc, end: int) -> list[Token]:
     return [token for token in doc[start:end] if token.text in FULL_STOPS]
 
 
-def _chunk_around(token: Token) -> Span:
+def _piece_around(token: Token) -> Span:
     """The tokens that have no white space between them and this one."""
     doc = token.doc
 
@@ -94,14 +94,14 @@ def _chunk_around(token: Token) -> Span:
     return doc[first : last + 1]
 
 
-@Language.factory(LEMMA_CORRECTOR)
+@SpacyPipeline.factory(LEMMA_CORRECTOR)
 class LemmaCorrector:
     """Gives each token the lemma that is stored: in lower case, a mark for an address or a number, or nothing.
 
     A token that holds several words, such as "opt_in", gets their lemmas with spaces between them.
     """
 
-    def __init__(self, nlp: Language, name: str) -> None:
+    def __init__(self, nlp: SpacyPipeline, name: str) -> None:
         self.corrections = rules_of(nlp.lang).lemmas
         self.table = lookup_table(nlp.lang)
 

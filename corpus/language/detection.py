@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from resiliparse.parse.lang import detect_fast
 
 from policytopics.corpus.document import Segment
-from policytopics.corpus.language.rules import defined_codes, rules_of
+from policytopics.corpus.language.language import ENGLISH
 
 UNKNOWN = "und"
 _SAMPLED_SEGMENTS = 16
@@ -13,19 +13,19 @@ _FUNCTION_WORD_SHARE = 0.16
 
 
 def detect_language(segments: Sequence[Segment]) -> str:
-    """A defined language is told by its function words, which works on one sentence, and any other by its letters."""
+    """English is told by its function words, which works on a single sentence, and other languages by their letters.
+
+    Their function words would not do, since French, Spanish and Portuguese share the commonest.
+    """
     # Menus are often in another language than the policy, and have the shortest lines.
     prose = [segment for segment in segments if len(segment.text) > 60 * (1 + segment.text.count("\n"))] or segments
     sample = " ".join(segment.text[:400] for segment in prose[:: len(prose) // _SAMPLED_SEGMENTS + 1])
     tokens = sample.lower().split()
     if not tokens:
         return UNKNOWN
-    function_words = {
-        code: list(filter(rules_of(code).function_words.__contains__, tokens)) for code in defined_codes()
-    }
-    code, found = max(function_words.items(), key=lambda item: len(item[1]))
+    found = list(filter(ENGLISH.rules.function_words.__contains__, tokens))
     if len(found) >= _FUNCTION_WORD_SHARE * len(tokens) and len(set(found)) >= min(5, len(tokens) // 10):
-        return code
+        return ENGLISH.code
     code = detect_fast(sample)[0]
     if code == "unknown" or (len(tokens) < 12 and sample.isascii()):
         return UNKNOWN

@@ -10,13 +10,21 @@ import numpy as np
 from policytopics.corpus import limits
 from policytopics.corpus.arrays import Flags, owners_of
 from policytopics.corpus.document import Segment
-from policytopics.corpus.language.cache import HEADING_BREAK, chunk_cache
+from policytopics.corpus.errors import PolicyTopicsError
+from policytopics.corpus.language.cache import HEADING_BREAK, piece_cache
 from policytopics.corpus.language.rules import LanguageRules, defined_codes, rules_of
 from policytopics.corpus.language.templates import is_prose, template_hashes
 from policytopics.corpus.lemmas import END_OF_HEADING, END_OF_SENTENCE, GAP, Lemmas, LemmatizedSegments
 
-# The pipeline is asked only about chunks that end in punctuation with a possible full stop, of any script, in it.
-_MAY_END_SENTENCE = re.compile(r"[.!?\x80-\U0010ffff](?<![\w\s])(?:[^\w\s]|_){0,64}+(?=\s)")
+# The pipeline is asked only about the pieces that end like this.
+_MAY_END_SENTENCE = re.compile(
+    r"""
+    [.!?\x80-\U0010ffff] (?<![\w\s])  # What may be a full stop, in any script,
+    (?:[^\w\s]|_){0,64}+              # any further punctuation,
+    (?=\s)                            # and white space.
+    """,
+    re.VERBOSE,
+)
 _LINE_BREAK = re.compile("\n")
 
 
@@ -25,11 +33,13 @@ class Language:
     """A language by its ISO 639-1 code.
 
     `pipeline` names an installed spaCy pipeline, or its folder. It gives the topic models' lemmas, and nothing else:
-    the bundled classifiers learnt from the language's own lemmas, and go on reading those.
+    the bundled classifiers learnt from the language's own lemmas, and go on reading those. `pinned` is the
+    `topic_version` that some models were fitted with, which the named pipeline must still have to read text for them.
     """
 
     code: str
     pipeline: str = ""
+    pinned: str = ""
 
     @property
     def rules(self) -> LanguageRules:
@@ -43,6 +53,9 @@ class Language:
     @property
     def topic_version(self) -> str:
         """Changes whenever `topic_lemmas` do."""
+        return self.pinned or self._installed_version()
+
+    def _installed_version(self) -> str:
         if not self.pipeline:
             return self.version
         from policytopics.corpus.language.pipeline import checksum
@@ -51,12 +64,12 @@ class Language:
 
     def sentence_spans(self, text: str) -> list[tuple[int, int]]:
         """Where each sentence starts and ends. Only white space lies outside them, and a line break ends one."""
-        chunk_ends = [match.end() for match in _MAY_END_SENTENCE.finditer(text)]
+        piece_ends = [match.end() for match in _MAY_END_SENTENCE.finditer(text)]
         cuts = [match.end() for match in _LINE_BREAK.finditer(text)]
-        if chunk_ends:
-            with chunk_cache(self.code) as cache:
-                verdicts = cache.end_sentences([_chunk_before(text, end) for end in chunk_ends])
-            cuts += [end for end, ends_sentence in zip(chunk_ends, verdicts, strict=True) if ends_sentence]
+        if piece_ends:
+            with piece_cache(self.code) as cache:
+                verdicts = cache.end_sentences([_piece_before(text, end) for end in piece_ends])
+            cuts += [end for end, ends_sentence in zip(piece_ends, verdicts, strict=True) if ends_sentence]
         spans = []
         for start, end in pairwise([0, *sorted(cuts), len(text)]):
             piece = text[start:end]
@@ -69,14 +82,14 @@ class Language:
 
     def lemmatize(self, texts: Sequence[str]) -> Lemmas:
         """The lemmas of texts without headings, such as sentences or single words."""
-        with chunk_cache(self.code) as cache:
+        with piece_cache(self.code) as cache:
             return self._finished(cache.assemble(texts).lemmas)
 
     def lemmatize_segments(self, segments: Sequence[Segment]) -> LemmatizedSegments:
-        with chunk_cache(self.code) as cache:
-            lemmas, chunks, offsets = cache.assemble([f"{one.heading} {HEADING_BREAK} {one.text}" for one in segments])
-            everyday = cache.everyday_hashes(chunks)
-            headings_ended = np.cumsum(chunks == cache.chunks[HEADING_BREAK])
+        with piece_cache(self.code) as cache:
+            lemmas, pieces, offsets = cache.assemble([f"{one.heading} {HEADING_BREAK} {one.text}" for one in segments])
+            everyday = cache.everyday_hashes(pieces)
+            headings_ended = np.cumsum(pieces == cache.pieces[HEADING_BREAK])
         # Each segment has one heading, so in the body of segment `i` there have ended `i + 1`.
         in_body = headings_ended > owners_of(offsets)
         lemmas = self._finished(lemmas)
@@ -90,6 +103,11 @@ class Language:
             return self.lemmatize_segments(segments).lemmas
         from policytopics.corpus.language.pipeline import installed_lemmas
 
+        if self.topic_version != self._installed_version():
+            raise PolicyTopicsError(
+                f"the spaCy pipeline {self.pipeline!r} has changed since the topics were fitted; "
+                "run `policytopics update` to fit them again"
+            )
         headings = installed_lemmas(self.code, self.pipeline, [segment.heading for segment in segments])
         bodies = installed_lemmas(self.code, self.pipeline, [segment.text for segment in segments])
         texts = ([*heading, END_OF_HEADING, *body] for heading, body in zip(headings, bodies, strict=True))
@@ -123,7 +141,7 @@ def language_for(code: str) -> Language:
     return Language(code) if code in defined_codes() else ENGLISH
 
 
-def _chunk_before(text: str, end: int) -> str:
+def _piece_before(text: str, end: int) -> str:
     start = max(0, end - limits.TOKEN_CHARACTERS - 1)
     return text[start:end].split()[-1]
 

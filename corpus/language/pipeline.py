@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 import spacy
 from spacy.attrs import IS_PUNCT, IS_SPACE, LANG
-from spacy.language import Language
+from spacy.language import Language as SpacyPipeline
 from spacy.tokens import Doc
 from spacy.util import get_lang_class
 
@@ -29,7 +29,7 @@ _FULL_STOP_AFTER_URL = r"(?<=/)\."
 _ZONE_LOCK = threading.Lock()
 
 
-def lookup_pipeline(code: str) -> Language:
+def lookup_pipeline(code: str) -> SpacyPipeline:
     """The language's own pipeline, in which a word's lemma does not depend on its neighbours."""
     stock: Any = get_lang_class(code)
 
@@ -48,7 +48,7 @@ def lookup_pipeline(code: str) -> Language:
 
 
 @cache
-def installed_pipeline(code: str, name: str) -> Language:
+def installed_pipeline(code: str, name: str) -> SpacyPipeline:
     """A user's pipeline, by its package's name or its folder, with the language's sentences and corrections."""
     try:
         nlp = spacy.load(name, exclude=["parser", "senter", "ner"])
@@ -56,7 +56,7 @@ def installed_pipeline(code: str, name: str) -> Language:
         cause = str(error).strip().partition("\n")[0]
         raise InputError(
             f"the spaCy pipeline {name!r} cannot be loaded: {cause} Install it wherever the work runs, "
-            "or change `pipeline` in policytopics.toml"
+            "or change `pipeline` in policytopics.toml and run `policytopics update`"
         ) from None
     if nlp.lang != code:
         raise InputError(
@@ -73,7 +73,7 @@ def checksum(code: str, name: str) -> str:
     return digest(*(digest(path.read_bytes()) for path in paths if path.is_file())).hex()[:12]
 
 
-def _completed(nlp: Language) -> Language:
+def _completed(nlp: SpacyPipeline) -> SpacyPipeline:
     nlp.tokenizer = partial(_tokenize, nlp.tokenizer)
     # spaCy's limit guards the parser's memory, and no parser runs.
     nlp.max_length = sys.maxsize
@@ -104,7 +104,7 @@ def stored_lemmas(doc: Doc) -> list[str]:
 
 
 def installed_lemmas(code: str, name: str, texts: Sequence[str]) -> list[list[str]]:
-    """A tagger reads a word's neighbours, so whole texts go through an installed pipeline and no chunk is cached."""
+    """A tagger reads a word's neighbours, so whole texts go through an installed pipeline and nothing is cached."""
     nlp = installed_pipeline(code, name)
     # A memory zone frees the new words' strings when it ends, so only one thread may be in it.
     with _ZONE_LOCK, nlp.memory_zone():

@@ -10,6 +10,7 @@ from policytopics.corpus.lemmas import END_OF_SENTENCE, Lemmas
 
 # A body needs this many everyday words, and this share of them, to be known by them alone.
 _TELLING_WORDS, _TELLING_SHARE = 8, 0.4
+_ODD_MULTIPLIER = 0x2545F491
 _PROSE_WORDS, _PROSE_FUNCTION_SHARE, _PROSE_SENTENCE_LENGTH = 5, 0.15, 3.5
 
 
@@ -30,7 +31,7 @@ def template_hashes(bodies: Lemmas, everyday: Ints, everyday_offsets: Ints) -> I
 def _spread(hashes: Ints) -> Ints:
     """Widen 32 bits to 64, so that sums of different hashes seldom collide. Zero stays zero."""
     wide = hashes.astype(np.int64)
-    spread: Ints = (wide << 31) ^ (wide * wide * 0x2545F491)
+    spread: Ints = (wide << 31) ^ (wide * wide * _ODD_MULTIPLIER)
     return spread
 
 

@@ -18,6 +18,7 @@ class Stage(ABC):
     `save`s the results. The stage is sent to the worker with the chunk, so it holds whatever model it needs.
     """
 
+    # Stored results are filed under this, so no two stages may share it.
     name: ClassVar[str]
     # What the progress bar says.
     activity: ClassVar[str]
@@ -44,7 +45,9 @@ class Stage(ABC):
         """Unless `save` is overridden, a list with a number, a string or some bytes for each item."""
 
     def save(self, store: Store, ids: Sequence[int], computed: Any) -> None:
-        results.add(store, self.name, ids, computed)
+        # SQLite would store a NumPy number as its bytes.
+        values = (value.item() if isinstance(value, np.generic) else value for value in computed)
+        results.add(store, self.name, ids, values)
 
     def is_current(self, store: Store) -> bool:
         return results.version(store, self.name) == self.version

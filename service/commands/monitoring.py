@@ -94,11 +94,11 @@ def _say_trends(result: "Trends") -> None:
         shown = f"{point.value:,.{0 if point.value >= 100 else 2}f}" if point.count is None else f"{point.value:.0%}"
         cells[clipped(point.name, 45) + group][point.period] = shown
     output.table(["", *periods], ([name, *map(row.get, periods)] for name, row in cells.items()))
-    for title, movers in (("Rising", result.rising), ("Fading", result.fading)):
-        if movers:
-            say(f"\n{title}, on the {movers[0].sites:,} sites present in both periods")
-            rows = ((mover.phrase, f"{mover.share_before:.0%}", f"{mover.share_after:.0%}") for mover in movers)
-            output.table(["phrase", movers[0].start, movers[0].end], rows)
+    for title, phrases in (("Rising", result.rising), ("Fading", result.fading)):
+        if phrases:
+            say(f"\n{title}, on the {phrases[0].sites:,} sites present in both periods")
+            rows = ((trend.phrase, f"{trend.share_before:.0%}", f"{trend.share_after:.0%}") for trend in phrases)
+            output.table(["phrase", phrases[0].start, phrases[0].end], rows)
 
 
 @app.command()

@@ -60,7 +60,6 @@ def _sites(folder: Folder, store: Store) -> Table:
 
 
 def _versions_by_document(folder: Folder, store: Store) -> dict[int, list[tuple[Any, ...]]]:
-
     require_labels(folder, store)
     labelled, found = labels.measures(store), defaultdict(list)
     for version in observations.all_versions(store):
@@ -97,7 +96,6 @@ def _ambiguities(folder: Folder, store: Store) -> Table:
 
 
 def _changes(folder: Folder, store: Store) -> Table:
-
     columns = [field.name for field in fields(Change) if field.name != "edits"]
 
     def rows() -> Iterator[tuple[Any, ...]]:

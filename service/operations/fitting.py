@@ -57,7 +57,8 @@ def _learn(folder: Folder, store: Store, workers: Workers, topics: int | None, r
     if before:
         rebuild = rebuild or any(before["inputs"][key] != inputs[key] for key in _INPUTS_THAT_REBUILD)
     selection = admissions.current(store) if rebuild else admissions.since(store, generations.position(store))
-    if not policies or not (selection.documents or (before and before["inputs"] != inputs)):
+    inputs_changed = before is not None and before["inputs"] != inputs
+    if not policies or not (selection.documents or inputs_changed):
         return None
     training = TrainingSettings(
         topics=topics or (before["topic_count"] if before else DEFAULT_TOPICS),
@@ -82,7 +83,9 @@ def _inputs(folder: Folder, store: Store, policies: list[int]) -> dict[str, str]
         "categories": folder.categories().version,
         "policies": digest(repr(policies).encode()).hex(),
     }
-    return inputs | {"pipeline": folder.settings.pipeline} if folder.settings.pipeline else inputs
+    if folder.settings.pipeline:
+        inputs["pipeline"] = folder.settings.pipeline
+    return inputs
 
 
 def _fit(

@@ -59,10 +59,12 @@ def _source(folder: Folder, store: Store, model: str, texts: Iterable[str] | Non
     language, whole = folder.generation_language(store), model == "lsi"
     size = DOCUMENTS_PER_CHUNK if whole else SEGMENTS_PER_CHUNK
     if texts is not None:
-        given, read = _checked(texts), _new_policies if whole else _new_segments
+        given = _checked(texts)
+        read = _new_policies if whole else _new_segments
         return _Source(models, lambda: (read(language, chunk) for chunk in batched(given, size)), len(given))
     selection = admissions.current(store)
-    ids, read_stored = (selection.documents, document_lemmas) if whole else (selection.segments, segment_terms)
+    ids = selection.documents if whole else selection.segments
+    read_stored = document_lemmas if whole else segment_terms
 
     def stored_chunks() -> Iterator[Lemmas]:
         for chunk in batched(ids, size):

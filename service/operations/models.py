@@ -57,7 +57,9 @@ def _described(record: GenerationRecord, current: bool) -> GenerationInfo:
 
 
 def rollback(folder: Folder, store: Store, target: int | None) -> int:
+    from policytopics.corpus.stages import DocumentWordCounts
     from policytopics.models.generations import Generation
+    from policytopics.operations.stages import text_stages
 
     folder.require_models(store)
     kept, current = generations.kept_ids(store), generations.current_id(store) or 0
@@ -67,7 +69,13 @@ def rollback(folder: Folder, store: Store, target: int | None) -> int:
             raise InputError(f"generation {current} has no earlier one that is kept; `policytopics models` lists them")
     if target is None or target not in kept:
         raise InputError(f"there is no generation {target}; those kept are {', '.join(map(str, kept))}")
-    Generation.read(folder.generation_path(target)).load_all()
+    generation = Generation.read(folder.generation_path(target)).load_all()
+    # Neighbours and families read the stored word counts, which must be of the lemmas that these models know.
+    language = folder.language_of(store, generation.summary.inputs)
+    if not DocumentWordCounts(language).is_current(store):
+        with folder.workers() as workers:
+            for stage in text_stages(language, folder.categories()):
+                stage.run(store, workers)
     generations.make_current(store, target)
     return target
 

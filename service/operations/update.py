@@ -73,9 +73,10 @@ def _require_generation(store: Store) -> None:
     not_english, not_policies = eligible.kept_out(store)
     if not (not_english or not_policies):
         raise TooLittleTextError(f"there is no policy to learn from: {ADD_POLICIES}")
+    remedy = " (`policytopics overrule SITE` admits one)" if not_policies else ""
     raise TooLittleTextError(
         f"there is no English policy to learn from: {not_english:,} documents are not English, and {not_policies:,} "
-        "do not look like policies" + " (`policytopics overrule SITE` admits one)" * bool(not_policies)
+        f"do not look like policies{remedy}"
     )
 
 

@@ -1,7 +1,7 @@
 """A workspace's folder: its store, its lock, its generations and its category model."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -109,19 +109,24 @@ class Folder:
 
     def language(self, store: Store) -> "Language":
         """The language, and the spaCy pipeline, that the next generation is to be fitted with."""
-        return self._language(store, self.settings.pipeline)
+        return self._language(store, self.settings.pipeline, pinned="")
 
     def generation_language(self, store: Store) -> "Language":
         """The same as the current generation was fitted with. Any text must be read so before its models see it."""
         summary = generations.current_summary(store)
-        return self._language(store, summary["inputs"].get("pipeline", "")) if summary else self.language(store)
+        return self.language_of(store, summary["inputs"]) if summary else self.language(store)
 
-    def _language(self, store: Store, pipeline: str) -> "Language":
+    def language_of(self, store: Store, inputs: Mapping[str, str]) -> "Language":
+        """The same for any generation, by its summary's `inputs`."""
+        pipeline = inputs.get("pipeline", "")
+        return self._language(store, pipeline, pinned=inputs["lemmatizer"] if pipeline else "")
+
+    def _language(self, store: Store, pipeline: str, pinned: str) -> "Language":
         from policytopics.corpus.language import Language
 
         folder = self.path / Path(pipeline).expanduser()
         is_folder = pipeline and (folder / "config.cfg").is_file()
-        return Language(eligible.language(store), str(folder.resolve()) if is_folder else pipeline)
+        return Language(eligible.language(store), str(folder.resolve()) if is_folder else pipeline, pinned)
 
     def require_models(self, store: Store) -> None:
         if generations.current_id(store) is None:

@@ -113,7 +113,7 @@ def test_a_rejected_page_is_kept(crawled):
     ]
 
 
-def test_manners(crawled):
+def test_politeness(crawled):
     server = crawled[1]
     headers = server.requests("plain.test", "/")[0].headers
     assert headers["User-Agent"].startswith("policytopics/")

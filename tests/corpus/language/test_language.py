@@ -78,7 +78,7 @@ def test_sentences_are_the_pipelines_and_lose_nothing(text):
 
 def test_a_full_cache_starts_afresh(monkeypatch):
     before = list(ENGLISH.lemmatize([AWKWARD]))
-    monkeypatch.setattr(cache, "_MOST_CHUNKS", 10)
+    monkeypatch.setattr(cache, "_MOST_PIECES", 10)
     assert list(ENGLISH.lemmatize([AWKWARD])) == list(ENGLISH.lemmatize([AWKWARD])) == before
 
 

@@ -8,9 +8,9 @@ import spacy
 
 from policytopics import InputError, Segment
 from policytopics.corpus.extraction import extract_text
-from policytopics.corpus.language import Language, detection, language, rules
+from policytopics.corpus.language import Language, language, rules
 from tests import samples
-from tests.conftest import offline_workspace
+from tests.conftest import command, offline_workspace
 
 
 def saved(folder, lemma="biscuit", code="en"):
@@ -75,6 +75,18 @@ def test_the_topics_follow_the_setting_and_the_labels_do_not(trained, biscuits, 
     assert "cookie" in words(trained)
     trained.rollback()
     assert any("biscuit" in terms for terms in trained.gensim_texts())
+    assert trained.analyze(text).neighbours[0].similarity == 1
+
+
+def test_a_pipeline_that_changed_is_not_used_with_the_old_topics(trained, biscuits):
+    shutil.copytree(biscuits, trained.path / "mine")
+    offline_workspace(trained.path, 'pipeline = "mine"\n')
+    trained.update()
+    saved(trained.path / "mine", "wafer")
+    done = command(trained, "related", "cookies")
+    assert (done.returncode, "has changed since the topics were fitted" in done.stderr) == (1, True)
+    assert "from scratch" in command(trained, "update").stdout
+    assert "wafer" in command(trained, "related", "cookies").stdout
 
 
 def test_pipelines_with_one_name_and_version_are_told_apart(biscuits, tmp_path):
@@ -103,10 +115,8 @@ def test_a_language_is_one_file_of_word_lists(monkeypatch):
     monkeypatch.setattr(
         rules, "wordlist", lambda package, code, real=rules.wordlist: {"de": german}.get(code) or real(package, code)
     )
-    for module in (language, detection):
-        monkeypatch.setattr(module, "defined_codes", lambda: ["de", "en"])
-    assert [extract_text(text).language for text in ("Wir und die Daten.", samples.policy())] == ["de", "en"]
-    found = language.language_for("de")
+    monkeypatch.setattr(language, "defined_codes", lambda: ["de", "en"])
+    found = language.language_for(extract_text(samples.GERMAN).language)
     assert found.sentences("Wir löschen z.B. nach lit. a alles. Danke") == [
         "Wir löschen z.B. nach lit. a alles.",
         "Danke",

@@ -1,5 +1,6 @@
 from dataclasses import dataclass, field
 
+import numpy as np
 import pytest
 
 from policytopics.corpus.runtime import Workers
@@ -34,7 +35,7 @@ class Empty(DocumentStage):
     name, activity, version = "empty", "Counting nothing", "1"
 
     def compute(self, chunk):
-        return [0] * len(chunk)
+        return np.zeros(len(chunk), np.int64)
 
 
 @pytest.fixture
@@ -84,7 +85,7 @@ def test_a_reader_gets_what_is_stored_and_computes_the_rest_without_writing(work
         assert store.connection.total_changes == 0
 
 
-def test_zero_is_a_result(workspace, add, run):
+def test_a_numpy_zero_is_a_result(workspace, add, run):
     add(samples.rows([1, 2]))
     run(Empty())
     with Folder(workspace.path).reading() as store:
