@@ -17,11 +17,8 @@ OPP115 = "text/x-opp115"
 
 def digest(*parts: bytes) -> bytes:
     """A 128-bit content hash of several parts."""
-    state = hashlib.sha256()
-    for part in parts:
-        state.update(len(part).to_bytes(8, "big"))
-        state.update(part)
-    return state.digest()[:16]
+    with_lengths = b"".join([len(part).to_bytes(8, "big") + part for part in parts])
+    return hashlib.sha256(with_lengths).digest()[:16]
 
 
 @dataclass(frozen=True)

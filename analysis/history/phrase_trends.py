@@ -96,12 +96,15 @@ def _name(store: Store, key: int) -> str:
 
 def _distinct(language: Language, names: Sequence[str], moved: Flags) -> list[int]:
     """One phrase for each event: of those that share a word and moved on the same sites, the fullest."""
+    # The Jaccard similarity of each two phrases' sets of sites.
+    both = moved.T.astype(float) @ moved
+    either = np.add.outer(moved.sum(axis=0), moved.sum(axis=0)) - both
+    overlaps = (both / np.maximum(1, either)).tolist()
     chosen: list[int] = []
     for index, name in enumerate(names):
         words = name.split()
         for place, other in enumerate(chosen):
-            both, either = moved[:, index] & moved[:, other], moved[:, index] | moved[:, other]
-            overlap = both.sum() / max(1, either.sum())
+            overlap = overlaps[index][other]
             if overlap >= (0.8 if set(words).isdisjoint(names[other].split()) else 0.5):
                 is_fuller = f" {names[other]} " in f" {name} " and all(map(language.can_be_term, words))
                 if overlap >= 0.75 and is_fuller:

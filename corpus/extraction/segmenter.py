@@ -83,7 +83,8 @@ def _passages(lines: list[Line]) -> Iterator[tuple[str, bool]]:
             groups.append([line])
     for group in groups:
         menu = len(group) >= _MENU_LINES and not any(ends_clause(line.text) for line in group)
-        for text in _pack((piece for line in group for piece in _cut(line.text)), _LONG_LIST if group[1:] else 0):
+        pieces = [piece for line in group for piece in _cut(line.text)]
+        for text in pieces if len(pieces) == 1 else _pack(pieces, _LONG_LIST if group[1:] else 0):
             yield text, menu
 
 
@@ -119,11 +120,12 @@ def _pack(texts: Iterable[str], limit: int, separator: str = "\n") -> Iterator[s
     held: list[str] = []
     words = 0
     for text in texts:
-        if held and words + word_count(text) > limit and not (len(held) == 1 and held[0].endswith(":")):
+        count = word_count(text)
+        if held and words + count > limit and not (len(held) == 1 and held[0].endswith(":")):
             yield separator.join(held)
             held, words = [], 0
         held.append(text)
-        words += word_count(text)
+        words += count
     if held:
         yield separator.join(held)
 

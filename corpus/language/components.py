@@ -61,7 +61,8 @@ class SentenceCorrector:
         spaces = np.flatnonzero(doc.to_array(IS_SPACE)).tolist()
         starts += [index + 1 for index in spaces if "\n" in doc[index].text]
         # spaCy writes 1 for the start of a sentence, and -1 for any other token.
-        values: Any = np.where(np.isin(np.arange(len(doc)), starts), 1, -1)
+        values: Any = np.full(len(doc), -1)
+        values[[start for start in starts if start < len(doc)]] = 1
         return doc.from_array([SENT_START], values.astype(np.uint64))
 
     def _ends_sentence(self, piece: Span, stop: Token) -> bool:

@@ -10,6 +10,8 @@ def add(store: Store, documents: Sequence[tuple[Document, bool | None]]) -> list
     """Store documents with their verdicts, and return their ids. Runs inside the caller's transaction."""
     last_segment = store.value("select coalesce(max(id), 0) from segments")
     ids = []
+    # A site's versions often come together, and share most of their segments.
+    stored: set[bytes] = set()
     for document, is_policy in documents:
         digest = document.hash
         known = store.value("select id from documents where hash = ?", [digest])
@@ -20,8 +22,9 @@ def add(store: Store, documents: Sequence[tuple[Document, bool | None]]) -> list
             ).lastrowid
             store.execute_many(
                 "insert or ignore into segments (hash, heading, text) values (?, ?, ?)",
-                [(segment.hash, segment.heading, segment.text) for segment in document.segments],
+                [(one.hash, one.heading, one.text) for one in document.segments if one.hash not in stored],
             )
+            stored.update(segment.hash for segment in document.segments)
             store.execute_many(
                 "insert into document_segments select ?, ?, id from segments where hash = ?",
                 [(known, position, segment.hash) for position, segment in enumerate(document.segments)],
