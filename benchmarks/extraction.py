@@ -52,6 +52,8 @@ def ours(page):
 def main():
     import trafilatura
 
+    # A page with a long paragraph loads spaCy. That is not timed, and neither is importing the peer.
+    ours(b"We keep it. " * 100)
     for name, pages in (("legal-pages", legal_pages()), ("OPP-115", opp115_pages())):
         results = {"policytopics": measure(ours, pages), "trafilatura": measure(trafilatura.extract, pages)}
         for extractor, (f1, low, speed) in results.items():
