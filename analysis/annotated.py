@@ -63,7 +63,7 @@ class AnnotatedDocuments:
     def stored(cls, categories: CategoryModel, language: Language, store: Store, ids: Sequence[int]) -> Self:
         """Read what the stages have stored."""
         contents = lemmas.contents(store, ids)
-        own = stored_topic_lemmas(store, ENGLISH, contents.segment_ids)
+        own = lemmas.of_segments(store, contents.segment_ids.tolist())
         return cls(
             categories,
             language,

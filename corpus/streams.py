@@ -11,7 +11,7 @@ from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas, WordCounts
 from policytopics.corpus.runtime import Workers, batched
-from policytopics.corpus.stages import stored_topic_lemmas
+from policytopics.corpus.stages import stored_prose, stored_topic_lemmas
 from policytopics.corpus.store import Selection, Store, admissions, lemmas
 
 Result = TypeVar("Result")
@@ -26,8 +26,8 @@ def segment_terms(store: Store, language: Language, segment_ids: Ints | Sequence
 
 def document_lemmas(store: Store, language: Language, document_ids: Sequence[int]) -> Lemmas:
     """Each document's prose as one text: what its `word_counts` count."""
-    prose = lemmas.contents(store, document_ids).only_prose()
-    return stored_topic_lemmas(store, language, prose.segment_ids).joined(prose.owners, prose.documents)
+    segments, owners = stored_prose(store, language, document_ids)
+    return segments.joined(owners, len(document_ids))
 
 
 def sample_terms(store: Store, language: Language, size: int) -> Lemmas:
@@ -68,9 +68,8 @@ class StoredCorpus:
 
     def _uses(self, shown: list[tuple[int, int]]) -> tuple[Lemmas, Ints, Ints]:
         document_ids, site_ids = zip(*shown, strict=True)
-        prose = lemmas.contents(self.store, document_ids).only_prose()
-        segments = stored_topic_lemmas(self.store, self.language, prose.segment_ids)
-        return segments, lemmas.ids_of(self.store, segments.words), np.array(site_ids)[prose.owners]
+        segments, owners = stored_prose(self.store, self.language, document_ids)
+        return segments, lemmas.ids_of(self.store, segments.words), np.array(site_ids)[owners]
 
     def word_counts(self) -> Iterator[WordCounts]:
         return word_counts(self.store, self.selection.documents)

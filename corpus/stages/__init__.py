@@ -8,6 +8,7 @@ from policytopics.corpus.stages.lemmatization import (
     DocumentWordCounts,
     PipelineLemmas,
     SegmentLemmas,
+    stored_prose,
     stored_topic_lemmas,
 )
 from policytopics.corpus.stages.stage import DocumentStage, SegmentStage, Stage, packed_rows, unpacked_rows
@@ -21,6 +22,7 @@ __all__ = [
     "SegmentStage",
     "Stage",
     "packed_rows",
+    "stored_prose",
     "stored_topic_lemmas",
     "unpacked_rows",
 ]

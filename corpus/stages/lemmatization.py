@@ -64,6 +64,12 @@ def stored_topic_lemmas(store: Store, language: Language, segment_ids: Ints | Se
     return Lemmas.of(text.split() for text in texts).take(rows)
 
 
+def stored_prose(store: Store, language: Language, document_ids: Sequence[int]) -> tuple[Lemmas, Ints]:
+    """The topic lemmas of the documents' prose segments, in order, and the index of each one's document."""
+    prose = lemmas.contents(store, document_ids).only_prose()
+    return stored_topic_lemmas(store, language, prose.segment_ids), prose.owners
+
+
 @dataclass(frozen=True)
 class DocumentWordCounts(DocumentStage):
     """How often each lemma occurs in each document's prose, and the templates that it is the first to bring."""
@@ -78,13 +84,12 @@ class DocumentWordCounts(DocumentStage):
     def version(self) -> str:
         return self.language.topic_version
 
-    def read(self, store: Store, ids: Sequence[int]) -> tuple[lemmas.Contents, Lemmas]:
-        prose = lemmas.contents(store, ids).only_prose()
-        return prose, stored_topic_lemmas(store, self.language, prose.segment_ids)
+    def read(self, store: Store, ids: Sequence[int]) -> tuple[Lemmas, Ints, int]:
+        return *stored_prose(store, self.language, ids), len(ids)
 
-    def compute(self, chunk: tuple[lemmas.Contents, Lemmas]) -> WordCounts:
-        prose, segments = chunk
-        return segments.count_by_document(prose.owners, prose.documents)
+    def compute(self, chunk: tuple[Lemmas, Ints, int]) -> WordCounts:
+        segments, owners, documents = chunk
+        return segments.count_by_document(owners, documents)
 
     def save(self, store: Store, ids: Sequence[int], computed: WordCounts) -> None:
         lemmas.add_counts(store, ids, computed)

@@ -19,13 +19,12 @@ _ID, _COUNT = np.dtype("<i4"), np.dtype("<u2")
 class Contents:
     """Every segment of some documents, in order: its id, its document's index among them, and whether it is prose."""
 
-    documents: int
     segment_ids: Ints
     owners: Ints
     prose: Flags
 
     def only_prose(self) -> "Contents":
-        return Contents(self.documents, self.segment_ids[self.prose], self.owners[self.prose], self.prose[self.prose])
+        return Contents(self.segment_ids[self.prose], self.owners[self.prose], self.prose[self.prose])
 
 
 def contents(store: Store, document_ids: Sequence[int]) -> Contents:
@@ -37,7 +36,7 @@ def contents(store: Store, document_ids: Sequence[int]) -> Contents:
         [id_list(document_ids)],
     )
     segment_ids, owners, prose = np.fromiter(rows, np.dtype((np.int64, 3))).T
-    return Contents(len(document_ids), segment_ids, owners, prose.astype(bool))
+    return Contents(segment_ids, owners, prose.astype(bool))
 
 
 def ids_of(store: Store, words: Sequence[str]) -> Ints:
