@@ -13,6 +13,7 @@ class LanguageRules:
     """`data/en.toml` explains each field."""
 
     version: int
+    revision: int
     function_words: frozenset[str]
     stop_words: frozenset[str]
     numeric_terms: frozenset[str]
@@ -34,6 +35,7 @@ def rules_of(code: str) -> LanguageRules:
     data = wordlist("corpus.language", code)
     return LanguageRules(
         version=data["version"],
+        revision=data.get("revision", 0),
         function_words=frozenset(data["function_words"].split()),
         stop_words=frozenset(data["stop_words"].split()),
         numeric_terms=frozenset(data.get("numeric_terms", "").split()),

@@ -18,6 +18,7 @@ from policytopics.demo.sites import DEMO
         ("opt-out, opting out, Opt Out", "opt-out opt-out opt-out"),
         ("e-mail on Web sites", "email on website"),
         ("We don’t, and can't", "we do not and cannot"),
+        ("AI-powered chatbots on AWS", "ai power chatbot on aws"),
         ("children's numbers", "child number"),
         ("a@b.test www.b.test/x 2024 13", "<email> <url> <number> 13"),
         ("wait" + "!" * 100_000 + " here", "here"),

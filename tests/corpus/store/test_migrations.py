@@ -19,7 +19,6 @@ import pytest
 from policytopics import Workspace
 from policytopics.analysis.categories import CategoryScores, Labels
 from policytopics.analysis.measures import DocumentMeasures, MeasureSums
-from policytopics.corpus.stages import DocumentWordCounts, SegmentLemmas
 from policytopics.corpus.store import connection
 from tests import samples
 from tests.conftest import COMMAND
@@ -61,9 +60,9 @@ def test_a_workspace_of_each_format_opens_updates_and_reports(number, tmp_path):
     assert "Mine" in workspace.report().read_text()
 
 
-def test_nothing_is_computed_or_learnt_again(tmp_path, monkeypatch):
+def test_nothing_is_labelled_measured_or_learnt_again(tmp_path, monkeypatch):
     workspace = unpacked("format-1", tmp_path)
-    for stage in (SegmentLemmas, DocumentWordCounts, CategoryScores, Labels, MeasureSums, DocumentMeasures):
+    for stage in (CategoryScores, Labels, MeasureSums, DocumentMeasures):
         monkeypatch.setattr(stage, "compute", lambda self, chunk: pytest.fail(f"{self.name} ran again"))
     result = workspace.update()
     assert (result.changed, result.generation) == (False, 2)
