@@ -11,7 +11,7 @@ from policytopics.analysis.categories import CategoryModel, CategoryScores
 from policytopics.analysis.measures import Measures, MeasureSums, measures_of, segment_sums
 from policytopics.corpus.arrays import Flags, Floats, Ints, offsets_of, owners_of
 from policytopics.corpus.document import Document
-from policytopics.corpus.language import ENGLISH, Language
+from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas, WordCounts
 from policytopics.corpus.stages import stored_topic_lemmas
 from policytopics.corpus.store import Store, documents, lemmas
@@ -22,7 +22,8 @@ class AnnotatedDocuments:
     """Some documents, none empty. Each array has a row for each of their segments, in order.
 
     `owners` gives a segment's document, counted from 0. `lemmas` are those that the category model reads, and
-    `topic_lemmas` those of the topic models. `scores` are the category model's, and `sums` are the measures'.
+    `topic_lemmas` those of the topic models. `scores` are the category model's, for English only, and `sums`
+    are the measures'.
     """
 
     categories: CategoryModel
@@ -32,7 +33,7 @@ class AnnotatedDocuments:
     prose: Flags
     lemmas: Lemmas
     topic_lemmas: Lemmas
-    scores: Floats
+    scores: Floats | None
     sums: Floats
 
     @classmethod
@@ -42,8 +43,8 @@ class AnnotatedDocuments:
         row_of = {segment: row for row, segment in enumerate(distinct)}
         rows = np.array([row_of[segment] for text in texts for segment in text.segments])
         owners = owners_of(offsets_of([len(text.segments) for text in texts]))
-        lemmatized = ENGLISH.lemmatize_segments(distinct)
-        topic_lemmas = lemmatized.lemmas if language == ENGLISH else language.topic_lemmas(distinct)
+        lemmatized = language.lemmatize_segments(distinct)
+        topic_lemmas = language.topic_lemmas(distinct) if language.pipeline else lemmatized.lemmas
         prose = lemmatized.prose[rows]
         # A text with no prose at all is measured on what it has.
         has_no_prose = np.bincount(owners, prose) == 0
@@ -55,8 +56,8 @@ class AnnotatedDocuments:
             prose=prose | has_no_prose[owners],
             lemmas=lemmatized.lemmas.take(rows),
             topic_lemmas=topic_lemmas.take(rows),
-            scores=categories.scores(lemmatized.lemmas)[rows],
-            sums=segment_sums(distinct, lemmatized.lemmas)[rows],
+            scores=categories.scores(lemmatized.lemmas)[rows] if language.is_english else None,
+            sums=segment_sums(language, distinct, lemmatized.lemmas)[rows],
         )
 
     @classmethod
@@ -71,9 +72,9 @@ class AnnotatedDocuments:
             contents.owners,
             prose=contents.prose,
             lemmas=own,
-            topic_lemmas=own if language == ENGLISH else stored_topic_lemmas(store, language, contents.segment_ids),
-            scores=CategoryScores(categories).matrix(store, contents.segment_ids),
-            sums=MeasureSums().matrix(store, contents.segment_ids),
+            topic_lemmas=stored_topic_lemmas(store, language, contents.segment_ids) if language.pipeline else own,
+            scores=CategoryScores(categories).matrix(store, contents.segment_ids) if language.is_english else None,
+            sums=MeasureSums(language).matrix(store, contents.segment_ids),
         )
 
     def __len__(self) -> int:
@@ -86,6 +87,7 @@ class AnnotatedDocuments:
     @cached_property
     def probabilities(self) -> Floats:
         """A column for each category."""
+        assert self.scores is not None
         return self.categories.probabilities(self.scores, self.owners)
 
     @cached_property

@@ -17,6 +17,7 @@ from policytopics.corpus.store import admissions, eligible
 from policytopics.corpus.streams import StoredCorpus, sample_terms, segment_terms, word_counts
 from policytopics.models.algorithms import Lda, Nmf, Stream, gensim_vectors
 from policytopics.models.generations import Trainer, TrainingSettings, quality
+from policytopics.models.generations.starts import best_start
 from policytopics.models.terms import unit
 from policytopics.storage import Folder
 from training import datasets
@@ -27,6 +28,33 @@ K, PEER_SEGMENTS, ALONE = 24, 40_000, Workers(1)
 def _models(workspace):
     with Folder(workspace.path).reading() as store:
         return Folder(workspace.path).generation(store).models
+
+
+def _our_nmf(tfidf, terms):
+    stream = Stream.of(tfidf)
+    return best_start(stream.sample, terms, K, 0).learn(stream, ALONE)
+
+
+def coherence():
+    """NMF on five samples with no segment in common."""
+    from sklearn.decomposition import NMF
+
+    import policytopics.models.algorithms.gensim_bridge  # noqa: F401 - Imports are not timed.
+
+    models, figures = _models(fitted("crawl")), []
+    with Folder(fitted("crawl").path).reading() as store:
+        everything = models.terms.count(sample_terms(store, ENGLISH, 5 * PEER_SEGMENTS))
+    everything, terms = everything[np.diff(everything.indptr) > 0], models.terms
+    for counts in (everything[start::5] for start in range(5)):
+        tfidf = models.segment_sums.tfidf(counts)
+        with threadpool_limits(1):
+            ours, our_seconds = timed(_our_nmf, tfidf, terms)
+        peer, peer_seconds = timed(NMF(K, init="nndsvd", random_state=0).fit, tfidf)
+        fits = (ours.components, peer.components_)
+        npmi = [quality.coherence([terms.top(row) for row in fit], terms, counts) for fit in fits]
+        figures.append([*npmi, our_seconds, peer_seconds])
+    for name, row in (*enumerate(figures, 1), ("mean", np.mean(figures, axis=0))):
+        print("{}: NPMI {:.3f} against scikit-learn's {:.3f}, in {:.1f} s against {:.1f} s".format(name, *row))
 
 
 def peers():
@@ -48,10 +76,6 @@ def peers():
         variance = f", variance {Nmf(topics, *[np.zeros(0)] * 3).explained_variance(tfidf):.4f}" if nmf else ""
         print(f"{name}: {seconds:.1f} s, NPMI {npmi:.3f}{variance}", flush=True)
 
-    def our_nmf():
-        stream = Stream.of(tfidf)
-        return Nmf.start(stream.sample, K).learn(stream, ALONE)
-
     def our_lda():
         stream = Stream.of(counts)
         return Lda.start(stream.sample, nmf.transform(models.segment_sums.tfidf(stream.sample)), nmf.topics).learn(
@@ -59,7 +83,7 @@ def peers():
         )
 
     with threadpool_limits(1):
-        nmf, nmf_seconds = timed(our_nmf)
+        nmf, nmf_seconds = timed(_our_nmf, tfidf, terms)
         lda, seconds = timed(our_lda)
     say("our NMF", nmf.components, nmf_seconds, nmf=True)
     peer, peer_seconds = timed(NMF(K, init="nndsvd", random_state=0).fit, tfidf)
@@ -167,6 +191,6 @@ def replay():
 
 
 if __name__ == "__main__":
-    for part in (peers, incremental, stability, replay):
+    for part in (coherence, peers, incremental, stability, replay):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

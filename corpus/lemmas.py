@@ -1,6 +1,6 @@
 """A batch of lemmatized texts as flat arrays: what the models and classifiers read."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -62,6 +62,29 @@ class Lemmas:
 
     def where(self, word: str) -> Flags:
         return self.flags(word.__eq__)
+
+    def starts_of(self, run: Sequence[str]) -> Ints:
+        """The positions at which these words follow one another within a text."""
+        if not set(run).issubset(self.words):
+            return np.zeros(0, np.int64)
+        starts = np.flatnonzero(self.tokens == self.words.index(run[0]))
+        text_ends = self.offsets[np.searchsorted(self.offsets, starts, side="right")]
+        starts = starts[starts + len(run) <= text_ends]
+        for step, word in enumerate(run[1:], 1):
+            starts = starts[self.tokens[starts + step] == self.words.index(word)]
+        return starts
+
+    def merged(self, runs: Mapping[str, str]) -> "Lemmas":
+        """The same texts with each run of words, given with spaces, as one word. New words are numbered last."""
+        words = list(dict.fromkeys([*self.words, *runs.values()]))
+        tokens, kept = self.tokens.copy(), np.ones(len(self.tokens), dtype=bool)
+        for run in sorted(runs, key=len, reverse=True):
+            # A row for each occurrence. Of two that overlap, the longer run has been merged already.
+            places = self.starts_of(run.split())[:, None] + np.arange(len(run.split()))
+            places = places[(kept[places] & (tokens[places] == self.tokens[places])).all(axis=1)]
+            tokens[places[:, 0]] = words.index(runs[run])
+            kept[places[:, 1:]] = False
+        return Lemmas(words, tokens, self.offsets).keep(kept)
 
     def take(self, rows: Ints) -> "Lemmas":
         """Some of the texts, in the given order."""

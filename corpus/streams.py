@@ -24,6 +24,11 @@ def segment_terms(store: Store, language: Language, segment_ids: Ints | Sequence
     return language.terms(stored_topic_lemmas(store, language, segment_ids))
 
 
+def term_ids(store: Store, language: Language, segments: Lemmas) -> Ints:
+    """The lemma id of each of the words of `language.terms(segments)`."""
+    return lemmas.ids_of(store, [*segments.words, *language.joined_phrases.values()])
+
+
 def document_lemmas(store: Store, language: Language, document_ids: Sequence[int]) -> Lemmas:
     """Each document's prose as one text: what its `word_counts` count."""
     segments, owners = stored_prose(store, language, document_ids)
@@ -69,7 +74,7 @@ class StoredCorpus:
     def _uses(self, shown: list[tuple[int, int]]) -> tuple[Lemmas, Ints, Ints]:
         document_ids, site_ids = zip(*shown, strict=True)
         segments, owners = stored_prose(self.store, self.language, document_ids)
-        return segments, lemmas.ids_of(self.store, segments.words), np.array(site_ids)[owners]
+        return segments, term_ids(self.store, self.language, segments), np.array(site_ids)[owners]
 
     def word_counts(self) -> Iterator[WordCounts]:
         return word_counts(self.store, self.selection.documents)
@@ -77,6 +82,9 @@ class StoredCorpus:
     def sample(self, size: int) -> Lemmas:
         step = self.segment_count // size + 1
         return segment_terms(self.store, self.language, self.selection.segments[::step])
+
+    def whole_sample(self, size: int) -> Lemmas:
+        return sample_terms(self.store, self.language, size)
 
     def words(self, ids: Ints) -> list[str]:
         return lemmas.words_of(self.store, ids)

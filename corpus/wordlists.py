@@ -3,6 +3,7 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 
@@ -17,3 +18,11 @@ def wordlist(package: str, name: str) -> dict[str, Any]:
 def words(package: str, name: str, key: str) -> frozenset[str]:
     """One entry of a word list, written as words between spaces."""
     return frozenset(wordlist(package, name)[key].split())
+
+
+@cache
+def language_names() -> dict[str, str]:
+    """The English name of each language that has a file, by its ISO 639-1 code."""
+    # Settings are checked by every command, and `wordlist` would import the package, and NumPy with it.
+    paths = sorted((Path(__file__).parent / "language" / "data").glob("*.toml"))
+    return {path.stem: tomllib.loads(path.read_text("utf-8"))["name"] for path in paths}

@@ -4,8 +4,15 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 MODELS = ("nmf", "lda", "lsi", "guided")
+# The NMF topics' subtopics are listed beside the models, and share the NMF topics' series of ids.
+SUBTOPICS = "subtopics"
 DEFAULT_TOPICS = 24
 MAX_TOPICS = 500
+
+
+def owning_model(listing: str) -> str:
+    """The model in whose series of ids, and among whose names, the topics listed under this key stand."""
+    return "nmf" if listing == SUBTOPICS else listing
 
 
 @dataclass(frozen=True)
@@ -13,6 +20,8 @@ class Topic:
     """`weight` is the topic's share of the text or, for LSI, its singular value.
 
     `moved` is 1 minus the cosine with its predecessor. A `new` topic has none, although the generation has one.
+    `words` are the strongest terms as lemmas, and `phrases` the same as the policies write them. A subtopic has a
+    `parent`.
     """
 
     id: int
@@ -21,6 +30,8 @@ class Topic:
     weight: float
     moved: float | None
     new: bool
+    phrases: list[str]
+    parent: int | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,14 @@ class Fit:
     explained_variance: float
     perplexity: float
     unknown_share: float
+
+
+@dataclass(frozen=True)
+class Announcement:
+    """A new theme that an update has mentioned."""
+
+    name: str
+    words: list[str]
 
 
 @dataclass(frozen=True)
@@ -57,12 +76,20 @@ class Summary:
     topics: dict[str, list[Topic]]
     # What the generation was made from. A change in any of these calls for another.
     inputs: dict[str, str] = field(default_factory=dict)
+    # By the updates that made this generation and its ancestors, so that none is mentioned twice.
+    announced: list[Announcement] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
         nested: dict[str, Any] = {
             "baseline": Fit(**data["baseline"]),
+            "announced": [Announcement(**one) for one in data.get("announced", [])],
             "drift": data["drift"] and Fit(**data["drift"]),
-            "topics": {model: [Topic(**topic) for topic in topics] for model, topics in data["topics"].items()},
+            "topics": {SUBTOPICS: []} | {model: list(map(_topic, topics)) for model, topics in data["topics"].items()},
         }
         return cls(**data | nested)
+
+
+def _topic(data: dict[str, Any]) -> Topic:
+    """A generation of format 1 has no phrases."""
+    return Topic(**{"phrases": data["words"]} | data)

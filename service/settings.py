@@ -1,15 +1,25 @@
 """Reads a workspace's policytopics.toml. docs/settings.md describes each setting."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.wordlists import language_names
 from policytopics.crawler.settings import CrawlSettings
 
 _AT_LEAST = {"timeout": 0.1, "concurrency": 1, "keep_generations": 1}
 _AT_MOST = {"concurrency": 500, "seed": 2**32 - 1, "recrawl_days": 36_500, "retry_days": 36_500}
-_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes", dict: "a table"}
+_MOST_ENTRIES = 2000
+_KINDS = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text in quotes",
+    dict: "a table",
+    list: "a list in square brackets",
+}
 
 
 @dataclass(frozen=True)
@@ -17,7 +27,10 @@ class Settings:
     crawl: CrawlSettings = field(default_factory=CrawlSettings)
     recrawl_days: float = 7.0
     retry_days: float = 1.0
+    language: str = "en"
     pipeline: str = ""
+    stop_words: Sequence[str] = field(default_factory=list)
+    phrases: Sequence[str] = field(default_factory=list)
     seed: int = 0
     half_life: float = 0.0
     keep_generations: int = 5
@@ -34,7 +47,7 @@ def read_settings(path: Path) -> Settings:
         given = tomllib.loads(path.read_text("utf-8-sig"))
     except ValueError as error:
         raise InputError(f"{path} is not valid TOML in UTF-8: {error}") from None
-    crawl, own = vars(CrawlSettings()), {item.name: item.default for item in fields(Settings)[1:]}
+    crawl, own = vars(CrawlSettings()), {item.name: getattr(Settings(), item.name) for item in fields(Settings)[1:]}
     for name, value in given.items():
         if problem := _problem(name, value, crawl | own):
             raise InputError(f"{path}: {problem}")
@@ -57,6 +70,13 @@ def _problem(name: str, value: Any, defaults: dict[str, Any]) -> str | None:
         return f"`{name}` must be from {least} to {most:,}, not {value}"
     if name == "contact" and not (value.isascii() and value.isprintable()):
         return f"`{name}` goes into a header, so it must be one line of ASCII"
+    if name == "language" and value not in language_names():
+        known = ", ".join(f'"{code}" ({language})' for code, language in language_names().items())
+        return f"`language` must be one of {known}, not {value!r}"
+    if kind is list and not all(isinstance(entry, str) for entry in value):
+        return f'`{name}` must list text in quotes, as in ["first", "second"]'
+    if kind is list and len(value) > _MOST_ENTRIES:
+        return f"`{name}` may have {_MOST_ENTRIES:,} entries, not {len(value):,}"
     if kind is dict:
         from policytopics.corpus.site_names import is_ip_address
 

@@ -31,7 +31,9 @@ if TYPE_CHECKING:
     from policytopics.models.algorithms import Reiterable, Vector
     from policytopics.models.generations import Comparison
     from policytopics.operations.crawl import CrawlResult
+    from policytopics.operations.emerging import EmergingTheme
     from policytopics.operations.run import RunResult
+    from policytopics.operations.topic_detail import TopicDetail
 
 Place = str | os.PathLike[str]
 
@@ -188,8 +190,32 @@ class Workspace:
         with self._reading() as (folder, store):
             return listed_topics(folder, store, model)
 
+    def topic(self, topic: int, *, model: str = "nmf") -> TopicDetail:
+        """Describe one topic or subtopic: its subtopics, its categories, its share over time, and typical passages.
+
+        :param topic: Its id.
+        :param model: `nmf`, `lda` or `guided`. Only NMF's topics have subtopics.
+        """
+        from policytopics.operations.topic_detail import topic_detail
+
+        with self._reading() as (folder, store):
+            return topic_detail(folder, store, model, topic)
+
+    def emerging(self, *, since: str | None = None, generation: int | None = None) -> list[EmergingTheme]:
+        """Find the themes that many sites have taken up, the strongest first.
+
+        By default it looks at the last year of dated policies or, without dates, at what the last update learnt.
+
+        :param since: From this year, month or day on, such as `"2023"`.
+        :param generation: In what has been learnt after this generation.
+        """
+        from policytopics.operations.emerging import emerging
+
+        with self._reading() as (folder, store):
+            return emerging(folder, store, since, generation)
+
     def rename_topic(self, topic: int, name: str, *, model: str = "nmf") -> None:
-        """Give a topic a name that outlives updates and rebuilds.
+        """Give a topic or a subtopic a name, which it keeps for as long as it keeps its meaning.
 
         :param topic: Its id.
         :param name: Up to 200 characters.
@@ -253,16 +279,17 @@ class Workspace:
 
         return evaluate(Path(path))
 
-    def align(self, model: str = "nmf", *, top: int = 10) -> Alignment:
+    def align(self, model: str = "nmf", *, top: int = 10, subtopics: bool = False) -> Alignment:
         """Match the categories with the topics, as Liu et al. (2016) do.
 
         :param model: As for `topics`.
         :param top: How many of each one's terms are compared.
+        :param subtopics: Compare NMF's subtopics too, which the paper does not. They follow the topics in the result.
         """
         from policytopics.operations.categories import align
 
         with self._reading() as (folder, store):
-            return align(folder, store, model, _at_least_one(top, "top"))
+            return align(folder, store, model, _at_least_one(top, "top"), subtopics=subtopics)
 
     def analyze(self, source: Place | bytes, *, all_ambiguities: bool = False, allow_private: bool = False) -> Analysis:
         """Analyse one policy against this corpus or, if there are no models yet, the bundled reference.
@@ -333,8 +360,10 @@ class Workspace:
 
     def search(
         self,
-        query: str,
+        query: str = "",
         *,
+        topic: int | None = None,
+        model: str = "nmf",
         category: str | None = None,
         site: str | None = None,
         since: str | None = None,
@@ -344,6 +373,8 @@ class Workspace:
         """Find passages in all versions, the best match first.
 
         :param query: Words that must all occur, in any inflection. Words in double quotes must stand together.
+        :param topic: Only the passages that this topic or subtopic leads. Without a query, the most typical come first.
+        :param model: Whose topic that is: `nmf`, `lda` or `guided`.
         :param category: Only passages in the category with this name, or this part of a name.
         :param site: Only this site's passages.
         :param since: Only those that a site first showed from this year, month or day on.
@@ -353,7 +384,18 @@ class Workspace:
         from policytopics.operations.search import search_passages
 
         with self._reading() as (folder, store):
-            return search_passages(folder, store, query, category, site, since, until, _at_least_one(limit, "limit"))
+            return search_passages(
+                folder,
+                store,
+                query,
+                topic=topic,
+                model=model,
+                category=category,
+                site=site,
+                since=since,
+                until=until,
+                limit=_at_least_one(limit, "limit"),
+            )
 
     def export(self, table: str, output: Place | IO[str], *, format: str | None = None) -> int:
         """Write a table, and return its number of rows.

@@ -35,6 +35,8 @@ RESULTS = {
     "corpus.store.search": ["Match"],
     "corpus.store.sites": ["Site"],
     "models.generations.comparison": ["Comparison"],
+    "operations.emerging": ["EmergingTheme"],
+    "operations.topic_detail": ["TopicDetail"],
     "operations.run": ["RunResult"],
     "operations.status": ["Status"],
 }

@@ -42,7 +42,7 @@ class CategoryMapping:
 class Alignment:
     """The matrices have a row for each category and a column for each topic.
 
-    `unmatched_topics` are those that are linked to no category: what the scheme lacks.
+    `unmatched_topics` are those that are linked to no category, nor is any of their subtopics: what the scheme lacks.
     """
 
     model: str
@@ -101,7 +101,9 @@ def align_topics(
         )
         for row, category in enumerate(categories.categories)
     ]
-    unmatched = [topic.id for column, topic in enumerate(topics) if not linked[:, column].any()]
+    matched = [topic for column, topic in enumerate(topics) if linked[:, column].any()]
+    matched_ids = {id_ for topic in matched for id_ in (topic.id, topic.parent)}
+    unmatched = [topic.id for topic in topics if topic.id not in matched_ids and topic.parent is None]
     return Alignment(model, list(categories.categories), list(topics), jaccard, cosine, p_values, mappings, unmatched)
 
 

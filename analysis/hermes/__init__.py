@@ -6,6 +6,7 @@ Start at `Hermes`.
 from policytopics.analysis.hermes.ambiguities import Ambiguity, find_ambiguities
 from policytopics.analysis.hermes.analyzer import (
     CAVEAT,
+    ENGLISH_ONLY,
     SHORT_WORDS,
     Analysis,
     Hermes,
@@ -20,6 +21,7 @@ from policytopics.analysis.hermes.review import Review, Scores
 
 __all__ = [
     "CAVEAT",
+    "ENGLISH_ONLY",
     "QUANTILE_SAMPLE",
     "SHORT_WORDS",
     "Ambiguity",

@@ -17,7 +17,7 @@ from policytopics.analysis.hermes.neighbours import Neighbour
 from policytopics.analysis.hermes.percentiles import percentiles_of
 from policytopics.analysis.hermes.relations import Lexicon
 from policytopics.analysis.hermes.review import Review, review_documents
-from policytopics.analysis.themes import topic_shares, topic_weights
+from policytopics.analysis.themes import topic_shares
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text, is_policy
@@ -29,6 +29,7 @@ REFERENCE = Path(__file__).parent / "data" / "reference"
 MIN_WORDS = 20
 SHORT_WORDS = 150
 FIRST_AMBIGUITIES = 15
+ENGLISH_ONLY = "Categories, ambiguities, vagueness and reading grade were made for English, and are left out."
 CAVEAT = "Typical means common wording. It does not mean good, fair or lawful."
 
 
@@ -69,15 +70,18 @@ class Analysis:
     unusual: list[Passage] = field(default_factory=list)
 
 
-def refusal(document: Document) -> str | None:
-    """Why a document cannot be analysed, if it cannot."""
+def refusal(document: Document, language: Language) -> str | None:
+    """Why a document cannot be analysed against a corpus in this language, if it cannot."""
+    name = language.name
     if not document.segments:
         return "The text is empty."
-    if document.language not in (ENGLISH.code, UNKNOWN):
-        return f"The text is not English (it looks like '{document.language}'), and only English can be analysed."
+    if document.language not in (language.code, UNKNOWN):
+        return f"The text is not {name} (it looks like '{document.language}'), and only {name} can be analysed here."
     if document.words < MIN_WORDS and len(document.text) < 10 * MIN_WORDS:
         return f"The text is too short to analyse: {document.words} words, where it takes {MIN_WORDS}."
-    return None if document.language == ENGLISH.code else "The text is not English, and only English can be analysed."
+    if document.language == UNKNOWN:
+        return f"The text is not {name}, and only {name} can be analysed here."
+    return None
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,7 @@ class Hermes:
         models, generation = self.generation.models, None if self.is_reference else self.generation.id
         verdict = is_policy(document) if verdict is None else verdict
         facts = (document.text, document.words, document.language, verdict, generation)
-        if reason := refusal(document):
+        if reason := refusal(document, self.language):
             return Analysis(*facts, [reason])
         batch = AnnotatedDocuments.of(self.categories, self.language, [document])
         [review] = self.review(batch)
@@ -141,7 +145,7 @@ class Hermes:
     def infer_shares(self, batch: AnnotatedDocuments) -> list[dict[int, float]]:
         """The share of each NMF topic, by its id, in documents for which none is stored."""
         models, ids = self.generation.models, [topic.id for topic in self.generation.summary.topics["nmf"]]
-        weights = topic_weights(models, "nmf", models.terms.count(batch.terms))
+        weights = models.topic_weights("nmf", models.terms.count(batch.terms))
         shares = topic_shares(weights[batch.prose], batch.owners[batch.prose], len(batch))
         return [dict(zip(ids, row, strict=True)) for row in shares.tolist()]
 
@@ -156,7 +160,9 @@ class Hermes:
 
     def _warnings(self, document: Document, verdict: bool | None, typical: float) -> list[str]:
         warnings = []
-        if not verdict:
+        if not self.language.is_english:
+            warnings.append(ENGLISH_ONLY)
+        if verdict is False:
             warnings.append("This does not look like a privacy policy. It is scored as if it were one.")
         if document.words < SHORT_WORDS:
             warnings.append(f"The text is short ({document.words} words), so its scores are rough.")

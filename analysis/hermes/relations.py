@@ -1,7 +1,6 @@
 """Latent relations between words (Stamey and Rossi 2009): cosines of the rows of U·S, on segments."""
 
 import difflib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,10 +9,8 @@ import numpy as np
 from policytopics.analysis.hermes.ambiguity_rules import listed_rules, seed_words
 from policytopics.analysis.measures import bundled_vagueness
 from policytopics.corpus.arrays import Floats
-from policytopics.corpus.document import Segment
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.language import Language
-from policytopics.corpus.lemmas import END_OF_SENTENCE
 from policytopics.models.generations import FittedModels
 from policytopics.models.terms import Matrix, unit
 
@@ -58,14 +55,10 @@ class Lexicon:
         having = self.models.word_sums.having
         return (having >= min(2, having.max()) + self.models.segment_sums.texts / 4000).astype(np.float32)
 
-    def _lemmas(self, words: Sequence[str]) -> list[str]:
-        lemmatized = self.language.topic_lemmas([Segment("", word) for word in words]).bodies()
-        return [" ".join(part for part in parts if part != END_OF_SENTENCE) for parts in lemmatized]
-
     def lemma(self, word: str) -> str:
         columns = self.models.terms.words.columns
-        [lemma] = self._lemmas([word.strip()])
-        for spelling in (word.strip().lower(), lemma):
+        [lemma] = self.language.phrase_lemmas([word.strip()])
+        for spelling in (word.strip().lower(), lemma.replace(" ", "_")):
             if spelling in columns:
                 return spelling
         close = difflib.get_close_matches(lemma, columns, 3)
@@ -114,7 +107,7 @@ class Lexicon:
         seeds, listed, model = list(seed_words()), listed_rules().by_word, bundled_vagueness()
         found: dict[str, str] = {}
         words, shares = self.models.terms.words, self.models.word_sums.having / self.models.segment_sums.texts
-        for seed, lemma in zip(seeds, self._lemmas(seeds), strict=True):
+        for seed, lemma in zip(seeds, self.language.phrase_lemmas(seeds), strict=True):
             for word, similarity in self.nearest(lemma, 25) if lemma in words.columns else ():
                 new = word not in seeds and word not in listed and shares[words.columns[word]] <= _DISCOVERY_SHARE
                 if new and similarity >= _DISCOVERY_SIMILARITY and model.marks_per_use(word) >= _DISCOVERY_MARKS:

@@ -30,28 +30,34 @@ class Review:
 
 
 def review_documents(models: FittedModels, discovered: Mapping[str, str], batch: AnnotatedDocuments) -> list[Review]:
+    """In a language other than English, a review has no ambiguities and no categories."""
+    typical, familiar = typicality.segment_scores(models, batch.terms)
+    unusual = _unusual(batch, familiar)
+    if not batch.language.is_english:
+        return [Review(scores, [], [], own) for scores, own in zip(_scores(batch, typical, None), unusual, strict=True)]
     ambiguities = find_ambiguities(discovered, batch)
     listed_counts = [sum(not one.discovered for one in found) for found in ambiguities]
-    typical, familiar = typicality.segment_scores(models, batch.terms)
-    columns = (_scores(batch, typical, listed_counts), ambiguities, category_evidence(batch), _unusual(batch, familiar))
+    columns = (_scores(batch, typical, listed_counts), ambiguities, category_evidence(batch), unusual)
     return [Review(*row) for row in zip(*columns, strict=True)]
 
 
 def score_documents(models: FittedModels, batch: AnnotatedDocuments) -> list[Scores]:
     """Only the scores, which is all that the corpus's quantiles need."""
     find = listed_rules().find
-    counts = [sum(len(find(segment.text)) for segment in document.segments) for document in batch.documents]
+    counts = (sum(len(find(segment.text)) for segment in document.segments) for document in batch.documents)
     typical, _ = typicality.segment_scores(models, batch.terms)
-    return _scores(batch, typical, counts)
+    return _scores(batch, typical, list(counts) if batch.language.is_english else None)
 
 
-def _scores(batch: AnnotatedDocuments, by_segment: Floats, ambiguity_counts: Sequence[int]) -> list[Scores]:
+def _scores(batch: AnnotatedDocuments, by_segment: Floats, ambiguity_counts: Sequence[int] | None) -> list[Scores]:
     typical = typicality.policy_typicality(by_segment, batch.owners, batch.prose_words, len(batch))
     prose_words = np.bincount(batch.owners, batch.prose_words)
     return [
         {
             "typicality": float(typical[index]),
-            "ambiguity_rate": round(1000 * ambiguity_counts[index] / max(1, float(prose_words[index])), 1),
+            "ambiguity_rate": round(1000 * ambiguity_counts[index] / max(1, float(prose_words[index])), 1)
+            if ambiguity_counts
+            else None,
             "words": document.words,
             **batch.measures(index)._asdict(),
         }

@@ -5,12 +5,20 @@ Start at `changes`, which ranks the `diffs` between versions, or at `trends`.
 
 from policytopics.analysis.history.changes import Change, find_changes, rank_changes
 from policytopics.analysis.history.diffs import Diffs
-from policytopics.analysis.history.families import Family, FamilySignatures, find_families
-from policytopics.analysis.history.panel import MONTHS, Panel
-from policytopics.analysis.history.trends import Point, Series, Trends, moving_phrases, standing_series, trend_points
+from policytopics.analysis.history.families import Family, FamilySignatures, family_numbers, find_families
+from policytopics.analysis.history.panel import Panel
+from policytopics.analysis.history.phrase_trends import documents_with_lemmas
+from policytopics.analysis.history.trends import (
+    Point,
+    Series,
+    Trends,
+    moving_phrases,
+    share_by_period,
+    standing_series,
+    trend_points,
+)
 
 __all__ = [
-    "MONTHS",
     "Change",
     "Diffs",
     "Family",
@@ -19,10 +27,13 @@ __all__ = [
     "Point",
     "Series",
     "Trends",
+    "documents_with_lemmas",
+    "family_numbers",
     "find_changes",
     "find_families",
     "moving_phrases",
     "rank_changes",
+    "share_by_period",
     "standing_series",
     "trend_points",
 ]

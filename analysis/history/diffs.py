@@ -13,11 +13,11 @@ from policytopics.analysis.history.sentences import ComparableText
 from policytopics.analysis.history.steps import Step, version_steps
 from policytopics.analysis.measures import MeasureSums
 from policytopics.corpus.document import Document, digest
-from policytopics.corpus.language import ENGLISH, Language, defined_codes
+from policytopics.corpus.language import ENGLISH, Language
 from policytopics.corpus.runtime import Workers, batched
 from policytopics.corpus.stages import Stage
 from policytopics.corpus.store import Store, documents, results
-from policytopics.corpus.wordlists import wordlist
+from policytopics.corpus.wordlists import language_names, wordlist
 
 # Raise this when the code changes any comparison, so that stored ones are made again.
 _VERSION = 2
@@ -82,9 +82,9 @@ class Diffs(Stage):
     @property
     def version(self) -> str:
         lists = wordlist("analysis.history", "changes"), wordlist("analysis.categories", "importance")
-        languages = {code: Language(code).version for code in defined_codes()}
+        languages = {code: Language(code).version for code in language_names()}
         checksum = digest(repr((lists, languages)).encode()).hex()[:12]
-        return f"{_VERSION}-{checksum}-{CategoryScores(self.categories).version}-{MeasureSums().version}"
+        return f"{_VERSION}-{checksum}-{CategoryScores(self.categories).version}-{MeasureSums(ENGLISH).version}"
 
     def missing(self, store: Store) -> Sequence[int]:
         finished = results.finished(store, self.name)

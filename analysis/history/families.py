@@ -61,14 +61,15 @@ def _hashes(word_ids: Ints) -> Ints:
     return high_bits
 
 
-def find_families(store: Store, language: Language) -> list[Family]:
-    """The largest first. A policy joins the leader that it most resembles, so likeness cannot drift."""
-    shown = eligible.sites_by_document(store)
-    signatures = FamilySignatures(language).results(store, list(shown))
+def family_numbers(store: Store, language: Language, document_ids: Sequence[int]) -> list[int]:
+    """A number for each document, which near-copies share.
+
+    A document joins the leader that it most resembles, so likeness cannot drift.
+    """
     buckets: defaultdict[tuple[int, bytes], list[int]] = defaultdict(list)
     leaders: list[Ints] = []
-    members: list[list[str]] = []
-    for sites, packed in zip(shown.values(), signatures, strict=True):
+    numbers = []
+    for packed in FamilySignatures(language).results(store, document_ids):
         signature = np.frombuffer(packed, _HASH)
         # Only a leader that agrees on a whole band is looked at.
         bands = [(number, band.tobytes()) for number, band in enumerate(signature.reshape(_BANDS, _ROWS))]
@@ -76,11 +77,21 @@ def find_families(store: Store, language: Language) -> list[Family]:
         if near:
             likeness = (np.array([leaders[leader] for leader in near]) == signature).mean(axis=1)
             if likeness.max() >= SIMILARITY:
-                members[near[likeness.argmax()]] += sites
+                numbers.append(near[likeness.argmax()])
                 continue
         for band in bands:
             if len(buckets[band]) < _LEADERS_PER_BUCKET:
                 buckets[band].append(len(leaders))
+        numbers.append(len(leaders))
         leaders.append(signature)
-        members.append(list(sites))
-    return sorted((Family(len(names), names) for names in members if len(names) > 1), key=lambda family: -family.size)
+    return numbers
+
+
+def find_families(store: Store, language: Language) -> list[Family]:
+    """The families of the current policies, the largest first."""
+    shown = eligible.sites_by_document(store)
+    members: defaultdict[int, list[str]] = defaultdict(list)
+    for sites, number in zip(shown.values(), family_numbers(store, language, list(shown)), strict=True):
+        members[number] += sites
+    families = (Family(len(names), names) for names in members.values() if len(names) > 1)
+    return sorted(families, key=lambda family: -family.size)

@@ -13,7 +13,7 @@ MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 @dataclass(frozen=True)
 class Panel:
-    """A site counts from its first dated English policy on, by the version in force at the end of each period."""
+    """A site counts from its first dated eligible policy on, by the version in force at the end of each period."""
 
     by: str
     periods: range
@@ -37,6 +37,12 @@ class Panel:
         return cls(
             by, range(max(first, period(since or "0000-01")), min(last, period(until or "9999-12")) + 1), histories
         )
+
+    @classmethod
+    def finest(cls, store: Store, most_periods: int) -> Self:
+        """By the shortest period of which there are no more than this many, or else by year."""
+        panels = (cls.of(store, by) for by in MONTHS)
+        return next(panel for panel in panels if len(panel.periods) <= most_periods or panel.by == "year")
 
     def name(self, period: int) -> str:
         year, month = divmod(period * MONTHS[self.by], 12)

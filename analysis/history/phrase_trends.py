@@ -5,26 +5,29 @@ Each site's policy at the end is compared with its own at the start, so a changi
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
+from policytopics.analysis.themes import spelling_of
 from policytopics.corpus.arrays import Flags, Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.runtime import batched
-from policytopics.corpus.store import Store, lemmas
+from policytopics.corpus.store import Store, documents, lemmas
+from policytopics.corpus.streams import SEGMENTS_PER_CHUNK
 
 COUNT = 25
 _MAX_SITES = 1000
 _MIN_MOVES = 3
 _CANDIDATES = 600
+_SPELLING_DOCUMENTS, _SPELLING_SEGMENTS = 8, 20
 # Three lemma ids make one key. Later ids belong to words that two million others came before.
 _BITS = 21
 
 
 @dataclass(frozen=True)
 class PhraseTrend:
-    """The shares are of the `sites` that count in both periods. `phrase` is in lemmas."""
+    """The shares are of the `sites` that count in both periods. `phrase` is `written` in lower case."""
 
     phrase: str
     start: str
@@ -32,6 +35,7 @@ class PhraseTrend:
     sites: int
     share_before: float
     share_after: float
+    written: str
 
 
 def _phrases(store: Store, language: Language, document_ids: Sequence[int]) -> Iterator[Ints]:
@@ -81,10 +85,12 @@ def rising_and_fading(
         had, have = np.array([has[old] for old, _ in pairs]), np.array([has[new] for _, new in pairs])
         shares_before, shares_after = had.mean(axis=0).tolist(), have.mean(axis=0).tolist()
         names = [_name(store, key) for key in best.tolist()]
-        return [
-            PhraseTrend(names[i], start, end, len(pairs), round(shares_before[i], 4), round(shares_after[i], 4))
-            for i in _distinct(language, names, had != have)
-        ]
+        trends = []
+        for i in _distinct(language, names, had != have):
+            written = _written(store, language, names[i], [id_ for id_, found in has.items() if found[i]])
+            shares = round(shares_before[i], 4), round(shares_after[i], 4)
+            trends.append(PhraseTrend(written.lower(), start, end, len(pairs), *shares, written))
+        return trends
 
     return strongest(1), strongest(-1)
 
@@ -92,6 +98,26 @@ def rising_and_fading(
 def _name(store: Store, key: int) -> str:
     ids = [(key >> shift) % 2**_BITS for shift in (2 * _BITS, _BITS, 0)]
     return " ".join(lemmas.words_of(store, np.array([id_ for id_ in ids if id_])))
+
+
+def _written(store: Store, language: Language, name: str, document_ids: Sequence[int]) -> str:
+    """The lemmas as some of these documents write them."""
+    some = document_ids[:: len(document_ids) // _SPELLING_DOCUMENTS + 1]
+    segment_ids = _segments_with(store, name.split(), lemmas.contents(store, some).segment_ids)
+    return spelling_of(language, name, documents.segments(store, segment_ids[:_SPELLING_SEGMENTS]))
+
+
+def _segments_with(store: Store, run: Sequence[str], segment_ids: Ints) -> Ints:
+    segments = lemmas.of_segments(store, segment_ids.tolist())
+    return segment_ids[np.unique(segments.rows[segments.starts_of(run)])]
+
+
+def documents_with_lemmas(store: Store, language: Language, phrase: str) -> set[int]:
+    """The documents whose prose has the phrase in any inflection."""
+    [run] = language.phrase_lemmas([phrase])
+    chunks = batched(lemmas.prose_segments(store), SEGMENTS_PER_CHUNK) if run else ()
+    found = (_segments_with(store, run.split(), np.array(ids)) for ids in chunks)
+    return documents.containing(store, chain.from_iterable(found))
 
 
 def _distinct(language: Language, names: Sequence[str], moved: Flags) -> list[int]:

@@ -1,7 +1,7 @@
 """Shares and means by period, each with its denominator."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -58,6 +58,12 @@ def trend_points(panel: Panel, series: Sequence[Series], groups: Mapping[str, st
                     yield Point(
                         one.kind, one.name, panel.name(period), group, len(values), count, round(fmean(values), 4)
                     )
+
+
+def share_by_period(panel: Panel, kind: str, name: str, having: Set[int]) -> list[Point]:
+    """The share of the sites whose policy in force is one of the documents `having` something."""
+    values = {document: document in having for _, shown in panel.histories.values() for document in shown}
+    return list(trend_points(panel, [Series(kind, name, values)], None))
 
 
 def standing_series(

@@ -13,7 +13,7 @@ from policytopics.analysis.measures.syllables import words_and_syllables
 from policytopics.analysis.measures.vagueness_model import bundled_vagueness
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.document import Segment
-from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas
 from policytopics.corpus.stages import DocumentStage, SegmentStage, packed_rows, unpacked_rows
 from policytopics.corpus.store import Store, documents, labels, lemmas
@@ -28,8 +28,12 @@ class Measures(NamedTuple):
     vagueness: float | None
 
 
-def segment_sums(segments: Sequence[Segment], lemmatized: Lemmas) -> Floats:
-    """A row of `SUMS` for each segment."""
+def segment_sums(language: Language, segments: Sequence[Segment], lemmatized: Lemmas) -> Floats:
+    """A row of `SUMS` for each segment. In a language other than English there are only words, and so no measures."""
+    if not language.is_english:
+        sums = np.zeros((len(segments), len(SUMS)), np.float32)
+        sums[:, 0] = [len(segment.text.split()) for segment in segments]
+        return sums
     words, syllables = words_and_syllables([segment.text for segment in segments])
     sentences, owners = lemmatized.sentences()
     sentence_counts = np.bincount(owners, minlength=len(segments))
@@ -48,19 +52,21 @@ def measures_of(sums: Floats) -> Measures:
 
 @dataclass(frozen=True)
 class MeasureSums(SegmentStage):
+    language: Language
+
     name = "measure_sums"
     activity = "Measuring segments"
     chunk_size = 8000
 
     @property
     def version(self) -> str:
-        return f"{bundled_vagueness().version}-{ENGLISH.version}"
+        return f"{bundled_vagueness().version}-{self.language.version}"
 
     def read(self, store: Store, ids: Sequence[int]) -> tuple[list[Segment], Lemmas]:
         return documents.segments(store, ids), lemmas.of_segments(store, ids)
 
     def compute(self, chunk: tuple[list[Segment], Lemmas]) -> list[bytes]:
-        return packed_rows(segment_sums(*chunk))
+        return packed_rows(segment_sums(self.language, *chunk))
 
     def matrix(self, store: Store, segment_ids: Ints) -> Floats:
         """As `segment_sums` gives them."""
@@ -69,6 +75,8 @@ class MeasureSums(SegmentStage):
 
 @dataclass(frozen=True)
 class DocumentMeasures(DocumentStage):
+    language: Language
+
     name = "measures"
     activity = "Measuring documents"
     chunk_size = 2000
@@ -76,12 +84,12 @@ class DocumentMeasures(DocumentStage):
 
     @property
     def version(self) -> str:
-        return MeasureSums().version
+        return MeasureSums(self.language).version
 
     def read(self, store: Store, ids: Sequence[int]) -> list[Floats]:
         prose = lemmas.contents(store, ids).only_prose()
         starts = np.searchsorted(prose.owners, np.arange(1, len(ids)))
-        return np.split(MeasureSums().matrix(store, prose.segment_ids), starts)
+        return np.split(MeasureSums(self.language).matrix(store, prose.segment_ids), starts)
 
     def compute(self, chunk: list[Floats]) -> list[Measures]:
         return [measures_of(sums) for sums in chunk]

@@ -1,6 +1,31 @@
-"""What the topics say about documents and passages. Start at `shares`."""
+"""What the topics say about documents and passages, and the themes that are new.
 
-from policytopics.analysis.themes.examples import topic_examples
-from policytopics.analysis.themes.shares import SHARE_MODELS, TopicShares, topic_shares, topic_weights
+Start at `shares` for a document's topics, at `leading` for a topic's passages, and at `emerging` for new themes.
+"""
 
-__all__ = ["SHARE_MODELS", "TopicShares", "topic_examples", "topic_shares", "topic_weights"]
+from policytopics.analysis.themes.adoption import Adoption, theme_passages
+from policytopics.analysis.themes.balance import balanced
+from policytopics.analysis.themes.emerging import Theme, find_themes
+from policytopics.analysis.themes.leading import LeadingTopics
+from policytopics.analysis.themes.passages import quotations
+from policytopics.analysis.themes.shares import SHARE_MODELS, TopicShares, topic_shares
+from policytopics.analysis.themes.spelling import spelling_of
+from policytopics.analysis.themes.topic_names import named_topics
+from policytopics.analysis.themes.windows import Window, default_start
+
+__all__ = [
+    "SHARE_MODELS",
+    "Adoption",
+    "LeadingTopics",
+    "Theme",
+    "TopicShares",
+    "Window",
+    "balanced",
+    "default_start",
+    "find_themes",
+    "named_topics",
+    "quotations",
+    "spelling_of",
+    "theme_passages",
+    "topic_shares",
+]

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from policytopics.analysis.themes.leading import LEADING_WEIGHT
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas
@@ -15,14 +16,11 @@ from policytopics.corpus.runtime import batched
 from policytopics.corpus.stages import DocumentStage, stored_topic_lemmas
 from policytopics.corpus.store import Store, admissions, lemmas
 from policytopics.models.generations import FittedModels, Generation
-from policytopics.models.terms import Matrix
 
 # Raise this when the results below change, so that stored ones are made again.
 _VERSION = 1
 # The models whose topics are parts of a text. LSI's directions are contrasts, and have no shares.
 SHARE_MODELS = ("nmf", "lda", "guided")
-# A topic leads a segment if it is the heaviest there, with at least this weight.
-_LEADING_WEIGHT = 0.2
 
 
 @dataclass(frozen=True)
@@ -35,11 +33,6 @@ class DocumentTopics:
     generation: int
     shares: dict[str, dict[int, float]]
     leading: list[int]
-
-
-def topic_weights(models: FittedModels, model: str, counts: Matrix) -> Floats:
-    """From the segments' counts over the terms, a row of weights for each segment and a column for each topic."""
-    return models.model(model).transform(models.weighted(model, counts))
 
 
 def topic_shares(weights: Floats, owners: Ints, documents: int) -> Floats:
@@ -92,9 +85,9 @@ class TopicShares(DocumentStage):
 
     def compute(self, chunk: _Chunk) -> list[str]:
         counts = self.models.terms.count(self.language.terms(chunk.distinct))
-        weights = {model: topic_weights(self.models, model, counts)[chunk.rows] for model in SHARE_MODELS}
+        weights = {model: self.models.topic_weights(model, counts)[chunk.rows] for model in SHARE_MODELS}
         shares = {model: topic_shares(weights[model], chunk.owners, chunk.documents).round(5) for model in weights}
-        is_led = weights["nmf"].max(axis=1) >= _LEADING_WEIGHT
+        is_led = weights["nmf"].max(axis=1) >= LEADING_WEIGHT
         leads = np.zeros(shares["nmf"].shape, dtype=bool)
         leads[chunk.owners[is_led], weights["nmf"].argmax(axis=1)[is_led]] = True
         found = []

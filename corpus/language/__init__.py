@@ -5,6 +5,5 @@ Start at `Language`. Each file in `data` defines one, and `pipeline` builds its 
 
 from policytopics.corpus.language.detection import UNKNOWN, detect_language
 from policytopics.corpus.language.language import ENGLISH, Language, language_for
-from policytopics.corpus.language.rules import defined_codes
 
-__all__ = ["ENGLISH", "UNKNOWN", "Language", "defined_codes", "detect_language", "language_for"]
+__all__ = ["ENGLISH", "UNKNOWN", "Language", "detect_language", "language_for"]

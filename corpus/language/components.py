@@ -143,4 +143,6 @@ def lookup_table(code: str) -> Table:
     lemmas = {form: lemma if isinstance(lemma, str) else lemma[0] for form, lemma in stock.items()}
     if rules_of(code).capitalised_nouns:
         lemmas = {form.lower(): lemma for form, lemma in lemmas.items()} | lemmas
+    if rules_of(code).lemmas_stay:
+        lemmas |= {lemma.lower(): lemma for lemma in lemmas.values()}
     return Table("lemma_lookup", lemmas)

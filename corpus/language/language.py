@@ -1,8 +1,9 @@
 """`Language`: all that the rest of the product asks of a language."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -10,11 +11,12 @@ import numpy as np
 from policytopics.corpus import limits
 from policytopics.corpus.arrays import Flags, owners_of
 from policytopics.corpus.document import Segment
-from policytopics.corpus.errors import PolicyTopicsError
+from policytopics.corpus.errors import InputError, PolicyTopicsError
 from policytopics.corpus.language.cache import HEADING_BREAK, piece_cache
-from policytopics.corpus.language.rules import LanguageRules, defined_codes, rules_of
+from policytopics.corpus.language.rules import LanguageRules, rules_of
 from policytopics.corpus.language.templates import is_prose, template_hashes
 from policytopics.corpus.lemmas import END_OF_HEADING, END_OF_SENTENCE, GAP, Lemmas, LemmatizedSegments
+from policytopics.corpus.wordlists import language_names, wordlist
 
 # The pipeline is asked only about the pieces that end like this.
 _MAY_END_SENTENCE = re.compile(
@@ -35,11 +37,36 @@ class Language:
     `pipeline` names an installed spaCy pipeline, or its folder. It gives the topic models' lemmas, and nothing else:
     the bundled classifiers learnt from the language's own lemmas, and go on reading those. `pinned` is the
     `topic_version` that some models were fitted with, which the named pipeline must still have to read text for them.
+
+    `own_stop_words` and `own_phrases` are the user's, each as lemmas with spaces between them.
     """
 
     code: str
     pipeline: str = ""
     pinned: str = ""
+    own_stop_words: tuple[str, ...] = ()
+    own_phrases: tuple[str, ...] = ()
+
+    def with_lists(self, stop_words: Sequence[str], phrases: Sequence[str]) -> "Language":
+        """The language with a user's lists, whose entries may be in any inflection."""
+        return replace(self, own_stop_words=self._listed(stop_words), own_phrases=self._listed(phrases))
+
+    def _listed(self, entries: Sequence[str]) -> tuple[str, ...]:
+        lemmas = self.phrase_lemmas(entries) if entries else []
+        for entry, found in zip(entries, lemmas, strict=True):
+            if not found or "<" in found:
+                raise InputError(f"{entry!r} in policytopics.toml must be words, without addresses or long numbers")
+        return tuple(sorted(set(lemmas)))
+
+    @property
+    def name(self) -> str:
+        """In English."""
+        return language_names()[self.code]
+
+    @property
+    def is_english(self) -> bool:
+        """The bundled classifiers and word lists were made for English, and abstain on any other language."""
+        return self.code == "en"
 
     @property
     def rules(self) -> LanguageRules:
@@ -47,8 +74,14 @@ class Language:
 
     @property
     def version(self) -> str:
-        """Changes whenever the language's own lemmas do."""
-        return str(self.rules.version)
+        """Changes when the language's own lemmas do so much that models must be fitted again."""
+        number = wordlist("corpus.language", self.code)["version"]
+        return str(number) if self.is_english else f"{self.code}{number}"
+
+    @property
+    def revision(self) -> int:
+        """Changes when a few words' lemmas do, which calls for no new models."""
+        return int(wordlist("corpus.language", self.code).get("revision", 0))
 
     @property
     def topic_version(self) -> str:
@@ -113,10 +146,24 @@ class Language:
         texts = ([*heading, END_OF_HEADING, *body] for heading, body in zip(headings, bodies, strict=True))
         return self._finished(Lemmas.of(texts))
 
+    def phrase_lemmas(self, phrases: Sequence[str]) -> list[str]:
+        """The topic lemmas of each word or phrase, with spaces between them."""
+        lemmatized = self.topic_lemmas([Segment("", phrase) for phrase in phrases]).bodies()
+        return [" ".join(text) for text in lemmatized.keep(~lemmatized.where(END_OF_SENTENCE))]
+
+    @cached_property
+    def joined_phrases(self) -> dict[str, str]:
+        """The user's entries of several words, each with the one word that it becomes, as in gensim's `Phrases`."""
+        return {entry: entry.replace(" ", "_") for entry in (*self.own_phrases, *self.own_stop_words) if " " in entry}
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        return self.rules.stop_words | {entry.replace(" ", "_") for entry in self.own_stop_words}
+
     def can_be_term(self, lemma: str) -> bool:
         """A term of a topic is no stop word, mark or single character, and seldom a number."""
-        is_word = len(lemma) > 1 and lemma[0].isalpha()
-        return (is_word and lemma not in self.rules.stop_words) or lemma in self.rules.numeric_terms
+        is_word = len(lemma) > 1 and (lemma[0].isalpha() or "_" in lemma)
+        return (is_word or lemma in self.rules.numeric_terms) and lemma not in self.stop_words
 
     def terms(self, lemmas: Lemmas) -> Lemmas:
         """What the topic models read of some segments: no stop words, and a `GAP` for anything else that is no term.
@@ -124,12 +171,14 @@ class Language:
         Headings are left out, since one that stands over ten segments would count ten times.
         """
         bodies = lemmas.bodies()
-        kept = bodies.keep(~bodies.flags(self.rules.stop_words.__contains__))
+        if self.joined_phrases:
+            bodies = bodies.merged(self.joined_phrases)
+        kept = bodies.keep(~bodies.flags(self.stop_words.__contains__))
         words = [word if self.can_be_term(word) else GAP for word in kept.words]
         return Lemmas(words, kept.tokens, kept.offsets)
 
     def _finished(self, lemmas: Lemmas) -> Lemmas:
-        joined = _with_compounds(lemmas, self.rules.compounds)
+        joined = lemmas.merged(self.rules.compounds)
         return joined.keep(~_empty_sentences(joined)).compacted()
 
 
@@ -138,27 +187,12 @@ ENGLISH = Language("en")
 
 def language_for(code: str) -> Language:
     """The language with this code. For one that is not defined, English serves to split sentences."""
-    return Language(code) if code in defined_codes() else ENGLISH
+    return Language(code) if code in language_names() else ENGLISH
 
 
 def _piece_before(text: str, end: int) -> str:
     start = max(0, end - limits.TOKEN_CHARACTERS - 1)
     return text[start:end].split()[-1]
-
-
-def _with_compounds(lemmas: Lemmas, compounds: Mapping[str, str]) -> Lemmas:
-    """Join each two lemmas that are one word, such as "opt out"."""
-    words = list(dict.fromkeys([*lemmas.words, *compounds.values()]))
-    number = {word: index for index, word in enumerate(words)}
-    tokens = lemmas.tokens.copy()
-    kept = np.ones(len(tokens), dtype=bool)
-    for pair, whole in compounds.items():
-        first, second = (number.get(word, -1) for word in pair.split())
-        starts = np.flatnonzero(tokens[:-1] == first)
-        starts = starts[tokens[starts + 1] == second]
-        tokens[starts] = number[whole]
-        kept[starts + 1] = False
-    return Lemmas(words, tokens, lemmas.offsets).keep(kept)
 
 
 def _empty_sentences(lemmas: Lemmas) -> Flags:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 from policytopics.corpus.wordlists import wordlist
 
@@ -12,35 +11,36 @@ from policytopics.corpus.wordlists import wordlist
 class LanguageRules:
     """`data/en.toml` explains each field."""
 
-    version: int
-    revision: int
     function_words: frozenset[str]
     stop_words: frozenset[str]
     numeric_terms: frozenset[str]
     abbreviations: frozenset[str]
+    before_verbs: frozenset[str]
     capitalised_nouns: bool
+    lemmas_stay: bool
     lemmas: Mapping[str, str]
     compounds: Mapping[str, str]
 
 
 @cache
-def defined_codes() -> list[str]:
-    """The ISO 639-1 code of each language that has a file."""
-    names = (file.name for file in (files(__package__) / "data").iterdir())
-    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
-
-
-@cache
 def rules_of(code: str) -> LanguageRules:
     data = wordlist("corpus.language", code)
+    stock = _stock_stop_words(code) - set(data["not_stop_words"].split()) if "not_stop_words" in data else set()
     return LanguageRules(
-        version=data["version"],
-        revision=data.get("revision", 0),
         function_words=frozenset(data["function_words"].split()),
-        stop_words=frozenset(data["stop_words"].split()),
+        stop_words=frozenset([*stock, *data["stop_words"].split()]),
         numeric_terms=frozenset(data.get("numeric_terms", "").split()),
         abbreviations=frozenset(data.get("abbreviations", "").split()),
+        before_verbs=frozenset(data.get("before_verbs", "").split()),
         capitalised_nouns=data.get("capitalised_nouns", False),
-        lemmas=data.get("lemmas", {}),
+        lemmas_stay=data.get("lemmas_stay", False),
+        # spaCy lists forms and not lemmas, and its table would take the Spanish "para" for a form of "parar".
+        lemmas={word: word for word in stock} | data.get("lemmas", {}),
         compounds=data.get("compounds", {}),
     )
+
+
+def _stock_stop_words(code: str) -> set[str]:
+    from spacy.util import get_lang_class
+
+    return set(get_lang_class(code).Defaults.stop_words)

@@ -25,7 +25,7 @@ class SegmentLemmas(SegmentStage):
 
     @property
     def version(self) -> str:
-        return f"{self.language.version}.{self.language.rules.revision}"
+        return f"{self.language.version}.{self.language.revision}"
 
     def compute(self, chunk: list[Segment]) -> LemmatizedSegments:
         return self.language.lemmatize_segments(chunk)
@@ -82,7 +82,7 @@ class DocumentWordCounts(DocumentStage):
 
     @property
     def version(self) -> str:
-        return f"{self.language.topic_version}.{self.language.rules.revision}"
+        return f"{self.language.topic_version}.{self.language.revision}"
 
     def read(self, store: Store, ids: Sequence[int]) -> tuple[Lemmas, Ints, int]:
         return *stored_prose(store, self.language, ids), len(ids)

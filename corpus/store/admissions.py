@@ -2,12 +2,12 @@
 
 import json
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from policytopics.corpus.store import eligible
 from policytopics.corpus.store.connection import Store, id_list
-from policytopics.corpus.store.eligible import ELIGIBLE, HAS_PROSE
+from policytopics.corpus.store.eligible import ELIGIBLE, HAS_PROSE, IN_LANGUAGE
 
 
 @dataclass(frozen=True)
@@ -89,5 +89,25 @@ def sample(store: Store, size: int) -> list[int]:
     return sorted(store.column("select segment_id from templates order by template limit ?", [size]))
 
 
+def origins(store: Store, segment_ids: Iterable[int]) -> Iterator[tuple[int, int]]:
+    """For each of these prose segments, the site that first brought its template, and the template."""
+    return store.execute(
+        """select a.site_id, t.template from json_each(?) j cross join segment_lemmas l on l.segment_id = j.value
+        cross join templates t on t.template = l.template cross join admissions a on a.position = t.position""",
+        [id_list(segment_ids)],
+    )
+
+
+def template_counts(store: Store, position: int) -> dict[int, int]:
+    """How many templates each site has brought, up to this position."""
+    rows = store.execute(
+        """select a.site_id, count(*) from templates t cross join admissions a using (position)
+        where t.position <= ? group by 1""",
+        [position],
+    )
+    return dict(rows)
+
+
 def site_count(store: Store) -> int:
-    return int(store.value("select count(distinct site_id) from admissions"))
+    sql = f"select count(distinct site_id) from admissions join documents d on d.id = document_id where {IN_LANGUAGE}"
+    return int(store.value(sql))

@@ -58,6 +58,12 @@ def segments(store: Store, ids: Iterable[int]) -> list[Segment]:
     return [Segment(*row) for row in rows]
 
 
+def containing(store: Store, segment_ids: Iterable[int]) -> set[int]:
+    """The documents that have any of these segments."""
+    sql = "select document_id from json_each(?) j cross join document_segments p on p.segment_id = j.value"
+    return set(store.column(sql, [id_list(segment_ids)]))
+
+
 def verdict(store: Store, document_id: int) -> bool | None:
     """Whether the document is a policy: the user's word, or else the classifier's."""
     found = store.value("select coalesce(overruled, is_policy) from documents where id = ?", [document_id])

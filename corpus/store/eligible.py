@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from policytopics.corpus.store.connection import Store
 
-# Conditions on `documents d`.
-_IN_LANGUAGE = "d.language = (select value from state where key = 'language')"
-ELIGIBLE = f"{_IN_LANGUAGE} and coalesce(d.overruled, d.is_policy, 0)"
+# Conditions on `documents d`. The classifier abstains on all but English, and then a document counts as a policy.
+IN_LANGUAGE = "d.language = (select value from state where key = 'language')"
+ELIGIBLE = f"{IN_LANGUAGE} and coalesce(d.overruled, d.is_policy, 1)"
 HAS_PROSE = "exists (select 1 from document_counts where document_id = d.id and length(lemma_ids))"
 
 
@@ -24,8 +24,29 @@ def language(store: Store) -> str:
     return str(store.state("language"))
 
 
+def language_counts(store: Store) -> dict[str, int]:
+    """How many documents there are in each language, the commonest first."""
+    return dict(store.execute("select language, count(*) from documents group by 1 order by 2 desc, 1"))
+
+
+def change_language(store: Store, code: str) -> None:
+    """No generation is current afterwards, since none has learnt the language."""
+    with store.transaction():
+        store.set_state("language", code)
+        store.execute("delete from state where key = 'generation'")
+
+
 def document_ids(store: Store) -> set[int]:
     return set(store.column(f"select id from documents d where {ELIGIBLE}"))
+
+
+def counted(store: Store) -> dict[int, int]:
+    """The position in the admissions of each eligible document whose prose has been counted."""
+    rows = store.execute(
+        f"""select d.id, a.position from admissions a join documents d on d.id = a.document_id
+        where {ELIGIBLE} and {HAS_PROSE}"""
+    )
+    return dict(rows)
 
 
 def current_policies(store: Store) -> list[Policy]:
@@ -48,7 +69,7 @@ def sites_by_document(store: Store) -> dict[int, list[str]]:
 def kept_out(store: Store) -> tuple[int, int]:
     """How many documents are kept out of the models for their language, and how many as not policies."""
     other_language, not_policies = store.execute(
-        f"""select total(not {_IN_LANGUAGE}), total({_IN_LANGUAGE} and not ({ELIGIBLE})) from documents d
+        f"""select total(not {IN_LANGUAGE}), total({IN_LANGUAGE} and not ({ELIGIBLE})) from documents d
         where exists (select 1 from versions where document_id = d.id)"""
     ).fetchone()
     return int(other_language), int(not_policies)

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from policytopics.corpus.store.connection import Store, now
 
@@ -16,6 +16,13 @@ class GenerationRecord:
     pruned: bool
 
 
+class Ancestor(NamedTuple):
+    """A generation, and how far along the log it had learnt."""
+
+    id: int
+    position: int
+
+
 def current_id(store: Store) -> int | None:
     found: int | None = store.state("generation")
     return found
@@ -24,6 +31,19 @@ def current_id(store: Store) -> int | None:
 def entries(store: Store) -> list[GenerationRecord]:
     rows = store.execute("select id, created, position, summary, pruned from generations order by id")
     return [GenerationRecord(row[0], row[1], row[2], json.loads(row[3]), bool(row[4])) for row in rows]
+
+
+def lineage(store: Store, generation: int | None) -> list[Ancestor]:
+    """The generation, its parent, and so on. It is empty if there is no such generation."""
+    rows = store.execute(
+        """with recursive line as (
+            select id, position, summary from generations where id = ? union all
+            select g.id, g.position, g.summary from line
+            join generations g on g.id = json_extract(line.summary, '$.parent'))
+        select id, position from line""",
+        [generation],
+    )
+    return [Ancestor(*row) for row in rows]
 
 
 def kept_ids(store: Store) -> list[int]:

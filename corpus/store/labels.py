@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from policytopics.corpus.store.connection import Store
+from policytopics.corpus.store.connection import Store, id_list
 
 
 def add(store: Store, rows: Iterable[tuple[int, int, str, float]]) -> None:
@@ -17,6 +17,17 @@ def add_measures(store: Store, rows: Iterable[tuple[int, float | None, float | N
 
 def categories_by_document(store: Store) -> Iterator[tuple[int, str]]:
     return store.execute("select distinct document_id, category from labels")
+
+
+def category_counts(store: Store, segment_ids: Iterable[int]) -> dict[str, int]:
+    """How many of these segments have each category in some document, the commonest first."""
+    rows = store.execute(
+        """select l.category, count(distinct p.segment_id) from json_each(?) j
+        cross join document_segments p on p.segment_id = j.value cross join labels l using (document_id, position)
+        group by 1 order by 2 desc, 1""",
+        [id_list(segment_ids)],
+    )
+    return dict(rows)
 
 
 def measures(store: Store) -> dict[int, tuple[int, float | None, float | None]]:

@@ -39,10 +39,21 @@ def contents(store: Store, document_ids: Sequence[int]) -> Contents:
     return Contents(segment_ids, owners, prose.astype(bool))
 
 
+def prose_segments(store: Store) -> Ints:
+    """The ids of all lemmatized segments that are prose."""
+    return np.array(store.column("select segment_id from segment_lemmas where template is not null"), dtype=np.int64)
+
+
 def ids_of(store: Store, words: Sequence[str]) -> Ints:
     """The id of each word, or 0 for one that the store has never seen."""
     sql = "select coalesce(l.id, 0) from json_each(?) j left join lemmas l on l.lemma = j.value order by j.key"
     return np.array(store.column(sql, [json.dumps(words)]), dtype=np.int64)
+
+
+def register(store: Store, words: Iterable[str]) -> None:
+    """Give an id to each word that has none."""
+    # Sorted, because a batch's own order depends on what its worker saw before, and ids decide ties later.
+    store.execute("insert or ignore into lemmas (lemma) select value from json_each(?)", [json.dumps(sorted(words))])
 
 
 def words_of(store: Store, ids: Ints) -> list[str]:
@@ -90,10 +101,8 @@ def add_templates(store: Store, document_ids: Sequence[int]) -> None:
 
 
 def _packed(store: Store, lemmas: Lemmas) -> list[bytes]:
-    """Each text's lemma ids. A word that has no id yet is given one."""
-    # Sorted, because a batch's own order depends on what its worker saw before, and ids decide ties later.
-    words = json.dumps(sorted(lemmas.words))
-    store.execute("insert or ignore into lemmas (lemma) select value from json_each(?)", [words])
+    """Each text's lemma ids."""
+    register(store, lemmas.words)
     word_ids = ids_of(store, lemmas.words).astype(_ID)
     return _blobs(word_ids[lemmas.tokens], lemmas.offsets)
 

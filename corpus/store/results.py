@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from policytopics.corpus.store.connection import Store, id_list
+from policytopics.corpus.store.eligible import IN_LANGUAGE
 
 
 def version(store: Store, stage: str) -> str | None:
@@ -50,8 +51,9 @@ def finished(store: Store, stage: str) -> set[int]:
 def missing_segments(store: Store, stage: str, tables: Sequence[str]) -> Sequence[int]:
     """The segments without a result, of the documents that were admitted after the stage's position."""
     rows = store.execute(
-        f"""select distinct p.segment_id from admissions a cross join document_segments p using (document_id)
-        where a.position > :position and not {_has_result("p", "segment_id", tables)} order by 1""",
+        f"""select distinct p.segment_id from admissions a cross join documents d on d.id = a.document_id
+        cross join document_segments p on p.document_id = d.id
+        where a.position > :position and {IN_LANGUAGE} and not {_has_result("p", "segment_id", tables)} order by 1""",
         {"stage": stage, "position": position(store, stage)},
     )
     return array("q", (row[0] for row in rows))
@@ -60,8 +62,9 @@ def missing_segments(store: Store, stage: str, tables: Sequence[str]) -> Sequenc
 def missing_documents(store: Store, stage: str, tables: Sequence[str]) -> Sequence[int]:
     """The documents without a result that were admitted after the stage's position, in that order."""
     return store.column(
-        f"""select a.document_id from admissions a
-        where a.position > :position and not {_has_result("a", "document_id", tables)} order by a.position""",
+        f"""select a.document_id from admissions a cross join documents d on d.id = a.document_id
+        where a.position > :position and {IN_LANGUAGE} and not {_has_result("a", "document_id", tables)}
+        order by a.position""",
         {"stage": stage, "position": position(store, stage)},
     )
 

@@ -1,6 +1,7 @@
 """Full-text search over segments, with FTS5."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from policytopics.corpus.errors import InputError
@@ -35,26 +36,31 @@ def _expression(query: str) -> str:
     return " ".join(phrases)
 
 
-def search(
-    store: Store,
-    query: str,
-    *,
-    category: str | None,
-    site_id: int | None,
-    since: str | None,
-    until: str | None,
-    limit: int,
-) -> list[Match]:
-    """The best matches. The dates bound when a site first showed the segment."""
-    matches: list[Match] = []
+@dataclass(frozen=True)
+class Filters:
+    """The dates bound when a site first showed the segment. With `current`, it must still show it."""
+
+    category: str | None = None
+    site: int | None = None
+    since: str | None = None
+    until: str | None = None
+    current: bool = False
+
+
+def ranked(store: Store, query: str, site_id: int | None) -> Iterator[int]:
+    """The segments that have the words, the best match first."""
     within = """and +rowid in (select segment_id from versions v cross join document_segments p using (document_id)
         where v.site_id = :site)"""
-    parameters = {"query": _expression(query), "site": site_id, "category": category, "since": since, "until": until}
-    ranked = store.execute(
+    rows = store.execute(
         f"select rowid from segments_fts where segments_fts match :query {within if site_id else ''} order by rank",
-        parameters,
+        {"query": _expression(query), "site": site_id},
     )
-    for (segment,) in ranked:
+    return (row[0] for row in rows)
+
+
+def matches(store: Store, segment_ids: Iterable[int], filters: Filters) -> Iterator[Match]:
+    """Those of the segments that pass the filters, in order."""
+    for segment in segment_ids:
         shown = store.execute(
             """select s.name, v.first_seen, v.url, v.number, p.position, p.document_id,
                 min(coalesce(v.first_seen, 'undated') || printf('%09d', v.number)) as earliest
@@ -65,8 +71,9 @@ def search(
                 where l.document_id = p.document_id and l.position = p.position and l.category = :category))
             group by s.id
             having (:since is null or v.first_seen >= :since) and (:until is null or v.first_seen <= :until)
+                and (not :current or total(v.document_id = s.document_id))
             order by earliest, s.id""",
-            parameters | {"segment": segment},
+            vars(filters) | {"segment": segment},
         ).fetchall()
         if not shown:
             continue
@@ -75,10 +82,7 @@ def search(
         labels = store.column(
             "select category from labels where document_id = ? and position = ?", [document, position]
         )
-        matches.append(Match(site, first_seen, url, version, position, heading, text, labels, len(shown)))
-        if len(matches) == limit:
-            break
-    return matches
+        yield Match(site, first_seen, url, version, position, heading, text, labels, len(shown))
 
 
 def documents_with(store: Store, phrase: str) -> set[int]:
@@ -89,12 +93,3 @@ def documents_with(store: Store, phrase: str) -> set[int]:
         [_expression(_quoted(phrase))],
     )
     return {row[0] for row in rows}
-
-
-def site_showing(store: Store, segment: int) -> str | None:
-    found: str | None = store.value(
-        """select s.name from document_segments p cross join versions v on v.document_id = p.document_id
-        cross join sites s on s.id = v.site_id where p.segment_id = ? limit 1""",
-        [segment],
-    )
-    return found

@@ -6,5 +6,17 @@ from policytopics.models.algorithms.lda import Lda
 from policytopics.models.algorithms.lsi import Lsi
 from policytopics.models.algorithms.nmf import Nmf
 from policytopics.models.algorithms.streams import SAMPLE_ROWS, Stream
+from policytopics.models.algorithms.subtopics import Subtopics
 
-__all__ = ["SAMPLE_ROWS", "Lda", "Lsi", "Nmf", "Reiterable", "Stream", "TopicModel", "Vector", "gensim_vectors"]
+__all__ = [
+    "SAMPLE_ROWS",
+    "Lda",
+    "Lsi",
+    "Nmf",
+    "Reiterable",
+    "Stream",
+    "Subtopics",
+    "TopicModel",
+    "Vector",
+    "gensim_vectors",
+]

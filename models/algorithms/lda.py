@@ -47,7 +47,7 @@ class Lda(TopicModel):
         return shares.T
 
     def learn(self, stream: Stream, workers: Workers, *, memory: float = 1, seed: int = 0) -> Self:
-        sample, scale = stream.sample, np.float32(stream.rows / stream.sample.shape[0])
+        sample, scale = stream.sample, np.float32(stream.scale)
         counts = padded(self.counts, sample.shape[1])
         past = counts * np.float32(memory if self.texts else 0)
         counts, gamma, fit = _opened(counts), None, 0.0

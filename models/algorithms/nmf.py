@@ -59,8 +59,13 @@ class Nmf(TopicModel):
         # The guides take the places of the free topics that are most like them.
         overlap = (guides.T @ free).max(axis=0, initial=0)
         kept = np.sort(np.argsort(overlap, kind="stable")[: count - guides.shape[1]])
-        topics = np.hstack([guides, free[:, kept]]).astype(np.float32)
-        return cls(topics, np.zeros((count, count)), np.zeros((width, count), np.float32), guides.astype(np.float32))
+        return cls.starting_at(np.hstack([guides, free[:, kept]]), guided=guides.shape[1])
+
+    @classmethod
+    def starting_at(cls, topics: Floats, guided: int = 0) -> Self:
+        """A model that has learnt nothing, with these topics, of which the first `guided` are their own guides."""
+        topics, count = topics.astype(np.float32), topics.shape[1]
+        return cls(topics, np.zeros((count, count)), np.zeros_like(topics), topics[:, :guided])
 
     @property
     def components(self) -> Floats:
@@ -75,7 +80,7 @@ class Nmf(TopicModel):
             padded(self.guides, width),
         )
         # Passes to convergence are made over the sample, which stands for the whole batch.
-        model, scale, fit = past, stream.rows / sample.shape[0], 0.0
+        model, scale, fit = past, stream.scale, 0.0
         weights = np.zeros((self.topics.shape[1], sample.shape[0]), np.float32)
         for number in range(_MAX_PASSES):
             explained = _fit_weights(sample, model.topics, weights, sweeps=1 if number else 4)

@@ -45,6 +45,11 @@ class Stream:
     def is_sampled(self) -> bool:
         return bool(self.sample.shape[0] < self.rows)
 
+    @property
+    def scale(self) -> float:
+        """How many texts each of the sample's stands for."""
+        return float(self.rows / self.sample.shape[0])
+
     def map(self, weigh: Callable[[Matrix], Matrix]) -> "Stream":
         return replace(self, chunks=lambda: map(weigh, self.chunks()), sample=weigh(self.sample))
 

@@ -1,13 +1,10 @@
-"""Describes fitted models: their topics, their quality, their drift, and whether a rebuild is due."""
+"""Judges fitted models: their quality, their drift, and whether a rebuild is due."""
 
-from collections.abc import Mapping
-
-from policytopics.corpus.lemmas import GAP, Lemmas
+from policytopics.corpus.lemmas import GAP
 from policytopics.models.generations import quality
 from policytopics.models.generations.corpus import TrainingCorpus
 from policytopics.models.generations.generation import FittedModels, Generation
-from policytopics.models.generations.identity import Predecessors, carried_over, describe_topics
-from policytopics.models.generations.training import TrainingSettings
+from policytopics.models.generations.identity import carried_over
 from policytopics.models.summary import MODELS, Fit, Summary, Topic
 from policytopics.models.terms import MAX_WORDS, Matrix
 
@@ -36,19 +33,14 @@ def keep_signs(models: FittedModels, before: FittedModels) -> None:
 def summarise(
     models: FittedModels,
     corpus: TrainingCorpus,
-    sample: Lemmas,
-    settings: TrainingSettings,
+    counts: Matrix,
+    topics: dict[str, list[Topic]],
     parent: Generation | None,
-    next_ids: Mapping[str, int],
     *,
     rebuilt: bool,
 ) -> Summary:
-    """`corpus` is what this generation learnt, and `sample` is of all the segments that have been learnt."""
-    counts = models.terms.count(sample)
-    described = {
-        model: _topics(model, models, counts, settings, parent, next_ids.get(model, 1), rebuilt) for model in MODELS
-    }
-    words = {model: [topic.words for topic in found] for model, found in described.items()}
+    """`corpus` is what this generation learnt, and `counts` are of a sample of all the segments that have been."""
+    words = {model: [topic.words for topic in found] for model, found in topics.items()}
     earlier = None if rebuilt or parent is None else parent
     segments = int(models.segment_sums.texts)
     baseline = earlier.summary.baseline if earlier else _fit_to(models, corpus)
@@ -58,7 +50,7 @@ def summarise(
     return Summary(
         kind="update" if earlier else "rebuild",
         parent=parent.id if parent else None,
-        topic_count=settings.topics,
+        topic_count=len(topics["nmf"]),
         terms=len(models.terms),
         policies=int(models.policy_sums.texts),
         segments=segments,
@@ -71,34 +63,8 @@ def summarise(
         rebuild_due=_reasons_to_rebuild(models, baseline, telling, segments / at_rebuild),
         coherence={model: round(quality.coherence(words[model], models.terms, counts), 4) for model in MODELS},
         diversity={model: round(quality.diversity(words[model]), 4) for model in MODELS},
-        topics=described,
+        topics=topics,
     )
-
-
-def _topics(
-    model: str,
-    models: FittedModels,
-    counts: Matrix,
-    settings: TrainingSettings,
-    parent: Generation | None,
-    next_id: int,
-    rebuilt: bool,
-) -> list[Topic]:
-    terms, components = models.terms_of(model), models.model(model).components
-    if model == "lsi":
-        components, weights = components[: settings.topics], models.lsi.singular_values
-    else:
-        totals = models.model(model).transform(models.weighted(model, counts)).sum(axis=0)
-        weights = totals / max(float(totals.sum()), 1e-12)
-    before = None
-    if parent:
-        earlier = parent.summary.topics[model]
-        old = parent.models.model(model).components[: len(earlier)]
-        before = Predecessors(earlier, carried_over(old, parent.models.terms_of(model), terms))
-    # LSI's directions change places when their singular values cross.
-    in_place = not rebuilt and model != "lsi"
-    names = list(settings.guides) if model == "guided" else []
-    return describe_topics(components, terms, weights, before, next_id, in_place=in_place, names=names)
 
 
 def _reasons_to_rebuild(models: FittedModels, baseline: Fit, drift: Fit | None, growth: float) -> list[str]:

@@ -7,9 +7,10 @@ import numpy as np
 
 from policytopics.corpus.lemmas import Lemmas
 from policytopics.corpus.runtime import Workers
-from policytopics.models.algorithms import Nmf, Stream
+from policytopics.models.algorithms import Stream
 from policytopics.models.generations import quality
 from policytopics.models.generations.generation import FittedModels
+from policytopics.models.generations.starts import best_start
 from policytopics.models.generations.training import check_size
 
 
@@ -33,7 +34,7 @@ def compare_topic_counts(
     check_size(max(topic_counts), stream.rows, len(models.terms))
     comparisons = []
     for count in topic_counts:
-        model = Nmf.start(stream.sample, count, seed=seed).learn(stream, Workers(1))
+        model = best_start(stream.sample, models.terms, count, seed).learn(stream, Workers(1))
         words = model.top_terms(models.terms)
         coherence = quality.coherence(words, models.terms, counts)
         variance = model.explained_variance(matrix[held_out])

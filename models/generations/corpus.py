@@ -33,5 +33,8 @@ class TrainingCorpus(Protocol):
     def sample(self, size: int) -> Lemmas:
         """At most this many of the segments, evenly spread."""
 
+    def whole_sample(self, size: int) -> Lemmas:
+        """At most this many of all the segments that there are to learn, those of earlier batches included."""
+
     def words(self, ids: Ints) -> list[str]:
         """The words that have these ids."""

@@ -10,12 +10,13 @@ from typing import Any, Self, cast
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.errors import PolicyTopicsError
 from policytopics.corpus.lemmas import WordCounts
-from policytopics.models.algorithms import Lda, Lsi, Nmf, TopicModel
+from policytopics.models.algorithms import Lda, Lsi, Nmf, Subtopics, TopicModel
+from policytopics.models.generations.identity import Meaning
 from policytopics.models.generations.storage import DamagedModelError, durable, load_arrays, save_arrays
-from policytopics.models.summary import Summary
+from policytopics.models.summary import SUBTOPICS, Summary
 from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class FittedModels:
     segment_sums: TermSums
     policy_sums: TermSums
     nmf: Nmf
+    subtopics: Subtopics
     guided: Nmf
     lda: Lda
     # On whole policies and on segments, both over the terms that are single words.
@@ -76,6 +78,12 @@ class FittedModels:
     def model(self, name: str) -> TopicModel:
         return cast(TopicModel, getattr(self, name))
 
+    def components(self, model: str, count: int) -> Floats:
+        """The first `count` topics of a model, or all `SUBTOPICS`, as rows over `terms_of(model)`."""
+        if model == SUBTOPICS:
+            return self.subtopics.components(len(self.terms))
+        return self.model(model).components[:count]
+
     def terms_of(self, model: str) -> Vocabulary:
         return self.terms.words if model == "lsi" else self.terms
 
@@ -90,6 +98,10 @@ class FittedModels:
         """Whole documents in LSI's reduced space, not scaled to unit length."""
         counts = self.terms.words.from_counts(counted)
         return self.lsi.transform(self.policy_sums.unscaled_log_entropy(counts))
+
+    def topic_weights(self, model: str, counts: Matrix) -> Floats:
+        """From counts over `terms_of(model)`, a row of weights for each text and a column for each topic."""
+        return self.model(model).transform(self.weighted(model, counts))
 
     def weighted(self, model: str, counts: Matrix) -> Matrix:
         """Counts over `terms_of(model)`, weighted as that model was taught."""
@@ -107,6 +119,7 @@ class Generation:
 
     `measured_in` is the generation in which the whole corpus was last measured: this one or, where the models have
     hardly changed since, an ancestor. The quantiles date from it, and so may a document's stored topic shares.
+    `meanings` has, for each model, what each of its topics' ids stands for.
     """
 
     id: int
@@ -114,6 +127,7 @@ class Generation:
     quantiles: dict[str, list[float]]
     models: FittedModels
     measured_in: int
+    meanings: Mapping[str, Mapping[int, Meaning]]
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True)
@@ -132,9 +146,10 @@ class Generation:
             "summary": asdict(self.summary),
             "quantiles": self.quantiles,
             "measured_in": self.measured_in,
+            "meanings": self.meanings,
         }
         with durable(folder / "generation.json") as file:
-            file.write(json.dumps(described).encode())
+            file.write(json.dumps(described, default=vars).encode())
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -147,7 +162,14 @@ class Generation:
                     f"{FORMAT}. Upgrade policytopics"
                 )
             summary, measured_in = Summary.from_json(data["summary"]), data.get("measured_in", data["id"])
-            return cls(data["id"], summary, data["quantiles"], FittedModels(folder), measured_in)
+            models = FittedModels(folder)
+            if data["format"] == 1:
+                models.subtopics = Subtopics.none(summary.topic_count)
+            meanings = {
+                model: {int(id_): Meaning(**meaning) for id_, meaning in by_id.items()}
+                for model, by_id in data.get("meanings", {}).items()
+            }
+            return cls(data["id"], summary, data["quantiles"], models, measured_in, meanings)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise DamagedModelError(path, error) from None
 

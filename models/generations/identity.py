@@ -1,23 +1,39 @@
-"""Topics as users see them, with ids that outlive updates and rebuilds."""
+"""Gives topics ids that outlive updates and rebuilds, for as long as the topics keep their meaning.
+
+A topic is held against the meaning that its id was given for, and not against its last state. So many small updates
+cannot carry an id, and the name that a user gave it, to another theme.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from policytopics.corpus.arrays import Floats
-from policytopics.models.summary import Topic
 from policytopics.models.terms import Vocabulary, unit
 
-_SAME_TOPIC = 0.5
+_SAME_MEANING = 0.5
 
 
 @dataclass(frozen=True)
-class Predecessors:
-    """The topics of the generation before, over the new generation's terms."""
+class Meaning:
+    """A topic's strongest terms and their weights, from when it got its id or, later, the user's `name`."""
 
-    topics: Sequence[Topic]
-    components: Floats
+    weights: dict[str, float]
+    name: str | None = None
+
+    @classmethod
+    def of(cls, component: Floats, terms: Vocabulary, idf: Floats | None = None) -> Self:
+        """The terms that users are shown. With `idf`, those that are common in every topic count for less."""
+        words = terms.top(component)
+        columns = [terms.columns[word] for word in words]
+        weights = unit(component[columns] * (1 if idf is None else idf[columns]))
+        return cls(dict(zip(words, weights.astype(float).round(4).tolist(), strict=True)))
+
+    def likeness(self, other: "Meaning") -> float:
+        """The cosine of the two."""
+        return sum(weight * other.weights.get(word, 0) for word, weight in self.weights.items())
 
 
 def carried_over(components: Floats, old: Vocabulary, new: Vocabulary) -> Floats:
@@ -28,50 +44,14 @@ def carried_over(components: Floats, old: Vocabulary, new: Vocabulary) -> Floats
     return moved
 
 
-def default_name(words: Sequence[str]) -> str:
-    """The first three terms that share no word, a word giving way to a pair that holds it."""
-    chosen: list[str] = []
-    for term in words:
-        term = next((pair for pair in words[:6] if term in pair.split() and len(set(pair.split())) > 1), term)
-        if all(set(term.split()).isdisjoint(other.split()) for other in chosen):
-            chosen.append(term)
-    return ", ".join(chosen[:3]) or "(empty)"
+def predecessors(meanings: Sequence[Meaning], earlier: Sequence[Meaning], cosines: Floats) -> dict[int, int]:
+    """For each topic that continues one of the `earlier` ones, that one's row.
 
-
-def _best_matches(cosines: Floats) -> dict[int, int]:
-    """Pair the rows one to one with the columns, leaving out those that are not alike enough."""
+    Of the pairs that mean the same, those are chosen whose `cosines`, between their latest states, are highest.
+    """
     from scipy.optimize import linear_sum_assignment
 
-    alike = cosines >= _SAME_TOPIC
-    rows, columns = linear_sum_assignment(cosines * alike, maximize=True)
-    return {row: column for row, column in zip(rows, columns, strict=True) if alike[row, column]}
-
-
-def describe_topics(
-    components: Floats,
-    terms: Vocabulary,
-    weights: Floats,
-    before: Predecessors | None,
-    next_id: int,
-    *,
-    in_place: bool,
-    names: Sequence[str] = (),
-) -> list[Topic]:
-    """Each topic takes the id of its predecessor: the topic `in_place`, or else its match by cosine."""
-    matches: dict[int, int] = {}
-    cosines = np.zeros((0, 0))
-    if before:
-        cosines = unit(components) @ before.components.T
-        matches = {row: row for row in range(len(components))} if in_place else _best_matches(cosines)
-    topics = []
-    for row, component in enumerate(components):
-        words = terms.top(component)
-        if before and row in matches:
-            id_, moved = before.topics[matches[row]].id, round(max(0.0, 1 - float(cosines[row, matches[row]])), 4)
-        else:
-            id_, moved, next_id = next_id, None, next_id + 1
-        name = names[row] if row < len(names) else default_name(words)
-        topics.append(
-            Topic(id_, name, words, round(float(weights[row]), 4), moved, before is not None and moved is None)
-        )
-    return topics
+    likeness = np.array([[meaning.likeness(other) for other in earlier] for meaning in meanings])
+    alike = likeness.reshape(cosines.shape) >= _SAME_MEANING
+    rows, columns = linear_sum_assignment((1 + cosines) * alike, maximize=True)
+    return {row: column for row, column in zip(rows.tolist(), columns.tolist(), strict=True) if alike[row, column]}

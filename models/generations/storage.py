@@ -60,7 +60,7 @@ def load_arrays(path: Path, kind: type[Stored], remedy: str = _REBUILD) -> Store
                     values[name] = array.item()
                 else:
                     values[name] = array.astype(np.float32) if array.dtype == np.float16 else array
-        # A file of an earlier release may hold a field that is no longer used.
-        return kind(**{field.name: values[field.name] for field in fields(kind)})  # type: ignore[arg-type]
-    except (OSError, ValueError, KeyError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error) as error:
+        # A file of an earlier release may hold a field that is no longer used, or lack one that has a default.
+        return kind(**{field.name: values[field.name] for field in fields(kind) if field.name in values})  # type: ignore[arg-type]
+    except (OSError, ValueError, TypeError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error) as error:
         raise DamagedModelError(path, error, remedy) from None

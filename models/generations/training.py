@@ -6,15 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from policytopics.corpus.arrays import Floats, Ints
+from policytopics.corpus.arrays import Floats
 from policytopics.corpus.errors import TooLittleTextError
 from policytopics.corpus.lemmas import WordCounts
 from policytopics.corpus.runtime import Progress, Workers
-from policytopics.models.algorithms import Lda, Lsi, Nmf, Stream
+from policytopics.models.algorithms import SAMPLE_ROWS, Lda, Lsi, Nmf, Stream, Subtopics
 from policytopics.models.generations.corpus import TrainingCorpus
 from policytopics.models.generations.generation import FittedModels, PolicyVectors, TermKeys
+from policytopics.models.generations.starts import best_start
 from policytopics.models.summary import DEFAULT_TOPICS
-from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary, lemma_ids_of, padded, unit
+from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary, padded, term_names, unit
 
 Guides = Mapping[str, Mapping[str, float]]
 _SEGMENTS_PER_TOPIC = 2
@@ -81,18 +82,12 @@ class Trainer:
 
     def _choose_terms(self, models: FittedModels, sites: int, parent: FittedModels | None) -> None:
         with Progress("Choosing terms"):
-            models.usage = sum(self.corpus.map_uses(TermUsage.of), parent.usage if parent else TermUsage())
+            batch = sum(self.corpus.map_uses(TermUsage.of), TermUsage())
+            models.usage = parent.usage + batch if parent else batch
         keys, names = (parent.term_keys.keys, parent.terms.names) if parent else (np.zeros(0, np.int64), ())
         entering = models.usage.entering(keys, sites)
         models.term_keys = TermKeys(np.concatenate((keys, entering)))
-        models.terms = Vocabulary(names + self._term_names(entering))
-
-    def _term_names(self, keys: Ints) -> tuple[str, ...]:
-        firsts, seconds = lemma_ids_of(keys)
-        ids = np.union1d(firsts, seconds[seconds > 0])
-        word = dict(zip(ids.tolist(), self.corpus.words(ids), strict=True))
-        pairs = zip(firsts.tolist(), seconds.tolist(), strict=True)
-        return tuple(f"{word[first]} {word[second]}" if second else word[first] for first, second in pairs)
+        models.terms = Vocabulary(names + term_names(entering, self.corpus.words))
 
     def _fit(self, models: FittedModels, parent: FittedModels | None, segments: Stream, policies: Stream) -> None:
         settings, word_sums, word_columns = self.settings, models.word_sums, models.terms.word_columns
@@ -107,17 +102,33 @@ class Trainer:
         memory = 0.5 ** (policies.rows / settings.half_life) if settings.half_life else 1
         with Progress("Fitting models", len(streams)) as progress:
             for name, stream in streams.items():
+                if name == "guided" and not settings.guides:
+                    models.guided = models.nmf
+                    continue
                 model = _grown(parent, name, models, settings) if parent else self._start(name, models, segments, tfidf)
                 if stream.rows and stream.sample.nnz:
                     model = model.learn(stream, self.workers, memory=memory, seed=settings.seed)
                 setattr(models, name, model)
                 progress.advance()
+        with Progress("Fitting subtopics"):
+            models.subtopics = self._subtopics(models, parent, tfidf, memory)
         if parent:
             models.lda = replace(models.lda, counts=models.lda.counts * _catch_up(parent, models)[:, None])
 
+    def _subtopics(self, models: FittedModels, parent: FittedModels | None, tfidf: Stream, memory: float) -> Subtopics:
+        def whole_corpus() -> Stream:
+            if parent is None:
+                return tfidf
+            sample = models.segment_sums.tfidf(models.terms.count(self.corpus.whole_sample(SAMPLE_ROWS)))
+            return replace(Stream.of(sample), rows=int(models.segment_sums.texts))
+
+        earlier = parent.subtopics if parent else Subtopics.none(self.settings.topics)
+        before = (parent or models).nmf
+        return earlier.learn(before, models.nmf, tfidf, whole_corpus, memory=memory, seed=self.settings.seed)
+
     def _start(self, name: str, models: FittedModels, segments: Stream, tfidf: Stream) -> Nmf | Lda | Lsi:
         if name == "nmf":
-            return Nmf.start(tfidf.sample, self.settings.topics, seed=self.settings.seed)
+            return best_start(tfidf.sample, models.terms, self.settings.topics, self.settings.seed)
         if name == "guided":
             return start_guided(tfidf.sample, models.terms, self.settings)
         if name == "lda":

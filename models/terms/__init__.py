@@ -4,7 +4,7 @@ Start at `Vocabulary`.
 """
 
 from policytopics.models.terms.matrices import Matrix, padded, unit, unit_rows, with_data
-from policytopics.models.terms.usage import MAX_WORDS, TermUsage, lemma_ids_of
+from policytopics.models.terms.usage import MAX_WORDS, TermUsage, term_names
 from policytopics.models.terms.vocabulary import Vocabulary
 from policytopics.models.terms.weights import TermSums
 
@@ -14,8 +14,8 @@ __all__ = [
     "TermSums",
     "TermUsage",
     "Vocabulary",
-    "lemma_ids_of",
     "padded",
+    "term_names",
     "unit",
     "unit_rows",
     "with_data",

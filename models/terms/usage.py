@@ -5,6 +5,7 @@ on the number of sites, masks merge in any order, and a site that comes back wit
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,6 +19,8 @@ MAX_PAIRS = 30_000
 # A fresh choice of terms leaves this much of each cap to later updates.
 _FRESH_SHARE = 0.7
 _CANDIDATES = 300_000
+# A candidate is one site's own, such as its brand, if that site has this share of its uses, and at least this many.
+_OWN_SHARE, _OWN_USES = 0.75, 10
 _SECOND = 2**32 - 1
 # Enough to number the 64 bits of a mask.
 _SITE_BITS = 6
@@ -30,11 +33,15 @@ def min_sites(sites: int) -> int:
 
 @dataclass(frozen=True)
 class TermUsage:
-    """A key is a lemma id shifted left by 32 bits, plus the second lemma's id for a pair. Keys are sorted."""
+    """A key is a lemma id shifted left by 32 bits, plus the second lemma's id for a pair. Keys are sorted.
+
+    `largest` is the most uses by one site in one chunk. A generation of format 1 has none.
+    """
 
     keys: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     sites: Ints = field(default_factory=lambda: np.zeros(0, np.uint64))
     counts: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    largest: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
 
     @classmethod
     def of(cls, terms: Lemmas, lemma_ids: Ints, site_ids: Ints) -> "TermUsage":
@@ -46,22 +53,24 @@ class TermUsage:
         # Each use becomes one number, with the first lemma, the second and the site from high bits to low.
         word_uses = (token_ids[usable] << 32) | token_sites[usable]
         pair_uses = (token_ids[starts] << 32) | (token_ids[starts + 1] << _SITE_BITS) | token_sites[starts]
-        uses = np.sort(np.concatenate((word_uses, pair_uses)))
+        uses, counts = np.unique(np.concatenate((word_uses, pair_uses)), return_counts=True)
         firsts, seconds_and_sites = lemma_ids_of(uses)
         keys = (firsts << 32) | (seconds_and_sites >> _SITE_BITS)
         site_masks = np.uint64(1) << (uses & (2**_SITE_BITS - 1)).astype(np.uint64)
-        return cls._grouped(keys, site_masks, np.ones(len(keys), np.int64))
+        return cls._grouped(keys, site_masks, counts, counts)
 
     @classmethod
-    def _grouped(cls, keys: Ints, sites: Ints, counts: Ints) -> "TermUsage":
+    def _grouped(cls, keys: Ints, sites: Ints, counts: Ints, largest: Ints) -> "TermUsage":
         firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-        return cls(keys[firsts], np.bitwise_or.reduceat(sites, firsts), np.add.reduceat(counts, firsts))
+        totals, largest = np.add.reduceat(counts, firsts), np.maximum.reduceat(largest, firsts)
+        return cls(keys[firsts], np.bitwise_or.reduceat(sites, firsts), totals, largest)
 
     def __add__(self, other: "TermUsage") -> "TermUsage":
         keys = np.concatenate((self.keys, other.keys))
         order = np.argsort(keys, kind="stable")
         sites, counts = np.concatenate((self.sites, other.sites)), np.concatenate((self.counts, other.counts))
-        merged = self._grouped(keys[order], sites[order], counts[order])
+        largest = np.concatenate([np.pad(one.largest, (0, len(one.keys) - len(one.largest))) for one in (self, other)])
+        merged = self._grouped(keys[order], sites[order], counts[order], largest[order])
         return merged._pruned() if len(merged.keys) > 2 * _CANDIDATES else merged
 
     def _pruned(self) -> "TermUsage":
@@ -70,7 +79,7 @@ class TermUsage:
         # Uses only decide between candidates with as many sites.
         worth = sites * 1000 + np.minimum(self.counts, 999)
         kept = np.sort(np.argsort(-worth, kind="stable")[:_CANDIDATES])
-        return TermUsage(self.keys[kept], self.sites[kept], self.counts[kept])
+        return TermUsage(self.keys[kept], self.sites[kept], self.counts[kept], self.largest[kept])
 
     def _is_word(self) -> Flags:
         is_word: Flags = self.keys & _SECOND == 0
@@ -82,7 +91,8 @@ class TermUsage:
 
     def entering(self, present: Ints, sites: int) -> Ints:
         """The keys that become terms beside those `present`: words and then pairs, the most used first."""
-        widely_used = np.bitwise_count(self.sites) >= min_sites(sites)
+        is_one_sites = (self.largest >= _OWN_USES) & (self.largest >= _OWN_SHARE * self.counts) & (sites > 2)
+        widely_used = (np.bitwise_count(self.sites) >= min_sites(sites)) & ~is_one_sites
         is_term = np.isin(self.keys, present)
         chosen = []
         for is_kind, cap in ((self._is_word(), MAX_WORDS), (~self._is_word(), MAX_PAIRS)):
@@ -101,3 +111,12 @@ class TermUsage:
 def lemma_ids_of(keys: Ints) -> tuple[Ints, Ints]:
     """The first lemma of each key, and the second, or 0 for a word."""
     return keys >> 32, keys & _SECOND
+
+
+def term_names(keys: Ints, words_of: Callable[[Ints], list[str]]) -> tuple[str, ...]:
+    """`words_of` gives the lemmas that have some ids."""
+    firsts, seconds = lemma_ids_of(keys)
+    ids = np.union1d(firsts, seconds[seconds > 0])
+    word = dict(zip(ids.tolist(), words_of(ids), strict=True))
+    pairs = zip(firsts.tolist(), seconds.tolist(), strict=True)
+    return tuple(f"{word[first]} {word[second]}" if second else word[first] for first, second in pairs)

@@ -72,6 +72,23 @@ def _say_analysis(result: "Analysis") -> None:
         ((name, value, rank if rank is None else round(rank)) for name, value, rank in rows),
     )
     say(CAVEAT)
+    if result.categories:
+        _say_ambiguities_and_categories(result)
+    say("\nMost unusual passages")
+    for passage in result.unusual:
+        say(f"  - {clipped(passage.text)}")
+    say("\nTopics")
+    for topic in result.topics[:5]:
+        say(f"  {topic.share:4.0%}  {topic.name}")
+    say("\nMost similar policies")
+    for neighbour in result.neighbours:
+        say(
+            f"  {neighbour.similarity:.2f}  {neighbour.site}"
+            + f" and {neighbour.count - 1:,} copies" * (neighbour.count > 1)
+        )
+
+
+def _say_ambiguities_and_categories(result: "Analysis") -> None:
     more = "; --all lists the rest" * (len(result.ambiguities) < result.ambiguity_count)
     say(f"\nAmbiguities ({len(result.ambiguities)} of {result.ambiguity_count}{more})")
     for number, found in enumerate(result.ambiguities, 1):
@@ -87,18 +104,6 @@ def _say_analysis(result: "Analysis") -> None:
         )
         say(f"  {coverage.category}: {state}")
         say(f"     {'' if coverage.found else 'Closest: '}{clipped(coverage.passage.text, 140)}")
-    say("\nMost unusual passages")
-    for passage in result.unusual:
-        say(f"  - {clipped(passage.text)}")
-    say("\nTopics")
-    for topic in result.topics[:5]:
-        say(f"  {topic.share:4.0%}  {topic.name}")
-    say("\nMost similar policies")
-    for neighbour in result.neighbours:
-        say(
-            f"  {neighbour.similarity:.2f}  {neighbour.site}"
-            + f" and {neighbour.count - 1:,} copies" * (neighbour.count > 1)
-        )
 
 
 @app.command()

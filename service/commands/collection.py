@@ -1,6 +1,7 @@
 """Commands that fill the workspace and show what it holds."""
 
 import re
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,10 +11,13 @@ from policytopics.commands import output
 from policytopics.commands.app import AllowPrivate, AsJson, Scheduler, TopicCount, WorkspaceOption, app, opened
 from policytopics.commands.output import note, say
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.wordlists import language_names
+from policytopics.models.summary import SUBTOPICS
 
 if TYPE_CHECKING:
     from policytopics.operations.crawl import CrawlResult
-    from policytopics.operations.update import UpdateResult
+    from policytopics.operations.update import EndedTopic, UpdateResult
+    from policytopics.workspace import Workspace
 
 Sites = Annotated[
     Path | None, typer.Argument(metavar="[SITES]", help="A site list. Without one, the sites added before.")
@@ -43,7 +47,7 @@ def _say_crawl(result: "CrawlResult") -> None:
         say(f"{result.failed:,} rows of the site list were not read.")
 
 
-def _say_update(result: "UpdateResult") -> None:
+def _say_update(workspace: "Workspace", result: "UpdateResult") -> None:
     if result.changed:
         say(
             f"Generation {result.generation} learnt {result.new_policies:,} policies, {result.new_segments:,} segments "
@@ -52,11 +56,32 @@ def _say_update(result: "UpdateResult") -> None:
     else:
         say(f"Nothing new to learn; generation {result.generation} stays current.")
     if result.not_english or result.not_policies:
-        say(f"Kept out of the models: {result.not_english:,} not English, {result.not_policies:,} not policies.")
+        language = language_names()[result.language]
+        say(f"Kept out of the models: {result.not_english:,} not {language}, {result.not_policies:,} not policies.")
     if result.new_topics:
-        say(f"New topics: {', '.join(map(str, result.new_topics))}.")
+        new = (f"{topic.id} ({topic.name})" for topic in workspace.topics() if topic.id in result.new_topics)
+        say(f"New topics: {', '.join(new)}.")
+    _say_ended(result.ended_topics)
+    if result.new_themes:
+        say(f"New themes: {'; '.join(result.new_themes)}. `policytopics topics emerging` shows them.")
     if result.rebuild_due:
         say(f"A rebuild is due (`update --rebuild`): {'; '.join(result.rebuild_due)}.")
+
+
+def _say_ended(topics: "list[EndedTopic]") -> None:
+    """NMF's topics and those that the user named are listed, and the others counted."""
+    others = Counter[str]()
+    for topic in topics:
+        if topic.named or topic.model == "nmf":
+            kind = {"nmf": "Topic", SUBTOPICS: "Subtopic"}.get(topic.model, f"The {topic.model} topic")
+            say(f'{kind} {topic.id}, "{topic.name}", has ended: no topic has its meaning now, so none has its name.')
+        else:
+            others[topic.model] += 1
+    if others:
+        counts = ", ".join(
+            f"{count} of the {model}{' topics' * (model != SUBTOPICS)}" for model, count in others.items()
+        )
+        say(f"Given way to others, which have new ids: {counts}.")
 
 
 @app.command()
@@ -104,7 +129,7 @@ def run(
         if result.crawl:
             _say_crawl(result.crawl)
         if result.update:
-            _say_update(result.update)
+            _say_update(opened(workspace), result.update)
         say(f"The report is at {result.report}")
     if result.exit_status:
         note(f"error: {result.errors[0]}")
@@ -172,7 +197,7 @@ def update(
 ) -> None:
     """Prepare new text and train the models on it."""
     result = opened(workspace).update(topics=topics, rebuild=rebuild, scheduler=scheduler)
-    output.as_json(result) if json else _say_update(result)
+    output.as_json(result) if json else _say_update(opened(workspace), result)
 
 
 @app.command()
@@ -182,7 +207,8 @@ def status(workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     result = chosen.status()
     if json:
         return output.as_json(result)
-    counts = [(name.replace("_", " "), value) for name, value in vars(result).items() if name != "next_step"]
+    labels = {"not_english": f"not {language_names()[result.language]}", "not_policies": "not policies"}
+    counts = [(labels.get(name, name), value) for name, value in vars(result).items() if name != "next_step"]
     output.table(["workspace", str(chosen.path)], counts)
     return say(f"\nNext: {result.next_step}.") if result.next_step else None
 

@@ -77,7 +77,7 @@ def trends(
     if json:
         output.as_json(result)
     elif not result.points:
-        _say_none(workspace, "There is no dated English policy in those periods; undated imports make no trend.")
+        _say_none(workspace, "There is no dated policy in those periods; undated imports make no trend.")
     elif phrase:
         rows = ((f"{p.period} {p.group or ''}", p.count, p.sites, f"{p.value:.1%}") for p in result.points)
         output.table(["period", "with the phrase", "sites", "share"], rows)
@@ -97,7 +97,7 @@ def _say_trends(result: "Trends") -> None:
     for title, phrases in (("Rising", result.rising), ("Fading", result.fading)):
         if phrases:
             say(f"\n{title}, on the {phrases[0].sites:,} sites present in both periods")
-            rows = ((trend.phrase, f"{trend.share_before:.0%}", f"{trend.share_after:.0%}") for trend in phrases)
+            rows = ((trend.written, f"{trend.share_before:.0%}", f"{trend.share_after:.0%}") for trend in phrases)
             output.table(["phrase", phrases[0].start, phrases[0].end], rows)
 
 
@@ -111,7 +111,11 @@ def families(workspace: WorkspaceOption = None, json: AsJson = False) -> None:
 
 @app.command()
 def search(
-    query: Annotated[list[str], typer.Argument(metavar="QUERY...", help='Words, and "phrases" in quotes.')],
+    query: Annotated[
+        list[str] | None, typer.Argument(metavar="[QUERY...]", help='Words, and "phrases" in quotes.')
+    ] = None,
+    topic: Annotated[int | None, typer.Option(metavar="ID", help="Only this topic's or subtopic's passages.")] = None,
+    model: Annotated[str, typer.Option(help="Whose topic that is: nmf, lda or guided.")] = "nmf",
     category: Annotated[str | None, typer.Option(metavar="NAME", help="Only passages in this category.")] = None,
     site: Annotated[str | None, typer.Option("--site", metavar="SITE", help="Only this site's passages.")] = None,
     since: Since = None,
@@ -120,12 +124,19 @@ def search(
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
-    """Search the passages of all versions.
+    """Search the passages of all versions, by their words or by their topic.
 
     Example: policytopics search '"sell your" opt-out' --category sharing
     """
     found = opened(workspace).search(
-        " ".join(query), category=category, site=site, since=since, until=until, limit=limit
+        " ".join(query or ()),
+        topic=topic,
+        model=model,
+        category=category,
+        site=site,
+        since=since,
+        until=until,
+        limit=limit,
     )
     if json:
         return output.as_json(found)

@@ -1,25 +1,25 @@
-"""Commands for topics, generations and categories."""
+"""Commands for reading the topics, and for the themes that are new."""
 
-from pathlib import Path
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, Model, Top, WorkspaceOption, app, group, opened
-from policytopics.commands.output import note, say
+from policytopics.commands.app import AsJson, Model, Since, WorkspaceOption, app, group, opened
+from policytopics.commands.output import clipped, say
 
 if TYPE_CHECKING:
-    from policytopics.analysis.categories import Evaluation
+    from policytopics.analysis.history import Point
+    from policytopics.corpus.store import Match
+    from policytopics.operations.emerging import EmergingTheme
+    from policytopics.operations.topic_detail import TopicDetail
 
-topics_app = group("List the topics, or rename one.")
-models_app = group("List the generations, roll back, prune, or compare numbers of topics.")
-categories_app = group("Show, train or evaluate the category model.")
+topics_app = group("List the topics, read or rename one, or find the themes that are new.")
 app.add_typer(topics_app, name="topics")
-app.add_typer(models_app, name="models")
-app.add_typer(categories_app, name="categories", no_args_is_help=True)
-
-Labelled = Annotated[Path, typer.Argument(metavar="PATH", help="OPP-115, or a table with `text` and `label`.")]
+TopicId = Annotated[int, typer.Argument(metavar="ID")]
+OwnModel = Annotated[str | None, typer.Option(help="nmf (the default), lda, lsi or guided.")]
+_SITES_SHOWN, _PERIODS_SHOWN = 8, 10
 
 
 @topics_app.callback(invoke_without_command=True)
@@ -34,139 +34,110 @@ def topics(
         output.as_json(found)
     else:
         weight = "singular value" if model == "lsi" else "share"
+        rows = ((topic.id, topic.name + " (new)" * topic.new, topic.weight, topic.phrases) for topic in found)
+        output.table(["id", "name", weight, "terms"], rows)
+
+
+@topics_app.command()
+def show(
+    context: typer.Context,
+    topic: TopicId,
+    model: OwnModel = None,
+    workspace: WorkspaceOption = None,
+    json: AsJson = False,
+) -> None:
+    """Show a topic's subtopics, categories, share over time and typical passages.
+
+    Example: policytopics topics show 3
+    """
+    model = model or context.obj
+    detail = opened(workspace).topic(topic, model=model)
+    output.as_json(detail) if json else _say_topic(detail, model)
+
+
+def _say_topic(topic: "TopicDetail", model: str) -> None:
+    say(f"{topic.id}. {topic.name}" + f" (a subtopic of {topic.parent})" * (topic.parent is not None))
+    say(f"Terms: {', '.join(topic.phrases)}")
+    say(
+        f"It is {topic.weight:.1%} of the text, and leads {topic.passage_count:,} passages. "
+        f"{topic.site_count:,} of {topic.sites:,} sites have one today."
+    )
+    if topic.categories:
+        say(f"Categories: {'; '.join(f'{name} {share:.0%}' for name, share in topic.categories.items())}")
+    if topic.subtopics:
+        say()
         output.table(
-            ["id", "name", weight, "words"], ((t.id, t.name + " (new)" * t.new, t.weight, t.words) for t in found)
+            ["id", "subtopic", "share", "terms"], ((t.id, t.name, t.weight, t.phrases) for t in topic.subtopics)
         )
+    if len(topic.trend) > 1:
+        say()
+        _say_curve(topic.trend)
+    _say_quotations(topic.passages)
+    say(f"\nFor the rest: policytopics search --topic {topic.id}" + f" --model {model}" * (model != "nmf"))
+
+
+def _say_curve(points: Sequence["Point"]) -> None:
+    points = points[-_PERIODS_SHOWN:]
+    shares = ["have it", *(f"{point.value:.0%}" for point in points)]
+    sites = ["of sites", *(f"{point.sites:,}" for point in points)]
+    output.table(["", *(point.period for point in points)], [shares, sites])
+
+
+def _say_quotations(passages: Sequence["Match"]) -> None:
+    for passage in passages:
+        date = f", {passage.first_seen[:10]}" if passage.first_seen else ""
+        say(f"\n  {passage.site}{date}: {clipped(passage.text, 600)}")
+
+
+@topics_app.command()
+def emerging(
+    since: Since = None,
+    generation: Annotated[int | None, typer.Option(metavar="ID", help="In what was learnt after this one.")] = None,
+    workspace: WorkspaceOption = None,
+    json: AsJson = False,
+) -> None:
+    """Find the themes that many sites have taken up, the strongest first.
+
+    By default it looks at the last year of dated policies or, without dates, at what the last update learnt.
+
+    Example: policytopics topics emerging --since 2023
+    """
+    found = opened(workspace).emerging(since=since, generation=generation)
+    if json:
+        return output.as_json(found)
+    for number, theme in enumerate(found, 1):
+        _say_theme(number, theme)
+    return None if found else say("No new theme has risen beyond chance.")
+
+
+def _say_theme(number: int, theme: "EmergingTheme") -> None:
+    say("\n" * (number > 1) + f"{number}. {theme.name}")
+    say(f"Terms: {', '.join(theme.phrases)}")
+    joined = f" ({len(theme.joined):,} joined the corpus with it)" if theme.joined else ""
+    say(
+        f"{len(theme.sites):,} sites took it up since {theme.since}{joined}, at {theme.rise:,g} times the earlier "
+        f"rate. {len(theme.earlier_sites):,} had it before."
+    )
+    first, *later = theme.sites[:_SITES_SHOWN]
+    more = f" and {len(theme.sites) - _SITES_SHOWN:,} more" * (len(theme.sites) > _SITES_SHOWN)
+    if theme.first_seen:
+        say(f"First: {first}, {theme.first_seen[:10]}. Then: {', '.join(later)}{more}.")
+    else:
+        say(f"Sites: {', '.join([first, *later])}{more}.")
+    _say_curve(theme.curve)
+    _say_quotations(theme.passages)
 
 
 @topics_app.command()
 def rename(
     context: typer.Context,
-    topic: Annotated[int, typer.Argument(metavar="ID")],
+    topic: TopicId,
     name: Annotated[str, typer.Argument(metavar="NAME")],
-    model: Annotated[str | None, typer.Option(help="nmf (the default), lda, lsi or guided.")] = None,
+    model: OwnModel = None,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Name a topic. The name outlives updates and rebuilds.
+    """Name a topic or a subtopic. It keeps the name for as long as it keeps its meaning.
 
     Example: policytopics topics rename 3 "Children"
     """
     opened(workspace).rename_topic(topic, name, model=model or context.obj)
-
-
-@models_app.callback(invoke_without_command=True)
-def models(context: typer.Context, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
-    if context.invoked_subcommand:
-        return
-    chosen = opened(workspace)
-    found = chosen.models()
-    if json:
-        output.as_json(found)
-    elif not found:
-        say(f"There are no models: {chosen.status().next_step}.")
-    else:
-        header = ["id", "current", "created", "kind", "topics", "policies", "terms", "coherence", "diversity", "moved"]
-        sizes = ((g, (str(g.id), g.current, g.created[:16], g.kind, g.topics, g.policies, g.terms)) for g in found)
-        output.table(header, ((*row, g.coherence["nmf"], g.diversity["nmf"], g.moved) for g, row in sizes))
-
-
-@models_app.command()
-def rollback(
-    generation: Annotated[int | None, typer.Argument(metavar="[ID]", help="Default: the current one's parent.")] = None,
-    workspace: WorkspaceOption = None,
-    json: AsJson = False,
-) -> None:
-    """Make another generation current."""
-    current = opened(workspace).rollback(generation)
-    output.as_json({"generation": current}) if json else say(f"Generation {current} is current.")
-
-
-@models_app.command()
-def prune(
-    keep: Annotated[int, typer.Option(metavar="N", help="How many to keep, the current one among them.")] = 1,
-    workspace: WorkspaceOption = None,
-    json: AsJson = False,
-) -> None:
-    """Delete old generations."""
-    pruned = opened(workspace).prune(keep)
-    output.as_json({"pruned": pruned}) if json else say(f"Deleted {len(pruned)} generations.")
-
-
-@models_app.command()
-def compare(
-    counts: Annotated[list[int], typer.Argument(metavar="K...")],
-    workspace: WorkspaceOption = None,
-    json: AsJson = False,
-) -> None:
-    """Try NMF with several numbers of topics, and change nothing.
-
-    Example: policytopics models compare 12 24 48
-    """
-    found = opened(workspace).compare_topics(counts)
-    header = ["topics", "coherence", "diversity", "held-out variance explained"]
-    output.as_json(found) if json else output.table(header, (list(vars(row).values()) for row in found))
-
-
-@categories_app.callback()
-def categories(workspace: WorkspaceOption = None) -> None:
-    pass
-
-
-@categories_app.command()
-def vocabulary(top: Top = 10, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
-    """Print the terms that mark each category."""
-    found = opened(workspace).vocabulary(top)
-    output.as_json(found) if json else output.table(["category", "terms"], found.items())
-
-
-def _say_evaluation(result: "Evaluation") -> None:
-    rows = ((number, *vars(row).values()) for number, row in enumerate(result.categories, 1))
-    output.table(["", "category", "positives", "precision", "recall", "F1"], rows)
-    say("\nOf the segments in the row's category, the percentage that are in the column's too:")
-    numbers = range(1, len(result.categories) + 1)
-    shares = (
-        (number, *(round(100 * x) for x in row)) for number, row in zip(numbers, result.co_occurrence, strict=True)
-    )
-    output.table(["", *map(str, numbers)], shares)
-    say(f"\nFive folds by policy over {result.segments:,} segments, with 95% intervals:")
-    for name, f1, (low, high) in (
-        ("micro", result.micro_f1, result.micro_interval),
-        ("macro", result.macro_f1, result.macro_interval),
-    ):
-        say(f"{name} F1 {f1:.3f} ({low:.3f} to {high:.3f})")
-
-
-@categories_app.command()
-def train(path: Labelled, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
-    """Fit this workspace's own category model, and label its policies with it."""
-    result = opened(workspace).train_categories(path)
-    output.as_json(result) if json else _say_evaluation(result)
-    note("The workspace now uses this model. The next `update` rebuilds the topics, to guide them by it.")
-
-
-@categories_app.command()
-def evaluate(path: Labelled, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
-    """Cross-validate the category model on labelled segments."""
-    result = opened(workspace).evaluate_categories(path)
-    output.as_json(result) if json else _say_evaluation(result)
-
-
-@app.command()
-def align(model: Model = "nmf", top: Top = 10, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
-    """Align the categories with the topics, by their top terms."""
-    result = opened(workspace).align(model, top=top)
-    if json:
-        return output.as_json(result)
-    say(f"Jaccard similarity of the top {top} terms, in percent:")
-    cells = (
-        [name, *(round(100 * x) or "." for x in row)]
-        for name, row in zip(result.categories, result.jaccard, strict=True)
-    )
-    output.table(["category", *(str(topic.id) for topic in result.topics)], cells)
-    for mapping in result.mappings:
-        say(f"\n{mapping.category}: {mapping.kind}")
-        for link in mapping.topics:
-            test = f"cosine {link.cosine:.2f}, p = {link.p_value:.3f}"
-            say(f"  topic {link.topic}: {', '.join(link.shared_words)} ({test})")
-    unmatched = [f"  topic {topic.id}: {topic.name}" for topic in result.topics if topic.id in result.unmatched_topics]
-    return say("\n".join(["\nTopics that match no category:", *(unmatched or ["  none"])]))

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from policytopics.analysis.history import MONTHS, Panel, Point, Trends
+from policytopics.analysis.history import Panel, Point, Trends
 from policytopics.corpus.store import Store, labels, sites
 from policytopics.explorer.charts import Chart
 from policytopics.operations.trends import trends
@@ -46,8 +46,8 @@ def coverage(store: Store, policies: Mapping[str, int], categories: Sequence[str
 
 def report_trends(folder: Folder, store: Store) -> Trends | None:
     """By the shortest period that gives a readable chart, once the corpus spans more than one."""
-    by = next((by for by in MONTHS if len(Panel.of(store, by).periods) <= _MOST_PERIODS), "year")
-    return trends(folder, store, by=by) if len(Panel.of(store, by).periods) > 1 else None
+    panel = Panel.finest(store, _MOST_PERIODS)
+    return trends(folder, store, by=panel.by) if len(panel.periods) > 1 else None
 
 
 def charts(points: Sequence[Point]) -> dict[str, list[Chart]]:

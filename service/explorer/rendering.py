@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from policytopics.analysis.hermes import CAVEAT, Ambiguity
+from policytopics.analysis.hermes import CAVEAT, ENGLISH_ONLY, Ambiguity
 from policytopics.corpus.document import Document
 
 TEMPLATES, STATIC = Path(__file__).parent / "templates", Path(__file__).parent / "static"
@@ -70,7 +70,7 @@ def templates() -> Environment:
         auto_reload=False,
     )
     environment.filters.update(clip=clip, figure=figure, percent=percent, site_file=site_file, around=around)
-    environment.globals.update(CAVEAT=CAVEAT)
+    environment.globals.update(CAVEAT=CAVEAT, ENGLISH_ONLY=ENGLISH_ONLY)
     return environment
 
 

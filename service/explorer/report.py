@@ -7,16 +7,17 @@ from typing import Any
 from policytopics.analysis.categories import Labels
 from policytopics.analysis.hermes import Hermes, Scores
 from policytopics.analysis.history import Change, find_changes, find_families, rank_changes
-from policytopics.analysis.themes import topic_examples
+from policytopics.analysis.themes import LeadingTopics, quotations
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import Progress, batched
 from policytopics.corpus.store import Store, eligible, labels, sites
 from policytopics.explorer import overview, rendering, site_pages
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.categories import align
+from policytopics.operations.emerging import emerging
 from policytopics.operations.models import list_generations
 from policytopics.operations.status import status
-from policytopics.operations.topics import topics_by_row
+from policytopics.operations.topics import listed_subtopics, topics_by_row, usable_models
 from policytopics.storage import ADD_POLICIES, Folder, write_if_changed
 
 _SITES_PER_LIST = 1000
@@ -34,11 +35,14 @@ def write_report(folder: Folder) -> Path:
             raise InputError(f"there is nothing to report: {ADD_POLICIES}")
     with folder.locked("report", "report"), folder.reading() as store:
         hermes, listed = hermes_for(folder, store), list(sites.listing(store))
-        labelled = labels.measures(store) if Labels(hermes.categories).has_run(store) else {}
+        language = folder.generation_language(store)
+        # Without models, the bundled reference stands in, and that is English.
+        is_prepared = Labels(hermes.categories).has_run(store) if language.is_english else not hermes.is_reference
+        labelled = labels.measures(store) if is_prepared else {}
         policies = {
             policy.site: policy.document for policy in eligible.current_policies(store) if policy.document in labelled
         }
-        related = find_families(store, folder.generation_language(store)) if policies else []
+        related = find_families(store, language) if policies else []
         with folder.workers() as workers:
             found = rank_changes(find_changes(store, hermes.categories, workers), _EDITS)
             sizes = {site: family.size for family in related for site in family.sites}
@@ -49,7 +53,13 @@ def write_report(folder: Folder) -> Path:
             spans = [(chunk[0].site, chunk[-1].site) for chunk in lists]
             for number, chunk in enumerate(lists, 1):
                 html = rendering.render(
-                    "report_sites.html", root="", sites=chunk, scores=scores, spans=spans, number=number
+                    "report_sites.html",
+                    root="",
+                    language=language,
+                    sites=chunk,
+                    scores=scores,
+                    spans=spans,
+                    number=number,
                 )
                 write_if_changed(reports / f"sites-{number}.html", html)
             write_if_changed(reports / "style.css", (rendering.STATIC / "style.css").read_text("utf-8"))
@@ -57,6 +67,7 @@ def write_report(folder: Folder) -> Path:
                 "report.html",
                 root="",
                 hermes=hermes,
+                language=language,
                 status=status(store),
                 outcomes=sites.outcome_counts(store),
                 fictional=any("fictional" in site.columns for site in listed),
@@ -94,11 +105,16 @@ def _rankings(scores: dict[str, Scores]) -> dict[str, Any]:
 def _topics(folder: Folder, store: Store, hermes: Hermes) -> dict[str, Any]:
     if hermes.is_reference:
         return {"topics": None}
-    topics = {model: topics_by_row(folder, store, model) for model in ("nmf", "lda", "lsi", "guided")}
+    topics = {model: topics_by_row(folder, store, model) for model in usable_models(store)}
+    leaders = LeadingTopics.of(hermes.generation, hermes.language).leaders(store)
     return {
         "topics": topics,
-        "examples": topic_examples(store, hermes.generation.models, hermes.language),
-        "alignment": align(folder, store, "nmf", 10),
+        "examples": {
+            topic.id: quotations(store, hermes.language, leaders.passages(topic.id), 1) for topic in topics["nmf"]
+        },
+        "subtopics": listed_subtopics(folder, store),
+        "themes": emerging(folder, store, None, None) if hermes.generation.summary.announced else [],
+        "alignment": align(folder, store, "nmf", 10) if hermes.language.is_english else None,
         "generations": list_generations(store, pruned=True)[-10:],
     }
 

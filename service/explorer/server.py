@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException
 
 from policytopics.analysis.hermes import Hermes, Lexicon, refusal
 from policytopics.corpus import limits
-from policytopics.corpus.document import Document, Page
+from policytopics.corpus.document import Document, Page, Segment
 from policytopics.corpus.errors import InputError, PolicyTopicsError, TooLargeError
 from policytopics.corpus.extraction import extract_pages, extract_text
 from policytopics.corpus.runtime import log
@@ -52,7 +52,7 @@ class Models:
             if self._loaded is None or self._loaded[0] != key:
                 hermes = hermes_for(self.folder, store)
                 # This reads every array that requests need, while the generation cannot have been pruned.
-                hermes.analyze(extract_text("We may share your personal information with our partners. " * 5))
+                hermes.analyze(Document((Segment("", "A few words. " * 10),), hermes.language.code))
                 self._loaded, self._lexicon = (key, hermes), None
             return self._loaded[1]
 
@@ -157,13 +157,13 @@ def create_app(folder: Folder, *, offers: bool, local: bool) -> Flask:
     @app.post("/analyze")
     def analyze() -> Response:
         document = _submitted()
-        reason = refusal(document)
+        reason = refusal(document, models.hermes().language)
         return form(reason, document.text) if reason else analysed("Your policy", document)
 
     @app.post("/api/analyze")
     def analyze_as_json() -> Response:
         document = _submitted()
-        if reason := refusal(document):
+        if reason := refusal(document, models.hermes().language):
             return _json({"error": reason}, 422)
         return _json(models.hermes().analyze(document, all_ambiguities="all" in request.args))
 
@@ -171,7 +171,8 @@ def create_app(folder: Folder, *, offers: bool, local: bool) -> Flask:
     def take_offer() -> Response:
         if not offers:
             abort(403, "This server takes no offers; its operator can start it with --accept-offers.")
-        message = f"It will join the collection as {offer(folder, _submitted())} at the next update."
+        site = offer(folder, _submitted(), models.hermes().language)
+        message = f"It will join the collection as {site} at the next update."
         return _page("web_message.html", 202, title="Thank you", message=message)
 
     @app.get("/sites")

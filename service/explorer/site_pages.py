@@ -96,6 +96,8 @@ def _hermes(path: Path, edition: bytes) -> Hermes:
 def _write_chunk(path: Path, edition: bytes, chunk: list[SitePage]) -> dict[str, Scores]:
     """Report workers are always local, so they read the store and write their pages themselves."""
     hermes, scores = _hermes(path, edition), {}
+    with Folder(path).reading() as store:
+        language = Folder(path).generation_language(store)
     analysed = _analysed(Folder(path), hermes, sorted({page.document for page in chunk if page.document}))
     for page in chunk:
         name = page.site.site
@@ -105,7 +107,14 @@ def _write_chunk(path: Path, edition: bytes, chunk: list[SitePage]) -> dict[str,
             review.scores | {"typicality": ranks["typicality"], "raw": review.scores["typicality"]} if review else {}
         )
         html = rendering.render(
-            "report_site.html", root="../../", page=page, review=review, ranks=ranks, topics=topics, hermes=hermes
+            "report_site.html",
+            root="../../",
+            page=page,
+            review=review,
+            ranks=ranks,
+            topics=topics,
+            hermes=hermes,
+            language=language,
         )
         write_if_changed(path / "reports" / rendering.site_file(name), html)
     return scores

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from policytopics.analysis.categories import (
     Alignment,
     Evaluation,
@@ -13,10 +15,12 @@ from policytopics.analysis.categories import (
 )
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.sources import read_labelled
-from policytopics.corpus.store import Store
+from policytopics.corpus.store import Store, eligible
 from policytopics.models.generations import save_arrays
+from policytopics.models.summary import SUBTOPICS
+from policytopics.operations.languages import language_name, require_english
 from policytopics.operations.stages import text_stages
-from policytopics.operations.topics import topics_by_row
+from policytopics.operations.topics import subtopics_by_row, topics_by_row
 from policytopics.storage import Folder, replacing
 
 
@@ -27,6 +31,10 @@ def evaluate(path: Path) -> Evaluation:
 def train(folder: Folder, path: Path) -> Evaluation:
     examples = Examples.of(read_labelled(path))
     with folder.writing() as store, folder.workers() as workers:
+        if eligible.language(store) != "en":
+            raise InputError(
+                f"the category model reads English, and this workspace's language is {language_name(store)}"
+            )
         evaluation = cross_validate(examples)
         folder.own_categories.parent.mkdir(exist_ok=True)
         with replacing(folder.own_categories) as temporary:
@@ -47,12 +55,20 @@ def category_named(folder: Folder, name: str) -> str:
 
 
 def require_labels(folder: Folder, store: Store) -> None:
+    require_english(store, "the categories")
     if not Labels(folder.categories()).has_run(store):
         raise InputError("the policies have not been labelled yet: run `policytopics update`")
 
 
-def align(folder: Folder, store: Store, model: str, top: int) -> Alignment:
+def align(folder: Folder, store: Store, model: str, top: int, *, subtopics: bool = False) -> Alignment:
+    require_english(store, "the categories")
     topics, models = topics_by_row(folder, store, model), folder.required_generation(store).models
+    components = models.components(model, len(topics))
+    if subtopics:
+        if model != "nmf":
+            raise InputError(f"only nmf has subtopics, not {model}")
+        finer = subtopics_by_row(folder, store)
+        topics += [topic for topic in finer if topic.weight]
+        components = np.vstack([components, models.components(SUBTOPICS, len(finer))[[t.weight > 0 for t in finer]]])
     frequency = models.sums_of(model).having
-    components = models.model(model).components[: len(topics)]
     return align_topics(model, topics, components, models.terms_of(model), frequency, folder.categories(), top)

@@ -18,7 +18,8 @@ from policytopics.corpus.sources import JSON_LINES
 from policytopics.corpus.store import Store, labels, observations, sites, views
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.categories import require_labels
-from policytopics.operations.topics import topics_by_row
+from policytopics.operations.languages import require_english
+from policytopics.operations.topics import topics_by_row, usable_models
 from policytopics.storage import Folder, replacing
 
 TABLES = (*views.VIEWS, "topics", "ambiguities", "changes")
@@ -31,6 +32,8 @@ def export(folder: Folder, store: Store, table: str, file: IO[str], form: str) -
         raise InputError(f"there is no table {table!r}; the tables are {', '.join(TABLES)}")
     if form not in ("csv", "jsonl"):
         raise InputError(f"the format is csv or jsonl, not {form!r}")
+    if table == "labels":
+        require_english(store, "the categories")
     computed = {"sites": _sites, "topics": _topics, "ambiguities": _ambiguities, "changes": _changes}
     columns, rows = computed[table](folder, store) if table in computed else views.rows(store, table)
     writer, count = csv.writer(file), 0
@@ -60,7 +63,6 @@ def _sites(folder: Folder, store: Store) -> Table:
 
 
 def _versions_by_document(folder: Folder, store: Store) -> dict[int, list[tuple[Any, ...]]]:
-    require_labels(folder, store)
     labelled, found = labels.measures(store), defaultdict(list)
     for version in observations.all_versions(store):
         if version.document in labelled:
@@ -71,7 +73,7 @@ def _versions_by_document(folder: Folder, store: Store) -> dict[int, list[tuple[
 def _topics(folder: Folder, store: Store) -> Table:
     shares = TopicShares.of(folder.required_generation(store), folder.generation_language(store))
     versions = _versions_by_document(folder, store)
-    topics = {model: topics_by_row(folder, store, model) for model in SHARE_MODELS}
+    topics = {model: topics_by_row(folder, store, model) for model in usable_models(store) if model in SHARE_MODELS}
 
     def rows() -> Iterator[tuple[Any, ...]]:
         for shown, found in zip(versions.values(), shares.of_documents(store, versions), strict=True):
@@ -84,6 +86,8 @@ def _topics(folder: Folder, store: Store) -> Table:
 
 
 def _ambiguities(folder: Folder, store: Store) -> Table:
+    require_english(store, "ambiguities")
+    require_labels(folder, store)
     hermes, versions = hermes_for(folder, store), _versions_by_document(folder, store)
 
     def rows() -> Iterator[tuple[Any, ...]]:

@@ -2,33 +2,39 @@
 
 import math
 from dataclasses import asdict, replace
+from itertools import count
 
 from threadpoolctl import threadpool_limits
 
 from policytopics.analysis.hermes import QUANTILE_SAMPLE, corpus_quantiles
-from policytopics.analysis.themes import SHARE_MODELS
+from policytopics.analysis.history import family_numbers
+from policytopics.analysis.themes import SHARE_MODELS, balanced, named_topics
 from policytopics.corpus.document import digest
 from policytopics.corpus.runtime import Progress, Workers, log
 from policytopics.corpus.stages import Reextraction
-from policytopics.corpus.store import Store, admissions, eligible, generations
+from policytopics.corpus.store import Store, admissions, eligible, generations, lemmas
 from policytopics.corpus.streams import StoredCorpus, sample_terms, word_counts
 from policytopics.models.generations import (
     DamagedModelError,
     Generation,
+    Lineage,
     Trainer,
     TrainingSettings,
+    describe_topics,
     keep_signs,
     project_policies,
     summarise,
 )
-from policytopics.models.summary import DEFAULT_TOPICS, MODELS, Summary
+from policytopics.models.summary import DEFAULT_TOPICS, MODELS, Summary, owning_model
+from policytopics.operations.emerging import announcements
 from policytopics.operations.models import prune
 from policytopics.operations.offers import collect_offers
 from policytopics.operations.stages import model_stages, text_stages
+from policytopics.operations.topics import current_summary
 from policytopics.storage import Folder
 
-# Other lemmas make other terms, and other categories make other guided topics.
-_INPUTS_THAT_REBUILD = ("lemmatizer", "categories")
+# Other lemmas and word lists make other terms, and other categories make other guided topics.
+_INPUTS_THAT_REBUILD = ("lemmatizer", "stop_words", "phrases", "categories")
 _QUALITY_SAMPLE = 6000
 # A large corpus is measured anew each time that it has grown by this factor, or a topic has moved this far.
 _GROWTH, _MOVED = 1.05, 0.01
@@ -53,24 +59,31 @@ def bring_up_to_date(
 
 def _learn(folder: Folder, store: Store, workers: Workers, topics: int | None, rebuild: bool) -> Summary | None:
     policies = sorted(eligible.sites_by_document(store))
-    inputs, before = _inputs(folder, store, policies), generations.current_summary(store)
+    inputs, before = _inputs(folder, store, policies), current_summary(store)
     if before:
-        rebuild = rebuild or any(before["inputs"][key] != inputs[key] for key in _INPUTS_THAT_REBUILD)
-    selection = admissions.current(store) if rebuild else admissions.since(store, generations.position(store))
-    inputs_changed = before is not None and before["inputs"] != inputs
+        rebuild = rebuild or any(before.inputs.get(key) != inputs.get(key) for key in _INPUTS_THAT_REBUILD)
+    learnt_up_to = 0 if rebuild else generations.position(store)
+    selection = admissions.current(store) if rebuild else admissions.since(store, learnt_up_to)
+    inputs_changed = before is not None and before.inputs != inputs
     if not policies or not (selection.documents or inputs_changed):
         return None
+    language = folder.language(store)
     training = TrainingSettings(
-        topics=topics or (before["topic_count"] if before else DEFAULT_TOPICS),
+        topics=topics or (before.topic_count if before else DEFAULT_TOPICS),
         seed=folder.settings.seed,
         half_life=folder.settings.half_life,
-        guides=folder.categories().guides(),
+        guides=folder.categories().guides() if language.is_english else {},
     )
+    lemmas.register(store, language.joined_phrases.values())
+    selection = balanced(store, selection, family_numbers(store, language, selection.documents), learnt_up_to)
     # The workers use the cores. Threads in BLAS would fight them, and make sums depend on the machine.
     with threadpool_limits(1):
-        corpus = StoredCorpus(store, workers, folder.language(store), selection)
+        corpus = StoredCorpus(store, workers, language, selection)
         generation = _fit(folder, corpus, training, policies, rebuild)
-    generation = replace(generation, summary=replace(generation.summary, inputs=inputs))
+    with Progress("Looking for new themes"):
+        announced = before.announced if before else []
+        announced = announced + announcements(store, language, announced)
+    generation = replace(generation, summary=replace(generation.summary, inputs=inputs, announced=announced))
     generation.write(folder.generation_path(generation.id))
     generations.register(store, generation.id, selection.position, asdict(generation.summary))
     prune(folder, store, folder.settings.keep_generations)
@@ -78,14 +91,18 @@ def _learn(folder: Folder, store: Store, workers: Workers, topics: int | None, r
 
 
 def _inputs(folder: Folder, store: Store, policies: list[int]) -> dict[str, str]:
+    language = folder.language(store)
     inputs = {
-        "lemmatizer": folder.language(store).topic_version,
+        "lemmatizer": language.topic_version,
         "categories": folder.categories().version,
         "policies": digest(repr(policies).encode()).hex(),
+        "language": "" if language.is_english else language.code,
+        "pipeline": folder.settings.pipeline,
+        "stop_words": "\n".join(language.own_stop_words),
+        "phrases": "\n".join(language.own_phrases),
     }
-    if folder.settings.pipeline:
-        inputs["pipeline"] = folder.settings.pipeline
-    return inputs
+    # What is not set is left out, as in a generation from before there was such a setting.
+    return {name: value for name, value in inputs.items() if value}
 
 
 def _fit(
@@ -100,12 +117,17 @@ def _fit(
         if parent and rebuild:
             keep_signs(models, parent.models)
         models.policy_vectors = project_policies(models, policies, word_counts(store, policies))
-        sample = sample_terms(store, language, _QUALITY_SAMPLE)
-        summary = summarise(models, corpus, sample, training, parent, _next_ids(store), rebuilt=rebuild)
+        sample = models.terms.count(sample_terms(store, language, _QUALITY_SAMPLE))
+        topics, meanings = describe_topics(models, sample, _lineage(store, parent))
+        summary = summarise(models, corpus, sample, topics, parent, rebuilt=rebuild)
         if parent and _much_the_same(parent.summary, summary):
-            return Generation(id_, summary, parent.quantiles, models, parent.measured_in)
-        quantiles = corpus_quantiles(store, models, folder.categories(), language, policies)
-        return Generation(id_, summary, quantiles, models, id_)
+            quantiles, measured_in = parent.quantiles, parent.measured_in
+        else:
+            quantiles, measured_in = corpus_quantiles(store, models, folder.categories(), language, policies), id_
+    with Progress("Naming the topics"):
+        keep = parent.summary.topics if parent and measured_in != id_ else {}
+        named = named_topics(store, language, models, topics, list(training.guides), keep)
+    return Generation(id_, replace(summary, topics=named), quantiles, models, measured_in, meanings)
 
 
 def _parent(folder: Folder, store: Store, rebuild: bool) -> Generation | None:
@@ -119,12 +141,15 @@ def _parent(folder: Folder, store: Store, rebuild: bool) -> Generation | None:
         return None
 
 
-def _next_ids(store: Store) -> dict[str, int]:
+def _lineage(store: Store, parent: Generation | None) -> Lineage:
     """No id is used twice, even after a rollback, so a name never lands on another topic."""
-    listed = [entry.summary["topics"] for entry in generations.entries(store)]
-    return {
-        model: 1 + max((topic["id"] for topics in listed for topic in topics[model]), default=0) for model in MODELS
-    }
+    last_ids = dict.fromkeys(MODELS, 0)
+    for entry in generations.entries(store):
+        for model, topics in entry.summary["topics"].items():
+            series = owning_model(model)
+            last_ids[series] = max([last_ids[series], *(topic["id"] for topic in topics)])
+    free_ids = {model: count(last + 1) for model, last in last_ids.items()}
+    return Lineage(parent, free_ids, {model: generations.topic_names(store, model) for model in MODELS})
 
 
 def _much_the_same(before: Summary, after: Summary) -> bool:

@@ -53,7 +53,7 @@ class _Source:
 
 
 def _source(folder: Folder, store: Store, model: str, texts: Iterable[str] | None) -> _Source:
-    check_model(model)
+    check_model(store, model)
     # In memory, since the generation may be pruned while the user still iterates.
     models = folder.required_generation(store).models.subset("terms", "segment_sums", "policy_sums")
     language, whole = folder.generation_language(store), model == "lsi"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.store import GenerationRecord, Store, generations
+from policytopics.corpus.store import GenerationRecord, Store, eligible, generations
 from policytopics.models.summary import Fit, Summary
 from policytopics.storage import Folder
 
@@ -70,6 +70,8 @@ def rollback(folder: Folder, store: Store, target: int | None) -> int:
     if target is None or target not in kept:
         raise InputError(f"there is no generation {target}; those kept are {', '.join(map(str, kept))}")
     generation = Generation.read(folder.generation_path(target)).load_all()
+    if (code := generation.summary.inputs.get("language", "en")) != eligible.language(store):
+        raise InputError(f'generation {target} learnt another language; set `language = "{code}"` and update first')
     # Neighbours and families read the stored word counts, which must be of the lemmas that these models know.
     language = folder.language_of(store, generation.summary.inputs)
     if not DocumentWordCounts(language).is_current(store):

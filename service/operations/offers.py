@@ -4,6 +4,7 @@ from policytopics.analysis.hermes import SHORT_WORDS, refusal
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text, is_policy, text_page
+from policytopics.corpus.language import Language
 from policytopics.corpus.runtime import Workers
 from policytopics.corpus.sources import Record, import_records
 from policytopics.corpus.store import Store, observations
@@ -12,16 +13,16 @@ from policytopics.storage import Folder, replacing
 MAX_WAITING = 1000
 
 
-def offer(folder: Folder, document: Document) -> str:
+def offer(folder: Folder, document: Document, language: Language) -> str:
     """Keep the text for the next update, and return the site that it will have.
 
     The name comes from the text, so that a visitor cannot add a version to a real site.
     """
     text = document.text
     stored = extract_text(text)
-    if reason := refusal(stored):
+    if reason := refusal(stored, language):
         raise InputError(reason)
-    if not is_policy(stored) or stored.words < SHORT_WORDS:
+    if is_policy(stored) is False or stored.words < SHORT_WORDS:
         raise InputError("This does not look like a whole privacy policy.")
     inbox, site = folder.path / "inbox", f"offered-{stored.hash.hex()[:12]}"
     with folder.reading() as store:

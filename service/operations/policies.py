@@ -3,6 +3,7 @@
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Store, crawls, documents, eligible, observations, sites
+from policytopics.operations.languages import language_name
 
 
 def stored_document(store: Store, site: str, version: int | None) -> tuple[str, int]:
@@ -31,4 +32,4 @@ def overrule(store: Store, site: str, is_policy: bool) -> None:
         if is_policy:
             crawls.accept_rejected(store, site_id)
     if is_policy and documents.facts(store, document)[0] != eligible.language(store):
-        log.warning("%s is not English, so it stays out of the models", site)
+        log.warning("%s is not %s, so it stays out of the models", site, language_name(store))

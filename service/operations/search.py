@@ -1,8 +1,10 @@
-"""`search`: the passages that have some words."""
+"""`search`: the passages that have some words, or that a topic leads."""
+
+from collections.abc import Iterable
+from itertools import islice
 
 from policytopics.corpus.sources import parse_bound
-from policytopics.corpus.store import Match, Store, sites
-from policytopics.corpus.store.search import search
+from policytopics.corpus.store import Match, Store, search, sites
 from policytopics.storage import Folder
 
 
@@ -10,6 +12,9 @@ def search_passages(
     folder: Folder,
     store: Store,
     query: str,
+    *,
+    topic: int | None,
+    model: str,
     category: str | None,
     site: str | None,
     since: str | None,
@@ -22,5 +27,14 @@ def search_passages(
         category = category_named(folder, category)
         require_labels(folder, store)
     site_id = sites.require(store, site) if site else None
-    since, until = parse_bound(since), parse_bound(until, end=True)
-    return search(store, query, category=category, site_id=site_id, since=since, until=until, limit=limit)
+    filters = search.Filters(category, site_id, parse_bound(since), parse_bound(until, end=True))
+    segments: Iterable[int]
+    if topic is None:
+        segments = search.ranked(store, query, site_id)
+    else:
+        from policytopics.operations.topic_detail import topic_passages
+
+        segments = topic_passages(folder, store, model, topic).tolist()
+        if query.strip():
+            segments = filter(set(segments).__contains__, search.ranked(store, query, site_id))
+    return list(islice(search.matches(store, segments, filters), limit))

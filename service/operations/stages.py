@@ -3,7 +3,7 @@
 from policytopics.analysis.categories import CategoryModel, CategoryScores, Labels
 from policytopics.analysis.history import Diffs, FamilySignatures
 from policytopics.analysis.measures import DocumentMeasures, MeasureSums
-from policytopics.analysis.themes import TopicShares
+from policytopics.analysis.themes import LeadingTopics, TopicShares
 from policytopics.corpus.language import Language
 from policytopics.corpus.stages import DocumentWordCounts, PipelineLemmas, SegmentLemmas, Stage
 from policytopics.models.generations import Generation
@@ -11,15 +11,15 @@ from policytopics.models.generations import Generation
 
 def text_stages(language: Language, categories: CategoryModel) -> list[Stage]:
     """Those that need only the text, and run before the models are fitted."""
+    labelling = [CategoryScores(categories), Labels(categories)] if language.is_english else []
     return [
         SegmentLemmas(language),
         PipelineLemmas(language),
         DocumentWordCounts(language),
         FamilySignatures(language),
-        CategoryScores(categories),
-        Labels(categories),
-        MeasureSums(),
-        DocumentMeasures(),
+        *labelling,
+        MeasureSums(language),
+        DocumentMeasures(language),
         Diffs(categories),
     ]
 
@@ -28,4 +28,5 @@ def model_stages(language: Language, generation: Generation) -> list[Stage]:
     """Those that need the current generation, and run after it is made."""
     return [
         TopicShares.of(generation, language),
+        LeadingTopics.of(generation, language),
     ]

@@ -8,7 +8,10 @@ from policytopics.storage import ADD_POLICIES
 
 @dataclass(frozen=True)
 class Status:
-    """`not_english` and `not_policies` count the documents kept out of the models. `next_step` is advice in words."""
+    """`not_english` and `not_policies` count the documents kept out of the models. `next_step` is advice in words.
+
+    `not_english` counts those in any language but the workspace's `language`, whichever that is.
+    """
 
     sites: int
     observations: int
@@ -19,6 +22,7 @@ class Status:
     not_english: int
     not_policies: int
     next_step: str | None
+    language: str
 
 
 def status(store: Store) -> Status:
@@ -37,4 +41,5 @@ def status(store: Store) -> Status:
         not_english=not_english,
         not_policies=not_policies,
         next_step=step,
+        language=eligible.language(store),
     )

@@ -4,22 +4,44 @@ from contextlib import closing
 from dataclasses import replace
 
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.store import Store, generations
-from policytopics.models.summary import MODELS, Summary, Topic
+from policytopics.corpus.store import Store, eligible, generations
+from policytopics.models.summary import MODELS, SUBTOPICS, Summary, Topic, owning_model
+from policytopics.operations.languages import require_english
 from policytopics.storage import Folder
 
 
-def check_model(model: str) -> None:
+def current_summary(store: Store) -> Summary | None:
+    stored = generations.current_summary(store)
+    return Summary.from_json(stored) if stored else None
+
+
+def usable_models(store: Store) -> list[str]:
+    """The guided topics need the categories, and so English."""
+    return [model for model in MODELS if model != "guided" or eligible.language(store) == "en"]
+
+
+def check_model(store: Store, model: str) -> None:
     if model not in MODELS:
         raise InputError(f"there is no model {model!r}; the models are {', '.join(MODELS)}")
+    if model == "guided":
+        require_english(store, "the guided topics")
 
 
 def topics_by_row(folder: Folder, store: Store, model: str) -> list[Topic]:
     """In the order of the model's rows, under the user's names."""
-    check_model(model)
+    check_model(store, model)
+    return _under_own_names(folder, store, model)
+
+
+def subtopics_by_row(folder: Folder, store: Store) -> list[Topic]:
+    return _under_own_names(folder, store, SUBTOPICS)
+
+
+def _under_own_names(folder: Folder, store: Store, listing: str) -> list[Topic]:
     folder.require_models(store)
-    names, summary = generations.topic_names(store, model), Summary.from_json(generations.current_summary(store) or {})
-    return [replace(topic, name=names.get(topic.id, topic.name)) for topic in summary.topics[model]]
+    names = generations.topic_names(store, owning_model(listing))
+    summary = Summary.from_json(generations.current_summary(store) or {})
+    return [replace(topic, name=names.get(topic.id, topic.name)) for topic in summary.topics[listing]]
 
 
 def listed_topics(folder: Folder, store: Store, model: str) -> list[Topic]:
@@ -28,13 +50,25 @@ def listed_topics(folder: Folder, store: Store, model: str) -> list[Topic]:
     return topics if model == "lsi" else sorted(topics, key=lambda topic: topic.id)
 
 
+def listed_subtopics(folder: Folder, store: Store) -> list[Topic]:
+    """The largest first, without any that no passage has."""
+    return sorted((topic for topic in subtopics_by_row(folder, store) if topic.weight), key=lambda topic: -topic.weight)
+
+
+def find_topic(folder: Folder, store: Store, model: str, id_: int) -> Topic:
+    """A topic or, of NMF, a subtopic."""
+    for topic in topics_by_row(folder, store, model) + (subtopics_by_row(folder, store) if model == "nmf" else []):
+        if topic.id == id_:
+            return topic
+    raise InputError(f"there is no {model} topic {id_}; `policytopics topics --model {model}` lists them")
+
+
 def rename_topic(folder: Folder, model: str, topic: int, name: str) -> None:
     name = " ".join(name.split())
     if not 0 < len(name) <= 200 or not name.isprintable():
         raise InputError("a topic's name has 1 to 200 printable characters")
     with folder.reading() as store:
-        if topic not in (found.id for found in topics_by_row(folder, store, model)):
-            raise InputError(f"there is no {model} topic {topic}; `policytopics topics --model {model}` lists them")
+        find_topic(folder, store, model, topic)
     # One short write, which need not wait for a crawl to end.
     with closing(Store(folder.database)) as store:
         generations.name_topic(store, model, topic, name)

@@ -1,10 +1,20 @@
 """`trends`: shares and means by period."""
 
 import re
+from collections.abc import Sequence
 
-from policytopics.analysis.history import Panel, Series, Trends, moving_phrases, standing_series, trend_points
+from policytopics.analysis.history import (
+    Panel,
+    Series,
+    Trends,
+    documents_with_lemmas,
+    moving_phrases,
+    standing_series,
+    trend_points,
+)
 from policytopics.analysis.themes import TopicShares
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.language import Language
 from policytopics.corpus.sources import parse_bound
 from policytopics.corpus.store import Store, eligible, search, sites
 from policytopics.operations.categories import require_labels
@@ -36,6 +46,9 @@ def trends(
     rising, fading = ([], []) if phrase is not None else moving_phrases(store, folder.language(store), panel, window)
     if phrase is not None:
         having = search.documents_with(store, phrase)
+        if eligible.language(store) != "en":
+            # The search index knows English inflections only.
+            having |= documents_with_lemmas(store, Language(eligible.language(store)), phrase)
         series = [Series("phrase", phrase, {id_: id_ in having for id_ in eligible.document_ids(store)})]
     else:
         series = _standing_series(folder, store, panel)
@@ -46,8 +59,11 @@ def trends(
 def _standing_series(folder: Folder, store: Store, panel: Panel) -> list[Series]:
     if not panel.histories:
         return []
-    require_labels(folder, store)
-    categories, generation = folder.categories().categories, folder.generation(store)
+    categories: Sequence[str] = ()
+    if eligible.language(store) == "en":
+        require_labels(folder, store)
+        categories = folder.categories().categories
+    generation = folder.generation(store)
     if generation is None:
         return standing_series(store, panel, categories, None, [])
     shares = TopicShares.of(generation, folder.generation_language(store))

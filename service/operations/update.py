@@ -2,19 +2,36 @@
 
 import json
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import policytopics
 from policytopics.corpus.errors import InputError, TooLittleTextError
+from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Store, eligible, generations, observations
-from policytopics.models.summary import MAX_TOPICS, Summary
+from policytopics.models.summary import MAX_TOPICS, Summary, owning_model
+from policytopics.operations.languages import adopt_language, language_advice, language_name
+from policytopics.operations.topics import current_summary
 from policytopics.storage import ADD_POLICIES, Folder
 
 
 @dataclass(frozen=True)
+class EndedTopic:
+    """No topic has its meaning any more, so none has its id or its name. `named` says that a user gave it."""
+
+    model: str
+    id: int
+    name: str
+    named: bool
+
+
+@dataclass(frozen=True)
 class UpdateResult:
-    """`changed` says that a generation was made. `not_english` and `not_policies` count the documents kept out."""
+    """`changed` says that a generation was made. `not_english` and `not_policies` count the documents kept out.
+
+    `new_topics` are NMF's, and `new_themes` names what `Workspace.emerging` lists for the first time.
+    """
 
     generation: int | None
     changed: bool
@@ -26,6 +43,9 @@ class UpdateResult:
     new_terms: int = 0
     new_topics: list[int] = field(default_factory=list)
     rebuild_due: list[str] = field(default_factory=list)
+    ended_topics: list[EndedTopic] = field(default_factory=list)
+    new_themes: list[str] = field(default_factory=list)
+    language: str = "en"
 
 
 def check_topics(topics: int | None) -> None:
@@ -36,8 +56,9 @@ def check_topics(topics: int | None) -> None:
 def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | None) -> UpdateResult:
     check_topics(topics)
     with folder.writing() as store:
-        summary = generations.current_summary(store)
-        rebuild = rebuild or (summary is not None and topics not in (None, summary["topic_count"]))
+        adopt_language(store, folder.settings.language)
+        before = current_summary(store)
+        rebuild = rebuild or (before is not None and topics not in (None, before.topic_count))
         made = None
         # Only spaCy can tell whether a named pipeline has changed.
         must_look = rebuild or scheduler or folder.offers() or folder.settings.pipeline
@@ -50,9 +71,12 @@ def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | N
             finally:
                 folder.remove_leftovers(store)
             _require_generation(store)
+            if made and made.kind == "rebuild" and (advice := language_advice(store)):
+                log.warning("%s", advice)
             store.set_state("updated", _inputs(folder, store))
-        result = UpdateResult(generations.current_id(store), made is not None, *eligible.kept_out(store))
-    return _described(result, made) if made else result
+        generation, language = generations.current_id(store), eligible.language(store)
+        result = UpdateResult(generation, made is not None, *eligible.kept_out(store), language=language)
+        return _described(store, result, before, made) if made else result
 
 
 def _inputs(folder: Folder, store: Store) -> str:
@@ -64,23 +88,27 @@ def _inputs(folder: Folder, store: Store) -> str:
     stamps = sorted((path.name, path.stat().st_mtime_ns) for path in installed if path.is_file())
     own_model = folder.own_categories.read_bytes() if folder.own_categories.exists() else b""
     files = zlib.crc32(repr(stamps).encode() + own_model)
-    return json.dumps([observations.fingerprint(store), generations.current_id(store), folder.settings.pipeline, files])
+    settings = folder.settings
+    reading = [settings.language, settings.pipeline, settings.stop_words, settings.phrases]
+    return json.dumps([observations.fingerprint(store), generations.current_id(store), reading, files])
 
 
 def _require_generation(store: Store) -> None:
     if generations.current_id(store) is not None:
         return
-    not_english, not_policies = eligible.kept_out(store)
-    if not (not_english or not_policies):
+    other_language, not_policies = eligible.kept_out(store)
+    if not (other_language or not_policies):
         raise TooLittleTextError(f"there is no policy to learn from: {ADD_POLICIES}")
-    remedy = " (`policytopics overrule SITE` admits one)" if not_policies else ""
+    name, remedy = language_name(store), " (`policytopics overrule SITE` admits one)" if not_policies else ""
+    if advice := language_advice(store):
+        remedy += f"; {advice}"
     raise TooLittleTextError(
-        f"there is no English policy to learn from: {not_english:,} documents are not English, and {not_policies:,} "
+        f"there is no {name} policy to learn from: {other_language:,} documents are not {name}, and {not_policies:,} "
         f"do not look like policies{remedy}"
     )
 
 
-def _described(result: UpdateResult, summary: Summary) -> UpdateResult:
+def _described(store: Store, result: UpdateResult, before: Summary | None, summary: Summary) -> UpdateResult:
     return replace(
         result,
         rebuilt=summary.kind == "rebuild",
@@ -89,4 +117,17 @@ def _described(result: UpdateResult, summary: Summary) -> UpdateResult:
         new_terms=summary.new_terms,
         new_topics=[topic.id for topic in summary.topics["nmf"] if topic.new],
         rebuild_due=summary.rebuild_due,
+        ended_topics=list(_ended(store, before, summary)) if before else [],
+        new_themes=[theme.name for theme in summary.announced[len(before.announced) if before else 0 :]],
     )
+
+
+def _ended(store: Store, before: Summary, after: Summary) -> Iterator[EndedTopic]:
+    for listing, topics in before.topics.items():
+        remaining, names = (
+            {topic.id for topic in after.topics[listing]},
+            generations.topic_names(store, owning_model(listing)),
+        )
+        for topic in topics:
+            if topic.id not in remaining:
+                yield EndedTopic(listing, topic.id, names.get(topic.id, topic.name), topic.id in names)

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -108,8 +108,9 @@ class Folder:
         return None if current is None else Generation.read(self.generation_path(current))
 
     def language(self, store: Store) -> "Language":
-        """The language, and the spaCy pipeline, that the next generation is to be fitted with."""
-        return self._language(store, self.settings.pipeline, pinned="")
+        """The language, the spaCy pipeline and the word lists that the next generation is to be fitted with."""
+        language = self._language(store, self.settings.pipeline, pinned="")
+        return language.with_lists(self.settings.stop_words, self.settings.phrases)
 
     def generation_language(self, store: Store) -> "Language":
         """The same as the current generation was fitted with. Any text must be read so before its models see it."""
@@ -119,7 +120,9 @@ class Folder:
     def language_of(self, store: Store, inputs: Mapping[str, str]) -> "Language":
         """The same for any generation, by its summary's `inputs`."""
         pipeline = inputs.get("pipeline", "")
-        return self._language(store, pipeline, pinned=inputs["lemmatizer"] if pipeline else "")
+        language = self._language(store, pipeline, pinned=inputs["lemmatizer"] if pipeline else "")
+        stop_words, phrases = (tuple(inputs.get(name, "").splitlines()) for name in ("stop_words", "phrases"))
+        return replace(language, own_stop_words=stop_words, own_phrases=phrases)
 
     def _language(self, store: Store, pipeline: str, pinned: str) -> "Language":
         from policytopics.corpus.language import Language

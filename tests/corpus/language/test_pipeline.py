@@ -7,8 +7,7 @@ import pytest
 import spacy
 
 from policytopics import InputError, Segment
-from policytopics.corpus.extraction import extract_text
-from policytopics.corpus.language import Language, language, rules
+from policytopics.corpus.language import Language
 from tests import samples
 from tests.conftest import command, offline_workspace
 
@@ -61,7 +60,8 @@ def test_the_topics_follow_the_setting_and_the_labels_do_not(trained, biscuits, 
     assert "biscuit" in words(trained)
     assert (labels(trained), trained.analyze(text).categories) == (before, categories)
     assert trained.related("cookies")[0].source == "biscuit"
-    assert any("biscuit" in topic.name for topic in trained.analyze(text).topics)
+    about_biscuits = {topic.id for topic in trained.topics() if "biscuit" in topic.words}
+    assert about_biscuits & {topic.id for topic in trained.analyze(text).topics}
     assert trained.analyze(text).neighbours[0].similarity == 1
     assert list(trained.gensim_texts(texts=["Cookies!"])) == [["biscuit"]]
     assert "biscuit" in trained.report().read_text()
@@ -102,23 +102,3 @@ def test_a_wrong_pipeline_is_named_and_costs_nothing(trained, name, cause):
     with pytest.raises(InputError, match=f"{name}.*{cause}"):
         trained.update()
     assert trained.analyze("site1.test") == before
-
-
-def test_a_language_is_one_file_of_word_lists(monkeypatch):
-    german = {
-        "version": 1,
-        "function_words": "wir den und ihre für die ist sie das auf der bei uns",
-        "stop_words": "ich der und sein",
-        "abbreviations": "lit",
-        "capitalised_nouns": True,
-    }
-    monkeypatch.setattr(
-        rules, "wordlist", lambda package, code, real=rules.wordlist: {"de": german}.get(code) or real(package, code)
-    )
-    monkeypatch.setattr(language, "defined_codes", lambda: ["de", "en"])
-    found = language.language_for(extract_text(samples.GERMAN).language)
-    assert found.sentences("Wir löschen z.B. nach lit. a alles. Danke") == [
-        "Wir löschen z.B. nach lit. a alles.",
-        "Danke",
-    ]
-    assert list(found.terms(found.lemmatize(["Wir speicherten die Verträge"]))) == [["speichern", "vertrag", "<gap>"]]

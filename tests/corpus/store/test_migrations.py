@@ -88,13 +88,13 @@ def test_a_page_that_is_now_cut_elsewhere_is_no_change_and_is_not_learnt_twice(t
     workspace = unpacked("imported-format-1", tmp_path)
 
     def kept():
-        topics = [[(t.id, t.name, t.words) for t in workspace.topics(model)] for model in ("nmf", "lda", "guided")]
+        topics = [[(t.id, t.words) for t in workspace.topics(model)] for model in ("nmf", "lda", "guided")]
         return topics, [(site.site, site.versions, site.is_policy) for site in workspace.sites()], workspace.changes()
 
     before, text = kept(), workspace.show("long.test")
     assert {("terms.test", 1, True), ("site7.test", 1, False)} < set(before[1])
-    assert (before[0][0][1][1], before[0][1][0][1]) == ("Mine", "Ours")
     result = workspace.update()
+    assert (workspace.topics()[1].name, workspace.topics("lda")[0].name) == ("Mine", "Ours")
     assert (result.rebuilt, result.new_policies, result.new_segments, result.new_terms) == (False, 0, 0, 0)
     assert workspace.show("long.test") != text
     assert workspace.show("long.test").text.split() == text.text.split()

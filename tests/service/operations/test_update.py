@@ -7,6 +7,7 @@ from policytopics.analysis.history import diffs
 from policytopics.corpus.extraction import pages as extraction
 from policytopics.corpus.stages import SegmentStage
 from policytopics.corpus.store import observations, results
+from policytopics.models.generations.generation import FORMAT
 from policytopics.storage import Folder
 from tests import samples
 
@@ -156,7 +157,7 @@ def test_a_damaged_model_is_named_and_a_rebuild_mends_it(trained, add):
 
 def test_a_newer_generation_is_refused(trained):
     path = trained.path / "models" / "1" / "generation.json"
-    path.write_text(path.read_text().replace('"format": 1', '"format": 99'))
+    path.write_text(path.read_text().replace(f'"format": {FORMAT}', '"format": 99'))
     with pytest.raises(PolicyTopicsError, match="newer release"):
         trained.update(rebuild=True)
 

@@ -1,0 +1,54 @@
+"""Follows themes through every version of every policy: their passages, and which sites took them up when."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from policytopics.analysis.themes.emerging import Theme
+from policytopics.analysis.themes.windows import Window
+from policytopics.corpus.arrays import Ints
+from policytopics.corpus.language import Language
+from policytopics.corpus.runtime import batched
+from policytopics.corpus.store import Store, Version, lemmas
+from policytopics.corpus.streams import SEGMENTS_PER_CHUNK, segment_terms
+from policytopics.models.terms import Vocabulary
+
+
+def theme_passages(store: Store, language: Language, themes: Sequence[Theme]) -> list[Ints]:
+    """For each theme, the prose segments that have it, those with the most votes first."""
+    if not themes:
+        return []
+    voters = Vocabulary(tuple(dict.fromkeys(term for theme in themes for term in theme.votes)))
+    votes = np.array([[theme.votes.get(term, 0) for theme in themes] for term in voters.names])
+    segments = lemmas.prose_segments(store)
+    chunks = (voters.count(segment_terms(store, language, ids)) for ids in batched(segments, SEGMENTS_PER_CHUNK))
+    totals = np.vstack([counts.sign() @ votes for counts in chunks])
+    return [segments[np.argsort(-column, kind="stable")[: np.count_nonzero(column >= 1)]] for column in totals.T]
+
+
+@dataclass(frozen=True)
+class Adoption:
+    """`versions` has each site's first with the theme, the earliest first, of the sites that lacked it before.
+
+    Those that `joined` had it in their first stored policy, and may have had it for long. `earlier` sites had it
+    before.
+    """
+
+    versions: list[Version]
+    joined: list[str]
+    earlier: list[str]
+
+    @classmethod
+    def of(cls, window: Window, having: Set[int]) -> Self:
+        """`having` are the documents with the theme."""
+        earlier = {site for site, shown in window.before.items() if any(one.document in having for one in shown)}
+        firsts, joined = [], []
+        for site, shown in window.since.items():
+            first = next((version for version in shown if version.document in having), None)
+            if first and site not in earlier:
+                firsts.append(first)
+                if first is shown[0] and site not in window.before:
+                    joined.append(site)
+        return cls(sorted(firsts, key=lambda version: version.first_seen or ""), joined, sorted(earlier))

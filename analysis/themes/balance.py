@@ -1,0 +1,35 @@
+"""Keeps any one site, or template family, from outweighing the corpus that the topics learn."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from policytopics.corpus.store import Selection, Store, admissions
+
+# A family's due is the mean family's size, or this share of the corpus, or this many segments: whichever is most.
+_SHARE, _SEGMENTS = 0.005, 120
+_HASH_RANGE = 2**20
+
+
+def balanced(store: Store, selection: Selection, families: Sequence[int], learnt_up_to: int) -> Selection:
+    """The selection with only a random part of the segments of each family that has more than its due.
+
+    `families` has a number for each of the selection's documents. What a site brought up to the position
+    `learnt_up_to` counts toward its size, so one that rewrites its policy every week is learnt less and less.
+    """
+    # Sites' ids are positive, and a site without new text is a family by itself.
+    family_of = {site: -1 - number for site, number in zip(selection.sites, families, strict=True)}
+    origins = [
+        (family_of.get(site, site), template) for site, template in admissions.origins(store, selection.segments)
+    ]
+    sizes = Counter(family for family, _ in origins)
+    for site, count in admissions.template_counts(store, learnt_up_to).items():
+        sizes[family_of.get(site, site)] += count
+    total = sizes.total()
+    most = max(total / max(1, len(sizes)), _SHARE * total, _SEGMENTS)
+    kept = [
+        segment
+        for segment, (family, template) in zip(selection.segments, origins, strict=True)
+        if template % _HASH_RANGE < _HASH_RANGE * most / sizes[family]
+    ]
+    return replace(selection, segments=kept)

@@ -1,0 +1,85 @@
+"""The stage that finds the topic, and the subtopic, that leads each segment."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from policytopics.corpus.arrays import Floats, Ints
+from policytopics.corpus.language import Language
+from policytopics.corpus.lemmas import Lemmas
+from policytopics.corpus.stages import SegmentStage, packed_rows, stored_topic_lemmas, unpacked_rows
+from policytopics.corpus.store import Store, lemmas
+from policytopics.models.generations import FittedModels, Generation
+from policytopics.models.summary import SUBTOPICS
+
+# Raise this when the results below change, so that stored ones are made again.
+_VERSION = 1
+# A topic leads a segment if it is the heaviest there, with at least this weight. So does a subtopic of the heaviest.
+LEADING_WEIGHT = 0.2
+
+
+@dataclass(frozen=True)
+class Leaders:
+    """The prose `segments`. `ids` and `weights` have a row for each, with its leading topic and subtopic, or 0."""
+
+    segments: Ints
+    ids: Floats
+    weights: Floats
+
+    def passages(self, topic: int) -> Ints:
+        """The segments that a topic or a subtopic leads, those in which it is heaviest first."""
+        rows, levels = np.nonzero(self.ids == topic)
+        return self.segments[rows[np.argsort(-self.weights[rows, levels], kind="stable")]]
+
+
+@dataclass(frozen=True)
+class LeadingTopics(SegmentStage):
+    """`update` stores NMF's results, and makes them again when it does the topic shares. A reader computes another
+    model's, which has no subtopics.
+    """
+
+    model: str
+    measured_in: int
+    language: Language
+    models: FittedModels
+    topic_ids: Sequence[int]
+    subtopic_ids: Sequence[int]
+
+    name = "leading_topics"
+    activity = "Finding each segment's topic"
+    chunk_size = 16_000
+
+    @classmethod
+    def of(cls, generation: Generation, language: Language, model: str = "nmf") -> Self:
+        models, topics = (
+            generation.models.subset("terms", "segment_sums", "subtopics", model),
+            generation.summary.topics,
+        )
+        subtopic_ids = [topic.id for topic in topics[SUBTOPICS]] if model == "nmf" else []
+        return cls(model, generation.measured_in, language, models, [topic.id for topic in topics[model]], subtopic_ids)
+
+    @property
+    def version(self) -> str:
+        # Ids only rise, so the greatest changes whenever a subtopic has become another.
+        return f"{_VERSION}-{self.model}-{self.measured_in}-{max(self.subtopic_ids, default=0)}"
+
+    def read(self, store: Store, ids: Sequence[int]) -> Lemmas:
+        return stored_topic_lemmas(store, self.language, ids)
+
+    def compute(self, chunk: Lemmas) -> list[bytes]:
+        """Each result has the topic's id and the subtopic's, and then their weights."""
+        texts = self.models.weighted(self.model, self.models.terms.count(self.language.terms(chunk)))
+        by_topic = self.models.model(self.model).transform(texts)
+        ids, weights = np.zeros((2, len(chunk), 2))
+        ids[:, 0], weights[:, 0] = np.take(self.topic_ids, by_topic.argmax(axis=1)), by_topic.max(axis=1)
+        if self.subtopic_ids:
+            rows, weights[:, 1] = self.models.subtopics.heaviest(texts, by_topic)
+            ids[:, 1] = np.take(self.subtopic_ids, rows)
+        return packed_rows(np.hstack([ids * (weights >= LEADING_WEIGHT), weights]))
+
+    def leaders(self, store: Store) -> Leaders:
+        segments = lemmas.prose_segments(store)
+        ids, weights = np.hsplit(unpacked_rows(self.results(store, segments.tolist()), 4), 2)
+        return Leaders(segments, ids, weights)

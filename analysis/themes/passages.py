@@ -1,0 +1,47 @@
+"""Chooses a few passages that show what a topic or a theme is about."""
+
+from collections.abc import Container
+from itertools import islice
+
+from policytopics.corpus.arrays import Ints
+from policytopics.corpus.language import Language
+from policytopics.corpus.store import Match, Store, search
+
+_CANDIDATES = 200
+_READABLE_WORDS = range(25, 120)
+# At least this share of a passage's words stand in statements of at least this many words.
+_STATEMENT_SHARE, _STATEMENT_WORDS = 0.6, 7
+# Passages with a greater Jaccard similarity of their words say the same.
+_ALIKE = 0.4
+
+
+def quotations(
+    store: Store, language: Language, segments: Ints, count: int, sites: Container[str] | None = None
+) -> list[Match]:
+    """Of the segments, which come with the most typical first: some that read well, differ, and are of several sites.
+
+    Text that a site still shows is preferred, and so is a length of a few sentences. `sites` limits whose it may be.
+    """
+    chosen: list[Match] = []
+    for current in (True, False):
+        found = search.matches(store, segments.tolist(), search.Filters(current=current))
+        candidates = islice((match for match in found if sites is None or match.site in sites), _CANDIDATES)
+        for match in sorted(candidates, key=lambda match: len(match.text.split()) not in _READABLE_WORDS):
+            differs = all(match.site != other.site and _likeness(match.text, other.text) <= _ALIKE for other in chosen)
+            if differs and _reads_as_statements(language, match.text):
+                chosen.append(match)
+            if len(chosen) == count:
+                return chosen
+    return chosen
+
+
+def _reads_as_statements(language: Language, text: str) -> bool:
+    """A table of contents has short lines, questions and titles without a full stop."""
+    sentences = (sentence.rstrip("\"'”’») ") for sentence in language.sentences(text))
+    lengths = (len(sentence.split()) for sentence in sentences if sentence.endswith((".", ";")))
+    return sum(length for length in lengths if length >= _STATEMENT_WORDS) >= _STATEMENT_SHARE * len(text.split())
+
+
+def _likeness(first: str, second: str) -> float:
+    words, others = set(first.lower().split()), set(second.lower().split())
+    return len(words & others) / len(words | others)

@@ -1,0 +1,137 @@
+"""Finds how policies write a term: "third parties" for `third party`, and "EU-U.S. DPF" for `u.s. dpf`.
+
+Stop words and punctuation cut a text into groups of words, as in RAKE (Rose et al. 2010). A phrase is one group, or a
+few with the stop words between them, so it seldom begins or ends in the middle of a noun phrase.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import chain
+
+from policytopics.analysis.themes.spelling import usual_spelling
+from policytopics.corpus.document import Segment
+from policytopics.corpus.language import Language
+from policytopics.corpus.lemmas import END_OF_SENTENCE, GAP
+
+Terms = tuple[str, ...]
+# A phrase as it stands in a text, and whether it stands where a verb would.
+_Use = tuple[str, bool]
+_LONGEST = 5
+# An abbreviation; a word, with the hyphens, apostrophes and full stops inside it; or any other character but a space.
+_TOKEN = re.compile(r"(?:\w+-)*(?:[^\W\d]\.){2,}|\w+(?:[-'’.@]\w+)*|[^\w ]")
+# A text is searched as one letter for each of its tokens.
+_WORD, _STOP_WORD, _BREAK = "w", "s", "b"
+_GROUP = re.compile(f"{_WORD}+")
+# A term is written by itself if it stands so at least this often, relative to its commonest longer phrase.
+_ALONE = 0.3
+# "Changes to this policy" and "change this policy" have the same terms, and the noun's spelling counts this many times.
+_NOUN = 4
+
+
+@dataclass
+class Phrase:
+    """How one sequence of terms is spelt. `as_verb` counts the uses that follow a word such as "we"."""
+
+    spellings: Counter[str] = field(default_factory=Counter)
+    uses: int = 0
+    as_verb: int = 0
+
+    @property
+    def text(self) -> str:
+        return usual_spelling(self.spellings)
+
+
+class Wording:
+    """The `phrases` of some segments, by their terms. `in_bodies` and `in_headings` list them for each segment."""
+
+    def __init__(self, language: Language, segments: Sequence[Segment]) -> None:
+        # A named pipeline would take minutes over so many phrases. Where its lemma differs, that is shown as it is.
+        self._language = replace(language, pipeline="", pinned="")
+        bodies = [_TOKEN.findall(segment.text) for segment in segments]
+        self._forms = Counter(chain.from_iterable(bodies))
+        as_in_a_sentence = cache(self._as_in_a_sentence)
+        headings = [list(map(as_in_a_sentence, _TOKEN.findall(segment.heading))) for segment in segments]
+        tokens = list(dict.fromkeys(chain(self._forms, *headings)))
+        self._kinds = dict(zip(tokens, map(self._kind, self._language.lemmatize(tokens)), strict=True))
+        body_uses, heading_uses = ([list(self._uses_in(text)) for text in texts] for texts in (bodies, headings))
+        body_counts, heading_counts = Counter(chain(*body_uses)), Counter(chain(*heading_uses))
+        terms_of = self._terms_by_text(body_counts + heading_counts)
+        self.phrases = _phrases(body_counts, heading_counts, terms_of)
+        self.in_bodies, self.in_headings = (
+            [[terms_of[text] for text, _ in found if text in terms_of] for found in by_text]
+            for by_text in (body_uses, heading_uses)
+        )
+        self._having: defaultdict[str, list[Terms]] = defaultdict(list)
+        for terms in sorted(self.phrases, key=lambda terms: -self.phrases[terms].uses):
+            for word in dict.fromkeys(terms):
+                self._having[word].append(terms)
+
+    def _as_in_a_sentence(self, token: str) -> str:
+        """Headings are often in capitals, whatever their words."""
+        forms = (token.lower(), token.capitalize(), token, token.upper())
+        return usual_spelling(Counter({form: self._forms[form] for form in forms}))
+
+    def _kind(self, lemmas: list[str]) -> str:
+        words = [lemma for lemma in lemmas if lemma != END_OF_SENTENCE]
+        if any(map(self._language.can_be_term, words)):
+            return _WORD
+        return _STOP_WORD if words and self._language.stop_words.issuperset(words) else _BREAK
+
+    def _uses_in(self, tokens: list[str]) -> Iterator[_Use]:
+        kinds = "".join(map(self._kinds.__getitem__, tokens))
+        groups = [match.span() for match in _GROUP.finditer(kinds)]
+        rules = self._language.rules
+        for number, (start, _) in enumerate(groups):
+            follows_cue = start > 0 and tokens[start - 1].lower() in rules.before_verbs
+            for _, end in groups[number : number + _LONGEST]:
+                if end - start > _LONGEST or _BREAK in kinds[start:end]:
+                    break
+                ends_in_no_noun = rules.capitalised_nouns and tokens[end - 1].islower()
+                yield " ".join(tokens[start:end]), follows_cue or ends_in_no_noun
+
+    def _terms_by_text(self, uses: Counter[_Use]) -> dict[str, Terms]:
+        """The terms of each phrase that is used more than once."""
+        repeated = list(dict.fromkeys(text for (text, _), count in uses.items() if count > 1))
+        lemmatized = self._language.terms(self._language.lemmatize(repeated))
+        terms = map(tuple, lemmatized.keep(~lemmatized.where(GAP)))
+        return {text: found for text, found in zip(repeated, terms, strict=True) if found}
+
+    def written(self, terms: Sequence[str]) -> list[str]:
+        """The terms as they are written, in order, without those that another one shows already."""
+        written = {term: found for term in terms if (found := self._written(term))}
+        in_pairs = {word for term in written if " " in term for word in term.split()}
+        shown = dict(phrase for term, phrase in written.items() if term not in in_pairs)
+        return [text for own, text in shown.items() if not any(_holds(other, own) for other in shown.keys() - {own})]
+
+    def _written(self, term: str) -> tuple[Terms, str] | None:
+        """A term that is part of a longer phrase nearly always, as "third" is, gives that phrase."""
+        own = tuple(term.split())
+        commonest = next((terms for terms in self._having.get(own[0], ()) if _holds(terms, own)), None)
+        if commonest is None:
+            # A pair that makes no phrase reaches across punctuation, and its words are of no use together.
+            return (own, term.replace("_", " ")) if len(own) == 1 else None
+        stands_alone = own in self.phrases and self.phrases[own].uses >= _ALONE * self.phrases[commonest].uses
+        chosen = own if stands_alone else commonest
+        return chosen, self.phrases[chosen].text
+
+
+def _phrases(
+    in_bodies: Counter[_Use], in_headings: Counter[_Use], terms_of: Mapping[str, Terms]
+) -> dict[Terms, Phrase]:
+    phrases: defaultdict[Terms, Phrase] = defaultdict(Phrase)
+    # A heading's spelling is only a guess, and any in a body outweighs it.
+    for uses, trusted in ((in_bodies, True), (in_headings, False)):
+        for (text, as_verb), count in uses.items():
+            if text in terms_of:
+                phrase = phrases[terms_of[text]]
+                phrase.spellings[text] += trusted * count * (1 if as_verb else _NOUN)
+                phrase.uses += count
+                phrase.as_verb += count * as_verb
+    return dict(phrases)
+
+
+def _holds(terms: Terms, part: Terms) -> bool:
+    return any(terms[start : start + len(part)] == part for start in range(len(terms)))

@@ -1,0 +1,92 @@
+"""Lists the topics of fitted models, each with its id, its terms and its weight. Naming them is left to the caller."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from policytopics.corpus.arrays import Floats
+from policytopics.models.generations.generation import FittedModels, Generation
+from policytopics.models.generations.identity import Meaning, carried_over, predecessors
+from policytopics.models.summary import MODELS, SUBTOPICS, Topic, owning_model
+from policytopics.models.terms import Matrix, unit
+
+
+@dataclass(frozen=True)
+class Lineage:
+    """What ids are handed on from. For each model, `free_ids` yields unused ones and `names` has the user's."""
+
+    parent: Generation | None
+    free_ids: Mapping[str, Iterator[int]]
+    names: Mapping[str, Mapping[int, str]]
+
+
+def describe_topics(
+    models: FittedModels, counts: Matrix, lineage: Lineage
+) -> tuple[dict[str, list[Topic]], dict[str, dict[int, Meaning]]]:
+    """Each model's topics, and what their ids stand for. `counts` is a sample of the segments, for the weights."""
+    weights, topics, meanings = _weights(models, counts), {}, {}
+    for model in (*MODELS, SUBTOPICS):
+        topics[model], meanings[model] = _identified(model, models, weights[model], lineage)
+    parents = (topics["nmf"][row].id for row in models.subtopics.parents)
+    topics[SUBTOPICS] = [replace(topic, parent=id_) for topic, id_ in zip(topics[SUBTOPICS], parents, strict=True)]
+    return topics, meanings
+
+
+def _weights(models: FittedModels, counts: Matrix) -> dict[str, Floats]:
+    """Shares of the text, or singular values. A topic's share is divided among its subtopics."""
+    found = {"lsi": models.lsi.singular_values[: len(models.nmf.components)]}
+    by_segment = {name: models.topic_weights(name, counts) for name in MODELS if name != "lsi"}
+    for name, weights in by_segment.items():
+        found[name] = weights.sum(axis=0) / max(float(weights.sum()), 1e-12)
+    parents = models.subtopics.parents
+    rows, _ = models.subtopics.heaviest(models.weighted("nmf", counts), by_segment["nmf"])
+    sizes = np.bincount(rows[rows >= 0], minlength=len(parents))
+    with_siblings = np.bincount(parents, sizes)[parents]
+    return found | {SUBTOPICS: found["nmf"][parents] * sizes / np.maximum(with_siblings, 1)}
+
+
+def _meanings(model: str, models: FittedModels, components: Floats) -> list[Meaning]:
+    # The other models' terms were weighted before they were learnt.
+    idf = models.segment_sums.idf if model == "lda" else None
+    return [Meaning.of(component, models.terms_of(model), idf) for component in components]
+
+
+def _identified(
+    model: str, models: FittedModels, weights: Floats, lineage: Lineage
+) -> tuple[list[Topic], dict[int, Meaning]]:
+    terms, components = models.terms_of(model), models.components(model, len(weights))
+    own = _meanings(model, models, components)
+    series = owning_model(model)
+    earlier_ids, earlier, earlier_components = _earlier(model, lineage.parent, lineage.names[series], models)
+    cosines = unit(components) @ earlier_components.T
+    matches = predecessors(own, earlier, cosines)
+    topics, meanings = [], {}
+    for row, component in enumerate(components):
+        if row in matches:
+            id_, meaning = earlier_ids[matches[row]], earlier[matches[row]]
+            moved = round(max(0.0, 1 - float(cosines[row, matches[row]])), 4)
+        else:
+            id_, meaning, moved = next(lineage.free_ids[series]), own[row], None
+        is_new = lineage.parent is not None and moved is None
+        topics.append(Topic(id_, "", terms.top(component), round(float(weights[row]), 4), moved, is_new, phrases=[]))
+        meanings[id_] = meaning
+    return topics, meanings
+
+
+def _earlier(
+    model: str, parent: Generation | None, names: Mapping[int, str], models: FittedModels
+) -> tuple[list[int], list[Meaning], Floats]:
+    """The parent's topics: their ids, what those stand for, and their weights over the terms of `models`."""
+    terms = models.terms_of(model)
+    if parent is None:
+        return [], [], np.zeros((0, len(terms)))
+    ids = [topic.id for topic in parent.summary.topics[model]]
+    components = parent.models.components(model, len(ids))
+    meanings = []
+    for id_, latest in zip(ids, _meanings(model, parent.models, components), strict=True):
+        recorded = parent.meanings.get(model, {}).get(id_)
+        # A user who names a topic means it as it is then.
+        name = names.get(id_)
+        meanings.append(recorded if recorded and recorded.name == name else replace(latest, name=name))
+    return ids, meanings, carried_over(components, parent.models.terms_of(model), terms)

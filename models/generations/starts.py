@@ -1,0 +1,44 @@
+"""Chooses where NMF starts. It ends in a local optimum near its start, and some optima read better than others."""
+
+import numpy as np
+
+from policytopics.corpus.runtime import Workers
+from policytopics.models.algorithms import Nmf, Stream
+from policytopics.models.generations import quality
+from policytopics.models.terms import Matrix, Vocabulary
+
+_TRIALS = 4
+_TRIAL_TEXTS = 6000
+# A trial on part of the sample leaves out the terms that fewer of its texts have, which saves most of its time.
+_TRIAL_TERM_TEXTS = 7
+# Coherences this close are a tie, which the first fit wins.
+_TIE = 0.005
+
+
+def best_start(sample: Matrix, terms: Vocabulary, count: int, seed: int) -> Nmf:
+    """A model that has learnt nothing, with the topics of the most coherent of a few quick fits.
+
+    Narrow topics are coherent and leave text unexplained, so a later fit must also explain as much as the first.
+    """
+    texts = sample[:: sample.shape[0] // (2 * _TRIAL_TEXTS) + 1]
+    first, *later = (_trial(sample, count, (seed + number) % 2**32) for number in range(_TRIALS))
+    least_explained = first.explained_variance(texts)
+    rivals = [trial for trial in later if trial.explained_variance(texts) >= least_explained]
+
+    def merit(trial: Nmf) -> float:
+        return quality.coherence(trial.top_terms(terms), terms, texts) + _TIE * (trial is first)
+
+    return max([first, *rivals], key=merit)
+
+
+def _trial(sample: Matrix, count: int, seed: int) -> Nmf:
+    texts, width = sample.shape
+    columns = np.arange(width)
+    if texts > _TRIAL_TEXTS:
+        sample = sample[np.random.default_rng(seed).choice(texts, _TRIAL_TEXTS, replace=False)]
+        columns = np.flatnonzero(np.bincount(sample.indices) >= _TRIAL_TERM_TEXTS)
+        sample = sample[:, columns]
+    fitted = Nmf.start(sample, count, seed=seed).learn(Stream.of(sample), Workers(1))
+    topics = np.zeros((width, count), np.float32)
+    topics[columns] = fitted.topics
+    return Nmf.starting_at(topics)

@@ -1,0 +1,129 @@
+"""`topics emerging`: the themes that are new since a date or a generation, and which of them `update` announces."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from functools import partial
+
+from policytopics.analysis.history import Panel, Point, family_numbers, share_by_period
+from policytopics.analysis.themes import Adoption, Theme, Window, default_start, find_themes, quotations, theme_passages
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.language import Language
+from policytopics.corpus.runtime import log
+from policytopics.corpus.sources import parse_bound
+from policytopics.corpus.store import Match, Store, admissions, documents, eligible, generations
+from policytopics.models.summary import Announcement
+from policytopics.operations.topic_detail import CURVE_PERIODS
+from policytopics.storage import Folder
+
+_QUOTATIONS = 3
+# A theme has been announced if an earlier one had any of its first so many words.
+_TELLING_WORDS = 3
+
+
+@dataclass(frozen=True)
+class EmergingTheme:
+    """`sites` took it up `since` then, the earliest first, and the first of them at `first_seen`.
+
+    Those that `joined` had it in their first stored policy, and `earlier_sites` had it before. `families` counts the
+    adopters that are no copies of each other; their rate is `rise` times the earlier one, with the G statistic
+    `strength`. `curve` is the share of sites that have the theme.
+    """
+
+    name: str
+    words: list[str]
+    phrases: list[str]
+    since: str
+    sites: list[str]
+    first_seen: str | None
+    joined: list[str]
+    earlier_sites: list[str]
+    families: int
+    rise: float
+    strength: float
+    curve: list[Point]
+    passages: list[Match]
+
+
+def emerging(folder: Folder, store: Store, since: str | None, generation: int | None) -> list[EmergingTheme]:
+    folder.require_models(store)
+    window, language = _window(store, since, generation), folder.generation_language(store)
+    if window is None:
+        log.warning("there is nothing to compare yet: themes need policies of several dates, or of several updates")
+        return []
+    if not (window.before and window.since):
+        side = "before" if window.since else "since"
+        log.warning("no policy is from %s %s; on an undated corpus, use --generation", side, window.label)
+    themes, found = _themes(store, language, window), []
+    panel = Panel.finest(store, CURVE_PERIODS) if window.date else None
+    for theme, segments in zip(themes, theme_passages(store, language, themes), strict=True):
+        having = documents.containing(store, segments)
+        adoption = Adoption.of(window, having)
+        if not adoption.versions:
+            continue
+        sites = [version.site for version in adoption.versions]
+        found.append(
+            EmergingTheme(
+                name=theme.name,
+                words=theme.words,
+                phrases=theme.phrases,
+                since=window.label,
+                sites=sites,
+                first_seen=adoption.versions[0].first_seen,
+                joined=adoption.joined,
+                earlier_sites=adoption.earlier,
+                families=theme.families,
+                rise=theme.rise,
+                strength=theme.strength,
+                curve=(
+                    share_by_period(panel, "theme", theme.name, having)
+                    if panel
+                    else _share_by_generation(store, window, theme.name, having)
+                ),
+                passages=quotations(store, language, segments, _QUOTATIONS, set(sites)),
+            )
+        )
+    return found
+
+
+def announcements(store: Store, language: Language, earlier: Sequence[Announcement]) -> list[Announcement]:
+    """The themes of the default window that have not been announced, while the next generation is being made."""
+    window = _default_window(store, generations.current_id(store), admissions.end(store))
+    known = {word for announcement in earlier for word in announcement.words}
+    themes = _themes(store, language, window) if window else []
+    return [Announcement(theme.name, theme.words) for theme in themes if known.isdisjoint(theme.words[:_TELLING_WORDS])]
+
+
+def _themes(store: Store, language: Language, window: Window) -> list[Theme]:
+    return find_themes(store, language, window, partial(family_numbers, store, language))
+
+
+def _window(store: Store, since: str | None, generation: int | None) -> Window | None:
+    if since is not None and generation is not None:
+        raise InputError("give --since or --generation, not both")
+    if start := parse_bound(since):
+        return Window.at_date(store, start)
+    if generation is None:
+        return _default_window(store, generations.current_id(store), generations.position(store))
+    records = generations.lineage(store, generation)
+    if not records:
+        raise InputError(f"there is no generation {generation}; `policytopics models` lists them")
+    return Window.at_generation(store, generation, records[0].position)
+
+
+def _default_window(store: Store, generation: int | None, position: int) -> Window | None:
+    """The last year or, without dates, what came after the last generation that had not learnt up to `position`."""
+    if start := default_start(store):
+        return Window.at_date(store, start)
+    last = next((record for record in generations.lineage(store, generation) if record.position < position), None)
+    return last and Window.at_generation(store, last.id, last.position)
+
+
+def _share_by_generation(store: Store, window: Window, name: str, having: Set[int]) -> list[Point]:
+    positions, points = eligible.counted(store), []
+    versions = [version for side in (window.before, window.since) for shown in side.values() for version in shown]
+    for record in reversed(generations.lineage(store, generations.current_id(store))[:CURVE_PERIODS]):
+        if shown := {one.site: one.document for one in versions if positions[one.document] <= record.position}:
+            count = sum(document in having for document in shown.values())
+            period = f"generation {record.id}"
+            points.append(Point("theme", name, period, None, len(shown), count, round(count / len(shown), 4)))
+    return points

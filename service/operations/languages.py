@@ -1,0 +1,37 @@
+"""The workspace's language: changing it, and refusing what was learnt from English labels in any other."""
+
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.store import Store, eligible
+from policytopics.corpus.wordlists import language_names
+
+
+def language_name(store: Store) -> str:
+    return language_names()[eligible.language(store)]
+
+
+def require_english(store: Store, subject: str) -> None:
+    """`subject` is in the plural."""
+    if eligible.language(store) != "en":
+        raise InputError(f"{subject} come from English labels, and this workspace's language is {language_name(store)}")
+
+
+def adopt_language(store: Store, code: str) -> None:
+    """The generations of another language are kept, and none of them stays current."""
+    if code == eligible.language(store):
+        return
+    if code not in eligible.language_counts(store):
+        raise InputError(
+            f"`language` in policytopics.toml is {code!r}, and no stored document is {language_names()[code]}; "
+            "import some, or change the setting"
+        )
+    eligible.change_language(store, code)
+
+
+def language_advice(store: Store) -> str | None:
+    """What to do if most documents are in another language that the models could learn."""
+    code = next(iter(eligible.language_counts(store)), None)
+    if code == eligible.language(store) or code not in language_names():
+        return None
+    return (
+        f'most documents are {language_names()[code]}: to learn those, put `language = "{code}"` in policytopics.toml'
+    )

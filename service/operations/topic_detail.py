@@ -1,0 +1,57 @@
+"""`topics show`: one topic or subtopic, down to its passages."""
+
+from dataclasses import dataclass
+
+from policytopics.analysis.history import Panel, Point, share_by_period
+from policytopics.analysis.themes import LeadingTopics, quotations
+from policytopics.corpus.arrays import Ints
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.store import Match, Store, documents, eligible, labels
+from policytopics.models.summary import Topic
+from policytopics.operations.topics import find_topic, listed_subtopics
+from policytopics.storage import Folder
+
+CURVE_PERIODS = 16
+_QUOTATIONS = 5
+_LEAST_CATEGORY_SHARE = 0.05
+
+
+@dataclass(frozen=True, kw_only=True)
+class TopicDetail(Topic):
+    """It leads `passage_count` distinct passages in all versions, and one in `site_count` of the `sites` today.
+
+    `categories` has the share of those passages that carry each label, and `trend` the share of sites by period.
+    """
+
+    passage_count: int
+    site_count: int
+    sites: int
+    subtopics: list[Topic]
+    categories: dict[str, float]
+    trend: list[Point]
+    passages: list[Match]
+
+
+def topic_passages(folder: Folder, store: Store, model: str, topic: int) -> Ints:
+    """The segments that it leads, the most typical first."""
+    find_topic(folder, store, model, topic)
+    if model == "lsi":
+        raise InputError("LSI's directions contrast whole policies and lead no passages; choose another --model")
+    stage = LeadingTopics.of(folder.required_generation(store), folder.generation_language(store), model)
+    return stage.leaders(store).passages(topic)
+
+
+def topic_detail(folder: Folder, store: Store, model: str, id_: int) -> TopicDetail:
+    topic, segments = find_topic(folder, store, model, id_), topic_passages(folder, store, model, id_)
+    having, policies = documents.containing(store, segments), eligible.current_policies(store)
+    shares = {name: count / len(segments) for name, count in labels.category_counts(store, segments).items()}
+    return TopicDetail(
+        **vars(topic),
+        passage_count=len(segments),
+        site_count=sum(policy.document in having for policy in policies),
+        sites=len(policies),
+        subtopics=[one for one in listed_subtopics(folder, store) if model == "nmf" and one.parent == id_],
+        categories={name: round(share, 3) for name, share in shares.items() if share >= _LEAST_CATEGORY_SHARE},
+        trend=share_by_period(Panel.finest(store, CURVE_PERIODS), "topic", topic.name, having),
+        passages=quotations(store, folder.generation_language(store), segments, _QUOTATIONS),
+    )
