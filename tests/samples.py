@@ -33,6 +33,17 @@ def policy(seed=0, name="Acme", extra=""):
     return "\n\n".join([*(f"{heading}\n{text}" for heading, text in sections(seed, name)), extra]).strip()
 
 
+def own_policy(seed, extra=""):
+    """A policy that is no near-copy of another seed's, because it names many products of its own."""
+    generator = random.Random(seed)
+    names = ("".join(generator.choices("bcdfghklmnprstvz", k=7)) for _ in range(240))
+    products = [
+        " ".join(f"You may use {next(names)} or {next(names)} with your {next(names)} from us." for _ in range(8))
+        for _ in range(10)
+    ]
+    return policy(seed, extra="\n\n".join([*products, extra]))
+
+
 def page(body, footer=""):
     return (
         '<!doctype html><html><head><title>Acme</title></head><body><nav><a href="/">Home</a><a href="/shop">Shop</a></nav>'

@@ -74,7 +74,7 @@ def test_the_examples(tmp_path, server):
         for (view,) in connection.execute("select name from sqlite_master where type = 'view'").fetchall():
             columns = ", ".join(column[0] for column in connection.execute(f"select * from {view}").description)
             assert f"| `{view}` | {columns} |" in PAGES["data.md"]
-    (tmp_path / "settings.toml").write_text(*blocks("toml"))
+    (tmp_path / "settings.toml").write_text("".join(blocks("toml")))
     assert read_settings(tmp_path / "settings.toml").recrawl_days == 30
 
 

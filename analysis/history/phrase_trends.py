@@ -3,6 +3,7 @@
 Each site's policy at the end is compared with its own at the start, so a changing panel moves nothing.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -20,6 +21,8 @@ COUNT = 25
 _MAX_SITES = 1000
 _MIN_MOVES = 3
 _CANDIDATES = 600
+# Lemmas do not show punctuation, and words that it parts are no phrase.
+_INNER_PUNCTUATION = re.compile(r"[,;:()“”\"|•]")
 _SPELLING_DOCUMENTS, _SPELLING_SEGMENTS = 8, 20
 # Three lemma ids make one key. Later ids belong to words that two million others came before.
 _BITS = 21
@@ -89,7 +92,10 @@ def rising_and_fading(
         for i in _distinct(language, names, had != have):
             written = _written(store, language, names[i], [id_ for id_, found in has.items() if found[i]])
             shares = round(shares_before[i], 4), round(shares_after[i], 4)
-            trends.append(PhraseTrend(written.lower(), start, end, len(pairs), *shares, written))
+            if not _INNER_PUNCTUATION.search(written):
+                trends.append(PhraseTrend(written.lower(), start, end, len(pairs), *shares, written))
+            if len(trends) == COUNT:
+                break
         return trends
 
     return strongest(1), strongest(-1)
@@ -138,4 +144,4 @@ def _distinct(language: Language, names: Sequence[str], moved: Flags) -> list[in
                 break
         else:
             chosen.append(index)
-    return chosen[:COUNT]
+    return chosen

@@ -1,7 +1,7 @@
 """Chooses a few passages that show what a topic or a theme is about."""
 
 from collections.abc import Container
-from itertools import islice
+from itertools import islice, product
 
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import Language
@@ -11,8 +11,8 @@ _CANDIDATES = 200
 _READABLE_WORDS = range(25, 120)
 # At least this share of a passage's words stand in statements of at least this many words.
 _STATEMENT_SHARE, _STATEMENT_WORDS = 0.6, 7
-# Passages with a greater Jaccard similarity of their words say the same.
-_ALIKE = 0.4
+# The greatest Jaccard similarity of two passages' words: at first, and if too few passages differ so much.
+_LIKENESS_LIMITS = (0.4, 0.8)
 
 
 def quotations(
@@ -23,11 +23,13 @@ def quotations(
     Text that a site still shows is preferred, and so is a length of a few sentences. `sites` limits whose it may be.
     """
     chosen: list[Match] = []
-    for current in (True, False):
+    for most_alike, current in product(_LIKENESS_LIMITS, (True, False)):
         found = search.matches(store, segments.tolist(), search.Filters(current=current))
         candidates = islice((match for match in found if sites is None or match.site in sites), _CANDIDATES)
         for match in sorted(candidates, key=lambda match: len(match.text.split()) not in _READABLE_WORDS):
-            differs = all(match.site != other.site and _likeness(match.text, other.text) <= _ALIKE for other in chosen)
+            differs = all(
+                match.site != other.site and _likeness(match.text, other.text) <= most_alike for other in chosen
+            )
             if differs and _reads_as_statements(language, match.text):
                 chosen.append(match)
             if len(chosen) == count:

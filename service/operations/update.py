@@ -10,9 +10,9 @@ import policytopics
 from policytopics.corpus.errors import InputError, TooLittleTextError
 from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Store, eligible, generations, observations
-from policytopics.models.summary import MAX_TOPICS, Summary, owning_model
+from policytopics.models.summary import MAX_TOPICS, SUBTOPICS, Summary, owning_model
 from policytopics.operations.languages import adopt_language, language_advice, language_name
-from policytopics.operations.topics import current_summary
+from policytopics.operations.topics import current_summary, usable_models
 from policytopics.storage import ADD_POLICIES, Folder
 
 
@@ -123,11 +123,9 @@ def _described(store: Store, result: UpdateResult, before: Summary | None, summa
 
 
 def _ended(store: Store, before: Summary, after: Summary) -> Iterator[EndedTopic]:
-    for listing, topics in before.topics.items():
-        remaining, names = (
-            {topic.id for topic in after.topics[listing]},
-            generations.topic_names(store, owning_model(listing)),
-        )
-        for topic in topics:
+    for listing in (*usable_models(store), SUBTOPICS):
+        remaining = {topic.id for topic in after.topics[listing]}
+        names = generations.topic_names(store, owning_model(listing))
+        for topic in before.topics[listing]:
             if topic.id not in remaining:
                 yield EndedTopic(listing, topic.id, names.get(topic.id, topic.name), topic.id in names)

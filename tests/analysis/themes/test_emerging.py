@@ -1,0 +1,111 @@
+import json
+import logging
+import random
+
+import pytest
+
+from policytopics import InputError
+from tests import samples
+from tests.conftest import command, offline_workspace
+
+DRONES = [
+    "When a delivery drone brings your order, we record its flight path over your garden.",
+    "We keep the camera footage of each delivery drone for thirty days after it has landed.",
+    "You can ask that no delivery drone flies to your home, and we will then send a van.",
+    "The flight path of a drone is shared with the aviation authority if it asks us for it.",
+]
+PETS = "We record the name and the microchip of your pet, and we may tell your veterinary surgeon what the pet eats."
+
+
+def drones(seed):
+    return "Drones\n" + " ".join(random.Random(seed).sample(DRONES, 3))
+
+
+def rows(seeds, date=None, extra=lambda seed: ""):
+    dated = (lambda seed: {"date": date(seed)}) if date else (lambda seed: {})
+    return [{"site": f"site{n}.test", "text": samples.own_policy(n, extra(n)), **dated(n)} for n in seeds]
+
+
+@pytest.fixture(scope="module")
+def watched(tmp_path_factory):
+    """In 2024 ten sites take up drones. One site writes much on bees, one company's sites on boats, and some sites
+    that join have always had pets.
+    """
+    folder = tmp_path_factory.mktemp("watched")
+    workspace = offline_workspace(folder / "workspace")
+    bees = "\n\n".join(
+        f"We note in the apiary ledger which beehive you {verb}, and we may show the apiary ledger to your {whom}."
+        for verb in ("buy", "sell", "paint", "move", "open", "insure", "weigh", "clean", "rent", "mend")
+        for whom in ("bank", "agent", "uncle", "doctor", "mayor", "tenant", "lawyer", "baker", "guide", "rival")
+    )
+    boats = "We record the mooring of your sailing boat, and we tell the harbour master when the boat has left it."
+
+    def company(date, extra):
+        return [{"site": f"boat{n}.test", "date": date, "text": samples.own_policy(99, extra)} for n in range(9)]
+
+    first = rows(range(30), lambda _: "2022-03-01") + company("2022-03-01", "")
+    second = [
+        *rows(range(10), lambda seed: f"2024-{12 - seed:02}-01", drones),
+        *rows([10], lambda _: "2024-06-01", lambda _: bees),
+        *company("2024-06-01", boats),
+        *rows(range(40, 52), lambda _: "2024-06-01", lambda _: PETS),
+        *rows([52], lambda _: "2024-12-02", drones),
+    ]
+    results = []
+    for batch in (first, second, rows([11], lambda _: "2024-12-20", drones)):
+        workspace.import_(samples.write_jsonl(folder / "rows.jsonl", batch))
+        results.append(command(workspace, "update", "--topics", 8).stdout)
+    return workspace, results
+
+
+def test_only_what_many_families_took_up_is_a_theme(watched):
+    [theme] = watched[0].emerging(since="2023")
+    assert (theme.name, theme.words[0], theme.since) == ("flight path", "delivery drone", "2023-01-01")
+    assert theme.sites == [f"site{n}.test" for n in (*range(9, -1, -1), 52, 11)]
+    assert (theme.first_seen[:10], theme.joined, theme.earlier_sites) == ("2024-03-01", ["site52.test"], [])
+    assert [(point.count, point.sites) for point in (theme.curve[0], theme.curve[-1])] == [(0, 39), (12, 52)]
+    assert all("drone" in passage.text and passage.site in theme.sites for passage in theme.passages)
+    assert len({passage.site for passage in theme.passages}) == len(theme.passages) > 0
+
+
+def test_sites_that_had_it_before_are_no_adopters(watched):
+    [theme] = watched[0].emerging(since="2024-04")
+    assert (theme.earlier_sites, theme.sites[0]) == (["site9.test"], "site8.test")
+
+
+def test_an_update_announces_a_theme_once(watched):
+    assert ["New themes: flight path." in said for said in watched[1]] == [False, True, False]
+
+
+def test_the_command_and_the_report(watched):
+    workspace = watched[0]
+    [theme] = json.loads(command(workspace, "topics", "emerging", "--json").stdout)
+    assert {"name", "words", "sites", "first_seen", "passages"} <= theme.keys()
+    assert "First: site9.test, 2024-03-01." in command(workspace, "topics", "emerging", "--since", "2023").stdout
+    assert "<h3>flight path</h3>" in workspace.report().read_text()
+
+
+def test_without_dates_it_looks_at_what_the_last_update_learnt(workspace, add, caplog):
+    add(rows(range(60)))
+    workspace.update(topics=8)
+    with caplog.at_level(logging.WARNING):
+        assert workspace.emerging() == workspace.emerging(since="2020") == []
+    assert ("nothing to compare" in caplog.text, "use --generation" in caplog.text) == (True, True)
+    add(rows(range(60, 70)) + rows(range(70, 80), extra=drones))
+    assert workspace.update().new_themes == ["flight path"]
+    workspace.update(rebuild=True)
+    [theme] = workspace.emerging()
+    assert (theme.since, theme.first_seen, len(theme.sites)) == ("generation 1", None, 10)
+    assert [(point.period, point.count) for point in theme.curve[:2]] == [("generation 1", 0), ("generation 2", 10)]
+    add(rows(range(80, 100)))
+    assert (workspace.update().new_themes, workspace.emerging()) == ([], [])
+    assert [theme.name for theme in workspace.emerging(generation=1)] == ["flight path"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"generation": 9}, "no generation 9"), ({"generation": 1, "since": "2020"}, "not both"), ({"since": "x"}, "'x'")],
+)
+def test_wrong_options(fitted, options, cause):
+    with pytest.raises(InputError, match=cause):
+        fitted.emerging(**options)

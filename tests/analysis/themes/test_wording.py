@@ -1,0 +1,51 @@
+import pytest
+
+from policytopics import Segment
+from policytopics.analysis.themes import spelling_of
+from policytopics.analysis.themes.names import Namer
+from policytopics.analysis.themes.wording import Wording
+from policytopics.corpus.language import ENGLISH
+
+TEXTS = [
+    "We may transfer your data to third parties, who follow the EU-U.S. DPF. Names, addresses and Cookies go too.",
+    "We transfer your data to third parties abroad under the EU-U.S. DPF, with cookies. You can opt out of emails.",
+    "International transfers are made to third parties. Names, addresses and cookies are sent. Opt out of emails.",
+]
+SEGMENTS = [Segment("INTERNATIONAL TRANSFERS", text) for text in TEXTS * 2]
+
+
+@pytest.mark.parametrize(
+    ("terms", "written"),
+    [
+        (["party", "third party", "third"], ["third parties"]),
+        (["u.s. dpf", "cookie"], ["EU-U.S. DPF", "cookies"]),
+        (["opt-out email"], ["opt out of emails"]),
+        (["name address", "address"], ["addresses"]),
+        (["unseen"], ["unseen"]),
+        ([], []),
+    ],
+)
+def test_terms_as_they_are_written(terms, written):
+    assert Wording(ENGLISH, SEGMENTS).written(terms) == written
+
+
+def test_a_name_is_a_noun_phrase_that_is_not_taken():
+    namer, weights = Namer(Wording(ENGLISH, SEGMENTS), range(6)), {"transfer": 1, "data": 0.5, "party": 0.3}
+    assert namer.name(range(6), weights, (), headings=1).lower() == "international transfers"
+    assert namer.name(range(6), weights, {"international transfers"}, headings=1) == "data to third parties"
+    assert namer.name(range(6), {"unseen": 1}, (), headings=1) is None
+    assert Namer(Wording(ENGLISH, []), []).name([], weights, (), headings=1) is None
+
+
+@pytest.mark.parametrize(
+    ("lemmas", "text", "written"),
+    [
+        ("regard the collection", "Ask us (regarding the collection).", "regarding the collection"),
+        ("opt-out of sale", "Opt Out of Sales\nYou may opt out of sales.", "opt out of sales"),
+        ("party cookie", "We set third-party cookies, too.", "third-party cookies"),
+        ("transfer to the u.s.", "It is “transferred to the U.S.”, alas.", "transferred to the U.S."),
+        ("not there", "Something else.", "not there"),
+    ],
+)
+def test_a_run_of_lemmas_as_it_is_spelt(lemmas, text, written):
+    assert spelling_of(ENGLISH, lemmas, [Segment("", text)]) == written
