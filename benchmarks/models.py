@@ -45,7 +45,8 @@ def coherence():
     with Folder(fitted("crawl").path).reading() as store:
         everything = models.terms.count(sample_terms(store, ENGLISH, 5 * PEER_SEGMENTS))
     everything, terms = everything[np.diff(everything.indptr) > 0], models.terms
-    for counts in (everything[start::5] for start in range(5)):
+    for rows in np.array_split(np.random.default_rng(7).permutation(everything.shape[0]), 5):
+        counts = everything[rows]
         tfidf = models.segment_sums.tfidf(counts)
         with threadpool_limits(1):
             ours, our_seconds = timed(_our_nmf, tfidf, terms)

@@ -7,6 +7,7 @@ import time
 from collections import Counter
 
 from benchmarks.common import fitted, fresh, median_seconds, policytopics, timed, written
+from benchmarks.papers import recovered
 from policytopics.corpus.runtime import log
 from training import datasets
 
@@ -140,6 +141,17 @@ def cost():
             print(f"{name}, {len(batch):,} rows: {seconds:.1f} s. {shares}", flush=True)
 
 
+def table_2():
+    """The paper's Table 2 under several seeds, since one fit's figure is largely luck."""
+    workspace, counts = fresh("table-2"), []
+    workspace.import_(datasets.OPP115)
+    for seed in range(0, 80, 10):
+        (workspace.path / "policytopics.toml").write_text(f"seed = {seed}")
+        workspace.update(topics=12, rebuild=True)
+        counts.append(recovered([topic.words for topic in workspace.topics()])[0])
+    print(f"of Table 2's 120 terms: {counts}, mean {sum(counts) / len(counts):.1f}")
+
+
 def german():
     workspace = fresh("german")
     (workspace.path / "policytopics.toml").write_text('language = "de"')
@@ -150,6 +162,6 @@ def german():
 
 
 if __name__ == "__main__":
-    for part in (history, planted, no_news, subtopics, cost, german):
+    for part in (history, planted, no_news, subtopics, cost, table_2, german):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

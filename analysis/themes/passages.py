@@ -38,10 +38,12 @@ def quotations(
 
 
 def _reads_as_statements(language: Language, text: str) -> bool:
-    """A table of contents has short lines, questions and titles without a full stop."""
-    sentences = (sentence.rstrip("\"'”’») ") for sentence in language.sentences(text))
-    lengths = (len(sentence.split()) for sentence in sentences if sentence.endswith((".", ";")))
-    return sum(length for length in lengths if length >= _STATEMENT_WORDS) >= _STATEMENT_SHARE * len(text.split())
+    """A table of contents has short lines, questions, titles without a full stop, or the items of a list."""
+    lines = (line for line in text.splitlines() if line[:1].isupper())
+    sentences = (sentence.rstrip("\"'”’») ") for line in lines for sentence in language.sentences(line))
+    lengths = (len(sentence.split()) for sentence in sentences if sentence.endswith("."))
+    in_statements = sum(length for length in lengths if length >= _STATEMENT_WORDS)
+    return in_statements >= _STATEMENT_SHARE * len(text.split()) and not text[:1].islower()
 
 
 def _likeness(first: str, second: str) -> float:

@@ -7,23 +7,25 @@ from policytopics.models.algorithms import Nmf, Stream
 from policytopics.models.generations import quality
 from policytopics.models.terms import Matrix, Vocabulary
 
-_TRIALS = 4
-_TRIAL_TEXTS = 6000
+# Among many topics, luck evens out and a trial is slow, so all trials together have at most this many.
+_TRIALS, _TRIED_TOPICS = 6, 300
+_TRIAL_TEXTS = 5000
+_JUDGED_TEXTS = 12_000
 # A trial on part of the sample leaves out the terms that fewer of its texts have, which saves most of its time.
-_TRIAL_TERM_TEXTS = 7
+_TRIAL_TERM_TEXTS = 12
 # Coherences this close are a tie, which the first fit wins.
 _TIE = 0.005
 
 
 def best_start(sample: Matrix, terms: Vocabulary, count: int, seed: int) -> Nmf:
-    """A model that has learnt nothing, with the topics of the most coherent of a few quick fits.
-
-    Narrow topics are coherent and leave text unexplained, so a later fit must also explain as much as the first.
-    """
-    texts = sample[:: sample.shape[0] // (2 * _TRIAL_TEXTS) + 1]
-    first, *later = (_trial(sample, count, (seed + number) % 2**32) for number in range(_TRIALS))
-    least_explained = first.explained_variance(texts)
-    rivals = [trial for trial in later if trial.explained_variance(texts) >= least_explained]
+    """A model that has learnt nothing, with the topics of the most coherent of a few quick fits."""
+    texts = sample[:: sample.shape[0] // _JUDGED_TEXTS + 1]
+    trials = max(1, min(_TRIALS, _TRIED_TOPICS // count))
+    first, *rivals = (_trial(sample, count, (seed + number) % 2**32) for number in range(trials))
+    if sample.shape[0] <= _TRIAL_TEXTS:
+        # These fits are final. Narrow topics are coherent and leave text unexplained, so a rival must explain as much.
+        least_explained = first.explained_variance(texts)
+        rivals = [trial for trial in rivals if trial.explained_variance(texts) >= least_explained]
 
     def merit(trial: Nmf) -> float:
         return quality.coherence(trial.top_terms(terms), terms, texts) + _TIE * (trial is first)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
+from policytopics.corpus.errors import InputError
 from policytopics.corpus.sources import parse_bound
 from policytopics.corpus.store import Match, Store, search, sites
 from policytopics.storage import Folder
@@ -21,6 +22,8 @@ def search_passages(
     until: str | None,
     limit: int,
 ) -> list[Match]:
+    if topic is None and not query.strip():
+        raise InputError("give some words to search for, or --topic ID")
     if category:
         from policytopics.operations.categories import category_named, require_labels
 

@@ -56,6 +56,8 @@ def test_moving_phrases_ignore_newcomers(history):
     trends = history.trends()
     assert any("global privacy" in mover.phrase or "honour" in mover.phrase for mover in trends.rising)
     assert (trends.fading[0].share_before, trends.fading[0].share_after, trends.fading[0].sites) == (1, 0.2, 10)
+    text = f"{SHIELD} {SIGNAL}"
+    assert [mover.written for mover in trends.rising + trends.fading if mover.written not in text] == []
     assert not any("zebra" in mover.phrase for mover in trends.rising)
     last = {(point.kind, point.name): point for point in trends.points}
     assert {kind for kind, _ in last} == {"category", "topic", "measure"}

@@ -136,6 +136,8 @@ def test_what_does_not_exist_is_named(fitted, attempt, cause):
         ("1. What we collect from you and why\n2. How long we keep your personal data\n3. Contact", False),
         ("What do we collect from you, and why do we? How long do we keep all of your data?", False),
         ("1. Our data.\n2. Your rights.\n3. Cookies.\n4. Who we are.\n5. Changes.", False),
+        ("This explains:\n• What we may collect from you and why.\n• How long we keep all of your data.", False),
+        ("below), and no longer.\nWe keep your data for as long as you have an account with us.", False),
         ("How long?\nWe keep your data for as long as you have an account (but no longer).", True),
     ],
 )
