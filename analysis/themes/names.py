@@ -10,6 +10,8 @@ from policytopics.analysis.themes.wording import Terms, Wording
 # A heading says what a passage is about, so it counts this many times as much as the text.
 _HEADING = 6
 _Users = defaultdict[Terms, set[int]]
+# "Information we collect" can be a name, but is worth this much of a plain noun phrase.
+_CLAUSE = 0.35
 _BY_LENGTH = {1: 0.3, 2: 1.0, 3: 1.0, 4: 0.8, 5: 0.6}
 
 
@@ -36,7 +38,7 @@ class Namer:
                 support = len(in_bodies[terms]) + _HEADING * headings * len(in_headings[terms])
                 scores[terms] = support**0.5 * self._fitness(terms, blended)
         ranked = sorted(scores, key=lambda terms: (-scores[terms], terms))
-        candidates = (self.wording.phrases[terms].text for terms in ranked)
+        candidates = (self.wording.phrases[terms].title for terms in ranked)
         return next((text for text in candidates if text.lower() not in taken), None)
 
     def _sites_using(self, rows: Sequence[int]) -> tuple[_Users, _Users]:
@@ -53,7 +55,10 @@ class Namer:
     def _fitness(self, terms: Terms, weights: Mapping[str, float]) -> float:
         phrase = self.wording.phrases[terms]
         as_noun = 1 - phrase.as_verb / phrase.uses
-        return float(_weight(terms, weights) / len(terms) ** 0.5 * as_noun * _BY_LENGTH[len(phrase.text.split())])
+        words = phrase.title.lower().split()
+        if not self.wording.language.rules.clause_words.isdisjoint(words):
+            as_noun *= _CLAUSE
+        return float(_weight(terms, weights) / len(terms) ** 0.5 * as_noun * _BY_LENGTH[len(words)])
 
 
 def _weight(terms: Terms, weights: Mapping[str, float]) -> float:

@@ -33,15 +33,28 @@ _NOUN = 4
 
 @dataclass
 class Phrase:
-    """How one sequence of terms is spelt. `as_verb` counts the uses that follow a word such as "we"."""
+    """How one sequence of terms is spelt in bodies and in headings.
+
+    `as_verb` counts the uses that follow a word such as "we".
+    """
 
     spellings: Counter[str] = field(default_factory=Counter)
+    in_headings: Counter[str] = field(default_factory=Counter)
     uses: int = 0
     as_verb: int = 0
 
     @property
     def text(self) -> str:
-        return usual_spelling(self.spellings)
+        return usual_spelling(self.spellings or self.in_headings)
+
+    @property
+    def title(self) -> str:
+        """Inflected as in headings, if it is in any. A heading's capitals say little, so a body's are preferred."""
+        if not self.in_headings:
+            return self.text
+        [(heading, _)] = self.in_headings.most_common(1)
+        alike = Counter({text: count for text, count in self.spellings.items() if text.lower() == heading.lower()})
+        return usual_spelling(alike) if alike else heading
 
 
 class Wording:
@@ -49,13 +62,13 @@ class Wording:
 
     def __init__(self, language: Language, segments: Sequence[Segment]) -> None:
         # A named pipeline would take minutes over so many phrases. Where its lemma differs, that is shown as it is.
-        self._language = replace(language, pipeline="", pinned="")
+        self.language = replace(language, pipeline="", pinned="")
         bodies = [_TOKEN.findall(segment.text) for segment in segments]
         self._forms = Counter(chain.from_iterable(bodies))
         as_in_a_sentence = cache(self._as_in_a_sentence)
         headings = [list(map(as_in_a_sentence, _TOKEN.findall(segment.heading))) for segment in segments]
         tokens = list(dict.fromkeys(chain(self._forms, *headings)))
-        self._kinds = dict(zip(tokens, map(self._kind, self._language.lemmatize(tokens)), strict=True))
+        self._kinds = dict(zip(tokens, map(self._kind, self.language.lemmatize(tokens)), strict=True))
         body_uses, heading_uses = ([list(self._uses_in(text)) for text in texts] for texts in (bodies, headings))
         body_counts, heading_counts = Counter(chain(*body_uses)), Counter(chain(*heading_uses))
         terms_of = self._terms_by_text(body_counts + heading_counts)
@@ -76,14 +89,14 @@ class Wording:
 
     def _kind(self, lemmas: list[str]) -> str:
         words = [lemma for lemma in lemmas if lemma != END_OF_SENTENCE]
-        if any(map(self._language.can_be_term, words)):
+        if any(map(self.language.can_be_term, words)):
             return _WORD
-        return _STOP_WORD if words and self._language.stop_words.issuperset(words) else _BREAK
+        return _STOP_WORD if words and self.language.stop_words.issuperset(words) else _BREAK
 
     def _uses_in(self, tokens: list[str]) -> Iterator[_Use]:
         kinds = "".join(map(self._kinds.__getitem__, tokens))
         groups = [match.span() for match in _GROUP.finditer(kinds)]
-        rules = self._language.rules
+        rules = self.language.rules
         for number, (start, _) in enumerate(groups):
             follows_cue = start > 0 and tokens[start - 1].lower() in rules.before_verbs
             for _, end in groups[number : number + _LONGEST]:
@@ -95,7 +108,7 @@ class Wording:
     def _terms_by_text(self, uses: Counter[_Use]) -> dict[str, Terms]:
         """The terms of each phrase that is used more than once."""
         repeated = list(dict.fromkeys(text for (text, _), count in uses.items() if count > 1))
-        lemmatized = self._language.terms(self._language.lemmatize(repeated))
+        lemmatized = self.language.terms(self.language.lemmatize(repeated))
         terms = map(tuple, lemmatized.keep(~lemmatized.where(GAP)))
         return {text: found for text, found in zip(repeated, terms, strict=True) if found}
 
@@ -122,12 +135,12 @@ def _phrases(
     in_bodies: Counter[_Use], in_headings: Counter[_Use], terms_of: Mapping[str, Terms]
 ) -> dict[Terms, Phrase]:
     phrases: defaultdict[Terms, Phrase] = defaultdict(Phrase)
-    # A heading's spelling is only a guess, and any in a body outweighs it.
-    for uses, trusted in ((in_bodies, True), (in_headings, False)):
+    for uses in (in_bodies, in_headings):
         for (text, as_verb), count in uses.items():
             if text in terms_of:
                 phrase = phrases[terms_of[text]]
-                phrase.spellings[text] += trusted * count * (1 if as_verb else _NOUN)
+                spellings = phrase.spellings if uses is in_bodies else phrase.in_headings
+                spellings[text] += count * (1 if as_verb else _NOUN)
                 phrase.uses += count
                 phrase.as_verb += count * as_verb
     return dict(phrases)

@@ -16,6 +16,7 @@ class LanguageRules:
     numeric_terms: frozenset[str]
     abbreviations: frozenset[str]
     before_verbs: frozenset[str]
+    clause_words: frozenset[str]
     capitalised_nouns: bool
     lemmas_stay: bool
     lemmas: Mapping[str, str]
@@ -32,6 +33,7 @@ def rules_of(code: str) -> LanguageRules:
         numeric_terms=frozenset(data.get("numeric_terms", "").split()),
         abbreviations=frozenset(data.get("abbreviations", "").split()),
         before_verbs=frozenset(data.get("before_verbs", "").split()),
+        clause_words=frozenset(data.get("clause_words", "").split()),
         capitalised_nouns=data.get("capitalised_nouns", False),
         lemmas_stay=data.get("lemmas_stay", False),
         # spaCy lists forms and not lemmas, and its table would take the Spanish "para" for a form of "parar".

@@ -24,6 +24,10 @@ def language(store: Store) -> str:
     return str(store.state("language"))
 
 
+def is_english(store: Store) -> bool:
+    return language(store) == "en"
+
+
 def language_counts(store: Store) -> dict[str, int]:
     """How many documents there are in each language, the commonest first."""
     return dict(store.execute("select language, count(*) from documents group by 1 order by 2 desc, 1"))

@@ -11,7 +11,7 @@ def language_name(store: Store) -> str:
 
 def require_english(store: Store, subject: str) -> None:
     """`subject` is in the plural."""
-    if eligible.language(store) != "en":
+    if not eligible.is_english(store):
         raise InputError(f"{subject} come from English labels, and this workspace's language is {language_name(store)}")
 
 

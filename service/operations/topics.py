@@ -17,7 +17,7 @@ def current_summary(store: Store) -> Summary | None:
 
 def usable_models(store: Store) -> list[str]:
     """The guided topics need the categories, and so English."""
-    return [model for model in MODELS if model != "guided" or eligible.language(store) == "en"]
+    return [model for model in MODELS if model != "guided" or eligible.is_english(store)]
 
 
 def check_model(store: Store, model: str) -> None:

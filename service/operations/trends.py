@@ -46,7 +46,7 @@ def trends(
     rising, fading = ([], []) if phrase is not None else moving_phrases(store, folder.language(store), panel, window)
     if phrase is not None:
         having = search.documents_with(store, phrase)
-        if eligible.language(store) != "en":
+        if not eligible.is_english(store):
             # The search index knows English inflections only.
             having |= documents_with_lemmas(store, Language(eligible.language(store)), phrase)
         series = [Series("phrase", phrase, {id_: id_ in having for id_ in eligible.document_ids(store)})]
@@ -60,7 +60,7 @@ def _standing_series(folder: Folder, store: Store, panel: Panel) -> list[Series]
     if not panel.histories:
         return []
     categories: Sequence[str] = ()
-    if eligible.language(store) == "en":
+    if eligible.is_english(store):
         require_labels(folder, store)
         categories = folder.categories().categories
     generation = folder.generation(store)
