@@ -71,7 +71,8 @@ def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | N
             finally:
                 folder.remove_leftovers(store)
             _require_generation(store)
-            if made and made.kind == "rebuild" and (advice := language_advice(store)):
+            # A user who has chosen another language than the default needs no advice.
+            if made and before is None and eligible.is_english(store) and (advice := language_advice(store)):
                 log.warning("%s", advice)
             store.set_state("updated", _inputs(folder, store))
         generation, language = generations.current_id(store), eligible.language(store)
