@@ -1,18 +1,21 @@
 """What several benchmarks need: workspaces of the public data, a clock, and a gauge for memory."""
 
 import json
+import logging
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from collections import Counter
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
 
 from policytopics import Workspace
+from policytopics.corpus.runtime import log
 from training import datasets
 
 SCRATCH = Path(os.environ.get("POLICYTOPICS_BENCHMARKS", Path(tempfile.gettempdir()) / "policytopics-benchmarks"))
@@ -44,6 +47,29 @@ def timed(function, *arguments, **options):
     started = time.perf_counter()
     result = function(*arguments, **options)
     return result, time.perf_counter() - started
+
+
+class _StepClock(logging.Handler):
+    def __init__(self):
+        super().__init__()
+        self.started, self.seconds = {}, Counter()
+
+    def emit(self, record):
+        if progress := getattr(record, "progress", None):
+            started = self.started.setdefault(progress.label, time.perf_counter())
+            if progress.finished:
+                self.seconds[progress.label] += time.perf_counter() - started
+                del self.started[progress.label]
+
+
+@contextmanager
+def step_seconds():
+    """Yields a counter of the seconds that each step takes, by the label under which it reports its progress."""
+    clock = _StepClock()
+    log.setLevel(logging.DEBUG)
+    log.addHandler(clock)
+    yield clock.seconds
+    log.removeHandler(clock)
 
 
 def policytopics(workspace, *arguments):

@@ -1,16 +1,14 @@
 """Speed and memory of the whole job. Name the parts to run, or none for all; `pipelines` takes longest."""
 
-import logging
 import subprocess
 import sys
-import time
 from collections import Counter
 
 from benchmarks import stock_pipeline
-from benchmarks.common import fresh, median_seconds, policytopics, timed, watched, written
+from benchmarks.common import fresh, median_seconds, policytopics, step_seconds, timed, watched, written
 from policytopics.corpus.extraction import extract_text
 from policytopics.corpus.language import ENGLISH
-from policytopics.corpus.runtime import Workers, batched, log
+from policytopics.corpus.runtime import Workers, batched
 from policytopics.corpus.sources import read_labelled
 from training import datasets
 
@@ -58,37 +56,22 @@ def pipelines():
     )
 
 
-class _Steps(logging.Handler):
-    """The seconds of each step that reports its progress."""
-
-    def __init__(self):
-        super().__init__()
-        self.started, self.seconds = {}, Counter()
-
-    def emit(self, record):
-        if progress := getattr(record, "progress", None):
-            self.seconds[progress.label] = time.perf_counter() - self.started.setdefault(
-                progress.label, time.perf_counter()
-            )
-
-
 def operations():
     """What a nightly run costs beside the first fit, and how much of that fit the workers cannot share."""
     rows, workspace = list(datasets.rows("crawl.jsonl.xz")), fresh("nightly")
     workspace.import_(written(workspace, rows[:19_800]))
-    steps, shared, plain_map = _Steps(), Counter(), Workers.map
+    shared, plain_map = Counter(), Workers.map
 
     def timed_map(self, function, chunks):
         return plain_map(self, lambda chunk: _counted(shared, function, chunk), chunks)
 
     (workspace.path / "policytopics.toml").write_text("workers = 1")
-    log.addHandler(steps), log.setLevel(logging.DEBUG)
     Workers.map = timed_map
-    _, alone = timed(workspace.update)
+    with step_seconds() as taken:
+        _, alone = timed(workspace.update)
     Workers.map = plain_map
-    log.removeHandler(steps)
     print(f"update in one process: {alone:.0f} s, of which workers could take {shared['seconds'] / alone:.0%}")
-    print("  " + ", ".join(f"{label} {seconds:.1f} s" for label, seconds in steps.seconds.items()))
+    print("  " + ", ".join(f"{label} {seconds:.1f} s" for label, seconds in taken.items()))
 
     workspace = fresh("nightly")
     workspace.import_(written(workspace, rows[:19_800]))
@@ -117,7 +100,6 @@ def _counted(total, function, chunk):
 
 
 def lemmas():
-
     segments = [s for row in datasets.rows("crawl.jsonl.xz", 4000) for s in extract_text(row["text"]).segments]
     texts, nlp = [f"{s.heading}\n{s.text}" for s in segments], stock_pipeline.load("lookup")
     words = sum(len(text.split()) for text in texts)

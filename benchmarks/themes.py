@@ -1,14 +1,11 @@
 """Emerging themes, subtopics and their cost, and topics in German."""
 
-import logging
 import random
 import sys
-import time
 from collections import Counter
 
-from benchmarks.common import fitted, fresh, median_seconds, policytopics, timed, written
+from benchmarks.common import fitted, fresh, median_seconds, policytopics, step_seconds, timed, written
 from benchmarks.papers import recovered
-from policytopics.corpus.runtime import log
 from training import datasets
 
 # Each planted passage is two of these sentences, so that few sites have the same one.
@@ -108,36 +105,19 @@ def subtopics():
         print(f"no match {'with' if finer else 'without'} subtopics: {unmatched}")
 
 
-class _Clock(logging.Handler):
-    """Adds up the time of each step that reports its progress."""
-
-    def __init__(self):
-        super().__init__()
-        self.started, self.seconds = {}, Counter()
-
-    def emit(self, record):
-        if progress := getattr(record, "progress", None):
-            started = self.started.setdefault(progress.label, time.perf_counter())
-            if progress.finished:
-                self.seconds[progress.label] += time.perf_counter() - started
-                del self.started[progress.label]
-
-
 def cost():
     """Each step's time, as a share of the rest of the update."""
     steps = ("Fitting subtopics", "Finding each segment's topic", "Naming the topics", "Looking for new themes")
     crawl = list(datasets.rows("crawl.jsonl.xz"))
     jobs = {"history": [list(datasets.rows("history.jsonl.xz"))], "crawl": [crawl[:19_800], crawl[19_800:]]}
-    log.setLevel(logging.DEBUG)
     for name, batches in jobs.items():
         workspace = fresh("cost")
         for batch in batches:
             workspace.import_(written(workspace, batch))
-            log.addHandler(clock := _Clock())
-            _, seconds = timed(workspace.update)
-            log.removeHandler(clock)
-            rest = seconds - sum(clock.seconds[step] for step in steps)
-            shares = "; ".join(f"{step} {clock.seconds[step] / rest:.0%}" for step in steps)
+            with step_seconds() as taken:
+                _, seconds = timed(workspace.update)
+            rest = seconds - sum(taken[step] for step in steps)
+            shares = "; ".join(f"{step} {taken[step] / rest:.0%}" for step in steps)
             print(f"{name}, {len(batch):,} rows: {seconds:.1f} s. {shares}", flush=True)
 
 
