@@ -16,8 +16,9 @@ from policytopics.corpus.runtime import Workers
 from policytopics.corpus.sources import LabelledSet, read_labelled
 from policytopics.corpus.sources.labelled import LabelledPolicy
 from policytopics.corpus.sources.opp115 import CATEGORIES
-from policytopics.models.algorithms import Nmf, Stream
+from policytopics.models.algorithms import Stream
 from policytopics.models.generations import TrainingSettings
+from policytopics.models.generations.starts import best_start
 from policytopics.models.generations.training import start_guided
 from policytopics.models.terms import unit
 from training import datasets
@@ -72,7 +73,7 @@ def from_topics(examples):
         train = examples.where(~test)
         categories, (terms, sums, matrix) = fit_categories(train), vocabulary_matrix(train)
         unseen, stream = sums.tfidf(terms.count(ENGLISH.terms(examples.where(test).segments))), Stream.of(matrix)
-        free = Nmf.start(matrix, 24).learn(stream, Workers(1))
+        free = best_start(matrix, terms, 24, 0).learn(stream, Workers(1))
         guided = start_guided(matrix, terms, TrainingSettings(guides=categories.guides())).learn(stream, Workers(1))
         mappings = {
             "unguided topics, mapped by cosine with the vocabularies": (
