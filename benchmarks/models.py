@@ -119,7 +119,7 @@ def incremental():
             selection = admissions.Selection(
                 stretch.documents[:end], stretch.sites[:end], [s for s in stretch.segments if s not in later], 0
             )
-            corpus = StoredCorpus(store, workers, ENGLISH, selection)
+            corpus = StoredCorpus(store, workers, ENGLISH, selection, np.ones(len(selection.documents)))
             return Trainer(corpus, workers, TrainingSettings(), Path(scratch)).train(last * step, parent)
 
         fits = {"one fit": train(0, 20, None), "20 updates": None}

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from policytopics.corpus.arrays import Ints
+from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas, WordCounts
 from policytopics.corpus.runtime import Workers, batched
@@ -46,12 +46,16 @@ def word_counts(store: Store, document_ids: Sequence[int]) -> Iterator[WordCount
 
 @dataclass(frozen=True)
 class StoredCorpus:
-    """A selection of the store's text, as the `TrainingCorpus` that the models ask for."""
+    """A selection of the store's text, as the `TrainingCorpus` that the models ask for.
+
+    `weights` says how much each of the selection's documents counts as a whole.
+    """
 
     store: Store
     workers: Workers
     language: Language
     selection: Selection
+    weights: Floats
 
     @property
     def segment_count(self) -> int:
@@ -76,8 +80,9 @@ class StoredCorpus:
         segments, owners = stored_prose(self.store, self.language, document_ids)
         return segments, term_ids(self.store, self.language, segments), np.array(site_ids)[owners]
 
-    def word_counts(self) -> Iterator[WordCounts]:
-        return word_counts(self.store, self.selection.documents)
+    def word_counts(self) -> Iterator[tuple[WordCounts, Floats]]:
+        weights = map(np.array, batched(self.weights, _COUNTED_DOCUMENTS_PER_CHUNK))
+        return zip(word_counts(self.store, self.selection.documents), weights, strict=True)
 
     def sample(self, size: int) -> Lemmas:
         step = self.segment_count // size + 1

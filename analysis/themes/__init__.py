@@ -4,7 +4,7 @@ Start at `shares` for a document's topics, at `leading` for a topic's passages, 
 """
 
 from policytopics.analysis.themes.adoption import Adoption, theme_passages
-from policytopics.analysis.themes.balance import balanced
+from policytopics.analysis.themes.balance import balanced, policy_weights
 from policytopics.analysis.themes.emerging import Theme, find_themes
 from policytopics.analysis.themes.leading import LeadingTopics
 from policytopics.analysis.themes.passages import quotations
@@ -24,6 +24,7 @@ __all__ = [
     "default_start",
     "find_themes",
     "named_topics",
+    "policy_weights",
     "quotations",
     "spelling_of",
     "theme_passages",

@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from policytopics.corpus.arrays import Floats
 from policytopics.corpus.store import Selection, Store, admissions
 
 # A family's due is the mean family's size, or this share of the corpus, or this many segments: whichever is most.
@@ -33,3 +36,16 @@ def balanced(store: Store, selection: Selection, families: Sequence[int], learnt
         if template % _HASH_RANGE < _HASH_RANGE * most / sizes[family]
     ]
     return replace(selection, segments=kept)
+
+
+def policy_weights(store: Store, selection: Selection, families: Sequence[int], learnt_up_to: int) -> Floats:
+    """How much each of the selection's documents counts in the LSI of whole policies, from 0 to 1.
+
+    The documents of one site count once together, and so do those of one family. What was learnt up to the position
+    `learnt_up_to` does not count again, so a later copy of a template adds only the part that is its own.
+    """
+    of_site, of_family = Counter(selection.sites), Counter(families)
+    sharers = [max(of_site[site], of_family[family]) for site, family in zip(selection.sites, families, strict=True)]
+    new_shares = admissions.new_shares(store, selection.documents, learnt_up_to) if learnt_up_to else 1
+    weights: Floats = np.divide(new_shares, sharers)
+    return weights

@@ -98,6 +98,17 @@ def origins(store: Store, segment_ids: Iterable[int]) -> Iterator[tuple[int, int
     )
 
 
+def new_shares(store: Store, document_ids: Iterable[int], position: int) -> list[float]:
+    """For each document, the share of its prose segments whose templates first came after this position."""
+    return store.column(
+        """select (select coalesce(avg(t.position > ?), 0) from document_segments p
+            cross join segment_lemmas l on l.segment_id = p.segment_id cross join templates t on t.template = l.template
+            where p.document_id = j.value)
+        from json_each(?) j order by j.key""",
+        [position, id_list(document_ids)],
+    )
+
+
 def template_counts(store: Store, position: int) -> dict[int, int]:
     """How many templates each site has brought, up to this position."""
     rows = store.execute(

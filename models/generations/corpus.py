@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Protocol, TypeVar
 
-from policytopics.corpus.arrays import Ints
+from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.lemmas import Lemmas, WordCounts
 
 Result = TypeVar("Result")
@@ -27,8 +27,8 @@ class TrainingCorpus(Protocol):
     def map_uses(self, function: Callable[[Lemmas, Ints, Ints], Result]) -> Iterator[Result]:
         """The same for all of the documents' segments, copies too, with each word's id and each segment's site."""
 
-    def word_counts(self) -> Iterator[WordCounts]:
-        """The documents' words, counted."""
+    def word_counts(self) -> Iterator[tuple[WordCounts, Floats]]:
+        """The documents' words, counted, and the weight of each document: 0.5 if two like it are to count as one."""
 
     def sample(self, size: int) -> Lemmas:
         """At most this many of the segments, evenly spread."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 from policytopics.corpus.arrays import Floats
 from policytopics.corpus.errors import TooLittleTextError
@@ -67,18 +68,26 @@ class Trainer:
         """Learn the corpus, on top of `parent` if there is one. `sites` counts those of all text learnt so far too."""
         corpus, models = self.corpus, FittedModels()
         self._choose_terms(models, sites, parent)
-        terms, words = models.terms, models.terms.words
+        terms = models.terms
         with Progress("Counting terms", corpus.segment_count) as progress:
             counts = _counted(corpus.map_segments(terms.count), progress)
             segments = Stream.spooled(counts, corpus.segment_count, len(terms), self.scratch / "segments")
         if parent is None:
             check_size(self.settings.topics, segments.rows, len(terms))
-        counts = map(words.from_counts, corpus.word_counts())
-        policies = Stream.spooled(counts, corpus.document_count, len(words), self.scratch / "policies")
-        models.segment_sums = _summed(parent.segment_sums if parent else TermSums.empty(), segments)
-        models.policy_sums = _summed(parent.policy_sums if parent else TermSums.empty(), policies)
-        self._fit(models, parent, segments, policies)
+        policies = (terms.words.from_counts(counted) for counted, _ in corpus.word_counts())
+        models.segment_sums = _summed(parent.segment_sums if parent else None, segments.chunks(), len(terms))
+        models.policy_sums = _summed(parent.policy_sums if parent else None, policies, len(terms.words))
+        self._fit(models, parent, segments)
         return models
+
+    def _weighted_policies(self, models: FittedModels) -> Stream:
+        """LSI minimizes squared errors, so each policy's length is the square root of its weight."""
+        words, sums = models.terms.words, models.policy_sums
+        matrices = (
+            sparse.diags(np.sqrt(weights), dtype=np.float32) @ sums.log_entropy(words.from_counts(counted))
+            for counted, weights in self.corpus.word_counts()
+        )
+        return Stream.spooled(matrices, self.corpus.document_count, len(words), self.scratch / "policies")
 
     def _choose_terms(self, models: FittedModels, sites: int, parent: FittedModels | None) -> None:
         with Progress("Choosing terms"):
@@ -89,7 +98,7 @@ class Trainer:
         models.term_keys = TermKeys(np.concatenate((keys, entering)))
         models.terms = Vocabulary(names + term_names(entering, self.corpus.words))
 
-    def _fit(self, models: FittedModels, parent: FittedModels | None, segments: Stream, policies: Stream) -> None:
+    def _fit(self, models: FittedModels, parent: FittedModels | None, segments: Stream) -> None:
         settings, word_sums, word_columns = self.settings, models.word_sums, models.terms.word_columns
         tfidf = segments.map(models.segment_sums.tfidf)
         streams = {
@@ -97,9 +106,9 @@ class Trainer:
             "guided": tfidf,
             "lda": segments,
             "segment_lsi": segments.map(lambda counts: word_sums.log_entropy(counts[:, word_columns])),
-            "lsi": policies.map(models.policy_sums.log_entropy),
+            "lsi": self._weighted_policies(models),
         }
-        memory = 0.5 ** (policies.rows / settings.half_life) if settings.half_life else 1
+        memory = 0.5 ** (self.corpus.document_count / settings.half_life) if settings.half_life else 1
         with Progress("Fitting models", len(streams)) as progress:
             for name, stream in streams.items():
                 if name == "guided" and not settings.guides:
@@ -166,8 +175,8 @@ def _counted(matrices: Iterable[Matrix], progress: Progress) -> Iterator[Matrix]
         progress.advance(matrix.shape[0])
 
 
-def _summed(sums: TermSums, stream: Stream) -> TermSums:
-    return sum(map(TermSums.of, stream.chunks()), sums.grown(stream.sample.shape[1]))
+def _summed(earlier: TermSums | None, counts: Iterable[Matrix], width: int) -> TermSums:
+    return sum(map(TermSums.of, counts), (earlier or TermSums.empty()).grown(width))
 
 
 def project_policies(models: FittedModels, documents: Sequence[int], chunks: Iterable[WordCounts]) -> PolicyVectors:

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from policytopics.analysis.hermes import QUANTILE_SAMPLE, corpus_quantiles
 from policytopics.analysis.history import family_numbers
-from policytopics.analysis.themes import SHARE_MODELS, balanced, named_topics
+from policytopics.analysis.themes import SHARE_MODELS, balanced, named_topics, policy_weights
 from policytopics.corpus.document import digest
 from policytopics.corpus.runtime import Progress, Workers, log
 from policytopics.corpus.stages import Reextraction
@@ -75,10 +75,12 @@ def _learn(folder: Folder, store: Store, workers: Workers, topics: int | None, r
         guides=folder.categories().guides() if language.is_english else {},
     )
     lemmas.register(store, language.joined_phrases.values())
-    selection = balanced(store, selection, family_numbers(store, language, selection.documents), learnt_up_to)
+    families = family_numbers(store, language, selection.documents)
+    weights = policy_weights(store, selection, families, learnt_up_to)
+    selection = balanced(store, selection, families, learnt_up_to)
     # The workers use the cores. Threads in BLAS would fight them, and make sums depend on the machine.
     with threadpool_limits(1):
-        corpus = StoredCorpus(store, workers, language, selection)
+        corpus = StoredCorpus(store, workers, language, selection, weights)
         generation = _fit(folder, corpus, training, policies, rebuild)
     with Progress("Looking for new themes"):
         announced = before.announced if before else []

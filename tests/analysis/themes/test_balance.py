@@ -1,5 +1,8 @@
 import random
 
+import pytest
+
+from policytopics.storage import Folder
 from tests import samples
 
 ANIMALS = "otter badger heron lynx bison camel eagle ferret gecko hyena jackal koala lemur moose newt owl panda quail"
@@ -43,3 +46,27 @@ def test_a_word_that_is_nearly_all_one_sites_is_no_term(workspace, add):
     add([*rows, *samples.rows(range(5, 20)), {"site": "hondaro.test", "text": samples.policy(21, extra=brand)}])
     workspace.update(topics=8)
     assert {"token", "hondaro"} & {*workspace.gensim_model().id2word.values()} == {"token"}
+
+
+def lsi_weight(workspace):
+    """The sum of the weights of the policies that LSI has learnt."""
+    folder = Folder(workspace.path)
+    with folder.reading() as store:
+        return folder.generation(store).models.lsi.energy.sum()
+
+
+def test_the_versions_of_a_site_and_the_sites_of_a_family_count_once_in_lsi(workspace, add):
+    versions = [{"site": "zoo.test", "date": f"201{n}-01-01", "text": samples.own_policy(40 + n)} for n in range(10)]
+    family = [{"site": f"zoo{n}.test", "text": on_animals(30, n)} for n in range(30)]
+    learnt(workspace, add, own(range(20)) + versions + family)
+    assert lsi_weight(workspace) == pytest.approx(20 + 1 + 1, abs=0.01)
+    assert set(workspace.topics("lsi")[0].words).isdisjoint(ANIMALS.split())
+
+
+def test_later_copies_of_a_template_count_in_lsi_only_for_what_they_add(workspace, add):
+    template = on_animals(19, 0)
+    learnt(workspace, add, own(range(20)) + [{"site": f"zoo{n}.test", "text": template} for n in range(3)])
+    before = lsi_weight(workspace)
+    for n in range(3, 7):
+        learnt(workspace, add, [{"site": f"zoo{n}.test", "text": f"{template}\n\n{on_animals(1, n)}"}])
+    assert lsi_weight(workspace) - before == pytest.approx(4 / 20, abs=0.01)
