@@ -3,14 +3,13 @@
 Each site's policy at the end is compared with its own at the start, so a changing panel moves nothing.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
 import numpy as np
 
-from policytopics.analysis.themes import spelling_of
+from policytopics.analysis.history.phrase_finder import PhraseFinder
 from policytopics.corpus.arrays import Flags, Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.runtime import batched
@@ -21,9 +20,6 @@ COUNT = 25
 _MAX_SITES = 1000
 _MIN_MOVES = 3
 _CANDIDATES = 600
-# Lemmas do not show punctuation, and words that it parts are no phrase.
-_INNER_PUNCTUATION = re.compile(r"[,;:()“”\"|•]")
-_SPELLING_DOCUMENTS, _SPELLING_SEGMENTS = 8, 20
 # Three lemma ids make one key. Later ids belong to words that two million others came before.
 _BITS = 21
 
@@ -79,6 +75,8 @@ def rising_and_fading(
     expected = len(decisions) * (1 - (1 - before / len(decisions)) ** growth)
     scores = (after - expected) / np.sqrt(after + before + 10)
 
+    texts = PhraseFinder(store, language, ids)
+
     def strongest(sign: int) -> list[PhraseTrend]:
         candidates = np.argsort(-sign * scores, kind="stable")[:_CANDIDATES]
         moves = sign * (after - before)[candidates]
@@ -86,17 +84,17 @@ def rising_and_fading(
         has = {id_: np.isin(best, found, assume_unique=True) for id_, found in phrases.items()}
         # A row for each site and a column for each of the best phrases.
         had, have = np.array([has[old] for old, _ in pairs]), np.array([has[new] for _, new in pairs])
-        shares_before, shares_after = had.mean(axis=0).tolist(), have.mean(axis=0).tolist()
         names = [_name(store, key) for key in best.tolist()]
-        trends = []
+        trends: dict[str, PhraseTrend] = {}
         for i in _distinct(language, names, had != have):
-            written = _written(store, language, names[i], [id_ for id_, found in has.items() if found[i]])
-            shares = round(shares_before[i], 4), round(shares_after[i], 4)
-            if not _INNER_PUNCTUATION.search(written):
-                trends.append(PhraseTrend(written.lower(), start, end, len(pairs), *shares, written))
+            if found := texts.whole_phrase(names[i].split()):
+                written, having = found
+                share_before, share_after = np.isin(pairs, having).mean(axis=0).round(4).tolist()
+                trend = PhraseTrend(written.lower(), start, end, len(pairs), share_before, share_after, written)
+                trends.setdefault(trend.phrase, trend)
             if len(trends) == COUNT:
                 break
-        return trends
+        return list(trends.values())
 
     return strongest(1), strongest(-1)
 
@@ -104,13 +102,6 @@ def rising_and_fading(
 def _name(store: Store, key: int) -> str:
     ids = [(key >> shift) % 2**_BITS for shift in (2 * _BITS, _BITS, 0)]
     return " ".join(lemmas.words_of(store, np.array([id_ for id_ in ids if id_])))
-
-
-def _written(store: Store, language: Language, name: str, document_ids: Sequence[int]) -> str:
-    """The lemmas as some of these documents write them."""
-    some = document_ids[:: len(document_ids) // _SPELLING_DOCUMENTS + 1]
-    segment_ids = _segments_with(store, name.split(), lemmas.contents(store, some).segment_ids)
-    return spelling_of(language, name, documents.segments(store, segment_ids[:_SPELLING_SEGMENTS]))
 
 
 def _segments_with(store: Store, run: Sequence[str], segment_ids: Ints) -> Ints:

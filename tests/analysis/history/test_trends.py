@@ -81,3 +81,15 @@ def test_search(history):
     assert history.search('NEAR( "a" OR * text: -x ; drop table') == []
     with pytest.raises(InputError, match="no word"):
         history.search('"" *')
+
+
+def test_a_phrase_is_not_cut_short_and_its_shares_are_those_of_the_whole(workspace, add):
+    def version(seed, date, sentence):
+        return {"site": f"s{seed}.test", "date": date, "text": samples.policy(seed, extra=f"More\n{sentence}")}
+
+    add([version(seed, "2020-02-01", "We wait for you.") for seed in range(10)])
+    add([version(seed, "2022-02-01", "We are in the Nordic Harbour Pilot Registry Scheme.") for seed in range(8)])
+    add([version(8, "2022-02-01", "We are in the Nordic Harbour Pilot Registry.")])
+    workspace.update(topics=8)
+    shares = {trend.written: trend.share_after for trend in workspace.trends().rising}
+    assert shares == {"Nordic Harbour Pilot Registry Scheme": 0.8}
