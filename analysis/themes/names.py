@@ -12,6 +12,8 @@ _HEADING = 6
 _Users = defaultdict[Terms, set[int]]
 # "Information we collect" can be a name, but is worth this much of a plain noun phrase.
 _CLAUSE = 0.35
+# "Long as necessary" and "Europäischen Union" are cut out of a sentence, and are the last resort.
+_FRAGMENT = 0.15
 _BY_LENGTH = {1: 0.3, 2: 1.0, 3: 1.0, 4: 0.8, 5: 0.6}
 
 
@@ -58,6 +60,8 @@ class Namer:
         words = phrase.title.lower().split()
         if not self.wording.language.rules.clause_words.isdisjoint(words):
             as_noun *= _CLAUSE
+        if self.wording.is_oblique(phrase.title) or not self.wording.ends_in_noun(phrase.title):
+            as_noun *= _FRAGMENT
         return float(_weight(terms, weights) / len(terms) ** 0.5 * as_noun * _BY_LENGTH[len(words)])
 
 

@@ -29,6 +29,10 @@ _GROUP = re.compile(f"{_WORD}+")
 _ALONE = 0.3
 # "Changes to this policy" and "change this policy" have the same terms, and the noun's spelling counts this many times.
 _NOUN = 4
+# A spelling in the nominative counts this many times as much as one in another case.
+_NOMINATIVE = 50
+# A word is no noun if it stands as a verb more than this many times for each time that it stands as a noun.
+_VERB_USES_PER_NOUN = 25
 
 
 @dataclass
@@ -72,7 +76,8 @@ class Wording:
         body_uses, heading_uses = ([list(self._uses_in(text)) for text in texts] for texts in (bodies, headings))
         body_counts, heading_counts = Counter(chain(*body_uses)), Counter(chain(*heading_uses))
         terms_of = self._terms_by_text(body_counts + heading_counts)
-        self.phrases = _phrases(body_counts, heading_counts, terms_of)
+        self.phrases = self._phrases(body_counts, heading_counts, terms_of)
+        self._as_verb, self._as_noun = self._word_roles(bodies)
         self.in_bodies, self.in_headings = (
             [[terms_of[text] for text, _ in found if text in terms_of] for found in by_text]
             for by_text in (body_uses, heading_uses)
@@ -105,6 +110,46 @@ class Wording:
                 ends_in_no_noun = rules.capitalised_nouns and tokens[end - 1].islower()
                 yield " ".join(tokens[start:end]), follows_cue or ends_in_no_noun
 
+    def _word_roles(self, texts: Sequence[list[str]]) -> tuple[Counter[str], Counter[str]]:
+        """How often each word follows one such as "we", and how often it stands by itself after one such as "the"."""
+        rules, as_verb, as_noun = self.language.rules, Counter[str](), Counter[str]()
+        for tokens in texts:
+            for before, word, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+                if before.lower() in rules.before_verbs:
+                    as_verb[word] += 1
+                elif before.lower() in rules.before_nouns and self._kinds[after] != _WORD:
+                    as_noun[word] += 1
+        return as_verb, as_noun
+
+    def ends_in_noun(self, text: str) -> bool:
+        """False if these segments show that its last word is none, as in "long as necessary".
+
+        An infinitive, as in "right to object", counts as a noun.
+        """
+        rules, (*_, before, last) = self.language.rules, ["", *text.split()]
+        if not rules.before_nouns or before in rules.before_verbs - rules.clause_words:
+            return True
+        return self._as_verb[last] <= 1 + _VERB_USES_PER_NOUN * self._as_noun[last]
+
+    def is_oblique(self, text: str) -> bool:
+        """In a language with cases, whether it is not in the nominative, or is in capitals, which hide that."""
+        pattern = self.language.rules.oblique
+        return bool(pattern and (pattern.match(text) or (text.isupper() and " " in text)))
+
+    def _phrases(
+        self, in_bodies: Counter[_Use], in_headings: Counter[_Use], terms_of: Mapping[str, Terms]
+    ) -> dict[Terms, Phrase]:
+        phrases: defaultdict[Terms, Phrase] = defaultdict(Phrase)
+        for uses in (in_bodies, in_headings):
+            for (text, as_verb), count in uses.items():
+                if text in terms_of:
+                    phrase = phrases[terms_of[text]]
+                    spellings = phrase.spellings if uses is in_bodies else phrase.in_headings
+                    spellings[text] += count * (1 if as_verb else _NOUN) * (1 if self.is_oblique(text) else _NOMINATIVE)
+                    phrase.uses += count
+                    phrase.as_verb += count * as_verb
+        return dict(phrases)
+
     def _terms_by_text(self, uses: Counter[_Use]) -> dict[str, Terms]:
         """The terms of each phrase that is used more than once."""
         repeated = list(dict.fromkeys(text for (text, _), count in uses.items() if count > 1))
@@ -129,21 +174,6 @@ class Wording:
         stands_alone = own in self.phrases and self.phrases[own].uses >= _ALONE * self.phrases[commonest].uses
         chosen = own if stands_alone else commonest
         return chosen, self.phrases[chosen].text
-
-
-def _phrases(
-    in_bodies: Counter[_Use], in_headings: Counter[_Use], terms_of: Mapping[str, Terms]
-) -> dict[Terms, Phrase]:
-    phrases: defaultdict[Terms, Phrase] = defaultdict(Phrase)
-    for uses in (in_bodies, in_headings):
-        for (text, as_verb), count in uses.items():
-            if text in terms_of:
-                phrase = phrases[terms_of[text]]
-                spellings = phrase.spellings if uses is in_bodies else phrase.in_headings
-                spellings[text] += count * (1 if as_verb else _NOUN)
-                phrase.uses += count
-                phrase.as_verb += count * as_verb
-    return dict(phrases)
 
 
 def _holds(terms: Terms, part: Terms) -> bool:

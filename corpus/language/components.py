@@ -144,5 +144,7 @@ def lookup_table(code: str) -> Table:
     if rules_of(code).capitalised_nouns:
         lemmas = {form.lower(): lemma for form, lemma in lemmas.items()} | lemmas
     if rules_of(code).lemmas_stay:
-        lemmas |= {lemma.lower(): lemma for lemma in lemmas.values()}
+        # German makes nouns of adjectives, but "gesetzliche" is far more often "gesetzlich" than "das Gesetzliche".
+        staying = (lemma for lemma in lemmas.values() if f"{lemmas.get(lemma.lower())}e" != lemma.lower())
+        lemmas |= {lemma.lower(): lemma for lemma in staying}
     return Table("lemma_lookup", lemmas)

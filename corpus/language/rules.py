@@ -1,5 +1,6 @@
 """Reads the word lists that define each language, from `data/CODE.toml`."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -16,7 +17,9 @@ class LanguageRules:
     numeric_terms: frozenset[str]
     abbreviations: frozenset[str]
     before_verbs: frozenset[str]
+    before_nouns: frozenset[str]
     clause_words: frozenset[str]
+    oblique: re.Pattern[str] | None
     capitalised_nouns: bool
     lemmas_stay: bool
     lemmas: Mapping[str, str]
@@ -33,7 +36,9 @@ def rules_of(code: str) -> LanguageRules:
         numeric_terms=frozenset(data.get("numeric_terms", "").split()),
         abbreviations=frozenset(data.get("abbreviations", "").split()),
         before_verbs=frozenset(data.get("before_verbs", "").split()),
+        before_nouns=frozenset(data.get("before_nouns", "").split()),
         clause_words=frozenset(data.get("clause_words", "").split()),
+        oblique=re.compile(data["oblique"], re.VERBOSE) if "oblique" in data else None,
         capitalised_nouns=data.get("capitalised_nouns", False),
         lemmas_stay=data.get("lemmas_stay", False),
         # spaCy lists forms and not lemmas, and its table would take the Spanish "para" for a form of "parar".

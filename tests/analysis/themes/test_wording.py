@@ -4,7 +4,7 @@ from policytopics import Segment
 from policytopics.analysis.themes import spelling_of
 from policytopics.analysis.themes.names import Namer
 from policytopics.analysis.themes.wording import Wording
-from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.language import ENGLISH, Language
 
 TEXTS = [
     "We may transfer your data to third parties, who follow the EU-U.S. DPF. Names, addresses and Cookies go too.",
@@ -35,6 +35,21 @@ def test_a_name_is_a_noun_phrase_that_is_not_taken():
     assert namer.name(range(6), weights, {"international transfers"}, headings=1) == "data to third parties"
     assert namer.name(range(6), {"unseen": 1}, (), headings=1) is None
     assert Namer(Wording(ENGLISH, []), []).name([], weights, (), headings=1) is None
+
+
+def name_of(language, texts, weights):
+    namer = Namer(Wording(language, [Segment("", text) for text in texts]), range(len(texts)))
+    return namer.name(range(len(texts)), weights, (), headings=1)
+
+
+def test_a_name_does_not_end_in_an_adjective():
+    texts = ["We keep your records confidential. They must be confidential. So is a medical practice."]
+    assert name_of(ENGLISH, texts * 3, {"record": 1, "confidential": 1, "medical": 0.5}) == "medical practice"
+
+
+def test_a_german_name_is_in_the_nominative():
+    texts = ["Wegen der gesetzlichen Pflichten."] * 12 + ["Es gibt gesetzliche Pflichten."] * 2
+    assert name_of(Language("de"), texts, {"gesetzlich": 1, "pflicht": 1}) == "gesetzliche Pflichten"
 
 
 @pytest.mark.parametrize(
