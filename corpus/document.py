@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 # Raise this when extraction, segmentation or the policy classifier changes: stored pages are then read again.
-EXTRACTOR_VERSION = 2
+EXTRACTOR_VERSION = 3
 
 HTML = "text/html"
 PDF = "application/pdf"

@@ -1,7 +1,9 @@
 """Fictional policies and pages for the tests."""
 
+import io
 import json
 import random
+import zipfile
 
 from policytopics.demo.sites import DEMO
 
@@ -76,13 +78,37 @@ def write_jsonl(path, records):
 
 def pdf(lines):
     """A one-page PDF with a text layer."""
-    text = "BT /F1 10 Tf 40 800 Td 12 TL " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
+    return drawn_pdf([[(40, 800 - 12 * number, line) for number, line in enumerate(lines)]])
+
+
+def drawn_pdf(pages, extra=""):
+    """Each page is a list of (x, y, text), drawn in that order in 10-point Courier, whose letters are 6 points wide."""
+    kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
-        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents 4 0 R /Resources << /Font << /F1 5 0 R >> >> >>",
-        f"<< /Length {len(text)} >>\nstream\n{text}\nendstream",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
+        f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>",
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Courier >>",
     ]
+    for number, pieces in enumerate(pages):
+        content = " ".join(f"BT /F1 10 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in pieces) + extra
+        objects += [
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 640 842] /Contents {5 + 2 * number} 0 R "
+            "/Resources << /Font << /F1 3 0 R >> >> >>",
+            f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
+        ]
     body = "".join(f"{number} 0 obj\n{content}\nendobj\n" for number, content in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF\n".encode()
+
+
+def zipped(members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def docx(body):
+    """A Word document with this WordprocessingML in its body."""
+    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    return zipped({"word/document.xml": f'<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>'})

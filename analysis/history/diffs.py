@@ -20,7 +20,7 @@ from policytopics.corpus.store import Store, documents, results
 from policytopics.corpus.wordlists import language_names, wordlist
 
 # Raise this when the code changes any comparison, so that stored ones are made again.
-_VERSION = 2
+_VERSION = 3
 _CHURN_EDITS = 20
 # How much an edit matters in a passage that the category model cannot read.
 _UNLABELLED_IMPORTANCE = 0.6

@@ -18,6 +18,14 @@ VOICE = words("analysis.history", "changes", "voice")
 SIGNALS = words("analysis.history", "changes", "signals")
 _NUMBERING = re.compile(r"^(?:• )?(?:\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)] |\d{1,2}(?:\.\d{1,2})+ )")
 _OPT = re.compile(r"opt[ -](in|out)\b")
+_MARKS = {
+    mark: meaning
+    for meaning in ("yes", "no")
+    for mark in words("corpus.extraction", "marks", meaning)
+    if not mark.isalpha()
+}
+# A tick or a cross at the end of a table's cell. At the start of a line it is only a bullet.
+_MARK_IN_CELL = re.compile(rf"(?<=[:|] )[{''.join(_MARKS)}](?=\ufe0f?(?: \||$))")
 _TOKEN = re.compile(r"\d+(?:\.\d+)+|\w+|&")
 _CONTRACTIONS = (("’", "'"), ("won't", "will not"), ("can't", "can not"), ("cannot", "can not"), ("n't", " not"))
 Words = tuple[str, ...]
@@ -42,7 +50,7 @@ def _split(language: Language, line: str) -> list[tuple[str, Words]]:
 
 
 def _words(text: str) -> Words:
-    lower = text.lower()
+    lower = _MARK_IN_CELL.sub(lambda mark: _MARKS[mark[0]], text.lower())
     for short, full in _CONTRACTIONS:
         lower = lower.replace(short, full)
     lower = _OPT.sub(r"opt\1", _NUMBERING.sub("", lower))

@@ -1,10 +1,11 @@
-"""Turns the bytes of HTML, PDF, Markdown or plain text into a `Document`, and says whether that is a policy.
+"""Turns the bytes of a page or a file into a `Document`, and says whether that is a policy.
 
 Start at `extract_pages`. Each format is read into `lines`, which the `segmenter` groups into headed segments.
 """
 
 from policytopics.corpus.extraction import dom
 from policytopics.corpus.extraction.classifier import is_policy, plain_words
+from policytopics.corpus.extraction.elements import Element, text_of
 from policytopics.corpus.extraction.lines import BULLET, ends_clause
 from policytopics.corpus.extraction.pages import (
     ParsedPage,
@@ -18,6 +19,7 @@ from policytopics.corpus.extraction.pages import (
 
 __all__ = [
     "BULLET",
+    "Element",
     "ParsedPage",
     "decode",
     "dom",
@@ -28,5 +30,6 @@ __all__ = [
     "is_policy",
     "join_pages",
     "plain_words",
+    "text_of",
     "text_page",
 ]

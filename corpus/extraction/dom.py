@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lxml import etree
 
 from policytopics.corpus import limits
 from policytopics.corpus.characters import tidy
 from policytopics.corpus.errors import TooLargeError
+from policytopics.corpus.extraction.appearance import as_seen
+from policytopics.corpus.extraction.elements import Element
 from policytopics.corpus.extraction.lines import BULLET, Kind, Line, ends_clause, word_count
 from policytopics.corpus.extraction.plain import mark, unwrap
 
@@ -18,22 +20,22 @@ def _tags(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_SILENT = _tags(
-    "script style noscript svg math iframe object canvas audio video select textarea input img title template"
-)
+_UNREAD = _tags("script style noscript svg math iframe object canvas audio video select textarea title template")
+_ICONS = _tags("img input")
 _HEADINGS = _tags("h1 h2 h3 h4 h5 h6 summary")
 _SEPARATORS = {"br": "\n", "td": " | ", "th": " | "}
 _BOLD = _tags("b strong")
 _UNMARKED = _tags(
-    "abbr acronym bdi bdo big cite code data del dfn em font i ins kbd mark nobr o:p q s samp small span strike "
-    "sub sup time tt u var wbr"
+    "abbr acronym bdi bdo big cite code data dfn em font i ins kbd mark nobr o:p q samp small span sub sup "
+    "time tt u var wbr"
 )
 _WITHIN_LINE = _BOLD | {"a", *_SEPARATORS}
 _STATEFUL = _BOLD | _HEADINGS | _tags("a li pre")
 _UNPARSED = re.compile(r"<(?:(!--|script(?=[\s>])|style(?=[\s>])|svg(?=[\s>]))|/(?:body|html|BODY|HTML)\s*>)")
 _ENDINGS = {"!--": re.compile("-->")} | {tag: re.compile(rf"</(?i:{tag})\s*>") for tag in ("script", "style", "svg")}
 _SELF_CLOSING = re.compile(r"[^>]{0,2000}+(?<=/)>")
-Element = Any
+_SVG_LABEL = re.compile(r"""aria-label=["']([^"'<>]{1,80})|<title[^<>]{0,80}>([^"<>]{1,80})<""")
+_SVG_CLASS = re.compile(r"""[^<>]{0,300}?class=["']([^"'<>]{1,200})""")
 
 
 def parse(html: str) -> Element:
@@ -65,12 +67,16 @@ def _lightened(html: str) -> str:
                 continue
             position = ending.end()
         kept.append(html[start:begin])
+        if kind == "svg" and html.rfind("<td", max(0, begin - 500), begin) >= 0:
+            kept.append(_as_image(html[begin : min(position, begin + 1000)]))
         start = position
     return "".join([*kept, html[start:]])
 
 
-def text_of(element: Element) -> str:
-    return " ".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
+def _as_image(svg: str) -> str:
+    """A drawing in a table's cell may be a tick, so its label and its class stay."""
+    label, names = _SVG_LABEL.search(svg), _SVG_CLASS.match(svg, len("<svg"))
+    return f'<img alt="{label[1] or label[2] if label else ""}" class="{names[1] if names else ""}">'
 
 
 class Box(NamedTuple):
@@ -108,7 +114,9 @@ class _Walker:
     def walk(self, root: Element, skip: Callable[[Element], bool]) -> None:
         lines, pieces = self.outline.lines, self.pieces
         starts: list[int] = []
-        etree.strip_elements(root, *_SILENT, with_tail=False)
+        etree.strip_elements(root, *_UNREAD, with_tail=False)
+        as_seen(root)
+        etree.strip_elements(root, *_ICONS, with_tail=False)
         etree.strip_tags(root, *_UNMARKED)
         events = etree.iterwalk(root, events=("start", "end"))
         for event, element in events:

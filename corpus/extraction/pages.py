@@ -6,31 +6,31 @@ from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 
+import ftfy.bad_codecs  # noqa: F401 - It registers the codec.
 from resiliparse.parse.encoding import bytes_to_str
 from w3lib.encoding import html_to_unicode
 
 from policytopics.corpus import limits
 from policytopics.corpus.characters import visible
-from policytopics.corpus.document import HTML, MARKDOWN, OPP115, PDF, TEXT, Document, Page, Segment
+from policytopics.corpus.document import HTML, MARKDOWN, OPP115, PDF, Document, Page, Segment
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import dom
+from policytopics.corpus.extraction.elements import Element
+from policytopics.corpus.extraction.formats import DECODED, is_pdf, text_format, unpacked
 from policytopics.corpus.extraction.lines import Line
-from policytopics.corpus.extraction.markdown import looks_like_markdown, markdown_lines
+from policytopics.corpus.extraction.markdown import markdown_lines
 from policytopics.corpus.extraction.plain import plain_lines
 from policytopics.corpus.extraction.segmenter import segment
 from policytopics.corpus.extraction.selection import select
 from policytopics.corpus.language import detect_language
 
-# Text that came as a string, which is text whatever stray bytes it holds.
-_DECODED = f"{TEXT}; charset=utf-8; decoded"
-_MARKUP = re.compile(r"<(?:!doctype|html|head|body|div|p|h[1-6]|main|article|section|table|ul|br)[\s/>]", re.IGNORECASE)
 _OPP_HEADING = re.compile(r"\s*(?:<br>\s*)*(?:<strong>[^<]{1,200}</strong>\s*(?:<br>\s*)*)+")
 
 
 def extract(data: bytes) -> Document:
     """Extract a policy's text, in headed segments and without the page's menus and banners.
 
-    :param data: The bytes of an HTML page, a PDF, Markdown or plain text.
+    :param data: The bytes of an HTML page, a PDF, a Word, RTF or MHTML file, Markdown or plain text.
     :raises InputError: If they are none of these, are damaged, or are past a limit.
 
     Example::
@@ -47,7 +47,7 @@ def extract_text(text: str) -> Document:
 
 
 def text_page(text: str) -> Page:
-    return Page(text.encode(errors="replace"), _DECODED)
+    return Page(text.encode(errors="replace"), DECODED)
 
 
 @dataclass(frozen=True)
@@ -58,46 +58,50 @@ class ParsedPage:
     keep_tree: bool = False
 
     @cached_property
-    def text(self) -> str:
-        return decode(self.page)
+    def _content(self) -> tuple[str, str]:
+        """The format, and the text or the markup. A PDF has none, and bytes that are not text have no format."""
+        if is_pdf(self.page):
+            return PDF, ""
+        limits.check(len(self.page.body), limits.PAGE_BYTES, "bytes")
+        page = unpacked(self.page)
+        text = decode(page)
+        is_binary = text.count("\0", 0, 4096) > 8 and page.content_type != DECODED
+        return ("", "") if is_binary else (text_format(page, text), text)
 
-    @cached_property
+    @property
     def html(self) -> str:
-        """The markup, or nothing if this is not HTML. What claims to be text is HTML only if it begins like it."""
-        if is_pdf(self.page) or _is_binary(self.text):
+        """The markup, or nothing if this is not HTML."""
+        try:
+            format_, text = self._content
+        except InputError:
             return ""
-        text, media_type = self.text, _media_type(self.page)
-        if media_type == TEXT:
-            is_html = text.lstrip().startswith("<") and bool(_MARKUP.search(text, 0, 500)) and "</" in text
-        else:
-            is_html = media_type == HTML or (media_type != MARKDOWN and bool(_MARKUP.search(text)))
-        return text if is_html else ""
+        return text if format_ == HTML else ""
 
     @cached_property
-    def root(self) -> dom.Element:
+    def root(self) -> Element:
         return dom.parse(self.html)
 
     @cached_property
     def segments(self) -> tuple[Segment, ...]:
         limits.check(len(self.page.body), limits.PAGE_BYTES, "bytes")
         if self.page.content_type == OPP115:
-            return _opp115_segments(self.text)
+            return _opp115_segments(decode(self.page))
         return segment(self._lines())
 
     def _lines(self) -> list[Line]:
-        if is_pdf(self.page):
+        format_, text = self._content
+        if format_ == PDF:
             from policytopics.corpus.extraction.pdf import pdf_lines
 
             return pdf_lines(self.page.body)
-        if self.html:
+        if format_ == HTML:
             # Selecting the text strips the tree of frames and images. A copy costs less than half of a parse.
             return select(deepcopy(self.root) if self.keep_tree else self.root)
-        if _is_binary(self.text) and self.page.content_type != _DECODED:
-            raise InputError("this is not text, HTML or a PDF; save it as one of those")
-        limits.check(len(self.text), limits.DOCUMENT_CHARACTERS, "characters of text")
-        text = self.text.replace("\r\n", "\n").replace("\r", "\n")
-        is_markdown = _media_type(self.page) == MARKDOWN or looks_like_markdown(text)
-        return markdown_lines(text) if is_markdown else plain_lines(text)
+        if not format_:
+            raise InputError("this is not text, HTML, a PDF or a Word document; save it as one of those")
+        limits.check(len(text), limits.DOCUMENT_CHARACTERS, "characters of text")
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        return markdown_lines(text) if format_ == MARKDOWN else plain_lines(text)
 
 
 def extract_pages(pages: Sequence[Page]) -> Document:
@@ -120,19 +124,9 @@ def document_of(segments: Sequence[Segment]) -> Document:
 
 
 def decode(page: Page) -> str:
-    return bytes_to_str(page.body, html_to_unicode(page.content_type, page.body[:4096])[0])
-
-
-def is_pdf(page: Page) -> bool:
-    return page.content_type == PDF or (b"%PDF-" in page.body[:1024] and page.content_type != _DECODED)
-
-
-def _is_binary(text: str) -> bool:
-    return text.count("\0", 0, 4096) > 8 or text.startswith("PK\x03\x04")
-
-
-def _media_type(page: Page) -> str:
-    return page.content_type.partition(";")[0].strip().lower()
+    """The last encoding, ftfy's, loses no byte. So `tidy` can repair UTF-8 that a stray byte has sent there."""
+    declared = html_to_unicode(page.content_type, page.body[:4096])[0]
+    return bytes_to_str(page.body, declared, fallback_encodings=("utf-8", "sloppy-windows-1252"))
 
 
 def _opp115_segments(text: str) -> tuple[Segment, ...]:

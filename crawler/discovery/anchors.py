@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from policytopics.corpus.extraction import dom
+from policytopics.corpus.extraction import Element, text_of
 from policytopics.crawler.patterns import fold
 from policytopics.crawler.urls import absolute
 
@@ -13,22 +13,22 @@ from policytopics.crawler.urls import absolute
 class Link:
     url: str
     text: str
-    element: dom.Element
+    element: Element
 
 
-def page_links(root: dom.Element, url: str, hint: re.Pattern[str] | None) -> Iterator[Link]:
+def page_links(root: Element, url: str, hint: re.Pattern[str] | None) -> Iterator[Link]:
     declared = root.find("head/base[@href]")
     base = (absolute(url, declared.get("href")) if declared is not None else None) or url
     for element in root.iter("a", "area", "link", "iframe"):
         href, rel = element.get("href") or element.get("src"), element.get("rel", "")
         if not href or href.startswith("#") or (element.tag == "link" and rel not in ("privacy-policy", "next")):
             continue
-        text = (dom.text_of(element) if len(element) else element.text or "").strip() or _label(element)
+        text = (text_of(element) if len(element) else element.text or "").strip() or _label(element)
         if (hint is None or hint.search(f"{text} {href} {rel}".lower())) and (target := absolute(base, href)):
             yield Link(target, " ".join(fold(text).split()), element)
 
 
-def _label(element: dom.Element) -> str:
+def _label(element: Element) -> str:
     labels = (part.get(name) for part in element.iter() for name in ("aria-label", "title", "alt"))
     return next(filter(None, labels), "")
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError, TooLargeError
-from policytopics.corpus.extraction import dom, is_policy, join_pages
+from policytopics.corpus.extraction import Element, is_policy, join_pages
 from policytopics.corpus.outcomes import Outcome
 from policytopics.crawler.patterns import fold, pattern
 from policytopics.crawler.replies import FetchError, Reply
@@ -36,7 +36,7 @@ class Candidate:
         return self.replies[-1].parsed.html
 
     @property
-    def root(self) -> dom.Element:
+    def root(self) -> Element:
         try:
             return self.replies[-1].parsed.root
         except InputError as error:

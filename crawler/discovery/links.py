@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote, urlsplit
 
 from policytopics.corpus.document import Page
-from policytopics.corpus.extraction import decode, dom
+from policytopics.corpus.extraction import Element, decode, dom, text_of
 from policytopics.corpus.wordlists import words
 from policytopics.crawler.discovery.anchors import Link, is_in_footer, page_links
 from policytopics.crawler.patterns import fold, pattern
@@ -28,7 +28,7 @@ def find_policy_links(html: bytes, url: str) -> list[str]:
     return policy_links(dom.parse(decode(Page(html))), url)
 
 
-def policy_links(root: dom.Element, url: str, *, named: bool = False) -> list[str]:
+def policy_links(root: Element, url: str, *, named: bool = False) -> list[str]:
     """With `named`, only links whose own text names the policy, and frames that show it."""
     scores: dict[str, float] = {}
     links = list(page_links(root, url, _HINT))
@@ -41,7 +41,7 @@ def policy_links(root: dom.Element, url: str, *, named: bool = False) -> list[st
     return sorted((link for link in scores if scores[link] >= _ENOUGH), key=lambda link: -scores[link])
 
 
-def legal_links(root: dom.Element, url: str) -> list[str]:
+def legal_links(root: Element, url: str) -> list[str]:
     """The site's own pages of legal matter."""
     return [
         link.url
@@ -90,7 +90,7 @@ def _score(link: Link, page_url: str) -> float:
 
 def _is_third_party(link: Link, in_footer: bool) -> bool:
     parent = link.element.getparent()
-    around = fold(dom.text_of(parent)) if parent is not None and len(parent) < 8 else ""
+    around = fold(text_of(parent)) if parent is not None and len(parent) < 8 else ""
     if len(around) < 400 and pattern("third_party").search(around):
         return not in_footer or "captcha" in around or owner(link.url) in words("crawler", "links", "providers")
     # A provider's policy is the site's own only where the site's footer says so without naming the provider.

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from policytopics.corpus.extraction import dom
+from policytopics.corpus.extraction import Element
 from policytopics.crawler.discovery.anchors import is_in_footer, page_links
 from policytopics.crawler.patterns import fold, pattern
 
@@ -18,7 +18,7 @@ def may_have_next(html: str) -> bool:
     return _NEXT_HINT.search(html) is not None
 
 
-def next_link(root: dom.Element, url: str, first_url: str, number: int) -> str | None:
+def next_link(root: Element, url: str, first_url: str, number: int) -> str | None:
     """The link to page `number` of a policy that began at `first_url`."""
     stem = re.sub(r"(?:[-_/]?(?:page|part)?[-_/]?1)?(?:\.\w{3,4})?/?$", "", first_url.partition("?")[0])
     for link in page_links(root, url, None):
@@ -29,7 +29,7 @@ def next_link(root: dom.Element, url: str, first_url: str, number: int) -> str |
     return None
 
 
-def part_links(root: dom.Element, url: str) -> list[str]:
+def part_links(root: Element, url: str) -> list[str]:
     """The pages below `url`, in order: the sections of a policy that has a page for each."""
     stem = re.sub(r"(?:/index)?(?:\.\w{3,4})?/?$", "", url.partition("?")[0]) + "/"
     if not pattern("subject").search(fold(urlsplit(stem).path)):

@@ -1,0 +1,35 @@
+"""Rewrites a page's tree so that its bare text says what a reader sees."""
+
+import re
+
+from lxml import etree
+
+from policytopics.corpus.extraction import tables
+from policytopics.corpus.extraction.elements import Element, remove, text_of
+from policytopics.corpus.wordlists import wordlist
+
+_SCREEN_READER_NAMES = re.compile(wordlist("corpus.extraction", "furniture")["screen_reader_names"])
+_STRUCK_STYLE = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through")
+_STYLED = etree.XPath("//body//*[contains(@style, 'line-through')]")
+_CLASSED_SPANS = etree.XPath("//span[@class]")
+_HINT_WORDS = 15
+
+
+def as_seen(root: Element) -> None:
+    etree.strip_elements(root, "del", "s", "strike", with_tail=False)
+    for element in _STYLED(root):
+        if _STRUCK_STYLE.search(element.get("style")):
+            remove(element)
+    for span in _CLASSED_SPANS(root):
+        if _SCREEN_READER_NAMES.search(span.get("class").lower()) and _is_hint(span):
+            remove(span)
+    for table in list(root.iter("table")):
+        # A table that holds another lays out the page.
+        if table.find(".//table") is None:
+            tables.spell_out(table)
+
+
+def _is_hint(span: Element) -> bool:
+    """Text for screen readers is a hint, such as "opens in a new tab", unless it is all that a cell says."""
+    text, cell = text_of(span), next(span.iterancestors("td", "th"), None)
+    return len(text.split()) <= _HINT_WORDS and (cell is None or text_of(cell) != text)

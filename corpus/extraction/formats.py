@@ -1,0 +1,91 @@
+"""Tells a file's format from its content, and turns Word, RTF and MHTML files into pages of HTML or text."""
+
+import email
+import io
+import re
+import zipfile
+from typing import Any
+
+from policytopics.corpus import limits
+from policytopics.corpus.document import HTML, MARKDOWN, PDF, TEXT, Page
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.extraction.markdown import looks_like_markdown
+
+# Text that came as a string, which is text whatever stray bytes it holds.
+DECODED = f"{TEXT}; charset=utf-8; decoded"
+_ZIP, _RTF, _OLD_OFFICE = b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0"
+_MHTML = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,20}?Content-Type: *multipart/related", re.IGNORECASE)
+_WHOLE_PAGE = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
+_BLOCK_TAG = re.compile(r"<(?:div|p|h[1-6]|main|article|section|table|tr|ul|li|br)[\s/>]", re.IGNORECASE)
+
+
+def is_pdf(page: Page) -> bool:
+    return page.content_type == PDF or (b"%PDF-" in page.body[:1024] and page.content_type != DECODED)
+
+
+def text_format(page: Page, text: str) -> str:
+    """`HTML`, `MARKDOWN` or `TEXT`. What claims to be plain text may be any of them."""
+    declared = page.content_type.partition(";")[0].strip().lower()
+    if declared in (HTML, MARKDOWN):
+        return declared
+    text = text.replace("\r\n", "\n")
+    begins_with_tag = text.lstrip().startswith("<")
+    if begins_with_tag and _WHOLE_PAGE.search(text):
+        return HTML
+    tags, is_markdown = len(_BLOCK_TAG.findall(text)), looks_like_markdown(text)
+    # Markdown may hold some tags, but it is empty lines that part its paragraphs.
+    if tags and ((begins_with_tag and not is_markdown) or tags > max(2, text.count("\n\n"))):
+        return HTML
+    return MARKDOWN if is_markdown or tags else TEXT
+
+
+def unpacked(page: Page) -> Page:
+    """The HTML or the text that a Word, RTF or MHTML file holds. Any other page is given back as it is."""
+    body = page.body
+    if body.startswith(_OLD_OFFICE):
+        raise InputError("this is an old or a password-protected Office file; save it as .docx without a password")
+    if body.startswith(_ZIP):
+        return _from_word(body)
+    if body.lstrip().startswith(_RTF):
+        return _from_rtf(body)
+    return _from_mhtml(body) if _MHTML.match(body, 0, 4096) else page
+
+
+def _from_word(body: bytes) -> Page:
+    """mammoth accepts tracked changes, and marks struck-out words as such."""
+    import mammoth
+
+    def without_picture(image: Any) -> dict[str, str]:
+        return {}
+
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(body))
+        if not any(name.startswith("word/") for name in archive.namelist()):
+            raise InputError("this is a zip, OpenDocument or other Office file, not a Word document; save it as .docx")
+        markup = sum(member.file_size for member in archive.infolist() if member.filename.endswith((".xml", ".rels")))
+        limits.check(markup, limits.PAGE_BYTES, "bytes of markup in a Word document")
+        html = mammoth.convert_to_html(io.BytesIO(body), convert_image=mammoth.images.img_element(without_picture))
+    except InputError:
+        raise
+    # mammoth has no errors of its own, and lets through whatever its parsers raise.
+    except Exception as error:
+        raise InputError(f"the Word document is damaged ({error})") from None
+    return Page(html.value.encode(errors="replace"), f"{HTML}; charset=utf-8")
+
+
+def _from_rtf(body: bytes) -> Page:
+    from striprtf.striprtf import rtf_to_text
+
+    try:
+        text = rtf_to_text(body.decode("latin-1"), errors="replace")  # type: ignore[no-untyped-call]
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError(f"the RTF file is damaged ({error})") from None
+    return Page(text.encode(errors="replace"), DECODED)
+
+
+def _from_mhtml(body: bytes) -> Page:
+    """The first page in it. The others are its frames."""
+    for part in email.message_from_bytes(body).walk():
+        if part.get_content_type() == HTML and isinstance(html := part.get_payload(decode=True), bytes):
+            return Page(html, str(part["Content-Type"]))
+    raise InputError("the MHTML file holds no page")
