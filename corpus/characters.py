@@ -23,3 +23,12 @@ def tidy(line: str) -> str:
         return unicodedata.normalize("NFC", line.strip())
     line = " ".join(line.split())
     return unicodedata.normalize("NFC", line) if line.isprintable() else " ".join(visible(line).split())
+
+
+def fold(text: str) -> str:
+    """Lower case without accents."""
+    return (
+        text.lower()
+        if text.isascii()
+        else unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    )

@@ -1,7 +1,6 @@
-"""The patterns of data/links.toml, and the form of text that they are matched against."""
+"""The patterns of data/links.toml."""
 
 import re
-import unicodedata
 from functools import cache
 
 from policytopics.corpus.wordlists import wordlist
@@ -10,12 +9,3 @@ from policytopics.corpus.wordlists import wordlist
 @cache
 def pattern(name: str) -> re.Pattern[str]:
     return re.compile(wordlist("crawler", "links")[name])
-
-
-def fold(text: str) -> str:
-    """Lower case without accents."""
-    return (
-        text.lower()
-        if text.isascii()
-        else unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    )

@@ -6,7 +6,7 @@ An operation that needs NumPy is imported when it is called, so that `status` do
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -91,13 +91,14 @@ class Workspace:
         budget: float | None = None,
         topics: int | None = None,
         scheduler: str | None = None,
+        columns: Mapping[str, str] | None = None,
     ) -> RunResult:
         """`crawl`, `update` and `report`, with their arguments. The result is also left in reports/run.json."""
         from policytopics.operations.crawl import CrawlOptions, read_sites
         from policytopics.operations.run import run
 
         options = CrawlOptions(force, retry, allow_private, budget, scheduler)
-        return run(Folder(self.path), read_sites(sites), options, topics)
+        return run(Folder(self.path), read_sites(sites, columns), options, topics)
 
     def crawl(
         self,
@@ -108,6 +109,7 @@ class Workspace:
         allow_private: bool = False,
         budget: float | None = None,
         scheduler: str | None = None,
+        columns: Mapping[str, str] | None = None,
     ) -> CrawlResult:
         """Add sites, and fetch the policies of those that are due. Bad rows are counted, and raise no error.
 
@@ -117,11 +119,13 @@ class Workspace:
         :param allow_private: Allow private and loopback addresses.
         :param budget: Begin no site after this many seconds.
         :param scheduler: The address of a Dask scheduler to send the work to.
+        :param columns: The names of the list's columns for the roles `url`, `site` and `policy_url`, where they are
+            others, such as `{"url": "Web address"}`.
         """
         from policytopics.operations.crawl import CrawlOptions, crawl, read_sites
 
         options = CrawlOptions(force, retry, allow_private, budget, scheduler)
-        return crawl(Folder(self.path), read_sites(sites), options)
+        return crawl(Folder(self.path), read_sites(sites, columns), options)
 
     def import_(
         self,
@@ -129,18 +133,21 @@ class Workspace:
         site: str | None = None,
         date: str | None = None,
         day_first: bool | None = None,
+        columns: Mapping[str, str] | None = None,
     ) -> ImportResult:
         """Import policies. Importing twice adds nothing. Bad rows are counted, and raise no error.
 
-        :param paths: Files and folders, or lists of them.
+        :param paths: Files, folders and zips, or lists of them.
         :param site: The site of the files and rows that name none.
         :param date: The date of those that give none, such as `"2024-05-31"`.
         :param day_first: Whether `01/02/2024` is the first of February. If None, such a date is refused.
+        :param columns: The names of the tables' columns for the roles `text`, `site`, `url` and `date`, where they are
+            others, such as `{"text": "Body"}`.
         """
         from policytopics.operations.imports import import_files
 
         places = [Path(one) for item in paths for one in ([item] if isinstance(item, str | os.PathLike) else item)]
-        return import_files(Folder(self.path), places, site, date, day_first)
+        return import_files(Folder(self.path), places, site, date, day_first, columns)
 
     def update(self, *, topics: int | None = None, rebuild: bool = False, scheduler: str | None = None) -> UpdateResult:
         """Lemmatize, label and compare the new text, and train the models on it.

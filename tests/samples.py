@@ -112,3 +112,14 @@ def docx(body):
     """A Word document with this WordprocessingML in its body."""
     namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
     return zipped({"word/document.xml": f'<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>'})
+
+
+def warc_record(url, body, date="2024-03-01T10:00:00Z", *, kind="response", http="200 OK", headers=()):
+    """`http` is the status, and any headers on further lines. `headers` are the record's own."""
+    content_type = {"response": "application/http; msgtype=response", "conversion": "text/plain"}.get(kind, "text/html")
+    if kind == "response":
+        lines = [f"HTTP/1.1 {http}", *["Content-Type: text/html"] * ("Content-Type" not in http), "", ""]
+        body = "\r\n".join(lines).encode() + body
+    lines = ["WARC/1.0", f"WARC-Type: {kind}", f"WARC-Target-URI: {url}", f"WARC-Date: {date}", *headers]
+    lines += [f"Content-Type: {content_type}", f"Content-Length: {len(body)}", "", ""]
+    return "\r\n".join(lines).encode() + body + b"\r\n\r\n"

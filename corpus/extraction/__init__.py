@@ -4,7 +4,7 @@ Start at `extract_pages`. Each format is read into `lines`, which the `segmenter
 """
 
 from policytopics.corpus.extraction import dom
-from policytopics.corpus.extraction.classifier import is_policy, plain_words
+from policytopics.corpus.extraction.classifier import SUBJECT, is_policy, plain_words
 from policytopics.corpus.extraction.elements import Element, text_of
 from policytopics.corpus.extraction.lines import BULLET, ends_clause
 from policytopics.corpus.extraction.pages import (
@@ -19,6 +19,7 @@ from policytopics.corpus.extraction.pages import (
 
 __all__ = [
     "BULLET",
+    "SUBJECT",
     "Element",
     "ParsedPage",
     "decode",

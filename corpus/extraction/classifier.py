@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import string
 from collections import Counter
 from collections.abc import Mapping
@@ -12,8 +13,11 @@ from operator import mul
 
 from policytopics.corpus.document import Document
 from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.wordlists import wordlist
 
 MIN_WORDS = 20
+# In the languages that the model cannot judge, this shows what a text is about.
+SUBJECT = re.compile(wordlist("corpus.extraction", "subject")["subject"])
 _SPACES = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
 _SAMPLED_SEGMENTS = 40
 # Counts that say much when set against each other, which a bag of words cannot do.

@@ -1,4 +1,4 @@
-"""Turns users' files into observations: tables, folders, site lists and OPP-115.
+"""Turns users' files into observations: tables, folders, web archives, site lists and OPP-115.
 
 Start at `read_records`, which reads whatever `import` is given, and `import_records`, which stores it.
 """
@@ -7,18 +7,20 @@ from policytopics.corpus.sources.dates import parse_bound, parse_time
 from policytopics.corpus.sources.importing import ImportResult, import_records
 from policytopics.corpus.sources.labelled import LabelledSet, read_labelled
 from policytopics.corpus.sources.problems import Problem, Problems
-from policytopics.corpus.sources.records import Defaults, Record, read_page, read_records
+from policytopics.corpus.sources.records import ROLES, Defaults, Record, read_page, read_records
 from policytopics.corpus.sources.site_lists import listed_site, listed_sites, read_site_list
-from policytopics.corpus.sources.tables import JSON_LINES
+from policytopics.corpus.sources.tables import JSON_LINES, checked_roles
 
 __all__ = [
     "JSON_LINES",
+    "ROLES",
     "Defaults",
     "ImportResult",
     "LabelledSet",
     "Problem",
     "Problems",
     "Record",
+    "checked_roles",
     "import_records",
     "listed_site",
     "listed_sites",

@@ -1,13 +1,17 @@
 """Imports records into the store, a chunk to a transaction."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
+from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_pages, is_policy
 from policytopics.corpus.runtime import Progress, Workers, log
-from policytopics.corpus.sources.problems import Problem, Problems
-from policytopics.corpus.sources.records import Record
+from policytopics.corpus.sources.problems import Problem, Problems, Skipped
+from policytopics.corpus.sources.records import Item, Record
+from policytopics.corpus.sources.web_archives import is_archived_policy, under_own_name
 from policytopics.corpus.store import Observation, Store, observations
 
 _CHUNK_BYTES = 4_000_000
@@ -16,61 +20,127 @@ _CHUNK_RECORDS = 1000
 
 @dataclass
 class ImportResult:
-    """Each record is `added`, `known` from before, `empty` or `failed`. `problems` describes the first failures."""
+    """Each record is `added`, `known` from before, `empty` or `failed`, or is one of a web archive's `not_policies`.
+
+    `problems` describes the first failures, and `skipped` each file of a folder or a zip that was not read.
+    """
 
     added: int = 0
     known: int = 0
     empty: int = 0
     failed: int = 0
     problems: list[str] = field(default_factory=list)
+    not_policies: int = 0
+    skipped: list[str] = field(default_factory=list)
 
 
-def import_records(store: Store, workers: Workers, records: Iterable[Record | Problem]) -> ImportResult:
-    result, problems = ImportResult(), Problems()
+class _Read(NamedTuple):
+    """What became of a record: nothing, if it is an archive's page and no policy."""
 
-    def chunks() -> Iterator[list[Record]]:
-        chunk, size = [], 0
-        for record in problems.sift(records):
-            if record.row and not record.page.body.strip():
-                # Archives record the days on which a page was blank. That is no fault in the file, and no version.
-                result.empty += 1
-                log.warning("%s", Problem(record.source, record.row, "`text` is empty; skipped"))
-                continue
-            if observations.exists(store, observations.key(record.site, record.url, record.time, [record.page.hash])):
-                result.known += 1
-                progress.advance()
-                continue
-            chunk.append(record)
-            size += len(record.page.body)
-            if size >= _CHUNK_BYTES or len(chunk) >= _CHUNK_RECORDS:
-                yield chunk
-                chunk, size = [], 0
-        if chunk:
-            yield chunk
+    outcome: Observation | Problem | None
+    is_archived: bool
 
+
+def import_records(store: Store, workers: Workers, items: Iterable[Item]) -> ImportResult:
     with Progress("Importing") as progress:
-        for read in workers.map(_observe, chunks()):
-            good = list(problems.sift(read))
-            added = observations.add(store, good)
-            result.added += added
-            result.known += len(good) - added
-            progress.advance(len(read))
-    result.failed, result.problems = problems.count, problems.first
-    return result
+        importer = _Importer(store, progress)
+        for read in workers.map(_read, _chunks(importer.new_records(items))):
+            importer.add(read)
+    return importer.finish()
 
 
-def _observe(records: list[Record]) -> list[Observation | Problem]:
-    return [_observation(record) for record in records]
+class _Importer:
+    def __init__(self, store: Store, progress: Progress) -> None:
+        self.store, self.progress = store, progress
+        self.result, self.problems = ImportResult(), Problems()
+        self.undated = Counter[str]()
+
+    def new_records(self, items: Iterable[Item]) -> Iterator[Record]:
+        """Those that have to be read. The others are counted."""
+        for item in self.problems.sift(items):
+            if isinstance(item, Skipped):
+                self.result.skipped.append(str(item))
+                log.warning("%s", item)
+            elif item.is_archived and not item.page.body:
+                self.result.not_policies += 1
+            elif item.row and not item.is_archived and not item.page.body.strip():
+                # Archives record the days on which a page was blank. That is no fault in the file, and no version.
+                self.result.empty += 1
+                log.warning("%s", Problem(item.source, item.row, "`text` is empty; skipped"))
+            elif observations.exists(self.store, observations.key(item.site, item.url, item.time, [item.page.hash])):
+                self.result.known += 1
+                self.progress.advance()
+            else:
+                yield item
+
+    def add(self, chunk: list[_Read]) -> None:
+        self.result.not_policies += sum(read.outcome is None for read in chunk)
+        archived, others = (
+            list(self.problems.sift(read.outcome for read in chunk if read.outcome and read.is_archived == side))
+            for side in (True, False)
+        )
+        with self.store.transaction():
+            added = observations.add(self.store, others)
+            # One at a time, since a page's name depends on those before it.
+            added += sum(observations.add(self.store, [under_own_name(self.store, seen)]) for seen in archived)
+        self.undated.update(seen.site for seen in others if seen.time is None)
+        self.result.added += added
+        self.result.known += len(archived) + len(others) - added
+        self.progress.advance(len(chunk))
+
+    def finish(self) -> ImportResult:
+        if repeated := [site for site, count in self.undated.items() if count > 1]:
+            log.warning(
+                "sites with several texts and no dates: %s, such as %s. The last text of each is taken for its current "
+                "one. If a column has the dates, name it with --column date=NAME",
+                f"{len(repeated):,}",
+                repeated[0],
+            )
+        return replace(self.result, failed=self.problems.count, problems=self.problems.first)
 
 
-def _observation(record: Record) -> Observation | Problem:
+def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
+    chunk, size = [], 0
+    for record in records:
+        chunk.append(record)
+        size += len(record.page.body)
+        if size >= _CHUNK_BYTES or len(chunk) >= _CHUNK_RECORDS:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def _read(records: list[Record]) -> list[_Read]:
+    return [
+        _Read(_archived(record) if record.is_archived else _given(record), record.is_archived) for record in records
+    ]
+
+
+def _given(record: Record) -> Observation | Problem:
     try:
         document = extract_pages([record.page])
     except InputError as error:
         return Problem(record.source, record.row, str(error))
     if not document.segments:
         return Problem(record.source, record.row, "there is no text in it")
+    return _observation(record, document, is_policy(document))
+
+
+def _archived(record: Record) -> Observation | Problem | None:
+    """An archive holds pages of every kind, so one that cannot be read is only one more that is no policy."""
+    try:
+        document = extract_pages([record.page])
+    except InputError:
+        return None
+    verdict = is_policy(document)
+    if not is_archived_policy(str(record.url), document, verdict):
+        return None
+    if record.is_cut_short:
+        return Problem(record.source, record.row, f"the archive holds only the beginning of {record.url}")
+    return _observation(record, document, verdict)
+
+
+def _observation(record: Record, document: Document, verdict: bool | None) -> Observation:
     pages = ((record.url, record.page.pack()),)
-    return Observation(
-        record.site, record.url, record.time, pages, document, is_policy(document), columns=record.columns
-    )
+    return Observation(record.site, record.url, record.time, pages, document, verdict, columns=record.columns)

@@ -13,7 +13,7 @@ from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_pages
 from policytopics.corpus.sources import opp115
 from policytopics.corpus.sources.problems import Problem
-from policytopics.corpus.sources.tables import Row, read_rows
+from policytopics.corpus.sources.tables import Header, Row, read_rows
 
 _LABELS = ("label", "labels", "category", "categories")
 _POLICIES = ("policy", "site", "url")
@@ -37,12 +37,12 @@ class LabelledSet:
 
 def read_labelled(path: Path) -> LabelledSet:
     """Any bad row refuses the file, since a model trained on part of it would mislead."""
-    if not opp115.is_opp115(path):
-        return _own(path)
     try:
-        return LabelledSet(opp115.CATEGORIES, tuple(map(_annotated, opp115.read_opp115(path))))
+        if opp115.is_opp115(path):
+            return LabelledSet(opp115.CATEGORIES, tuple(map(_annotated, opp115.read_opp115(path))))
     except (InputError, csv.Error) as error:
         raise InputError(f"{path}: {error}") from None
+    return _own(path)
 
 
 def _annotated(policy: opp115.AnnotatedPolicy) -> LabelledPolicy:
@@ -57,7 +57,7 @@ def _annotated(policy: opp115.AnnotatedPolicy) -> LabelledPolicy:
 def _own(path: Path) -> LabelledSet:
     policies: defaultdict[str, dict[Segment, dict[str, float]]] = defaultdict(dict)
     spellings: dict[str, str] = {}
-    for row in read_rows(path, _is_header, expected="`text` and `label`"):
+    for row in read_rows(path, Header(_is_header, "`text` and `label`")):
         if isinstance(row, Problem):
             raise InputError(str(row))
         try:

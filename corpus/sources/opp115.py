@@ -3,17 +3,15 @@
 import csv
 import io
 import json
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from policytopics.corpus import limits
 from policytopics.corpus.document import OPP115, Page
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.sources.tables import opened
+from policytopics.corpus.sources.files import ZIP, Place, as_folder, suffix_of
 
 # In the order of Table 1 in Liu et al. (2016). The last three are the corpus's kinds of "Other".
 CATEGORIES = (
@@ -32,7 +30,6 @@ CATEGORIES = (
 )
 ANNOTATORS = 3
 _TEXTS = "sanitized_policies"
-_Place = Path | zipfile.Path
 
 
 @dataclass(frozen=True)
@@ -46,15 +43,18 @@ class AnnotatedPolicy:
 
 
 def is_opp115(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" or (path.is_dir() and _root(path) is not None)
+    if not path.is_dir() and suffix_of(path) != ZIP:
+        return False
+    with as_folder(path) as top:
+        return _root(top) is not None
 
 
 def read_opp115(path: Path, *, annotations: bool = True) -> Iterator[AnnotatedPolicy]:
     """The policies in the order of their numeric prefix."""
-    with _top(path) as top:
+    with as_folder(path) as top:
         root = _root(top)
         if root is None:
-            raise InputError(f"this is not OPP-115, which has a `{_TEXTS}` folder; unpack other archives first")
+            raise InputError(f"this is not OPP-115, which has a `{_TEXTS}` folder")
         annotated = _numbered(root / "annotations") if annotations else {}
         for number, file in sorted(_numbered(root / _TEXTS).items()):
             if annotations and number not in annotated:
@@ -64,33 +64,24 @@ def read_opp115(path: Path, *, annotations: bool = True) -> Iterator[AnnotatedPo
             yield AnnotatedPolicy(number, site, Page(_read(file), OPP115), votes)
 
 
-@contextmanager
-def _top(path: Path) -> Iterator[_Place]:
-    if path.is_dir():
-        yield path
-    else:
-        with opened(path) as stream:
-            yield zipfile.Path(zipfile.ZipFile(stream))
-
-
-def _root(top: _Place) -> _Place | None:
+def _root(top: Place) -> Place | None:
     folders = [top, *(child for child in top.iterdir() if child.is_dir() and child.name != "__MACOSX")]
     return next((folder for folder in folders if (folder / _TEXTS).exists()), None)
 
 
-def _numbered(folder: _Place) -> dict[int, _Place]:
+def _numbered(folder: Place) -> dict[int, Place]:
     files = folder.iterdir() if folder.exists() else ()
     return {int(prefix): file for file in files if (prefix := file.name.partition("_")[0]).isdigit()}
 
 
-def _read(file: _Place) -> bytes:
+def _read(file: Place) -> bytes:
     with file.open("rb") as stream:
         data: bytes = stream.read(limits.PAGE_BYTES + 1)
     limits.check(len(data), limits.PAGE_BYTES, f"bytes ({file.name})")
     return data
 
 
-def _votes(file: _Place) -> dict[tuple[int, str], int]:
+def _votes(file: Place) -> dict[tuple[int, str], int]:
     voters = defaultdict(set)
     for number, row in enumerate(csv.reader(io.StringIO(_read(file).decode(errors="replace"), newline="")), 1):
         try:

@@ -22,6 +22,17 @@ class Problem:
         return f"{self.source}{f', row {self.row}' if self.row else ''}: {self.cause}"
 
 
+@dataclass(frozen=True)
+class Skipped:
+    """Something in a folder or a zip that is not read. That is no fault, but the user is told."""
+
+    source: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.cause}; skipped"
+
+
 @dataclass
 class Problems:
     count: int = 0

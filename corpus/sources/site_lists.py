@@ -1,4 +1,4 @@
-"""Reads site lists: bare domains or URLs, Tranco's `rank,domain`, or a table with a header."""
+"""Reads site lists: bare domains or URLs, Tranco's `rank,domain`, CrUX's `origin,rank`, or a table with a header."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,21 +8,25 @@ from urllib.parse import urlsplit
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.site_names import parse_address, site_name
 from policytopics.corpus.sources.problems import Problem
-from policytopics.corpus.sources.tables import Row, read_rows
+from policytopics.corpus.sources.tables import Header, Row, checked_roles, read_rows
 from policytopics.corpus.store import ListedSite
 
 _ADDRESSES = ("url", "domain", "website", "homepage", "home_page", "host", "hostname", "domains", "urls", "websites")
 _NAMES = ("site", "sites")
 _POLICIES = ("policy_url", "privacy_policy_url", "privacy_url", "policy")
 _KNOWN = (*_ADDRESSES, *_NAMES, *_POLICIES)
+# The address in a CrUX list. Beside another address it is one of the user's own columns, such as a country.
+_CRUX = "origin"
+_ROLES = ("url", "site", "policy_url")
 _POLICY_PATH = re.compile(r"priva|datenschutz|confidentialit|data-protection", re.IGNORECASE)
 _COMMENT = re.compile(r"\s+#.*")
 
 
-def read_site_list(path: Path) -> Iterator[ListedSite | Problem]:
+def read_site_list(path: Path, columns: Mapping[str, str] | None = None) -> Iterator[ListedSite | Problem]:
     if not path.exists():
         raise InputError(f"{path}: no such file; a site list is a file with a domain or a URL on each line")
-    for row in read_rows(path, lambda names: not names.isdisjoint(_KNOWN)):
+    header = Header(lambda names: not names.isdisjoint((*_KNOWN, _CRUX)), roles=checked_roles(columns, _ROLES))
+    for row in read_rows(path, header):
         yield row if isinstance(row, Problem) else _checked(str(path), row)
 
 
@@ -39,6 +43,8 @@ def _checked(source: str, row: Row) -> ListedSite | Problem:
 
 
 def _guess_columns(row: Row) -> Row:
+    if _CRUX in row.values:
+        return Row(row.number, {"url" if name == _CRUX else name: value for name, value in row.values.items()})
     if not all(map(str.isdigit, row.values)):
         raise InputError("the row has no `site`, `domain` or `url`")
     cells = _COMMENT.sub("", "\t".join(row.values.values())).split()

@@ -1,38 +1,32 @@
-"""Reads rows from JSON Lines, CSV and xlsx files as people save them, plain or compressed."""
+"""Reads the rows of a table in any format, with their values by column name."""
 
-import csv
-import gzip
-import io
-import json
-import lzma
 import re
-import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import Any
 
-from resiliparse.parse.encoding import bytes_to_str
-from w3lib.encoding import read_bom
-
-from policytopics.corpus import limits
 from policytopics.corpus.characters import visible
-from policytopics.corpus.errors import InputError, TooLargeError
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.sources.cells import DELIMITERS, Cells, csv_cells, peeked, sheet_cells
+from policytopics.corpus.sources.files import (
+    ZIP,
+    Place,
+    as_folder,
+    is_hidden,
+    opened,
+    suffix_of,
+    text_pieces,
+    whole_lines,
+)
+from policytopics.corpus.sources.objects import BadLine, json_values, parquet_values
 from policytopics.corpus.sources.problems import Problem
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")
-TABLES = (*JSON_LINES, ".csv", ".tsv", ".xlsx")
-_OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
-_DELIMITERS = ",;\t|"
-_HEADER_ROWS = 30
-# A last line of our own. If it lands inside a cell, a quote was left open.
-_END = "\ue000"
+TABLES = (*JSON_LINES, ".csv", ".tsv", ".xlsx", ".parquet")
+_HEADER_CHARACTERS = 2000
 _COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")
-Item = TypeVar("Item")
-_Cells = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
@@ -58,168 +52,114 @@ class Row:
         return {name: text for name in names if name and (text := self.text(name))}
 
 
-def suffix_of(path: Path) -> str:
-    """The suffix that tells the format, which stands before that of any compression."""
-    return (path.with_suffix("") if path.suffix.lower() in _OPENERS else path).suffix.lower()
+@dataclass(frozen=True)
+class Header:
+    """How a table's header is known. `accepts` is given a row's names, after those in `roles` have been replaced.
 
-
-@contextmanager
-def opened(path: Path) -> Iterator[IO[bytes]]:
-    """The file's bytes, decompressed. Whatever goes wrong while it is read becomes an `InputError`."""
-    try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
-            yield stream
-    except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"the file is damaged or cut short ({error})") from None
-    except UnicodeError as error:
-        raise InputError(f"the text is damaged ({error})") from None
-    except OSError as error:
-        raise InputError((error.strerror or str(error)).lower()) from None
-
-
-def read_bytes(path: Path) -> bytes:
-    with opened(path) as stream:
-        data = stream.read(limits.PAGE_BYTES + 1)
-    limits.check(len(data), limits.PAGE_BYTES, "bytes")
-    return data
-
-
-def read_rows(
-    path: Path, is_header: Callable[[set[str]], bool], *, expected: str | None = None
-) -> Iterator[Row | Problem]:
-    """The rows under the first line that `is_header` accepts.
-
-    Without such a line, the file is refused as lacking the `expected` columns or, if none are, the columns are
-    named "1", "2" and so on.
+    Without such a row, the file is refused as lacking the `expected` columns or, if none are, the columns are named
+    "1", "2" and so on. `roles` has the user's name for the column of each role, such as `{"text": "Body"}`.
     """
+
+    accepts: Callable[[set[str]], bool]
+    expected: str | None = None
+    roles: Mapping[str, str] = field(default_factory=dict)
+
+    def names(self, cells: Iterable[str]) -> list[str]:
+        """A column whose own name is a role that another was given stays, as `original_NAME`."""
+        renames = {role: f"original_{role}" for role in self.roles}
+        renames |= {_column(name): role for role, name in self.roles.items()}
+        return [renames.get(name, name) for name in map(_column, cells)]
+
+    def fits(self, cells: Iterable[str]) -> bool:
+        return self.accepts(set(self.names(cells)))
+
+    def lacking(self, names: Iterable[str]) -> str | None:
+        """The complaint, if a column that the user named is not among these."""
+        absent = [name for role, name in self.roles.items() if role not in names]
+        return f"there is no column `{absent[0]}`, which --column names" if absent else None
+
+
+def checked_roles(columns: Mapping[str, str] | None, known: Sequence[str]) -> dict[str, str]:
+    roles = {_column(role): name for role, name in (columns or {}).items()}
+    if unknown := [role for role in roles if role not in known]:
+        raise InputError(f"--column: {unknown[0]!r} is no role; write ROLE=NAME, where ROLE is {', '.join(known)}")
+    if len(set(map(_column, roles.values()))) < len(roles):
+        raise InputError("--column: a column can have only one role")
+    return roles
+
+
+def read_rows(place: Place, header: Header) -> Iterator[Row | Problem]:
     try:
-        with opened(path) as stream:
-            if suffix_of(path) in JSON_LINES:
-                yield from _json_rows(path, _lines(stream))
-            elif suffix_of(path) == ".xlsx":
-                yield from _named(path, _sheet_cells(stream, is_header), is_header, expected)
+        if isinstance(place, Path) and suffix_of(place) == ZIP:
+            with as_folder(place) as top:
+                yield from read_rows(_only_file(top), header)
+            return
+        with opened(place) as stream:
+            if suffix_of(place) in JSON_LINES:
+                yield from _from_objects(str(place), json_values(stream), header)
+            elif suffix_of(place) == ".parquet":
+                yield from _from_objects(str(place), parquet_values(stream), header)
+            elif suffix_of(place) == ".xlsx":
+                yield from _from_cells(str(place), sheet_cells(stream, header.fits), header)
             else:
-                yield from _named(path, _csv_cells(_lines(stream), is_header), is_header, expected)
+                yield from _from_cells(str(place), csv_cells(whole_lines(text_pieces(stream)), header.fits), header)
     except InputError as error:
-        yield Problem(str(path), None, str(error))
+        yield Problem(str(place), None, str(error))
 
 
-def _lines(stream: Any) -> Iterator[str]:
-    """w3lib reads any byte order mark, and resiliparse decodes each line as UTF-8 or Windows-1252."""
-    with io.TextIOWrapper(stream, read_bom(stream.peek(4))[0] or "utf-8", "surrogateescape", newline="") as text:
-        for number, line in enumerate(iter(lambda: text.readline(limits.PAGE_BYTES + 1), ""), 1):
-            if len(line) > limits.PAGE_BYTES:
-                raise TooLargeError(f"line {number} is over the limit of {limits.PAGE_BYTES:,} bytes; reading stopped")
-            yield bytes_to_str(line.encode("utf-8", "surrogateescape"))
+def begins_with_header(place: Place, header: Header) -> bool:
+    """Whether a text file is a table, as Excel's "Unicode Text" is."""
+    with opened(place) as stream:
+        first = next((line for line in text_pieces(stream) if line.strip()), "")[:_HEADER_CHARACTERS]
+    return any(mark in first and header.fits(first.replace('"', "").split(mark)) for mark in DELIMITERS)
 
 
-def _peeked(items: Iterator[Item]) -> tuple[list[Item], Iterator[Item]]:
-    """The first items and the rest. A fault among the first is put off to its turn, so that those before it count."""
-
-    def failing(error: Exception) -> Iterator[Item]:
-        yield from ()
-        raise error
-
-    head: list[Item] = []
-    try:
-        head.extend(islice(items, _HEADER_ROWS))
-    except InputError as error:
-        if not head:
-            raise
-        return head, failing(error)
-    return head, items
+def _only_file(folder: Place) -> Place:
+    inside = [place for place in folder.iterdir() if not is_hidden(place)]
+    if len(inside) != 1:
+        raise InputError(f"the zip must hold one table, and holds {len(inside)} files; unpack it and name one")
+    return _only_file(inside[0]) if inside[0].is_dir() else inside[0]
 
 
 def _column(name: str) -> str:
     return re.sub(r"[\s-]+", "_", visible(name).strip("# \t\xa0\r\n").lower())
 
 
-def _json_rows(path: Path, lines: Iterable[str]) -> Iterator[Row | Problem]:
-    for number, line in enumerate(lines, 1):
-        if not line.strip("\x1a \t\r\n"):
+def _from_objects(source: str, values: Iterable[tuple[int, Any]], header: Header) -> Iterator[Row | Problem]:
+    for number, value in values:
+        if not isinstance(value, dict):
+            yield Problem(source, number, value.cause if isinstance(value, BadLine) else "not a JSON object")
             continue
-        if number == 1 and line.strip() in ("[", "{", "[{"):
-            raise InputError("this is indented JSON; JSON Lines needs one object on each line")
-        try:
-            value = json.loads(line, strict=False)
-        except (ValueError, RecursionError) as error:
-            yield Problem(str(path), number, f"not valid JSON ({error})")
-            continue
-        if isinstance(value, dict):
-            yield Row(number, {_column(key): cell for key, cell in value.items() if cell is not None})
+        cells = dict(zip(header.names(value), value.values(), strict=True))
+        if complaint := header.lacking(cells):
+            yield Problem(source, number, complaint)
         else:
-            yield Problem(str(path), number, "not a JSON object; JSON Lines needs one object on each line")
+            yield Row(number, {name: cell for name, cell in cells.items() if cell is not None})
 
 
-def _csv_cells(lines: Iterator[str], is_header: Callable[[set[str]], bool]) -> Iterator[_Cells]:
-    csv.field_size_limit(limits.PAGE_BYTES)
-    head, lines = _peeked(lines)
-
-    def fit(delimiter: str) -> tuple[int, int]:
-        rows = [next(csv.reader([line], delimiter=delimiter)) for line in head if not line.startswith("sep=")]
-        header = next((len(row) for row in rows if is_header(set(map(_column, row)))), 0)
-        return header, sum(len(row) > 1 and not row[0].startswith("#") for row in rows)
-
-    reader = csv.reader(chain(head, lines, [_END]), delimiter=max(_DELIMITERS, key=fit), skipinitialspace=True)
-    number = 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            if cells == [_END]:
-                return
-            if cells and cells[-1].endswith(_END):
-                raise InputError(f"row {number} opens a quote that never closes; reading stopped")
-            yield number, cells
-    except csv.Error as error:
-        raise InputError(f"row {number + 1} is not valid CSV ({error}); reading stopped") from None
-
-
-def _sheet_cells(stream: IO[bytes], is_header: Callable[[set[str]], bool]) -> Iterator[_Cells]:
-    import openpyxl
-
-    expanded = sum(member.file_size for member in zipfile.ZipFile(stream).infolist())
-    limits.check(expanded, limits.SPREADSHEET_BYTES, "bytes in an expanded spreadsheet")
-
-    def cells(sheet: Any) -> Iterator[_Cells]:
-        sheet.reset_dimensions()
-        for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield number, ["" if cell is None else str(cell) for cell in row]
-
-    def has_header(sheet: Any) -> bool:
-        return any(is_header(set(map(_column, row))) for _, row in islice(cells(sheet), _HEADER_ROWS))
-
-    try:
-        sheets = openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets
-        tables = [sheet for sheet in sheets if has_header(sheet)]
-        if len(tables) > 1:
-            raise InputError(f"the sheets {tables[0].title!r} and {tables[1].title!r} both fit; save each on its own")
-        yield from cells((tables or sheets)[0])
-    except (KeyError, SyntaxError) as error:
-        raise InputError(f"this is not an xlsx workbook ({error})") from None
-
-
-def _named(
-    path: Path, rows: Iterator[_Cells], is_header: Callable[[set[str]], bool], expected: str | None
-) -> Iterator[Row | Problem]:
+def _from_cells(source: str, rows: Iterator[Cells], header: Header) -> Iterator[Row | Problem]:
     rows = (row for row in rows if any(cell.strip("\x1a \t\xa0") for cell in row[1]))
-    head, rows = _peeked(rows)
-    found = next((index for index, (_, cells) in enumerate(head) if is_header(set(map(_column, cells)))), None)
-    if found is None and expected:
-        raise InputError(f"found no header row with {expected}")
-    names = [] if found is None else [_column(cell) for cell in head[found][1]]
+    head, rows = peeked(rows)
+    found = next((index for index, (_, cells) in enumerate(head) if header.fits(cells)), None)
+    if found is None and header.expected:
+        raise InputError(f"found no header row with {header.expected}")
+    names = [] if found is None else header.names(head[found][1])
+    if complaint := header.lacking(names):
+        raise InputError(complaint)
     if repeated := [name for name in names if name and names.count(name) > 1]:
         raise InputError(f"the column `{repeated[0]}` is there twice")
     for number, cells in chain(head[0 if found is None else found + 1 :], rows):
         filled = [cell for cell in cells if cell.strip()]
-        comment = _COMMENT.match(cells[0]) and (not expected or len(filled) == 1)
-        if comment or cells[0].startswith("sep=") or (len(filled) <= len(names) and _repeats(cells, names)):
+        comment = _COMMENT.match(cells[0]) and (not header.expected or len(filled) == 1)
+        if comment or cells[0].startswith("sep=") or (len(filled) <= len(names) and _repeats(cells, names, header)):
             continue
         if names and any(cell.strip() for cell in cells[len(names) :]):
-            yield Problem(str(path), number, f"{len(cells)} cells under {len(names)} columns; is a quote missing?")
+            yield Problem(source, number, f"{len(cells)} cells under {len(names)} columns; is a quote missing?")
             continue
         columns = names or map(str, range(1, len(cells) + 1))
         yield Row(number, dict(zip(columns, cells, strict=False)))
 
 
-def _repeats(cells: list[str], names: list[str]) -> bool:
+def _repeats(cells: list[str], names: list[str], header: Header) -> bool:
     """The header again, as in files that were joined."""
-    return all(len(cell) < 100 and _column(cell) == name for cell, name in zip(cells, names, strict=False))
+    return all(len(cell) < 100 for cell in cells) and header.names(cells)[: len(names)] == names[: len(cells)]

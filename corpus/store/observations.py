@@ -44,6 +44,15 @@ def exists(store: Store, observation_key: bytes) -> bool:
     return store.value("select 1 from observations where hash = ?", [observation_key]) is not None
 
 
+def between(store: Store, site: str, start: str, end: str) -> list[tuple[str | None, bytes]]:
+    """The address, and the document's hash, of each of a site's observations in this time."""
+    return store.execute(
+        """select o.url, d.hash from sites s join observations o on o.site_id = s.id
+        join documents d on d.id = o.document_id where s.name = ? and o.time between ? and ? and not o.rejected""",
+        [site, start, end],
+    ).fetchall()
+
+
 def add(store: Store, observations: Sequence[Observation], *, share_pages: bool = False) -> int:
     """Store the observations that are new, and return how many they are.
 

@@ -55,6 +55,10 @@ def add(store: Store, listed: Iterable[ListedSite]) -> None:
         )
 
 
+def exists(store: Store, name: str) -> bool:
+    return store.value("select 1 from sites where name = ?", [name]) is not None
+
+
 def lookup(store: Store, name: str) -> int | None:
     """The id of the site with this name, or at this address."""
     spellings = [name.strip()]

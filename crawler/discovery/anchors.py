@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from policytopics.corpus.characters import fold
 from policytopics.corpus.extraction import Element, text_of
-from policytopics.crawler.patterns import fold
 from policytopics.crawler.urls import absolute
 
 

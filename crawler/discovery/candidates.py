@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from policytopics.corpus.characters import fold
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError, TooLargeError
-from policytopics.corpus.extraction import Element, is_policy, join_pages
+from policytopics.corpus.extraction import SUBJECT, Element, is_policy, join_pages
 from policytopics.corpus.outcomes import Outcome
-from policytopics.crawler.patterns import fold, pattern
+from policytopics.crawler.patterns import pattern
 from policytopics.crawler.replies import FetchError, Reply
 
 _LINK_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl")
@@ -60,7 +61,7 @@ class Candidate:
         text = self.document.text
         if len(text) < 800 or self.is_blocked():
             return False
-        on_subject = len(pattern("subject").findall(fold(text))) >= 3
+        on_subject = len(SUBJECT.findall(fold(text))) >= 3
         return on_subject or (linked and self.document.language not in _LINK_LANGUAGES)
 
     def is_blocked(self) -> bool:

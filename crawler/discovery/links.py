@@ -3,11 +3,12 @@
 import re
 from urllib.parse import unquote, urlsplit
 
+from policytopics.corpus.characters import fold
 from policytopics.corpus.document import Page
-from policytopics.corpus.extraction import Element, decode, dom, text_of
+from policytopics.corpus.extraction import SUBJECT, Element, decode, dom, text_of
 from policytopics.corpus.wordlists import words
 from policytopics.crawler.discovery.anchors import Link, is_in_footer, page_links
-from policytopics.crawler.patterns import fold, pattern
+from policytopics.crawler.patterns import pattern
 from policytopics.crawler.urls import owner, same_owner
 
 _ENOUGH = 3
@@ -52,27 +53,25 @@ def legal_links(root: Element, url: str) -> list[str]:
 
 def _other_words(text: str) -> list[str]:
     fillers = words("crawler", "links", "fillers")
-    rest = re.findall("[a-z]+", pattern("subject").sub(" ", text))
+    rest = re.findall("[a-z]+", SUBJECT.sub(" ", text))
     return [word for word in rest if word not in fillers and len(word) > 1 and not pattern("document").search(word)]
 
 
 def path_names_policy(path: str) -> bool:
     """Whether some part of an address names the policy and little else."""
     parts = (re.sub(r"\.\w{3,4}$", "", part) for part in re.split("[/?&=]", path))
-    return any(pattern("subject").search(part) and len(_other_words(part)) <= 2 for part in parts)
+    return any(SUBJECT.search(part) and len(_other_words(part)) <= 2 for part in parts)
 
 
 def _names_general_policy(text: str) -> bool:
-    return (
-        bool(pattern("subject").search(text)) and len(_other_words(text)) <= 2 and not pattern("special").search(text)
-    )
+    return bool(SUBJECT.search(text)) and len(_other_words(text)) <= 2 and not pattern("special").search(text)
 
 
 def _score(link: Link, page_url: str) -> float:
     parts = urlsplit(link.url)
     path, site = fold(unquote(f"{parts.path}?{parts.query}")), owner(page_url)
     others = [word for word in _other_words(link.text) if word not in site]
-    named, is_document = pattern("subject").search(link.text), pattern("document").search(link.text)
+    named, is_document = SUBJECT.search(link.text), pattern("document").search(link.text)
     addressed = path_names_policy(path) or (parts.hostname or "").startswith("privacy.")
     score = 8.0 * ("privacy-policy" in link.element.get("rel", "").split())
     if named:

@@ -3,9 +3,10 @@
 import re
 from urllib.parse import urlsplit
 
-from policytopics.corpus.extraction import Element
+from policytopics.corpus.characters import fold
+from policytopics.corpus.extraction import SUBJECT, Element
 from policytopics.crawler.discovery.anchors import is_in_footer, page_links
-from policytopics.crawler.patterns import fold, pattern
+from policytopics.crawler.patterns import pattern
 
 _NEXT_HINT = re.compile(
     r"<(?:a|link) (?:[^>]{0,300}?rel=.?next|[^>]{0,500}+>\s*+(?:<[^>]{0,200}+>\s*+){0,2}"
@@ -32,7 +33,7 @@ def next_link(root: Element, url: str, first_url: str, number: int) -> str | Non
 def part_links(root: Element, url: str) -> list[str]:
     """The pages below `url`, in order: the sections of a policy that has a page for each."""
     stem = re.sub(r"(?:/index)?(?:\.\w{3,4})?/?$", "", url.partition("?")[0]) + "/"
-    if not pattern("subject").search(fold(urlsplit(stem).path)):
+    if not SUBJECT.search(fold(urlsplit(stem).path)):
         return []
     below = (
         link.url

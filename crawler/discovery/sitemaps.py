@@ -9,8 +9,10 @@ from urllib.parse import unquote, urlsplit
 from lxml import etree
 
 from policytopics.corpus import limits
+from policytopics.corpus.characters import fold
+from policytopics.corpus.extraction import SUBJECT
 from policytopics.crawler.discovery.links import path_names_policy
-from policytopics.crawler.patterns import fold, pattern
+from policytopics.crawler.patterns import pattern
 from policytopics.crawler.replies import Reply
 from policytopics.crawler.urls import absolute, same_owner
 
@@ -37,7 +39,7 @@ def sitemap_links(reply: Reply, home_url: str) -> SitemapLinks:
     for address in addresses:
         if sitemap.type == "sitemapindex" or ".xml" in address:
             sitemaps.append(absolute(reply.url, address))
-        elif pattern("subject").search(address.lower()):
+        elif SUBJECT.search(address.lower()):
             pages.append(absolute(reply.url, address))
     # A site with a sitemap for each kind of content has its policy among the "pages".
     return SitemapLinks(

@@ -25,6 +25,20 @@ Sites = Annotated[
 Force = Annotated[bool, typer.Option("--force", help="Fetch every site, due or not.")]
 Retry = Annotated[list[str] | None, typer.Option(metavar="OUTCOME", help="Also fetch the sites with this outcome.")]
 Budget = Annotated[str | None, typer.Option(metavar="TIME", help="Begin no site after this long: 90s, 45m or 2h.")]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="ROLE=NAME", help="The column that has a role, such as url=Address. Repeatable."),
+]
+
+
+def _roles(columns: list[str] | None) -> dict[str, str]:
+    roles = {}
+    for column in columns or ():
+        role, _, name = map(str.strip, column.partition("="))
+        if not name or role in roles:
+            raise InputError(f"--column takes ROLE=NAME, such as url=Address, once for each role; not {column!r}")
+        roles[role] = name
+    return roles
 
 
 def _seconds(budget: str | None) -> float | None:
@@ -105,6 +119,7 @@ def run(
     retry: Retry = None,
     allow_private: AllowPrivate = False,
     budget: Budget = None,
+    columns: Columns = None,
     topics: TopicCount = None,
     scheduler: Scheduler = None,
     workspace: WorkspaceOption = None,
@@ -122,6 +137,7 @@ def run(
         budget=_seconds(budget),
         topics=topics,
         scheduler=scheduler,
+        columns=_roles(columns),
     )
     if json:
         output.as_json(result)
@@ -143,6 +159,7 @@ def crawl(
     retry: Retry = None,
     allow_private: AllowPrivate = False,
     budget: Budget = None,
+    columns: Columns = None,
     scheduler: Scheduler = None,
     workspace: WorkspaceOption = None,
     json: AsJson = False,
@@ -152,7 +169,13 @@ def crawl(
     Example: policytopics crawl sites.txt --retry timeout
     """
     result = opened(workspace).crawl(
-        sites, force=force, retry=retry or (), allow_private=allow_private, budget=_seconds(budget), scheduler=scheduler
+        sites,
+        force=force,
+        retry=retry or (),
+        allow_private=allow_private,
+        budget=_seconds(budget),
+        scheduler=scheduler,
+        columns=_roles(columns),
     )
     output.as_json(result) if json else _say_crawl(result)
     if result.all_failed:
@@ -163,20 +186,23 @@ def crawl(
 
 @app.command("import")
 def import_(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders and zips.")],
     site: Annotated[str | None, typer.Option(metavar="NAME", help="The site of files and rows that name none.")] = None,
     date: Annotated[
         str | None, typer.Option("--date", metavar="DATE", help="The date of those that give none.")
     ] = None,
     day_first: Annotated[bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2024.")] = None,
+    columns: Columns = None,
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
-    """Import HTML, PDF, text, Markdown, JSON Lines, CSV, xlsx or OPP-115.
+    """Import documents (HTML, PDF, Word, text), tables (CSV, xlsx, JSON, Parquet), WARC and WET files, or OPP-115.
 
     A table needs the columns `text` and `site` or `url`, and may have `date`. Importing twice adds nothing.
+
+    Example: policytopics import policies.csv --column text=Body --column date=Retrieved
     """
-    result = opened(workspace).import_(paths, site=site, date=date, day_first=day_first)
+    result = opened(workspace).import_(paths, site=site, date=date, day_first=day_first, columns=_roles(columns))
     if json:
         output.as_json(result)
     else:
@@ -184,6 +210,10 @@ def import_(
             f"Imported {result.added:,}; {result.known:,} already stored; "
             f"{result.empty:,} empty; {result.failed:,} not read."
         )
+        if result.not_policies:
+            say(f"{result.not_policies:,} other pages of the web archives are not policies.")
+        if result.skipped:
+            say(f"{len(result.skipped):,} files were skipped.")
     raise typer.Exit(2 if result.failed else 0)
 
 

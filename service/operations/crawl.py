@@ -3,7 +3,7 @@
 import os
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import chain
@@ -52,11 +52,13 @@ class CrawlOptions:
     scheduler: str | None = None
 
 
-def read_sites(given: str | os.PathLike[str] | Iterable[str] | None) -> Iterator[ListedSite | Problem] | None:
+def read_sites(
+    given: str | os.PathLike[str] | Iterable[str] | None, columns: Mapping[str, str] | None
+) -> Iterator[ListedSite | Problem] | None:
     """The rows of a site list, given as its path or as the addresses themselves."""
     if given is None:
         return None
-    return read_site_list(Path(given)) if isinstance(given, str | os.PathLike) else listed_sites(given)
+    return read_site_list(Path(given), columns) if isinstance(given, str | os.PathLike) else listed_sites(given)
 
 
 def crawl(

@@ -4,16 +4,23 @@ import io
 import itertools
 import json
 import lzma
+import math
+import re
+import shutil
 import sqlite3
 import zipfile
+from datetime import datetime
 
 import openpyxl
+import pyarrow
 import pytest
+from pyarrow import parquet
 
 from policytopics import InputError, PolicyTopicsError, Workspace
 from policytopics.corpus import limits
 from policytopics.corpus.sources import parse_bound, parse_time
 from tests import samples
+from tests.conftest import command
 
 ROWS = [
     {"site": "a.test", "date": "2021-03-25", "text": samples.policy(1, "Café “Nord”"), "sector": "news"},
@@ -41,6 +48,12 @@ def as_xlsx():
     return data.getvalue()
 
 
+def as_parquet():
+    rows, data = [row | {"date": datetime.fromisoformat(row["date"]), "rank": math.nan} for row in ROWS], io.BytesIO()
+    parquet.write_table(pyarrow.Table.from_pylist(rows), data)
+    return data.getvalue()
+
+
 JSONL = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
 FILES = {
     "a.jsonl.gz": gzip.compress(JSONL.encode()),
@@ -56,6 +69,15 @@ FILES = {
     "dates.csv": as_csv().replace("2021-03-25", "25.03.2021").replace("2022-11-30", "11/30/2022").encode(),
     "late-accent.csv.gz": gzip.compress(as_csv(before="#\n" * 20 + "#" * 99_000 + "\n").encode("cp1252")),
     "a.xlsx": as_xlsx(),
+    "Unicode Text.txt": as_csv("\t").encode("utf-16"),
+    "array.json": json.dumps(ROWS).encode(),
+    "indented.json.gz": gzip.compress(json.dumps(ROWS, indent=2, ensure_ascii=False).encode("utf-16")),
+    "objects.json": "".join(json.dumps(row, indent=1) for row in ROWS).encode(),
+    "timestamp.csv": as_csv(header=["site", "Timestamp", "text", "sector"])
+    .replace("2021-03-25", "20210325000000")
+    .encode(),
+    "a.parquet": as_parquet(),
+    "a.zip": samples.zipped({"export/rows.xlsx": as_xlsx(), "__MACOSX/._rows.xlsx": "?"}),
 }
 
 
@@ -75,7 +97,8 @@ def test_importing_twice_adds_nothing(add, workspace):
     assert (again.added, again.known, workspace.status()) == (0, 2, before)
 
 
-def test_a_folder_of_documents(workspace, tmp_path):
+@pytest.mark.parametrize("zipped", [False, True])
+def test_a_folder_of_documents(workspace, tmp_path, zipped):
     folder = tmp_path / "pages"
     (folder / "deep").mkdir(parents=True)
     (folder / "www.a.test.html").write_text(samples.policy_page())
@@ -83,12 +106,18 @@ def test_a_folder_of_documents(workspace, tmp_path):
     (folder / "c.txt.gz").write_bytes(gzip.compress(samples.GERMAN.encode()))
     (folder / "d.pdf").write_bytes(samples.pdf(["We keep it."]))
     (folder / "logo.png").write_bytes(b"\x89PNG")
-    assert workspace.import_(folder).problems == []
+    (folder / "e.docx").write_bytes(samples.docx("<w:p><w:r><w:t>We keep it for you.</w:t></w:r></w:p>"))
+    (folder / "www.a.test_files").mkdir()
+    (folder / "www.a.test_files" / "frame.html").write_text("<p>An advertisement.</p>")
+    result = workspace.import_(shutil.make_archive(folder, "zip", tmp_path, "pages") if zipped else folder)
+    assert result.problems == []
+    assert [re.search(r"pages/([^/:]+)", line)[1] for line in result.skipped] == ["logo.png", "www.a.test_files"]
     assert [(site.site, site.language) for site in workspace.sites()] == [
         ("a.test", "en"),
         ("c", "de"),
         ("d", "en"),
         ("deep/b", "en"),
+        ("e", "en"),
     ]
     assert workspace.show("deep/b").text == "Privacy\nWe keep nothing."
 
@@ -203,3 +232,52 @@ def test_an_open_quote_swallows_no_rows_silently(workspace, tmp_path):
 def test_a_recorded_blank_page_is_counted_and_is_no_fault(add):
     result = add([*ROWS, {"site": "a.test", "date": "2022-01-01", "text": ""}])
     assert (result.added, result.empty, result.failed) == (2, 1, 0)
+
+
+@pytest.mark.parametrize("delimiter", ["\t", ","])
+def test_two_stray_quotes_do_not_merge_the_rows_between_them(workspace, tmp_path, delimiter):
+    texts = {"a.test": '"We log visits.', "b.test": "We log nothing.", "c.test": 'We log each 7" tablet.'}
+    (tmp_path / "rows.csv").write_text("\n".join(map(delimiter.join, [("site", "text"), *texts.items()])))
+    assert workspace.import_(tmp_path / "rows.csv").added == 3
+    assert [workspace.show(site).text.strip('"') for site in texts] == [text.strip('"') for text in texts.values()]
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "rows.jsonl"])
+def test_columns_with_other_names(add, workspace, tmp_path, name):
+    add(ROWS)
+    header = ["Company", "Seen on", "Body", "sector"]
+    rows = (dict(zip(header, row.values(), strict=True)) for row in ROWS)
+    path, other = tmp_path / name, Workspace(tmp_path / "other")
+    path.write_text(as_csv(header=header)) if name.endswith("csv") else samples.write_jsonl(path, rows)
+    assert "--column text=NAME" in other.import_(path).problems[0]
+    roles = {"site": "company", "text": "Body"}
+    assert "no column `When`" in other.import_(path, columns=roles | {"date": "When"}).problems[0]
+    assert other.import_(path, columns=roles | {"date": "Seen on"}).added == 2
+    assert contents(other) == contents(workspace)
+
+
+def test_the_column_flag_and_the_warning_about_undated_texts(workspace, tmp_path):
+    (tmp_path / "rows.csv").write_text("site,text,body\na.test,Short,We keep it.\na.test,Short,We drop it.\n")
+    done = command(workspace, "import", tmp_path / "rows.csv", "--column", "text=body")
+    assert (done.returncode, "several texts and no dates: 1, such as a.test" in done.stderr) == (0, True)
+    assert (workspace.show("a.test").text, workspace.sites()[0].columns) == ("We drop it.", {"original_text": "Short"})
+    with pytest.raises(InputError, match="'body' is no role"):
+        workspace.import_(tmp_path / "rows.csv", columns={"body": "text"})
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "added", "cause"),
+    [
+        ("cut.json", json.dumps(ROWS).encode()[:-50], 1, "not valid JSON after item 1"),
+        ("two.json", json.dumps(ROWS).encode() * 2, 2, "not valid JSON after item 2"),
+        ("cut.parquet", as_parquet()[:-50], 0, "Parquet file is damaged"),
+        ("cut.zip", FILES["a.zip"][:-50], 0, "damaged or cut short"),
+        ("pictures.zip", samples.zipped({"a.png": "?"}), 0, "no file of a known format"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_damaged_file_is_named(workspace, tmp_path, name, data, added, cause):
+    (tmp_path / name).write_bytes(data)
+    result = workspace.import_(tmp_path / name)
+    assert (result.added, result.failed) == (added, 1)
+    assert cause in result.problems[0]

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from policytopics import InputError
 from policytopics.corpus.site_names import parse_address, site_name
 from policytopics.corpus.sources import Problem, read_site_list
+from tests import samples
 
 
 def read(tmp_path, text, encoding="utf-8"):
@@ -27,6 +28,22 @@ def read(tmp_path, text, encoding="utf-8"):
 )
 def test_lists_as_people_save_them(tmp_path, text, encoding):
     assert [site.name for site in read(tmp_path, text, encoding)] == ["a.test", "xn--bcher-kva.test"]
+
+
+def test_lists_as_their_publishers_offer_them(tmp_path):
+    (tmp_path / "top.csv.zip").write_bytes(samples.zipped({"top-1m.csv": "1,a.test\r\n2,b.test\r\n"}))
+    crux = read(tmp_path, "origin,rank\nhttps://www.a.test,1\nhttp://b.test,2\n")
+    for listed in (read_site_list(tmp_path / "top.csv.zip"), crux):
+        assert [(site.name, site.columns) for site in listed] == [("a.test", {"rank": "1"}), ("b.test", {"rank": "2"})]
+    assert read(tmp_path, "domain,origin\na.test,Peru")[0].columns == {"origin": "Peru"}
+    (tmp_path / "two.zip").write_bytes(samples.zipped({"a.csv": "a.test", "b.csv": "b.test"}))
+    assert "must hold one table" in next(read_site_list(tmp_path / "two.zip")).cause
+
+
+def test_columns_with_other_names(tmp_path):
+    (tmp_path / "sites.csv").write_text("Company,Web address\nAcme,www.a.test\n")
+    [site] = read_site_list(tmp_path / "sites.csv", {"url": "web address", "site": "Company"})
+    assert (site.name, site.home_url) == ("Acme", "https://www.a.test/")
 
 
 def test_columns_and_policy_addresses(tmp_path):
