@@ -1,4 +1,4 @@
-"""Removes the characters and the spacing that no reader sees, and repairs garbled ones."""
+"""Removes the characters that no reader sees, repairs garbled ones, and knows which scripts have no spaces."""
 
 import re
 import unicodedata
@@ -6,6 +6,12 @@ import unicodedata
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\ud800-\udfff]")
 # A ligature, or what a UTF-8 character looks like in Windows-1252. Few lines have either, and ftfy is slow.
 _REPAIRABLE = re.compile("[ﬀ-ﬆ]|[Â-ô][^\x00-\x7fÀ-ÿ]|Ã ")
+_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f]")
+_PLAIN_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ı": "i", "ħ": "h", "æ": "ae", "œ": "oe", "’": "'", "\u200c": " "}
+)
+HAN_AND_KANA, THAI = "\u3040-\u30ff\u3400-\u9fff", "\u0e00-\u0e7f"
+_UNSPACED_WORD_LENGTHS = {re.compile(f"[{HAN_AND_KANA}]+"): 2, re.compile(f"[{THAI}]+"): 5}
 
 
 def visible(text: str) -> str:
@@ -26,9 +32,15 @@ def tidy(line: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Lower case without accents."""
-    return (
-        text.lower()
-        if text.isascii()
-        else unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    )
+    """Lower case without accents, in any script."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return unicodedata.normalize("NFC", bare.translate(_PLAIN_LETTERS))
+
+
+def unspaced_words(text: str) -> int:
+    """About how many words stand in the scripts that put no space between them: Chinese, Japanese and Thai."""
+    if text.isascii():
+        return 0
+    return sum(sum(map(len, script.findall(text))) // length for script, length in _UNSPACED_WORD_LENGTHS.items())

@@ -5,6 +5,8 @@ import zlib
 from dataclasses import dataclass
 from functools import cached_property
 
+from policytopics.corpus.characters import unspaced_words
+
 # Raise this when extraction, segmentation or the policy classifier changes: stored pages are then read again.
 EXTRACTOR_VERSION = 3
 
@@ -79,7 +81,7 @@ class Document:
     @cached_property
     def words(self) -> int:
         text = self.text
-        return text.count(" ") + text.count("\n") - text.count("\n\n") + bool(text)
+        return text.count(" ") + text.count("\n") - text.count("\n\n") + bool(text) + unspaced_words(text)
 
     def layout(self) -> tuple[str, list[int]]:
         """The text, and where each segment's own text starts in it."""

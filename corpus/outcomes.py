@@ -20,10 +20,22 @@ class Outcome(StrEnum):
     CONNECTION = "connection"
     PRIVATE_ADDRESS = "private_address"
     UNREADABLE = "unreadable"
+    CONSENT_WALL = "consent_wall"
+    UNAVAILABLE = "unavailable"
+    REGION = "region"
+    PARKED = "parked"
+    UNCONFIRMED = "unconfirmed"
 
 
 # These often pass by themselves, so they are tried again sooner.
-TRANSIENT = (Outcome.DNS, Outcome.TIMEOUT, Outcome.HTTP_ERROR, Outcome.CONNECTION)
+TRANSIENT = (
+    Outcome.DNS,
+    Outcome.TIMEOUT,
+    Outcome.HTTP_ERROR,
+    Outcome.CONNECTION,
+    Outcome.UNAVAILABLE,
+    Outcome.UNCONFIRMED,
+)
 # What `sites` shows for a site that no crawl has attempted.
 UNATTEMPTED = ("pending", "imported")
 

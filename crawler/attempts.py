@@ -1,6 +1,7 @@
 """What a crawl batch is given, and what it hands back."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.store import DueSite, Observation
@@ -9,16 +10,20 @@ from policytopics.crawler.settings import CrawlSettings
 
 @dataclass(frozen=True)
 class CrawlBatch:
-    """No site is begun after `deadline`, in seconds since the epoch."""
+    """No site is begun after `deadline`, in seconds since the epoch. `scratch` is the crawl's `CrawlScratch`."""
 
     sites: list[DueSite]
     settings: CrawlSettings
+    scratch: Path
     deadline: float | None = None
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """`unchanged` is the earlier observation that the server said still holds."""
+    """`unchanged` is the earlier observation that the server said still holds.
+
+    After one that `is_transient` the site is due again soon.
+    """
 
     site_id: int
     time: str
@@ -27,3 +32,4 @@ class Attempt:
     detail: str = ""
     observation: Observation | None = None
     unchanged: int | None = None
+    is_transient: bool = False

@@ -7,12 +7,12 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from policytopics.corpus.errors import PolicyTopicsError
 from policytopics.corpus.outcomes import Outcome
-from policytopics.corpus.store import now
+from policytopics.corpus.store import now, temporary_scratch
 from policytopics.crawler.attempts import Attempt, CrawlBatch
 
 SPIDER = "policytopics.crawler.spider"
@@ -20,8 +20,9 @@ _WAITING_ATTEMPTS = 200
 
 
 def crawl_batch(batch: CrawlBatch) -> list[Attempt]:
-    """A whole batch at once, as a cluster's worker returns it."""
-    return list(_attempts(batch, set()))
+    """A whole batch at once, as a cluster's worker returns it. On another machine it takes turns only with itself."""
+    with nullcontext(batch.scratch) if batch.scratch.exists() else temporary_scratch() as scratch:
+        return list(_attempts(replace(batch, scratch=scratch), set()))
 
 
 def crawl_batches(batches: Iterable[CrawlBatch], processes: int) -> Iterator[list[Attempt]]:

@@ -18,6 +18,11 @@ def owner(url: str) -> str:
     return _owner_of(urlsplit(url).hostname or "")
 
 
+def host_of(url: str) -> str:
+    """The host and the port, with `www.` counted as the bare name."""
+    return urlsplit(url).netloc.lower().removeprefix("www.")
+
+
 def same_owner(url: str, other: str) -> bool:
     return owner(url) == owner(other)
 

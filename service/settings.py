@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.wordlists import language_names
@@ -77,10 +78,25 @@ def _problem(name: str, value: Any, defaults: dict[str, Any]) -> str | None:
         return f'`{name}` must list text in quotes, as in ["first", "second"]'
     if kind is list and len(value) > _MOST_ENTRIES:
         return f"`{name}` may have {_MOST_ENTRIES:,} entries, not {len(value):,}"
-    if kind is dict:
-        from policytopics.corpus.site_names import is_ip_address
+    if name == "proxy" and value and not _is_proxy_address(value):
+        # The value is not repeated, since it may hold a password.
+        return '`proxy` must be the address of an HTTP proxy, as in "http://proxy.university.example:3128"'
+    return _hosts_problem(value) if name == "hosts" else None
 
-        for names, address in value.items():
+
+def _is_proxy_address(address: str) -> bool:
+    try:
+        parts = urlsplit(address)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and len(parts.path) <= 1
+    except ValueError:
+        return False
+
+
+def _hosts_problem(hosts: dict[str, Any]) -> str | None:
+    from policytopics.corpus.site_names import is_ip_address
+
+    for names, given in hosts.items():
+        for address in given if isinstance(given, list) else [given]:
             if not isinstance(address, str) or (address and not is_ip_address(address)):
                 return f'`hosts` must give an IP address or "" for each name in quotes, not {address!r} for {names!r}'
     return None

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from policytopics.corpus.store import Store, Version, documents, observations
 
+_FRAGMENT_SHARE = 0.2
+
 
 @dataclass(frozen=True)
 class Step:
@@ -29,8 +31,13 @@ def _steps(store: Store, history: Sequence[Version]) -> Iterator[Step]:
     for index in range(1, len(history)):
         (old_language, old_words, was_policy), (language, words, is_policy) = facts[base], facts[index]
         excuse = None
-        if was_policy is not False and is_policy is False and words < old_words / 2:
+        if was_policy is not False and observations.stands_in(words, is_policy, old_words):
             yield Step(history[base], history[index], "the page is not a policy")
+            continue
+        if words < _FRAGMENT_SHARE * min(
+            old_words, max((later[1] for later in facts[index + 1 : index + 2]), default=0)
+        ):
+            yield Step(history[base], history[index], "the page lost most of its text, and the next has it again")
             continue
         if language != old_language:
             excuse = "the page is in another language"

@@ -4,9 +4,10 @@ Start at `extract_pages`. Each format is read into `lines`, which the `segmenter
 """
 
 from policytopics.corpus.extraction import dom
-from policytopics.corpus.extraction.classifier import SUBJECT, is_policy, plain_words
+from policytopics.corpus.extraction.classifier import is_policy, plain_words
 from policytopics.corpus.extraction.elements import Element, text_of
 from policytopics.corpus.extraction.lines import BULLET, ends_clause
+from policytopics.corpus.extraction.notices import Notice, notice_in
 from policytopics.corpus.extraction.pages import (
     ParsedPage,
     decode,
@@ -16,21 +17,27 @@ from policytopics.corpus.extraction.pages import (
     join_pages,
     text_page,
 )
+from policytopics.corpus.extraction.policy_words import entries, phrases, policy_languages, subject_mentions
 
 __all__ = [
     "BULLET",
-    "SUBJECT",
     "Element",
+    "Notice",
     "ParsedPage",
     "decode",
     "dom",
     "ends_clause",
+    "entries",
     "extract",
     "extract_pages",
     "extract_text",
     "is_policy",
     "join_pages",
+    "notice_in",
+    "phrases",
     "plain_words",
+    "policy_languages",
+    "subject_mentions",
     "text_of",
     "text_page",
 ]

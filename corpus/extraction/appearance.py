@@ -13,6 +13,20 @@ _STRUCK_STYLE = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through")
 _STYLED = etree.XPath("//body//*[contains(@style, 'line-through')]")
 _CLASSED_SPANS = etree.XPath("//span[@class]")
 _HINT_WORDS = 15
+# More than it takes to ask for JavaScript.
+_FALLBACK_CHARACTERS = 600
+
+
+def show_fallbacks(root: Element) -> None:
+    """A `noscript` that has much of the page's text is read, and so is a shadow root that the markup declares."""
+    for element in root.iter("noscript", "template"):
+        if element.tag == "template":
+            is_shown = element.get("shadowrootmode") is not None
+        else:
+            characters = len(text_of(element))
+            is_shown = characters >= _FALLBACK_CHARACTERS and characters >= len(text_of(root)) / 3
+        if is_shown:
+            element.tag = "div"
 
 
 def as_seen(root: Element) -> None:

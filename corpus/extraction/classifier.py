@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 import string
 from collections import Counter
 from collections.abc import Mapping
@@ -12,12 +11,10 @@ from importlib.resources import files
 from operator import mul
 
 from policytopics.corpus.document import Document
+from policytopics.corpus.extraction.notices import notice_in
 from policytopics.corpus.language import ENGLISH
-from policytopics.corpus.wordlists import wordlist
 
 MIN_WORDS = 20
-# In the languages that the model cannot judge, this shows what a text is about.
-SUBJECT = re.compile(wordlist("corpus.extraction", "subject")["subject"])
 _SPACES = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
 _SAMPLED_SEGMENTS = 40
 # Counts that say much when set against each other, which a bag of words cannot do.
@@ -70,7 +67,7 @@ class PolicyClassifier:
         return 1 / (1 + math.exp(-score))
 
     def verdict(self, document: Document) -> bool | None:
-        if document.words < MIN_WORDS and document.text.isascii():
+        if document.words < MIN_WORDS or notice_in(document.text):
             return False
         return self.probability(document) >= 0.5 if document.language == ENGLISH.code else None
 
@@ -84,7 +81,8 @@ def is_policy(document: Document) -> bool | None:
     """Tell a privacy policy from terms of service, cookie notices and other pages.
 
     :param document: What `extract` returned.
-    :returns: True or False, or None for a language other than English, which the classifier cannot judge.
+    :returns: True or False, or None for a language other than English, which the classifier cannot judge. A notice
+        that stands in for a policy, such as a consent wall, is False in any language in which it is recognised.
 
     Example::
 

@@ -10,7 +10,7 @@ from lxml import etree
 from policytopics.corpus import limits
 from policytopics.corpus.characters import tidy
 from policytopics.corpus.errors import TooLargeError
-from policytopics.corpus.extraction.appearance import as_seen
+from policytopics.corpus.extraction.appearance import as_seen, show_fallbacks
 from policytopics.corpus.extraction.elements import Element
 from policytopics.corpus.extraction.lines import BULLET, Kind, Line, ends_clause, word_count
 from policytopics.corpus.extraction.plain import mark, unwrap
@@ -114,6 +114,7 @@ class _Walker:
     def walk(self, root: Element, skip: Callable[[Element], bool]) -> None:
         lines, pieces = self.outline.lines, self.pieces
         starts: list[int] = []
+        show_fallbacks(root)
         etree.strip_elements(root, *_UNREAD, with_tail=False)
         as_seen(root)
         etree.strip_elements(root, *_ICONS, with_tail=False)

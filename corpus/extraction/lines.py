@@ -3,7 +3,10 @@
 from enum import Enum
 from typing import NamedTuple
 
-_CLOSERS = "\"'”’»)]*"
+from policytopics.corpus.characters import unspaced_words
+
+_CLOSERS = "\"'”’»)]*）」"
+_SENTENCE_ENDS = (".", "!", "?", "。", "！", "？", "।")
 BULLET = "• "
 
 
@@ -19,13 +22,13 @@ class Line(NamedTuple):
 
 
 def ends_sentence(text: str) -> bool:
-    return text.rstrip(_CLOSERS).endswith((".", "!", "?", "。"))
+    return text.rstrip(_CLOSERS).endswith(_SENTENCE_ENDS)
 
 
 def ends_clause(text: str) -> bool:
-    return text.rstrip(_CLOSERS).endswith((".", "!", "?", "。", ":", ";", ","))
+    return text.rstrip(_CLOSERS).endswith((*_SENTENCE_ENDS, ":", ";", ",", "：", "；", "，", "、"))
 
 
 def word_count(text: str) -> int:
     """Words in a line whose white space is already single spaces."""
-    return text.count(" ") + 1
+    return text.count(" ") + 1 + unspaced_words(text)

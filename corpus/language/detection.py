@@ -1,8 +1,10 @@
 """Tells a document's language."""
 
+import re
 from collections.abc import Sequence
+from typing import cast
 
-from resiliparse.parse.lang import detect_fast
+from resiliparse.parse.lang import detect_fast, supported_langs
 
 from policytopics.corpus.document import Segment
 from policytopics.corpus.language.language import ENGLISH
@@ -10,6 +12,10 @@ from policytopics.corpus.language.language import ENGLISH
 UNKNOWN = "und"
 _SAMPLED_SEGMENTS = 16
 _FUNCTION_WORD_SHARE = 0.16
+# A list has no function words, and English nouns alone look Latin or French. So a close call goes to English.
+_LIVING = [code for code in supported_langs() if code not in ("la", "eo", "io", "vo")]
+_COMPARED, _ENGLISH_MARGIN = 20, 1.1
+_ASCII = re.compile("[\x00-\x7f]+")
 
 
 def detect_language(segments: Sequence[Segment]) -> str:
@@ -26,7 +32,9 @@ def detect_language(segments: Sequence[Segment]) -> str:
     found = list(filter(ENGLISH.rules.function_words.__contains__, tokens))
     if len(found) >= _FUNCTION_WORD_SHARE * len(tokens) and len(set(found)) >= min(5, len(tokens) // 10):
         return ENGLISH.code
-    code = detect_fast(sample)[0]
-    if code == "unknown" or (len(tokens) < 12 and sample.isascii()):
+    if len(tokens) < 12 and sample.isascii():
         return UNKNOWN
-    return code
+    ranks = dict(cast("list[tuple[str, int]]", detect_fast(sample, n_results=_COMPARED, langs=_LIVING)))
+    best = min(ranks, key=ranks.__getitem__, default=UNKNOWN)
+    is_nearly_english = ENGLISH.code in ranks and ranks[ENGLISH.code] <= _ENGLISH_MARGIN * ranks[best]
+    return ENGLISH.code if is_nearly_english and not any(map(str.isalpha, _ASCII.sub("", sample))) else best

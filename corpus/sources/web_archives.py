@@ -9,10 +9,10 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from policytopics.corpus import limits
-from policytopics.corpus.characters import fold
+from policytopics.corpus.characters import fold, unspaced_words
 from policytopics.corpus.document import HTML, PDF, TEXT, Document, Page
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.extraction import SUBJECT
+from policytopics.corpus.extraction import phrases, subject_mentions
 from policytopics.corpus.site_names import parse_address
 from policytopics.corpus.sources.dates import parse_time
 from policytopics.corpus.sources.files import Place, opened
@@ -23,7 +23,7 @@ WEB_ARCHIVES = (".warc", ".wet")
 _READABLE = (HTML, "application/xhtml+xml", PDF, TEXT, "")
 _NO_PAGE = Page(b"")
 _NAME_WORDS = 6
-_LEAST_CHARACTERS, _LEAST_MENTIONS = 800, 3
+_LEAST_WORDS, _LEAST_MENTIONS = 100, 3
 # Two addresses that have different policies within this time of each other are two documents, and not a move.
 _SIDE_BY_SIDE = timedelta(days=30)
 
@@ -92,11 +92,11 @@ def is_archived_policy(url: str, document: Document, verdict: bool | None) -> bo
     """Where the classifier abstains, the page must be long and on the subject, and its address or title must say so."""
     if verdict is not None:
         return verdict
-    text = fold(document.text)
-    if len(document.text) < _LEAST_CHARACTERS or len(SUBJECT.findall(text)) < _LEAST_MENTIONS:
+    if document.words < _LEAST_WORDS or subject_mentions(document) < _LEAST_MENTIONS:
         return False
-    names = [*fold(unquote(urlsplit(url).path)).split("/"), *text.split("\n", 2)[:2]]
-    return any(SUBJECT.search(name) and len(re.findall("[a-z]+", name)) <= _NAME_WORDS for name in names)
+    names = map(fold, [*unquote(urlsplit(url).path).split("/"), *document.text.split("\n", 2)[:2]])
+    short = (name for name in names if len(re.findall(r"[^\W\d_]+", name)) + unspaced_words(name) <= _NAME_WORDS)
+    return any(map(phrases("subject").search, short))
 
 
 def under_own_name(store: Store, seen: Observation) -> Observation:

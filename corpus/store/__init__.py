@@ -6,6 +6,7 @@ whole, so that a call reads as `sites.lookup(store, name)`.
 
 from policytopics.corpus.store.admissions import Selection
 from policytopics.corpus.store.connection import Store, now
+from policytopics.corpus.store.crawl_scratch import CrawlScratch, temporary_scratch
 from policytopics.corpus.store.crawls import DueSite, Schedule
 from policytopics.corpus.store.generations import GenerationRecord
 from policytopics.corpus.store.observations import Observation, Version
@@ -13,6 +14,7 @@ from policytopics.corpus.store.search import Match
 from policytopics.corpus.store.sites import ListedSite, Site
 
 __all__ = [
+    "CrawlScratch",
     "DueSite",
     "GenerationRecord",
     "ListedSite",
@@ -24,4 +26,5 @@ __all__ = [
     "Store",
     "Version",
     "now",
+    "temporary_scratch",
 ]

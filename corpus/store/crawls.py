@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from policytopics.corpus.outcomes import TRANSIENT, Outcome
+from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.store.connection import Store, id_list
 
 
@@ -47,12 +47,11 @@ def due_groups(store: Store, schedule: Schedule) -> list[list[int]]:
         """select json_group_array(s.id) from sites s left join outcomes o on o.id = s.outcome_id
         where s.host is not null and (
             o.id is null or :force or o.outcome in (select value from json_each(:retry))
-            or o.time <= iif(o.outcome in (select value from json_each(:transient)), :soon, :late))
+            or o.time <= iif(o.transient, :soon, :late))
         group by s.host order by min(coalesce(o.id, 0)), min(s.id)""",
         {
             "force": schedule.force,
             "retry": json.dumps(list(schedule.retry)),
-            "transient": json.dumps(TRANSIENT),
             "soon": schedule.transient_before,
             "late": schedule.settled_before,
         },
@@ -78,22 +77,39 @@ def due_sites(store: Store, ids: Sequence[int]) -> list[DueSite]:
     return [DueSite(row[0], row[1], row[2], row[3], LastFetch(*row[4:]) if row[4] else None) for row in rows]
 
 
-def record_outcome(store: Store, site_id: int, time: str, outcome: Outcome, url: str | None, detail: str) -> Outcome:
+def words_held_back(store: Store, site_id: int) -> int | None:
+    """The length of the page last seen on a site, if it was rejected although it may be a policy."""
+    words: int | None = store.value(
+        """select iif(o.rejected and d.is_policy is not 0, d.words, null)
+        from observations o join documents d on d.id = o.document_id
+        where o.site_id = ? order by o.time desc, o.id desc limit 1""",
+        [site_id],
+    )
+    return words
+
+
+def record_outcome(
+    store: Store, site_id: int, time: str, outcome: Outcome, url: str | None, detail: str, is_transient: bool
+) -> Outcome:
     """Record an attempt. A rejected page that the user has overruled counts as found."""
-    if outcome is Outcome.NOT_A_POLICY and store.value(
+    if outcome is not Outcome.FOUND and store.value(
         """select d.overruled from observations o join documents d on d.id = o.document_id
-        where o.site_id = ? and o.time = ?""",
+        where o.site_id = ? and o.time = ? and o.rejected""",
         [site_id, time],
     ):
-        outcome, detail = Outcome.FOUND, "overruled"
-    recorded = store.execute("insert into outcomes values (null, ?, ?, ?, ?, ?)", [site_id, time, outcome, url, detail])
+        outcome, detail, is_transient = Outcome.FOUND, "overruled", False
+    recorded = store.execute(
+        "insert into outcomes values (null, ?, ?, ?, ?, ?, ?)", [site_id, time, outcome, url, detail, is_transient]
+    )
     store.execute("update sites set outcome_id = ? where id = ?", [recorded.lastrowid, site_id])
     return outcome
 
 
 def accept_rejected(store: Store, site_id: int) -> None:
+    """Count the site's last attempt as found, if it ended in a rejected page."""
     store.execute(
-        """update outcomes set outcome = ?, detail = 'overruled'
-        where id = (select outcome_id from sites where id = ?) and outcome = ?""",
-        [Outcome.FOUND, site_id, Outcome.NOT_A_POLICY],
+        """update outcomes set outcome = :found, detail = 'overruled', transient = 0
+        where id = (select outcome_id from sites where id = :site)
+        and time in (select time from observations where site_id = :site and rejected)""",
+        {"found": Outcome.FOUND, "site": site_id},
     )

@@ -31,7 +31,8 @@ def add(store: Store, documents: Sequence[tuple[Document, bool | None]]) -> list
             )
         else:
             store.execute(
-                "update documents set language = ?, is_policy = ? where id = ?", [document.language, is_policy, known]
+                "update documents set language = ?, words = ?, is_policy = ? where id = ?",
+                [document.language, document.words, is_policy, known],
             )
         ids.append(known)
     store.execute(

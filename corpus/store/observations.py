@@ -4,10 +4,13 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Any
 
 from policytopics.corpus.document import EXTRACTOR_VERSION, Document, PackedPage, digest
 from policytopics.corpus.store import admissions, documents
 from policytopics.corpus.store.connection import Store
+
+_NOTICE_WORDS = 500
 
 
 @dataclass(frozen=True)
@@ -127,7 +130,8 @@ def _derive_versions(store: Store, site_ids: Iterable[int]) -> None:
     """A version is a run of dated observations with one text. Undated texts come first, and each only once."""
     for site_id in site_ids:
         rows = store.execute(
-            """select o.document_id, o.url, o.time from observations o join documents d on d.id = o.document_id
+            """select o.document_id, o.url, o.time, d.words, coalesce(d.overruled, d.is_policy)
+            from observations o join documents d on d.id = o.document_id
             where o.site_id = ? and (not o.rejected or d.overruled) order by o.time, o.id""",
             [site_id],
         ).fetchall()
@@ -140,7 +144,23 @@ def _derive_versions(store: Store, site_ids: Iterable[int]) -> None:
             "insert into versions values (?, ?, ?, ?, ?, ?)",
             [(site_id, number, run[0][0], run[-1][1], run[0][2], run[-1][2]) for number, run in enumerate(runs, 1)],
         )
-        store.execute("update sites set document_id = ? where id = ?", [runs[-1][0][0] if runs else None, site_id])
+        current = _last_good([run[0] for run in runs])
+        store.execute("update sites set document_id = ? where id = ?", [current, site_id])
+
+
+def stands_in(words: int, is_policy: bool | None, policy_words: int) -> bool:
+    """Whether a text that follows a policy is a notice or an error page. A long one may be a misjudged policy."""
+    return is_policy is False and words < max(policy_words / 2, _NOTICE_WORDS)
+
+
+def _last_good(rows: Sequence[Any]) -> int | None:
+    """The last of these documents, unless it only stands in for a policy before it."""
+    current, policy_words = None, None
+    for document, _, _, words, verdict in rows:
+        is_policy = None if verdict is None else bool(verdict)
+        if policy_words is None or not stands_in(words, is_policy, policy_words):
+            current, policy_words = document, None if is_policy is False else words
+    return current
 
 
 _VERSIONS = """select s.name, v.number, v.document_id, v.url, v.first_seen, v.last_seen
@@ -149,6 +169,14 @@ from versions v join sites s on s.id = v.site_id"""
 
 def versions(store: Store, site_id: int) -> list[Version]:
     return [Version(*row) for row in store.execute(f"{_VERSIONS} where s.id = ? order by v.number", [site_id])]
+
+
+def current_version(store: Store, site_id: int) -> Version | None:
+    """The site's last version that is more than a notice in its policy's place."""
+    row = store.execute(
+        f"{_VERSIONS} where s.id = ? and v.document_id = s.document_id order by v.number desc limit 1", [site_id]
+    ).fetchone()
+    return Version(*row) if row else None
 
 
 def all_versions(store: Store) -> Iterator[Version]:

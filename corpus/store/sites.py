@@ -24,6 +24,8 @@ class ListedSite:
 
 @dataclass(frozen=True)
 class Site:
+    """`last_seen` is when the site last showed the policy that is analysed, whatever it has shown since."""
+
     site: str
     outcome: str
     policy_url: str | None
@@ -34,6 +36,7 @@ class Site:
     words: int | None
     is_policy: bool | None
     columns: dict[str, str]
+    last_seen: str | None = None
 
 
 def add(store: Store, listed: Iterable[ListedSite]) -> None:
@@ -77,12 +80,15 @@ def require(store: Store, name: str) -> int:
 
 def listing(store: Store, outcome: str | None = None) -> Iterator[Site]:
     rows = store.execute(
-        """select site, outcome, policy_url, versions, attempted, detail, language, words, is_policy, columns
+        """select site, outcome, policy_url, versions, attempted, detail, language, words, is_policy, columns,
+            (select max(v.last_seen) from sites s join versions v on v.site_id = s.id
+                where s.name = v_sites.site and +v.document_id = v_sites.document)
         from v_sites where :outcome is null or outcome = :outcome order by site""",
         {"outcome": outcome},
     )
-    for *row, is_policy, columns in rows:
-        yield Site(*row, None if is_policy is None else bool(is_policy), json.loads(columns))  # type: ignore[call-arg]
+    for *row, is_policy, columns, last_seen in rows:
+        verdict = None if is_policy is None else bool(is_policy)
+        yield Site(*row, verdict, json.loads(columns), last_seen)  # type: ignore[call-arg]
 
 
 def outcome_counts(store: Store) -> dict[str, int]:

@@ -3,29 +3,40 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from policytopics.corpus.characters import fold
 from policytopics.corpus.extraction import Element, text_of
 from policytopics.crawler.urls import absolute
 
+_TEXT_CHARACTERS = 300
+
 
 @dataclass(frozen=True)
 class Link:
+    """Its `text` is folded."""
+
     url: str
     text: str
     element: Element
 
 
-def page_links(root: Element, url: str, hint: re.Pattern[str] | None) -> Iterator[Link]:
-    declared = root.find("head/base[@href]")
-    base = (absolute(url, declared.get("href")) if declared is not None else None) or url
-    for element in root.iter("a", "area", "link", "iframe"):
-        href, rel = element.get("href") or element.get("src"), element.get("rel", "")
+def page_links(root: Element, url: str, hint: re.Pattern[str] | None = None) -> Iterator[Link]:
+    """With a `hint`, only the links that have it in their text or address, which spares the work on the others."""
+    base = base_address(root, url)
+    for element in root.iter("a", "area", "link"):
+        href, rel = element.get("href"), element.get("rel", "")
         if not href or href.startswith("#") or (element.tag == "link" and rel not in ("privacy-policy", "next")):
             continue
         text = (text_of(element) if len(element) else element.text or "").strip() or _label(element)
-        if (hint is None or hint.search(f"{text} {href} {rel}".lower())) and (target := absolute(base, href)):
-            yield Link(target, " ".join(fold(text).split()), element)
+        text = fold(text[:_TEXT_CHARACTERS])
+        if (hint is None or hint.search(f"{text} {fold(unquote(href))} {rel}")) and (target := absolute(base, href)):
+            yield Link(target, " ".join(text.split()), element)
+
+
+def base_address(root: Element, url: str) -> str:
+    declared = root.find("head/base[@href]")
+    return (absolute(url, declared.get("href")) if declared is not None else None) or url
 
 
 def _label(element: Element) -> str:
@@ -33,7 +44,14 @@ def _label(element: Element) -> str:
     return next(filter(None, labels), "")
 
 
-def is_in_footer(link: Link) -> bool:
-    return any(
-        "foot" in f"{a.tag} {a.get('id', '')} {a.get('class', '')}".lower() for a in link.element.iterancestors()
-    )
+def is_in_footer(element: Element) -> bool:
+    """The page's own classes, such as `has-sticky-footer`, say nothing of one link."""
+    ancestors = (ancestor for ancestor in element.iterancestors() if ancestor.tag not in ("body", "html"))
+    return any("foot" in f"{a.tag} {a.get('id', '')} {a.get('class', '')}".lower() for a in ancestors)
+
+
+def is_in_content(element: Element) -> bool:
+    """Outside the site's own menus. A policy's table of contents may be a `nav` too, within the page's main part."""
+    tags = {ancestor.tag for ancestor in element.iterancestors()}
+    is_menu = not tags.isdisjoint(("nav", "header")) and tags.isdisjoint(("main", "article"))
+    return not is_menu and not is_in_footer(element)

@@ -1,31 +1,63 @@
 """Reads a fetched page, and says what kind of page it is."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
-from policytopics.corpus.characters import fold
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError, TooLargeError
-from policytopics.corpus.extraction import SUBJECT, Element, is_policy, join_pages
+from policytopics.corpus.extraction import (
+    Element,
+    Notice,
+    ParsedPage,
+    is_policy,
+    join_pages,
+    notice_in,
+    policy_languages,
+    subject_mentions,
+    text_of,
+)
 from policytopics.corpus.outcomes import Outcome
+from policytopics.corpus.wordlists import words
+from policytopics.crawler.discovery.embedded import script_redirect
 from policytopics.crawler.patterns import pattern
 from policytopics.crawler.replies import FetchError, Reply
+from policytopics.crawler.urls import owner
 
-_LINK_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl")
-_NOTICE_WORDS = 250
-_EMPTY_WORDS = 50
+# A page with fewer words may be no more than the way to a policy.
+HUB_WORDS = 500
+_SENTENCE_WORDS, _EMPTY_WORDS, _SHELL_WORDS = 15, 50, 250
+_LEAST_WORDS, _LEAST_LINKED_WORDS = 100, 50
+_SMALL_PAGE_CHARACTERS = 3000
+_OUTCOMES = {
+    Notice.CHALLENGE: (Outcome.BLOCKED, "a challenge page"),
+    Notice.PARKED: (Outcome.PARKED, "the domain is parked or for sale, or shows a server's default page"),
+    Notice.REGION: (Outcome.REGION, "the page is not shown in this region"),
+    Notice.CONSENT_WALL: (Outcome.CONSENT_WALL, "the page asks for consent first"),
+    Notice.MOVED: (Outcome.NOT_A_POLICY, "the page says that the policy has moved, or the service has closed"),
+    Notice.MISSING: (Outcome.NOT_A_POLICY, "an error page or a sign-in form"),
+    Notice.UNAVAILABLE: (Outcome.UNAVAILABLE, "the page says that it is unavailable for now"),
+}
 
 
-def unreadable(url: str, error: InputError) -> FetchError:
-    return FetchError(Outcome.TOO_LARGE if isinstance(error, TooLargeError) else Outcome.UNREADABLE, url, str(error))
+def outcome_of(notice: Notice | None) -> tuple[Outcome, str]:
+    """The outcome, and its detail, for a page that is no policy."""
+    return _OUTCOMES[notice] if notice else (Outcome.NOT_A_POLICY, "")
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """One page, or the pages of one policy."""
+    """One page, or the pages of one policy. What is said of markup is said of the last."""
 
     replies: tuple[Reply, ...]
+    _parsed: tuple[ParsedPage, ...]
+
+    @classmethod
+    def of(cls, reply: Reply) -> Self:
+        return cls((reply,), (ParsedPage(reply.page, keep_tree=True),))
+
+    def joined(self, other: Self) -> Self:
+        return type(self)(self.replies + other.replies, self._parsed + other._parsed)
 
     @property
     def url(self) -> str:
@@ -33,42 +65,86 @@ class Candidate:
 
     @property
     def html(self) -> str:
-        """The last page's markup; empty for a PDF or plain text."""
-        return self.replies[-1].parsed.html
+        """Empty for a PDF or plain text."""
+        return self._parsed[-1].html
 
     @property
     def root(self) -> Element:
         try:
-            return self.replies[-1].parsed.root
+            return self._parsed[-1].root
         except InputError as error:
-            raise unreadable(self.url, error) from None
+            raise self._unreadable(error) from None
+
+    @property
+    def title(self) -> str:
+        return " ".join((self.root.findtext("head/title") or "").split())
 
     @cached_property
     def document(self) -> Document:
         try:
-            return join_pages(reply.parsed for reply in self.replies)
+            return join_pages(self._parsed)
         except InputError as error:
-            raise unreadable(self.url, error) from None
+            raise self._unreadable(error) from None
 
     @cached_property
     def verdict(self) -> bool | None:
         return is_policy(self.document)
 
     def is_policy(self, *, linked: bool) -> bool:
-        """Where the classifier abstains, the text must be long and, if we know its language, on the subject."""
+        """Where the classifier abstains, the text must have some length and, if we know its language, the subject."""
         if self.verdict is not None:
             return self.verdict
-        text = self.document.text
-        if len(text) < 800 or self.is_blocked():
+        if self.document.words < (_LEAST_LINKED_WORDS if linked else _LEAST_WORDS):
             return False
-        on_subject = len(SUBJECT.findall(fold(text))) >= 3
-        return on_subject or (linked and self.document.language not in _LINK_LANGUAGES)
+        if subject_mentions(self.document) >= (2 if linked else 3):
+            return True
+        return linked and self.document.words >= _LEAST_WORDS and self.document.language not in policy_languages()
 
-    def is_blocked(self) -> bool:
-        return self.document.words < _NOTICE_WORDS and pattern("blocked").search(fold(self.document.text)) is not None
+    @cached_property
+    def notice(self) -> Notice | None:
+        return notice_in(self.document.text)
+
+    def notice_on_page(self) -> Notice | None:
+        """A notice anywhere on a small page. One in a dialog or a header is no part of the `document`."""
+        lines = filter(None, map(str.strip, self.root.itertext()))
+        return notice_in("\n".join(lines))
+
+    def is_small(self) -> bool:
+        """Told without extracting the text, which most home pages never need."""
+        return len(text_of(self.root)) < _SMALL_PAGE_CHARACTERS
+
+    def is_parked(self, asked_url: str) -> bool:
+        if owner(self.url) != owner(asked_url) and owner(self.url) in words("crawler", "links", "domain_sellers"):
+            return True
+        return notice_in(self.title) is Notice.PARKED or (self.is_small() and self.notice is Notice.PARKED)
+
+    def redirect(self) -> str | None:
+        """Where the page sends a browser by itself, sooner or later."""
+        reply = self.replies[-1]
+        return refresh.url if (refresh := reply.refresh()) else script_redirect(self.html, reply.url)
+
+    def has_script(self) -> bool:
+        return "<script" in self.html.lower()
+
+    def is_empty_shell(self) -> bool:
+        """A section of a policy may be one sentence, so this asks for less text than `needs_script` does."""
+        return self.document.words < _SENTENCE_WORDS and self.needs_script()
 
     def needs_script(self) -> bool:
-        if self.document.words >= _NOTICE_WORDS or re.search(r"404|not found", self.document.text, re.IGNORECASE):
+        """Whether the page is an empty shell, or a template whose main part a script has yet to fill."""
+        if self.document.words >= HUB_WORDS:
             return False
         html = self.html.lower()
-        return bool(pattern("needs_script").search(html)) or (self.document.words < _EMPTY_WORDS and "<script" in html)
+        if pattern("policy_widget").search(html):
+            return True
+        if self.verdict or self.notice:
+            return False
+        if self.document.words < _SHELL_WORDS and pattern("needs_script").search(html):
+            return True
+        main = self.root.find(".//main")
+        own_words = self.document.words if main is None else min(self.document.words, len(text_of(main)) // 5)
+        return own_words < _EMPTY_WORDS and self.has_script()
+
+    def _unreadable(self, error: InputError) -> FetchError:
+        outcome = Outcome.TOO_LARGE if isinstance(error, TooLargeError) else Outcome.UNREADABLE
+        return FetchError(outcome, self.url, str(error))

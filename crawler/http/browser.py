@@ -6,17 +6,14 @@ crawler. So the address guard, robots.txt and the limits hold for it too, on eve
 
 import asyncio
 import shutil
-from contextlib import AsyncExitStack, suppress
-from dataclasses import replace
+from contextlib import AsyncExitStack
 from importlib.util import find_spec
 from typing import Any
 
-from policytopics.corpus.document import HTML, Page
 from policytopics.corpus.outcomes import Outcome
 from policytopics.crawler import settings
-from policytopics.crawler.http.politeness import SiteFetcher
+from policytopics.crawler.http.fetcher import SiteFetcher
 from policytopics.crawler.replies import FetchError, Reply
-from policytopics.crawler.urls import absolute
 
 OFFLINE = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -26,7 +23,7 @@ OFFLINE = (
     "--disable-quic",
 )
 _TABS = 3
-_LOADED = ("document", "script", "xhr", "fetch")
+_SPARE_SECONDS = 10
 
 
 def chromium() -> str | None:
@@ -50,7 +47,7 @@ class Browser:
             raise FetchError(Outcome.NEEDS_SCRIPT, reply.url, "run pip install '.[browser]', and put Chromium on PATH")
         from playwright.async_api import Error
 
-        fetcher = replace(fetcher, requests_left=settings.BROWSER_REQUESTS, paced=False)
+        fetcher.stalled.set()
         try:
             async with self._tabs:
                 return await self._render(reply, fetcher)
@@ -69,45 +66,14 @@ class Browser:
         return self._browser
 
     async def _render(self, reply: Reply, fetcher: SiteFetcher) -> Reply:
-        from playwright.async_api import Error
+        from policytopics.crawler.http.tab import Tab
 
-        async def answer(route: Any) -> None:
-            request = route.request
-            with suppress(Error):  # The page may be gone by now.
-                try:
-                    found = reply if request.url == reply.url else await _fetch(request, fetcher)
-                except FetchError:
-                    await route.abort()
-                    return
-                headers = {"content-type": found.page.content_type, "access-control-allow-origin": "*"}
-                await route.fulfill(status=found.status, headers=headers, body=found.page.body)
-
-        browser = await self._launched()
+        browser, seconds = await self._launched(), self._settings.timeout
         context = await browser.new_context(
             user_agent=self._settings.user_agent, locale="en-US", service_workers="block", accept_downloads=False
         )
         try:
-            async with asyncio.timeout(self._settings.timeout + 5):
-                await context.route("**/*", answer)
-                page = await context.new_page()
-                await page.goto(reply.url, wait_until="domcontentloaded")
-                with suppress(Error):  # Some pages never fall quiet.
-                    await page.wait_for_load_state("networkidle", timeout=self._settings.timeout * 300)
-                html = await page.content()
-                url = absolute(reply.url, page.url) or reply.url
+            async with asyncio.timeout(2 * seconds + _SPARE_SECONDS):
+                return await Tab(reply, fetcher.for_browser()).show(context, seconds)
         finally:
             await context.close()
-        return Reply(url, 200, {}, Page(html.encode(errors="replace"), f"{HTML}; charset=utf-8"))
-
-
-async def _fetch(request: Any, fetcher: SiteFetcher) -> Reply:
-    url = absolute(request.url, request.url)
-    if url is None or request.resource_type not in _LOADED or request.method not in ("GET", "POST"):
-        raise FetchError(Outcome.NEEDS_SCRIPT, request.url, "not needed for the text")
-    if request.method == "GET":
-        return await fetcher.get(url)
-    headers = {"Content-Type": request.headers.get("content-type", "")}
-    reply = await fetcher.send(url, headers, request.post_data_buffer or b"")
-    if reply.status >= 300:
-        raise FetchError(Outcome.HTTP_ERROR, url, f"HTTP {reply.status}")
-    return reply

@@ -257,8 +257,11 @@ def sites(
     if json:
         output.as_json(found)
     elif found:
-        rows = ((s.site, s.outcome, s.versions, s.is_policy, s.detail or s.policy_url) for s in found)
-        output.table(["site", "outcome", "versions", "policy", "address or detail"], rows)
+        rows = (
+            (s.site, s.outcome, s.versions, s.is_policy, s.last_seen and s.last_seen[:10], s.detail or s.policy_url)
+            for s in found
+        )
+        output.table(["site", "outcome", "versions", "policy", "last seen", "address or detail"], rows)
     else:
         say("No site has that outcome." if outcome else f"There are no sites: {chosen.status().next_step}.")
 

@@ -13,6 +13,7 @@ from policytopics.analysis.hermes import Hermes, Review, Scores, TopicShare, per
 from policytopics.analysis.history import Change
 from policytopics.analysis.themes import TopicShares
 from policytopics.corpus.document import digest
+from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.runtime import Progress, Workers, batched
 from policytopics.corpus.store import Site, Store, Version, observations
 from policytopics.explorer import rendering
@@ -28,6 +29,7 @@ class SitePage:
 
     site: Site
     versions: Sequence[Version]
+    current: Version
     changes: Sequence[Change]
     document: int | None
     family: int
@@ -48,9 +50,13 @@ def described_sites(
         own_changes[change.site].append(change)
     for site in (site for site in sites if site.versions):
         name = site.site
+        shown = [version for version in versions[name] if version.document == analysable.get(name)]
+        current = (shown or versions[name])[-1]
+        is_fresh = current == versions[name][-1] and site.outcome in (Outcome.FOUND, "imported")
         yield SitePage(
-            replace(site, attempted=None),
+            replace(site, attempted=None, last_seen=None if is_fresh else site.last_seen),
             versions[name],
+            current,
             own_changes[name],
             analysable.get(name),
             families.get(name, 1),

@@ -12,7 +12,7 @@ from policytopics.corpus.extraction import extract_pages
 from policytopics.corpus.lemmas import WordCounts
 from policytopics.corpus.site_names import parse_address
 from policytopics.corpus.sources import read_page
-from policytopics.corpus.store import Store, crawls, documents, eligible, generations, lemmas, sites
+from policytopics.corpus.store import Store, crawls, documents, eligible, generations, lemmas, sites, temporary_scratch
 from policytopics.corpus.streams import sample_terms
 from policytopics.models.algorithms import SAMPLE_ROWS
 from policytopics.operations.policies import stored_document
@@ -90,7 +90,9 @@ def _fetch(folder: Folder, address: str, allow_private: bool) -> Document:
     site, url = parse_address(address)
     settings = folder.settings.crawl
     settings = replace(settings, allow_private=settings.allow_private or allow_private)
-    [attempt] = crawl_batch(CrawlBatch([crawls.DueSite(0, site, url, url if url.split("/", 3)[3] else None)], settings))
+    due = crawls.DueSite(0, site, url, policy_url=url if url.split("/", 3)[3] else None)
+    with temporary_scratch() as scratch:
+        [attempt] = crawl_batch(CrawlBatch([due], settings, scratch))
     if attempt.observation is None:
         raise PolicyTopicsError(
             f"no policy from {url}: {attempt.outcome}" + (attempt.detail and f" ({attempt.detail})")

@@ -14,10 +14,11 @@ from policytopics.corpus.outcomes import Outcome, outcome_named
 from policytopics.corpus.runtime import Progress, Workers, batched, log
 from policytopics.corpus.sources import Problem, Problems, listed_sites, read_site_list
 from policytopics.corpus.stages import Reextraction
-from policytopics.corpus.store import DueSite, ListedSite, Schedule, Store, crawls, observations, sites
-from policytopics.crawler.attempts import Attempt, CrawlBatch
+from policytopics.corpus.store import DueSite, ListedSite, Schedule, Store, crawls, sites, temporary_scratch
+from policytopics.crawler.attempts import CrawlBatch
 from policytopics.crawler.batches import crawl_batch, crawl_batches
 from policytopics.crawler.settings import CrawlSettings
+from policytopics.operations.crawl_results import record_attempts
 from policytopics.storage import Folder
 
 _BATCH_SITES = range(200, 2501)
@@ -84,11 +85,12 @@ def crawl(
         routine = not (options.force or retry) and crawls.only_retries(store, chain.from_iterable(groups))
         if due and not settings.contact and not settings.allow_private:
             log.warning("set `contact` in policytopics.toml, so that site owners can reach you")
-        with Progress("Crawling", due) as progress:
-            batches = (CrawlBatch(chunk, settings, deadline) for chunk in _chunks(store, groups, workers, deadline))
+        with Progress("Crawling", due) as progress, temporary_scratch() as scratch:
+            chunks = _chunks(store, groups, workers, deadline)
+            batches = (CrawlBatch(chunk, settings, scratch, deadline) for chunk in chunks)
             results = workers.map(crawl_batch, batches) if workers.scheduler else crawl_batches(batches, workers.count)
             for attempts in results:
-                outcomes.update(_record(store, attempts))
+                outcomes.update(record_attempts(store, attempts))
                 progress.advance(len(attempts))
     counts = {str(outcome): count for outcome, count in outcomes.most_common()}
     all_failed = bool(outcomes) and Outcome.FOUND not in outcomes and not routine
@@ -109,19 +111,9 @@ def _add_sites(store: Store, listed: Iterable[ListedSite | Problem], problems: P
 
 
 def _chunks(store: Store, groups: list[list[int]], workers: Workers, deadline: float | None) -> Iterator[list[DueSite]]:
-    """The sites of one host stay together, so that one process spaces out all of its requests."""
+    """The sites of one host stay together, so that one process reads its robots.txt."""
     size = min(max(-(-len(groups) // workers.count), _BATCH_SITES[0]), _BATCH_SITES[-1])
     for chunk in batched(groups, _CLUSTER_BATCH_SITES if workers.scheduler else size):
         if deadline and time.time() > deadline:
             return
         yield crawls.due_sites(store, list(chain.from_iterable(chunk)))
-
-
-def _record(store: Store, attempts: list[Attempt]) -> list[Outcome]:
-    """A site's page and its outcome are stored together or not at all."""
-    with store.transaction():
-        observations.add(store, [a.observation for a in attempts if a.observation], share_pages=True)
-        for attempt in attempts:
-            if attempt.unchanged:
-                observations.repeat(store, attempt.unchanged, attempt.time)
-        return [crawls.record_outcome(store, a.site_id, a.time, a.outcome, a.url, a.detail) for a in attempts]

@@ -12,8 +12,8 @@ def stored_document(store: Store, site: str, version: int | None) -> tuple[str, 
     versions = observations.versions(store, site_id)
     if version is not None and not 1 <= version <= len(versions):
         raise InputError(f"{site} has no version {version}; it has {len(versions)}")
-    if versions:
-        return versions[0].site, versions[(version or 0) - 1].document
+    if chosen := versions[version - 1] if version else observations.current_version(store, site_id):
+        return chosen.site, chosen.document
     return site, _last_seen(store, site_id, site)
 
 

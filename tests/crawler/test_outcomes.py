@@ -120,7 +120,7 @@ def test_politeness(crawled):
     assert "mailto:lab@acme.test" in headers["User-Agent"]
     assert headers["Accept-Language"].startswith("en")
     assert [seen.path for seen in server.requests("robots.test")] == ["/robots.txt", "/"]
-    assert [seen.path for seen in server.requests("robots-down.test")] == ["/robots.txt"]
+    assert [seen.path for seen in server.requests("robots-down.test")] == ["/robots.txt"] * 2
     assert len(server.requests("long-wait.test", LINKED)) == 1
     for requests in (server.requests("slowed.test"), server.requests("busy.test", LINKED)):
         assert min(later.time - earlier.time for earlier, later in pairwise(requests)) >= 1

@@ -30,11 +30,12 @@ def links(body):
         f"\n\n{PAGES}".encode(),
         gzip.compress(PAGES.encode()),
         PAGES.encode()[:-30],
+        f"{HOME}shop\r\n{HOME}california-privacy\r\n{HOME}legal/privacy?a=1&b=2\r\n".encode("utf-8-sig"),
     ],
-    ids=["plain", "bom", "utf-16", "blank lines", "gzip", "cut short"],
+    ids=["plain", "bom", "utf-16", "blank lines", "gzip", "cut short", "text"],
 )
-def test_the_general_policy_comes_first(body):
-    assert links(body).policies == [f"{HOME}legal/privacy?a=1&b=2", f"{HOME}california-privacy"]
+def test_only_the_sites_general_policy_is_taken(body):
+    assert links(body).policies == [f"{HOME}legal/privacy?a=1&b=2"]
 
 
 def test_an_index_leads_to_sitemaps_of_any_name():

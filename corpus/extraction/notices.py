@@ -1,0 +1,65 @@
+"""Recognises the notices that a site shows in its policy's place, such as a consent wall or "back soon"."""
+
+import re
+from enum import StrEnum
+from functools import cache
+
+from policytopics.corpus.characters import fold
+from policytopics.corpus.extraction.lines import word_count
+from policytopics.corpus.wordlists import wordlist
+
+_MOST_WORDS = 250
+# A consent wall lists its purposes, and has buttons.
+_MOST_WALL_WORDS, _LEAST_WALL_CUES, _WORDS_PER_CUE = 700, 2, 250
+_TITLE_CHARACTERS = 70
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。]")
+
+
+class Notice(StrEnum):
+    """A text that fits several is the first of them."""
+
+    CHALLENGE = "challenge"
+    PARKED = "parked"
+    REGION = "region"
+    CONSENT_WALL = "consent_wall"
+    MOVED = "moved"
+    MISSING = "missing"
+    UNAVAILABLE = "unavailable"
+
+
+@cache
+def _pattern(key: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(fold, wordlist("corpus.extraction", "notices")[key])))
+
+
+def notice_in(text: str) -> Notice | None:
+    """The kind of notice that a short text is, if any."""
+    words = word_count(text) + text.count("\n")
+    if words > _MOST_WALL_WORDS:
+        return None
+    text = fold(text)
+    for notice in Notice:
+        if notice is Notice.CONSENT_WALL:
+            if _is_consent_wall(text, words):
+                return notice
+        elif words <= _MOST_WORDS and _is_announced(_pattern(notice), text):
+            return notice
+    return None
+
+
+def _is_announced(cue: re.Pattern[str], text: str) -> bool:
+    """A short policy may mention maintenance or regions too, so what the other sentences disclose counts against it."""
+    if not cue.search(text):
+        return False
+    sentences = list(filter(None, _SENTENCE_END.split(text)))
+    is_title = len(sentences[0]) <= _TITLE_CHARACTERS and cue.search(sentences[0]) is not None
+    disclosures = sum(_pattern("disclosure").search(one) is not None for one in sentences if not cue.search(one))
+    return disclosures < 1 + 2 * is_title
+
+
+def _is_consent_wall(text: str, words: int) -> bool:
+    """A banner above a policy has the same cues, so a longer text needs more of them."""
+    if not _pattern("tracking").search(text) or len(set(_pattern("policy_parts").findall(text))) >= 2:
+        return False
+    cues = set(_pattern(Notice.CONSENT_WALL).findall(text))
+    return len(cues) >= _LEAST_WALL_CUES + words // _WORDS_PER_CUE

@@ -1,0 +1,55 @@
+"""Stores what a crawl brings back, and holds back a policy that has lost most of its text until it is seen again."""
+
+from dataclasses import replace
+
+from policytopics.corpus.outcomes import Outcome
+from policytopics.corpus.store import Observation, Store, crawls, documents, observations
+from policytopics.crawler.attempts import Attempt
+
+_LEAST_KEPT = 0.5
+# A second sighting confirms the first if their lengths differ by no more than this share.
+_SAME_LENGTH = 0.1
+
+
+def record_attempts(store: Store, attempts: list[Attempt]) -> list[Outcome]:
+    """A site's page and its outcome are stored together or not at all."""
+    with store.transaction():
+        attempts = [_checked(store, attempt) for attempt in attempts]
+        observations.add(store, [a.observation for a in attempts if a.observation], share_pages=True)
+        for attempt in attempts:
+            if attempt.unchanged:
+                observations.repeat(store, attempt.unchanged, attempt.time)
+        return [
+            crawls.record_outcome(store, a.site_id, a.time, a.outcome, a.url, a.detail, a.is_transient)
+            for a in attempts
+        ]
+
+
+def _checked(store: Store, attempt: Attempt) -> Attempt:
+    seen = attempt.observation
+    if seen is None or seen.rejected or not (doubt := _doubt(store, attempt.site_id, seen)):
+        return attempt
+    held_back = crawls.words_held_back(store, attempt.site_id)
+    if held_back and abs(held_back - seen.document.words) <= _SAME_LENGTH * held_back:
+        return attempt
+    rejected = replace(seen, rejected=True)
+    return replace(attempt, outcome=Outcome.UNCONFIRMED, detail=doubt, observation=rejected, is_transient=True)
+
+
+def _doubt(store: Store, site_id: int, seen: Observation) -> str | None:
+    """Why the page may be a fragment, a notice of an unknown kind, or the policy of a domain's next owner."""
+    # tldextract is slow to import, and only a crawl needs it.
+    from policytopics.crawler.urls import same_owner
+
+    current = observations.current_version(store, site_id)
+    if current is None or documents.verdict(store, current.document) is False:
+        return None
+    words = documents.facts(store, current.document)[1]
+    if seen.document.words < _LEAST_KEPT * words:
+        return f"{seen.document.words:,} words, where the policy had {words:,}"
+    if current.url and seen.url and not same_owner(current.url, seen.url):
+        before = documents.load(store, current.document).segments
+        texts = {segment.text for segment in seen.document.segments}
+        if sum(segment.text in texts for segment in before) < _LEAST_KEPT * len(before):
+            return "another text, on another domain"
+    return None
