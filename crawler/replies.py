@@ -80,6 +80,9 @@ class RecentFailures:
     def __init__(self) -> None:
         self._failed: dict[str, tuple[float, FetchError]] = {}
 
+    def forget(self, url: str) -> None:
+        self._failed.pop(url, None)
+
     @contextmanager
     def shared(self, url: str) -> Iterator[None]:
         if url in self._failed and time.monotonic() < self._failed[url][0]:

@@ -10,7 +10,9 @@ _DOMAINS = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_d
 
 @lru_cache(maxsize=1024)
 def _owner_of(host: str) -> str:
-    return _DOMAINS(host).domain
+    parts = _DOMAINS(host)
+    # An ending that is not on the public list, such as `.test`, is taken for the domain.
+    return parts.subdomain.rpartition(".")[2] if parts.subdomain and not parts.suffix else parts.domain
 
 
 def owner(url: str) -> str:

@@ -62,6 +62,14 @@ def trained(fitted, workspace):
     return workspace
 
 
+@pytest.fixture(scope="session", autouse=True)
+def trusted_servers():
+    """The crawler's processes accept the certificates of the tests' servers."""
+    with servers.AUTHORITY.cert_pem.tempfile() as path, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SSL_CERT_FILE", path)
+        yield
+
+
 @pytest.fixture
 def server():
     with servers.serving() as server:

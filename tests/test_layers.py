@@ -59,7 +59,8 @@ def test_a_package_that_lists_its_names_is_used_through_them():
     offered = {f"{package}.{name}" for package in packages for name in import_module(f"policytopics.{package}").__all__}
     offered.add("models.algorithms.gensim_bridge")
     uses = [(path, name) for path in SOURCES for name in imported(path.read_text())]
-    from_outside = [(path.name, name) for path, name in uses if is_within(name, packages - {package_of(path)})]
+    foreign = {path: {one for one in packages if not is_within(package_of(path), {one})} for path in SOURCES}
+    from_outside = [(path.name, name) for path, name in uses if is_within(name, foreign[path])]
     assert len(from_outside) > 100
     assert [use for use in from_outside if use[1] not in offered] == []
 

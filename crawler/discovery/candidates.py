@@ -98,7 +98,9 @@ class Candidate:
             return False
         if subject_mentions(self.document) >= (2 if linked else 3):
             return True
-        return linked and self.document.words >= _LEAST_WORDS and self.document.language not in policy_languages()
+        # A PDF whose font shuffles the letters also looks like some unknown language.
+        is_foreign = bool(self.html) and self.document.language not in policy_languages()
+        return linked and is_foreign and self.document.words >= _LEAST_WORDS
 
     @cached_property
     def notice(self) -> Notice | None:

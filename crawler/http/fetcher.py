@@ -79,9 +79,12 @@ class SiteFetcher:
     async def _with_retry(self, query: Query) -> Reply:
         if not self._is_paced:
             return await self._download(query)
+        # A site that asks for an address again has been sent back with a cookie, and needs an answer of its own.
+        may_reuse = query.url not in self._asked
+        self._asked.add(query.url)
         timer = asyncio.get_running_loop().call_later(settings.STALL_SECONDS + self._delay, self.stalled.set)
         try:
-            reply = await self._in_turn(query)
+            reply = await self._in_turn(query, may_reuse)
             if reply.status not in _PASSING or is_challenge(reply):
                 return reply
         except FetchError as error:
@@ -90,12 +93,10 @@ class SiteFetcher:
         finally:
             timer.cancel()
         self.stalled.set()
-        return await self._in_turn(query)
+        self.hosts.failures.forget(query.url)
+        return await self._in_turn(query, may_reuse)
 
-    async def _in_turn(self, query: Query) -> Reply:
-        # A site that asks for an address again has been sent back with a cookie, or is trying again.
-        may_reuse = query.url not in self._asked
-        self._asked.add(query.url)
+    async def _in_turn(self, query: Query, may_reuse: bool) -> Reply:
         if may_reuse and (reply := self.hosts.shared_reply(query)):
             return reply
         is_shared = host_of(query.url) != host_of(self.site.home_url)

@@ -36,6 +36,7 @@ class Tab:
     _parallel: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_PARALLEL_REQUESTS))
     _asked: set[str] = field(default_factory=set)
     _pending: int = 0
+    _failure: FetchError | None = None
 
     async def show(self, context: BrowserContext, seconds: float) -> Reply:
         """It has `seconds` to load, and as long again to settle."""
@@ -44,6 +45,9 @@ class Tab:
         page = await context.new_page()
         await page.goto(self.reply.url, wait_until="domcontentloaded", timeout=1000 * seconds)
         await self._settled(page.main_frame, time.monotonic() + seconds)
+        if self._failure:
+            # A script sent the browser on to a page that could not be had, and it now shows an error of its own.
+            raise self._failure
         html = (await _snapshot(page.main_frame))["html"]
         url = absolute(self.reply.url, page.url) or self.reply.url
         return Reply(url, 200, {}, Page(html.encode(errors="replace"), f"{HTML}; charset=utf-8"))
@@ -72,7 +76,9 @@ class Tab:
                 found = await self._fetch(route.request)
                 headers = {"content-type": found.page.content_type, "access-control-allow-origin": "*"}
                 await route.fulfill(status=found.status, headers=headers, body=found.page.body)
-            except FetchError:
+            except FetchError as error:
+                if route.request.is_navigation_request() and route.request.frame.parent_frame is None:
+                    self._failure = error
                 await route.abort()
             finally:
                 self._pending -= is_first

@@ -1,8 +1,6 @@
 import json
-import ssl
 
 import psutil
-import trustme
 
 from policytopics.crawler import batches
 from tests import samples, servers
@@ -63,7 +61,7 @@ def test_the_guard_holds_after_redirects_and_in_the_browser(workspace, server, m
     with servers.serving(address="127.0.0.2") as inner:
         targets = [inner.url("inner.test"), inner.url("127.0.0.2"), "/bounce"]
         script = f"""for (const url of {json.dumps(targets)}) fetch(url).catch(() => 0);
-            new WebSocket({json.dumps(targets[1].replace("http", "ws"))});
+            new WebSocket({json.dumps(targets[1].replace("https", "wss"))});
             fetch("/text").then(answer => answer.text()).then(text => document.body.innerHTML = text)"""
         pages = {
             LINKED: f"<html><body><script>{script}</script>",
@@ -78,18 +76,6 @@ def test_the_guard_holds_after_redirects_and_in_the_browser(workspace, server, m
         assert [site.outcome for site in workspace.sites()] == ["private_address", "found"]
         assert server.requests("scripted.test", "/bounce")
         assert inner.connections == 0
-
-
-def test_a_trusted_certificate_must_name_the_site(workspace, monkeypatch, tmp_path):
-    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("right.test").configure_cert(tls)
-    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
-    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
-    with servers.serving(tls) as server:
-        workspace.crawl(
-            [server.add(host).replace("http:", "https:") for host in ("right.test", "wrong.test")], allow_private=True
-        )
-    assert [site.outcome for site in workspace.sites()] == ["found", "tls"]
 
 
 def test_the_crawler_listens_on_no_port(workspace, server):

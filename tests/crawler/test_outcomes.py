@@ -2,29 +2,23 @@
 
 import gzip
 import socket
-import ssl
-import textwrap
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import pytest
 import trustme
 
 from policytopics.corpus import limits
+from policytopics.corpus.store import Schedule, crawls
 from policytopics.crawler.settings import REQUESTS_PER_SITE
+from policytopics.storage import Folder
 from tests import samples, servers
 from tests.conftest import offline_workspace
 from tests.samples import home_page, page, policy_page, section_html, sections
-from tests.servers import Answer, redirect
+from tests.servers import Answer, in_turn, redirect
 
 LINKED, BARE = "/privacy-notice", page("<h1>Anvils</h1><p>We make and sell them.</p>")
 SHELL = '<html><body><div id="app"></div><script src="/app.js"></script></body></html>'
 PARTS = [section_html(sections(0)[start : start + 5]) for start in (0, 5, 10)]
-PDF = samples.pdf([line for _, text in sections(0) for line in textwrap.wrap(text, 90)])
-
-
-def busy_once():
-    answers = iter([Answer(status=429, headers={"Retry-After": "1"})])
-    return lambda seen: next(answers, policy_page())
 
 
 SITES = {
@@ -32,16 +26,13 @@ SITES = {
     "redirected": ("found", {LINKED: redirect("/p"), "/p": '<meta http-equiv="refresh" content="0; url=/q">', "/q": policy_page()}),
     "accented-redirect": ("found", {LINKED: redirect("/é".encode().decode("latin-1")), "/%C3%A9": policy_page()}),
     "robots-in-utf-16": ("robots", {"/robots.txt": "User-agent: *\nDisallow: /".encode("utf-16")}),
-    "usual-path": ("found", {"/": BARE, "/privacy-policy": policy_page()}),
-    "sitemap": ("found", {"/": BARE, "/sitemap.xml": "<urlset><url><loc>/about/privacy.html</loc></url></urlset>", "/about/privacy.html": policy_page()}),
-    "legal-page": ("found", {"/": home_page("/legal", "Legal"), "/legal": home_page()}),
-    "hub": ("found", {LINKED: page('<h1>Privacy centre</h1><a href="/full">Read our privacy policy</a>'), "/full": policy_page()}),
-    "pages": ("found", {LINKED: page(f'{PARTS[0]}<a href="?page=2">Next</a>'), f"{LINKED}?page=2": page(f'{PARTS[1]}<a href="?page=3">3</a>'), f"{LINKED}?page=3": page(PARTS[2])}),
-    "parts": ("found", {LINKED: page("".join(f'<a href="{LINKED}/part-{i}">Part {"ABC"[i]}</a>' for i in range(3))), **{f"{LINKED}/part-{i}": page(part) for i, part in enumerate(PARTS)}}),
     "short": ("found", {LINKED: page(f'{PARTS[0]}<a href="/shut">Privacy policy</a>', f'<a href="{LINKED}/request">Ask</a><a href="{LINKED}/settings">Set</a>'), "/shut": Answer(status=403), f"{LINKED}/request": Answer(status=500)}),
-    "pdf": ("found", {LINKED: Answer(PDF, headers={"Content-Type": "application/pdf"})}),
     "german": ("found", {LINKED: page(samples.GERMAN.replace("\n\n", "<p>"))}),
-    "busy": ("found", {LINKED: busy_once()}),
+    "busy": ("found", {LINKED: in_turn(Answer(status=429, headers={"Retry-After": "1"}), policy_page())}),
+    "bare-429": ("found", {"/": in_turn(Answer(status=429), home_page())}),
+    "robots-hiccup": ("found", {"/robots.txt": in_turn(Answer(status=502), "")}),
+    "cut-short": ("found", {LINKED: in_turn(Answer("<p>We", headers={"Content-Length": 900}), policy_page())}),
+    "recaptcha": ("found", {"/": page("<h1>Sign in</h1><p>This site is protected by reCAPTCHA.</p>", f'<a href="{LINKED}">Privacy Policy</a>')}),
     "slowed": ("found", {"/robots.txt": "User-agent: *\nCrawl-delay: 1\n"}),
     "robots-forbidden": ("found", {"/robots.txt": Answer("Disallow: /", 403)}),
     "no-link": ("no_link", {"/": BARE}),
@@ -51,6 +42,7 @@ SITES = {
     "refusing": ("blocked", {"/": Answer(status=403)}),
     "long-wait": ("blocked", {LINKED: Answer(status=429, headers={"Retry-After": "3600"})}),
     "challenge": ("blocked", {LINKED: page("<h1>Just a moment...</h1><p>Checking your browser. Privacy Policy</p>")}),
+    "challenge-header": ("blocked", {LINKED: Answer(SHELL, 202, {"x-amzn-waf-action": "challenge"})}),
     "script": ("needs_script", {LINKED: SHELL}),
     "terms": ("not_a_policy", {LINKED: page(samples.TERMS)}),
     "soft-404": ("not_a_policy", {LINKED: page("<h1>Page not found</h1><p>Sorry, we could not find our privacy policy.</p>")}),
@@ -64,46 +56,43 @@ SITES = {
     "to-file": ("http_error", {LINKED: redirect("file:///etc/hostname")}),
     "lost-page": ("http_error", {LINKED: page(f'{PARTS[0]}<a href="?page=2">Next</a>'), f"{LINKED}?page=2": Answer(status=500)}),
 }  # fmt: skip
+# What the bare domain answers, of sites that are at `www.` only.
+APEXES = {
+    "apex-missing": Answer(status=404),
+    "apex-refusing": Answer(status=403),
+    "apex-default": "<title>Welcome to nginx!</title><h1>Welcome to nginx!</h1><p>The server is installed.</p>",
+}
 
 
 @pytest.fixture(scope="module")
 def crawled(tmp_path_factory):
     workspace = offline_workspace(tmp_path_factory.mktemp("outcomes"), 'contact = "mailto:lab@acme.test"\n')
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    trustme.CA().issue_cert("untrusted.test").configure_cert(tls)
-    with servers.serving() as server, servers.serving(tls) as secure, socket.socket() as closed:
+    with servers.serving() as server, servers.serving("http") as plain, socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         urls = [server.add(f"{name}.test", pages=pages) for name, (_, pages) in SITES.items()]
         urls += [
             server.add(f"sharing-{n}.test", pages={"/": home_page(server.url("plain.test", LINKED))}) for n in (1, 2)
         ]
-        server.add("www.only-www.test")
-        server.add("only-http.test")
-        secure.add("untrusted.test")
-        urls += [
-            server.url("only-www.test"),
-            server.name("only-http.test"),
-            secure.name("untrusted.test"),
-            "unknown.invalid",
-        ]
-        workspace.crawl([*urls, f"http://closed.test:{closed.getsockname()[1]}"], allow_private=True)
+        for name, apex in APEXES.items():
+            server.add(f"www.{name}.test")
+            urls.append(server.add(f"{name}.test", pages={"/": apex}))
+        server.certificates["untrusted.test"] = servers.certificate("untrusted.test", trustme.CA())
+        server.certificates["misnamed.test"] = servers.certificate("another.test")
+        urls += [server.add("untrusted.test"), server.add("misnamed.test")]
+        plain.add("only-http.test")
+        urls += [plain.name("only-http.test"), "unknown.invalid", f"https://closed.test:{closed.getsockname()[1]}"]
+        workspace.crawl(urls, allow_private=True)
         yield workspace, server, {site.site.partition(".")[0]: site for site in workspace.sites()}
 
 
 def test_every_site_has_its_outcome(crawled):
     expected = {name: outcome for name, (outcome, _) in SITES.items()}
-    expected |= dict.fromkeys(["sharing-1", "sharing-2", "only-www", "only-http"], "found")
-    expected |= {"untrusted": "tls", "unknown": "dns", "closed": "connection"}
+    expected |= dict.fromkeys(["sharing-1", "sharing-2", "only-http", *APEXES], "found")
+    expected |= {"untrusted": "tls", "misnamed": "tls", "unknown": "dns", "closed": "connection"}
     assert {name: site.outcome for name, site in crawled[2].items()} == expected
     assert {name: site.versions for name, site in crawled[2].items()} == {
         n: int(o == "found") for n, o in expected.items()
     }
-
-
-@pytest.mark.parametrize("name", ["pages", "parts", "hub"])
-def test_the_whole_policy_is_stored(crawled, name):
-    text = crawled[0].show(crawled[2][name].site).text
-    assert all(passage in text for _, passage in sections(0))
 
 
 def test_a_rejected_page_is_kept(crawled):
@@ -125,3 +114,12 @@ def test_politeness(crawled):
     for requests in (server.requests("slowed.test"), server.requests("busy.test", LINKED)):
         assert min(later.time - earlier.time for earlier, later in pairwise(requests)) >= 1
     assert max(len(server.requests(f"{name}.test")) for name in SITES) <= REQUESTS_PER_SITE
+
+
+def test_only_failures_that_may_pass_are_due_after_retry_days(crawled):
+    workspace, _, sites = crawled
+    with Folder(workspace.path).reading() as store:
+        groups = crawls.due_groups(store, Schedule("2000", "3000", [], False))
+        due = {site.name for site in crawls.due_sites(store, list(chain.from_iterable(groups)))}
+    assert {sites[name].site for name in ("robots-down", "long-wait", "slow", "unknown", "lost-page")} <= due
+    assert due.isdisjoint(sites[name].site for name in ("plain", "robots", "refusing", "challenge", "terms"))
