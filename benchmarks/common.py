@@ -76,10 +76,10 @@ def policytopics(workspace, *arguments):
     return [sys.executable, "-P", "-m", "policytopics", "--workspace", str(workspace.path), *map(str, arguments)]
 
 
-def watched(line):
+def watched(line, **options):
     """Run a command. Returns its seconds, and the peak resident megabytes of all of its processes together."""
     started, peak = time.perf_counter(), 0
-    with psutil.Popen(line, stdout=subprocess.DEVNULL) as process:
+    with psutil.Popen(line, stdout=subprocess.DEVNULL, **options) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))

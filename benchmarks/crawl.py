@@ -1,71 +1,24 @@
-"""The crawler beside a bare Scrapy spider, on sites served on loopback from the saved pages.
+"""The crawler over HTTPS, beside a bare Scrapy spider and beside an earlier release."""
 
-Every name resolves to the benchmark's own server or to nothing, so no link in a saved page can be followed.
-"""
-
-import asyncio
-import multiprocessing
-import re
-import socket
+import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
-from benchmarks.common import fresh, policytopics, watched
-from policytopics import extract, find_policy_links, is_policy
+import psutil
+
+from benchmarks import web
+from benchmarks.common import SCRATCH, fresh, policytopics, watched
+from policytopics.crawler.batches import SPIDER
+from tests.servers import AUTHORITY
 from training import datasets
 
-SETTINGS = 'delay = 0\nbrowser = false\nallow_private = true\nhosts = { "*.test" = "127.0.0.1", "*" = "" }\n'
-POLICY = "/legal/privacy-policy"
-
-
-def saved_pages():
-    """Home pages with their policy links turned inward, and policies."""
-    homes = []
-    for row, page in datasets.pages("site-pages"):
-        page = re.sub(
-            rb'href="[^"]*(?:privacy|datenschutz)[^"]*"', f'href="{POLICY}"'.encode(), page, flags=re.IGNORECASE
-        )
-        if row["policy_urls"] and find_policy_links(page, "http://a.test/")[:1] == [f"http://a.test{POLICY}"]:
-            homes.append(page)
-    policies = [
-        p for row, p in datasets.pages("legal-pages") if row["kind"] == "privacy_policy" and row["format"] == "html"
-    ]
-    return homes, [page for page in policies if is_policy(extract(page))]
-
-
-def serve(listener, first_request):
-    homes, policies = saved_pages()
-
-    async def answer(reader, writer):
-        try:
-            path, number = re.search(
-                rb"GET (\S+).*Host: s(\d+)", await reader.readuntil(b"\r\n\r\n"), re.DOTALL
-            ).groups()
-            first_request.value = first_request.value or time.time()
-            pages = {b"/": homes, POLICY.encode(): policies, b"/robots.txt": [b"User-agent: *\nDisallow: /cart\n"]}.get(
-                path
-            )
-            # Each site's policy differs by a sentence, so that each is a new document to store.
-            body = (
-                pages[int(number) % len(pages)].replace(b" personal ", b" personal (%s) " % number, 1) if pages else b""
-            )
-            head = f"HTTP/1.1 {200 if pages else 404} \r\nContent-Type: text/html\r\nContent-Length: {len(body)}\r\n"
-            writer.write(f"{head}Connection: close\r\n\r\n".encode() + body)
-            await writer.drain()
-        except (OSError, asyncio.IncompleteReadError):
-            pass
-        writer.close()
-
-    async def main():
-        first_request.value = 1
-        await (await asyncio.start_server(answer, sock=listener, backlog=1024)).serve_forever()
-
-    asyncio.run(main())
+EARLIER_RELEASE = "f00eabe"
 
 
 def bare(count, port):
-    """Fetches the same three pages of each site, and does nothing with them."""
+    """Fetches the same three pages of each site, checks no certificate, and does nothing with the pages."""
     from scrapy import Request, Spider
     from scrapy.crawler import AsyncCrawlerProcess
     from scrapy.resolver import dnscache
@@ -76,8 +29,8 @@ def bare(count, port):
         async def start(self):
             for number in range(count):
                 dnscache[f"s{number}.test"] = "127.0.0.1"
-                for path in ("/robots.txt", "/", POLICY):
-                    yield Request(f"http://s{number}.test:{port}{path}", dont_filter=True)
+                for path in ("/robots.txt", "/", web.POLICY):
+                    yield Request(f"https://s{number}.test:{port}{path}", dont_filter=True)
 
         def parse(self, response):
             pass
@@ -94,37 +47,75 @@ def bare(count, port):
     process.start()
 
 
-def listed(count, port):
+def listed(ports, settings=""):
+    """A workspace with a site for each port, and the command that crawls them."""
     workspace = fresh("sites")
-    (workspace.path / "policytopics.toml").write_text(SETTINGS)
-    (workspace.path / "sites.txt").write_text("".join(f"{n + 1},http://s{n}.test:{port}\n" for n in range(count)))
+    (workspace.path / "policytopics.toml").write_text(settings + web.SETTINGS)
+    (workspace.path / "sites.txt").write_text("".join(f"{n + 1},s{n}.test:{port}\n" for n, port in enumerate(ports)))
     return workspace, policytopics(workspace, "crawl", workspace.path / "sites.txt")
 
 
-def main(counts):
-    listener, first_request = socket.create_server(("127.0.0.1", 0)), multiprocessing.Value("d")
-    port = listener.getsockname()[1]
-    multiprocessing.Process(target=serve, args=(listener, first_request), daemon=True).start()
-    while not first_request.value:
-        time.sleep(0.1)
-    for count in counts:
-        workspace, line = listed(count, port)
-        if count > 100_000:
-            first_request.value, started = 0, time.time()
-            with subprocess.Popen(line) as process:
-                while not first_request.value and process.poll() is None:
+def speed():
+    with web.serving(10_000) as sites:
+        for count in (1000, 10_000):
+            workspace, line = listed([sites.port] * count, "delay = 0\n")
+            seconds, megabytes = watched(line)
+            peer, _ = watched([sys.executable, "-c", f"from benchmarks.crawl import bare; bare({count}, {sites.port})"])
+            found = len(workspace.sites(outcome="found"))
+            print(f"{count:,} sites, {found:,} found: {count / seconds:.0f} sites/s, {megabytes:.0f} MB")
+            print(f"  bare Scrapy {count / peer:.0f} sites/s; ours has {peer / seconds:.2f} of its speed")
+
+
+def memory():
+    for pauses, settings in (((0, 0), "delay = 0\n"), ((0.3, 1), "")):
+        with web.serving(2500, pauses) as sites:
+            workspace, line = listed([sites.port] * 2500, f"workers = 1\n{settings}")
+            peaks = {"crawler": 0, "coordinator": 0}
+            with psutil.Popen(line, stdout=subprocess.DEVNULL) as process:
+                while process.poll() is None:
+                    with suppress(psutil.Error):
+                        for one in (process, *process.children()):
+                            role = "crawler" if SPIDER in one.cmdline() else "coordinator"
+                            peaks[role] = max(peaks[role], one.memory_info().rss // 2**20)
                     time.sleep(0.05)
-                process.kill()
-            print(f"{count:,} sites: the first request after {first_request.value - started:.0f} s")
-            continue
-        seconds, megabytes = watched(line)
-        peer, _ = watched([sys.executable, "-c", f"from benchmarks.crawl import bare; bare({count}, {port})"])
-        found = len(workspace.sites(outcome="found"))
-        print(
-            f"{count:,} sites, {found:,} found: {count / seconds:.0f} sites/s, {megabytes:.0f} MB; bare Scrapy {count / peer:.0f}"
-        )
-        print(f"  {peer / seconds:.2f} of its speed", flush=True)
+        print(f"answers after {pauses} s: {len(workspace.sites(outcome='found')):,} of 2,500 found; MB: {peaks}")
+
+
+def earlier_release():
+    """The folder into which it is installed."""
+    target = SCRATCH / EARLIER_RELEASE
+    if not target.exists():
+        source = f"git+{datasets.ROOT.as_uri()}@{EARLIER_RELEASE}"
+        subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "-t", target, source], check=True)
+    return target
+
+
+def slow_sites():
+    """Default settings. Answers take 0.3 to 1 s, and every tenth host hangs."""
+    count, speeds = 3000, {}
+    with web.serving(count, (0.3, 1)) as sites:
+        for name, variables in (("ours", {}), (EARLIER_RELEASE, {"PYTHONPATH": str(earlier_release())})):
+            workspace, line = listed([sites.port if n % 10 else sites.silent_port for n in range(count)])
+            seconds, megabytes = watched(line, env=os.environ | variables)
+            found, speeds[name] = len(workspace.sites(outcome="found")), count / seconds
+            print(f"{name}: {found:,} of {count:,} found, {speeds[name]:.1f} sites/s, {megabytes:.0f} MB")
+    print(f"{speeds['ours'] / speeds[EARLIER_RELEASE]:.1f} times as fast")
+
+
+def long_list():
+    with web.serving(0) as sites:
+        _, line = listed([sites.port] * 1_000_000)
+        started = time.time()
+        with subprocess.Popen(line) as process:
+            while not sites.first_request.value and process.poll() is None:
+                time.sleep(0.05)
+            process.kill()
+        print(f"a million sites: the first request after {sites.first_request.value - started:.0f} s")
 
 
 if __name__ == "__main__":
-    main(list(map(int, sys.argv[1:])) or [1000, 10_000, 1_000_000])
+    with AUTHORITY.cert_pem.tempfile() as authority:
+        os.environ["SSL_CERT_FILE"] = authority
+        parts = {part.__name__: part for part in (speed, memory, slow_sites, long_list)}
+        for name in sys.argv[1:] or parts:
+            parts[name]()
