@@ -301,7 +301,7 @@ class Workspace:
     def analyze(self, source: Place | bytes, *, all_ambiguities: bool = False, allow_private: bool = False) -> Analysis:
         """Analyse one policy against this corpus or, if there are no models yet, the bundled reference.
 
-        :param source: A file, a URL, a stored site, or the bytes of a text, a page or a PDF.
+        :param source: A file, a URL, a stored site, or the bytes of a text, a page, a PDF or a Word document.
         :param all_ambiguities: List every ambiguity, and not only the first 15.
         :param allow_private: Allow a URL with a private or loopback address.
         """
