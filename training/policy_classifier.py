@@ -69,7 +69,7 @@ def _kind(url: str, document: Document) -> str | None:
 
 def weak_examples() -> list[Example]:
     generator = random.Random(0)
-    errors = (Path(__file__).parent / "error_pages.txt").read_text("utf-8").splitlines()
+    errors = (Path(__file__).parent / "data" / "error_pages.txt").read_text("utf-8").splitlines()
     examples = []
     for row in datasets.rows("crawl.jsonl.xz"):
         document, site = extract_text(row["text"]), owner(row["url"].strip("\0"))
