@@ -52,18 +52,24 @@ def _serve(listener, silent, first_request, pauses):
     by_path = {b"/": homes, POLICY.encode(): policies, b"/robots.txt": [b"User-agent: *\nDisallow: /cart\n"]}
     generator = random.Random(0)
 
+    def response(path, number):
+        pages = by_path.get(path)
+        page = pages[int(number) % len(pages)] if pages else b""
+        # Each site's policy differs by a sentence, so that each is a new document to store.
+        body = page.replace(b" personal ", b" personal (%s) " % number, 1)
+        head = f"HTTP/1.1 {200 if pages else 404} \r\nContent-Type: text/html\r\nContent-Length: {len(body)}\r\n"
+        return f"{head}\r\n".encode() + body
+
     async def answer(reader, writer):
+        """A connection stays open until the client closes it or asks for that, as on the web."""
+        request = b""
         with suppress(OSError, asyncio.IncompleteReadError):
-            path, number = _REQUEST.search(await reader.readuntil(b"\r\n\r\n")).groups()
-            first_request.value = first_request.value or time.time()
-            await asyncio.sleep(generator.uniform(*pauses))
-            pages = by_path.get(path)
-            page = pages[int(number) % len(pages)] if pages else b""
-            # Each site's policy differs by a sentence, so that each is a new document to store.
-            body = page.replace(b" personal ", b" personal (%s) " % number, 1)
-            head = f"HTTP/1.1 {200 if pages else 404} \r\nContent-Type: text/html\r\nContent-Length: {len(body)}\r\n"
-            writer.write(f"{head}Connection: close\r\n\r\n".encode() + body)
-            await writer.drain()
+            while b"Connection: close" not in request:
+                request = await reader.readuntil(b"\r\n\r\n")
+                first_request.value = first_request.value or time.time()
+                await asyncio.sleep(generator.uniform(*pauses))
+                writer.write(response(*_REQUEST.search(request).groups()))
+                await writer.drain()
         writer.close()
 
     async def hang(reader, writer):

@@ -11,6 +11,7 @@ _PLAIN_LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ı": "i", "ħ": "h", "æ": "ae", "œ": "oe", "’": "'", "\u200c": " "}
 )
 HAN_AND_KANA, THAI = "\u3040-\u30ff\u3400-\u9fff", "\u0e00-\u0e7f"
+_UNSPACED = re.compile(f"[{HAN_AND_KANA}{THAI}]")
 _UNSPACED_WORD_LENGTHS = {re.compile(f"[{HAN_AND_KANA}]+"): 2, re.compile(f"[{THAI}]+"): 5}
 
 
@@ -41,6 +42,6 @@ def fold(text: str) -> str:
 
 def unspaced_words(text: str) -> int:
     """About how many words stand in the scripts that put no space between them: Chinese, Japanese and Thai."""
-    if text.isascii():
+    if text.isascii() or not _UNSPACED.search(text):
         return 0
     return sum(sum(map(len, script.findall(text))) // length for script, length in _UNSPACED_WORD_LENGTHS.items())

@@ -9,6 +9,7 @@ import os
 import pickle
 import sys
 import time
+from asyncio.sslproto import SSLProtocol
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import IO, Any
@@ -28,6 +29,7 @@ from policytopics.crawler.visit import Visit
 
 _GRACE_SECONDS = 30
 _OPEN_FILES = 8192
+_TLS_BUFFER_BYTES = 32 * 1024
 
 
 def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
@@ -135,6 +137,8 @@ def main() -> None:
     os.dup2(2, 1)
     batch = pickle.load(sys.stdin.buffer)
     _allow_many_sockets()
+    # asyncio would give each of hundreds of connections 256 KiB, and has no setting for it.
+    SSLProtocol.max_size = _TLS_BUFFER_BYTES
     # Scrapy would take a handler that cannot start for a scheme that it does not know, and fail every site.
     tls_context()
     process = AsyncCrawlerProcess(scrapy_settings(batch.settings))

@@ -21,6 +21,10 @@ from policytopics.crawler.settings import CONNECT_SECONDS, HEADER_BYTES, CrawlSe
 BAD_CERTIFICATE = "the certificate is not valid"
 NO_CONNECTION = "no connection was made in time"
 CUT_SHORT = "the answer was broken or cut short"
+# Another request nearly always follows these, and is spared a handshake. After any other the connection is closed,
+# so that idle ones do not pile up.
+_OPENING_PATHS = ("/robots.txt", "/")
+_IDLE_SECONDS = 2
 
 
 class GuardedHandler(BaseDownloadHandler):
@@ -28,8 +32,9 @@ class GuardedHandler(BaseDownloadHandler):
         super().__init__(crawler)
         settings: CrawlSettings = crawler.settings["POLICYTOPICS"]
         self._resolver = GuardedResolver(settings)
-        # Without `force_close`, an idle socket would be kept for every host that has been visited.
-        connector = aiohttp.TCPConnector(resolver=self._resolver, ssl=tls_context(), limit=0, force_close=True)
+        connector = aiohttp.TCPConnector(
+            resolver=self._resolver, ssl=tls_context(), limit=0, keepalive_timeout=settings.delay + _IDLE_SECONDS
+        )
         # Cookies and compression are left to Scrapy's middleware.
         self._session = aiohttp.ClientSession(
             connector=connector,
@@ -42,6 +47,7 @@ class GuardedHandler(BaseDownloadHandler):
     async def download_request(self, request: Request) -> Response:
         url, seconds = URL(request.url, encoded=True), request.meta["download_timeout"]
         await self._resolver.check(url.raw_host or "", request.url)
+        request.headers["Connection"] = "keep-alive" if url.path in _OPENING_PATHS else "close"
         try:
             async with self._session.request(
                 request.method,

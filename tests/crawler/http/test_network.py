@@ -33,6 +33,19 @@ def has_ipv6():
     return True
 
 
+@pytest.mark.parametrize(("idle_seconds", "connections"), [(None, 1), (0.2, 3)])
+def test_a_connection_is_used_again_unless_the_server_has_closed_it(workspace, server, idle_seconds, connections):
+    class Persistent(servers.Handler):
+        protocol_version, timeout = "HTTP/1.1", idle_seconds
+
+    server.RequestHandlerClass = Persistent
+    settings = workspace.path / "policytopics.toml"
+    settings.write_text(servers.OFFLINE.replace("delay = 0", "delay = 0.6"))
+    workspace.crawl([server.add("a.test")], allow_private=True)
+    assert (outcomes(workspace), server.connections) == (["found"], connections)
+    assert [seen.headers["Connection"] for seen in server.seen] == ["keep-alive", "keep-alive", "close"]
+
+
 def test_a_hosts_other_addresses_are_tried(workspace, server):
     (workspace.path / "policytopics.toml").write_text('delay = 0\nhosts = { "*" = ["127.0.0.3", "127.0.0.1"] }')
     assert workspace.crawl([server.add("a.test")], allow_private=True).outcomes == {"found": 1}
