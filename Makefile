@@ -47,6 +47,7 @@ wheel: .venv/dev-$(FILES)
 # Each step uses what the one before it wrote. docs/how-it-works.md says where the data must be.
 reference: install
 	$(BIN)/python -m training.policy_classifier
+	$(BIN)/python -m training.notice_classifier
 	$(BIN)/python -m training.categories
 	$(BIN)/python -m training.vagueness
 	$(BIN)/python -m training.reference

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import urljoin, urlsplit
 
-from policytopics.corpus.extraction import Notice, entries
+from policytopics.corpus.extraction import Notice, entries, guess_notice
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.store import DueSite, now
 from policytopics.crawler.attempts import Attempt
@@ -72,12 +72,14 @@ class Visit:
     async def _links_behind(self, home: Home) -> list[PolicyLink]:
         """The links of a home page that is only an entrance: a redirect, a set of frames or a choice of language."""
         page = home.page()
-        if page.is_small() and page.notice not in (None, Notice.MISSING, Notice.MOVED):
-            outcome, detail = outcome_of(page.notice)
+        entrances, notice = _entrances(page), None
+        if page.is_small():
+            notice = page.notice or (None if entrances else guess_notice(page.document))
+        if notice not in (None, Notice.MISSING, Notice.MOVED):
+            outcome, detail = outcome_of(notice)
             if page.notice is Notice.CHALLENGE:
                 raise FetchError(outcome, home.url, detail)
             self.misses.append(failed(self.site, FetchError(outcome, home.url, detail)))
-        entrances = _entrances(page)
         for url in entrances:
             with suppress(FetchError):
                 page = await self.reader.get(url)
@@ -177,7 +179,7 @@ class Visit:
             return Attempt(self.site.id, now(), Outcome.NOT_A_POLICY, url, "the link leads to the home page")
         if page.is_policy(linked=linked):
             return observed(self.site, page, Outcome.FOUND)
-        return observed(self.site, page, *outcome_of(page.notice or page.notice_on_page()))
+        return observed(self.site, page, *outcome_of(page.likely_notice()))
 
     def _leads_home(self, url: str, page: Candidate) -> bool:
         """A policy may be on the home page, if that is where the link points."""

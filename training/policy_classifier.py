@@ -1,14 +1,17 @@
 """Fits the policy classifier.
 
 The labelled pages are few, so most examples are texts of the large crawl whose address and wording agree on what
-they are. Excerpts teach it short policies, and error pages of our own writing are set among real menus.
+they are. Where they do not, or where an earlier classifier was in doubt, some are model-labelled. Model-written pages
+and excerpts teach it short policies and the notices that stand in for them, which are also set among real menus.
 """
 
+import csv
 import json
 import random
 import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -24,9 +27,12 @@ from policytopics.corpus.sources.opp115 import read_opp115
 from policytopics.crawler.urls import owner
 from training import datasets
 
-POLICY = "privacy_policy"
+POLICY, MIXED = "privacy_policy", "mixed"
 _MIN_DOCUMENTS = 40
-_LABELLED_WEIGHT = 30
+_DATA = Path(__file__).parent / "data"
+_LABELLED_WEIGHT, _WRITTEN_WEIGHT, _MODEL_LABELLED_WEIGHT = 30, 15, 8
+# Cookie policies are few and hard. Terms with a section on privacy are only just no policy.
+_KIND_WEIGHTS = {"cookie_policy": 24, MIXED: 1}
 _PRACTICES = r"personal (?:information|data)|identifiable|we (?:may |do not |will )?(?:collect|share|sell|disclose)"
 _CONTRACT = r"liabl|liability|warrant|indemnif|copyright|refund|arbitrat|shipping|licen[sc]e"
 
@@ -53,6 +59,24 @@ def labelled_pages() -> list[Example]:
     return legal + other
 
 
+def read_tsv(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as lines:
+        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def crawl_labels(folder: Path) -> dict[int, str]:
+    """Model-labelled kinds of page, by row of the large crawl. `mixed` is terms with a section on privacy."""
+    return {int(row["row"]): row["kind"] for row in read_tsv(folder / "crawl_labels.tsv")}
+
+
+def written_pages() -> list[Example]:
+    """Short model-written pages. Each is given a site of its own."""
+    return [
+        Example(f"written-{number}", row["kind"], extract_text(row["text"].replace(" | ", "\n\n")), _WRITTEN_WEIGHT)
+        for number, row in enumerate(read_tsv(_DATA / "short_pages.tsv"))
+    ]
+
+
 def _kind(url: str, document: Document) -> str | None:
     path, text = url.lower().split("/", 3)[-1], document.text.lower()
     practices, contract = len(re.findall(_PRACTICES, text)), len(re.findall(_CONTRACT, text))
@@ -69,10 +93,14 @@ def _kind(url: str, document: Document) -> str | None:
 
 def weak_examples() -> list[Example]:
     generator = random.Random(0)
-    errors = (Path(__file__).parent / "data" / "error_pages.txt").read_text("utf-8").splitlines()
-    examples = []
-    for row in datasets.rows("crawl.jsonl.xz"):
+    labels, examples = crawl_labels(_DATA), written_pages()
+    errors = [page.document.text for page in examples if page.kind != POLICY]
+    for number, row in enumerate(datasets.rows("crawl.jsonl.xz")):
         document, site = extract_text(row["text"]), owner(row["url"].strip("\0"))
+        if number in labels:
+            weight = _KIND_WEIGHTS.get(labels[number], _MODEL_LABELLED_WEIGHT)
+            examples.append(Example(site, labels[number], document, weight))
+            continue
         kind = _kind(row["url"], document)
         if kind is None:
             continue
@@ -120,11 +148,10 @@ class Fitter:
         return PolicyClassifier(named, weights[len(columns) :], round(float(model.intercept_[0]), 3))
 
 
-def main() -> None:
-    classifier = Fitter(weak_examples() + labelled_pages()).fit()
-    target = datasets.ROOT / "corpus" / "extraction" / "data" / "policy-classifier.json"
+def save(classifier: Any, name: str) -> None:
+    target = datasets.ROOT / "corpus" / "extraction" / "data" / name
     target.write_text(json.dumps(asdict(classifier), separators=(",", ":")), "utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    save(Fitter(weak_examples() + labelled_pages()).fit(), "policy-classifier.json")

@@ -7,6 +7,7 @@ from policytopics.corpus.extraction import dom
 from policytopics.corpus.extraction.classifier import is_policy, plain_words
 from policytopics.corpus.extraction.elements import Element, text_of
 from policytopics.corpus.extraction.lines import BULLET, ends_clause
+from policytopics.corpus.extraction.notice_classifier import guess_notice
 from policytopics.corpus.extraction.notices import Notice, notice_in
 from policytopics.corpus.extraction.pages import (
     ParsedPage,
@@ -31,6 +32,7 @@ __all__ = [
     "extract",
     "extract_pages",
     "extract_text",
+    "guess_notice",
     "is_policy",
     "join_pages",
     "notice_in",

@@ -8,7 +8,7 @@ from policytopics.corpus.characters import fold
 from policytopics.corpus.extraction.lines import word_count
 from policytopics.corpus.wordlists import wordlist
 
-_MOST_WORDS = 250
+MOST_NOTICE_WORDS = 250
 # A consent wall lists its purposes, and has buttons.
 _MOST_WALL_WORDS, _LEAST_WALL_CUES, _WORDS_PER_CUE = 700, 2, 250
 _TITLE_CHARACTERS = 70
@@ -42,7 +42,7 @@ def notice_in(text: str) -> Notice | None:
         if notice is Notice.CONSENT_WALL:
             if _is_consent_wall(text, words):
                 return notice
-        elif words <= _MOST_WORDS and _is_announced(_pattern(notice), text):
+        elif words <= MOST_NOTICE_WORDS and _is_announced(_pattern(notice), text):
             return notice
     return None
 

@@ -10,6 +10,7 @@ from policytopics.corpus.extraction import (
     Element,
     Notice,
     ParsedPage,
+    guess_notice,
     is_policy,
     join_pages,
     notice_in,
@@ -106,10 +107,10 @@ class Candidate:
     def notice(self) -> Notice | None:
         return notice_in(self.document.text)
 
-    def notice_on_page(self) -> Notice | None:
-        """A notice anywhere on a small page. One in a dialog or a header is no part of the `document`."""
+    def likely_notice(self) -> Notice | None:
+        """What a page is, once it is known to be no policy. A notice in a dialog or a header is not in `document`."""
         lines = filter(None, map(str.strip, self.root.itertext()))
-        return notice_in("\n".join(lines))
+        return self.notice or notice_in("\n".join(lines)) or guess_notice(self.document)
 
     def is_small(self) -> bool:
         """Told without extracting the text, which most home pages never need."""
