@@ -2,7 +2,6 @@
 
 import json
 import math
-import string
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,11 +10,12 @@ from importlib.resources import files
 from operator import mul
 
 from policytopics.corpus.document import Document
+from policytopics.corpus.extraction.lines import plain_words
+from policytopics.corpus.extraction.notice_classifier import guess_notice
 from policytopics.corpus.extraction.notices import notice_in
 from policytopics.corpus.language import ENGLISH
 
 MIN_WORDS = 20
-_SPACES = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
 _SAMPLED_SEGMENTS = 40
 # Counts that say much when set against each other, which a bag of words cannot do.
 _CONTRASTS = (
@@ -23,11 +23,6 @@ _CONTRASTS = (
     (("shall", "processor", "agreement"), ("you", "your")),
     (("liability", "liable", "warranties", "rights"), ("collect", "personal", "privacy")),
 )
-
-
-def plain_words(text: str) -> list[str]:
-    """The runs of ASCII letters, in lower case."""
-    return text.encode(errors="replace").lower().translate(_SPACES).decode().split()
 
 
 def word_counts(document: Document) -> Counter[str]:
@@ -67,7 +62,7 @@ class PolicyClassifier:
         return 1 / (1 + math.exp(-score))
 
     def verdict(self, document: Document) -> bool | None:
-        if document.words < MIN_WORDS or notice_in(document.text):
+        if document.words < MIN_WORDS or notice_in(document.text) or guess_notice(document):
             return False
         return self.probability(document) >= 0.5 if document.language == ENGLISH.code else None
 

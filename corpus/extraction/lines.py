@@ -1,10 +1,12 @@
 """Lines: the form that every format is read into before it is segmented."""
 
+import string
 from enum import Enum
 from typing import NamedTuple
 
 from policytopics.corpus.characters import unspaced_words
 
+_SPACES = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
 _CLOSERS = "\"'”’»)]*）」"
 _SENTENCE_ENDS = (".", "!", "?", "。", "！", "？", "।")
 BULLET = "• "
@@ -32,3 +34,8 @@ def ends_clause(text: str) -> bool:
 def word_count(text: str) -> int:
     """Words in a line whose white space is already single spaces."""
     return text.count(" ") + 1 + unspaced_words(text)
+
+
+def plain_words(text: str) -> list[str]:
+    """The runs of ASCII letters, in lower case."""
+    return text.encode(errors="replace").lower().translate(_SPACES).decode().split()

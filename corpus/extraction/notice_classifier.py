@@ -1,6 +1,7 @@
 """Guesses what kind of notice a short English page is, where its wording fits none of the patterns in `notices`.
 
-The guess is less sure than a pattern. So it only explains a page that is already known to be no policy.
+The guess is less sure than a pattern. It keeps a page from being stored as a policy, but the page's links are
+still followed.
 """
 
 import json
@@ -11,7 +12,7 @@ from importlib.resources import files
 import numpy as np
 
 from policytopics.corpus.document import Document
-from policytopics.corpus.extraction.classifier import plain_words
+from policytopics.corpus.extraction.lines import plain_words
 from policytopics.corpus.extraction.notices import MOST_NOTICE_WORDS, Notice
 from policytopics.corpus.language import ENGLISH
 

@@ -24,6 +24,15 @@ REGION = page(
     "<h1>Sorry</h1><p>The Anvil Courier is not available in your country. We care about the privacy of our readers, "
     "and are looking for ways to process personal data as the data protection law of your region requires.</p>"
 )
+# No pattern fits this one.
+SHUT_OUT = page(
+    "<h1>We cannot let you in</h1><p>Our licence does not cover the territory where you are located, so this website "
+    "is off limits to you. We use your IP address to tell where you are. Customers may ask support for their data.</p>"
+)
+TINY = page(
+    "<h1>Privacy</h1><p>I keep your name and email address only to answer your message, and delete them after a year. "
+    "I never sell them or share them with anyone. This site sets no cookies. Write to me to have your data removed.</p>"
+)
 FOR_SALE = page(
     "<h1>This domain is for sale</h1><p>Tell us your offer, and a broker will call you.</p>",
     '<a href="/broker-privacy">Privacy Policy</a>',
@@ -43,6 +52,7 @@ SITES = {
     "wall": ("consent_wall", {LINKED: redirect("/consent"), "/consent": WALL}),
     "maintenance": ("unavailable", {LINKED: page(f"<p>{MAINTENANCE}</p>")}),
     "region": ("region", {LINKED: REGION}),
+    "shut-out": ("region", {LINKED: SHUT_OUT}),
     "for-sale": ("parked", {"/": FOR_SALE, LINKED: FOR_SALE, "/broker-privacy": policy_page(5)}),
     "leads-home": ("not_a_policy", {LINKED: redirect("/")}),
     "gibberish": ("unreadable", {LINKED: garbled_pdf("#Q$x%Z&k*W+j<V=q>K?z@J^X_!")}),
@@ -76,6 +86,10 @@ def test_the_last_good_policy_stands_with_its_date(second_night):
     assert workspace.changes() == []
     for old, new in zip(before, workspace.sites(), strict=True):
         assert (new.versions, new.words, new.last_seen, new.is_policy) == (1, old.words, old.last_seen, True)
+
+
+def test_a_policy_of_forty_words_is_no_stand_in(workspace, server):
+    assert workspace.crawl([server.add("a.test", pages={LINKED: TINY})], allow_private=True).outcomes == {"found": 1}
 
 
 def test_a_much_shorter_policy_is_believed_the_second_time(workspace, server):
