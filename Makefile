@@ -3,7 +3,9 @@ BIN := .venv/bin
 SOURCES := analysis corpus crawler models service
 # An editable install links to each file, so a file that comes or goes needs another install.
 FILES := $(shell find $(SOURCES) -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
-EDITABLE := $(BIN)/pip install --quiet --config-settings editable_mode=strict -e
+EDITABLE := install --quiet --config-settings editable_mode=strict -e
+# The tests start hundreds of processes, and without cached bytecode each compiles spaCy and Scrapy again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo test lint wheel reference
 
@@ -13,12 +15,16 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed-$(FILES): pyproject.toml | $(BIN)/python
-	$(EDITABLE) .
+	$(BIN)/pip $(EDITABLE) .
 	rm -f .venv/installed-*
 	touch $@
 
-.venv/dev-$(FILES): pyproject.toml | $(BIN)/python
-	$(EDITABLE) '.[dev]'
+# The tests need two environments, which uv fills in seconds and pip in minutes.
+$(BIN)/uv: | $(BIN)/python
+	$(BIN)/pip install --quiet uv
+
+.venv/dev-$(FILES): pyproject.toml | $(BIN)/uv
+	$(BIN)/uv pip $(EDITABLE) '.[dev]' --python $(BIN)/python
 	rm -f .venv/dev-* .venv/installed-*
 	touch $@ .venv/installed-$(FILES)
 
@@ -37,9 +43,9 @@ lint: .venv/dev-$(FILES)
 # The wheel must work in a clean environment, away from the checkout.
 wheel: .venv/dev-$(FILES)
 	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
-	$(BIN)/python -m build --outdir "$$scratch" . >"$$scratch/log" 2>&1 || { cat "$$scratch/log"; exit 1; }; \
-	$(PYTHON) -m venv "$$scratch/venv"; \
-	"$$scratch/venv/bin/pip" install --quiet --no-compile "$$scratch"/*.whl; \
+	$(BIN)/uv build --python $(BIN)/python --out-dir "$$scratch" . >"$$scratch/log" 2>&1 || { cat "$$scratch/log"; exit 1; }; \
+	$(BIN)/uv venv --quiet --python $(BIN)/python "$$scratch/venv"; \
+	$(BIN)/uv pip install --quiet --python "$$scratch/venv" "$$scratch"/*.whl; \
 	cp examples/policy.md "$$scratch"; cd "$$scratch"; unset POLICYTOPICS_WORKSPACE; \
 	venv/bin/policytopics demo; \
 	venv/bin/policytopics analyze policy.md >/dev/null
