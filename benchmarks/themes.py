@@ -80,7 +80,14 @@ def planted():
 
 def no_news():
     """The crawl is in random order, so its batches differ only by chance."""
-    rows, workspace = list(datasets.rows("crawl.jsonl.xz"))[UNSEEN_ROWS:], fresh("no-news")
+    rows = list(datasets.rows("crawl.jsonl.xz"))
+    _announce(rows[UNSEEN_ROWS:])
+    random.Random(7).shuffle(rows)
+    _announce(rows[UNSEEN_ROWS:])
+
+
+def _announce(rows):
+    workspace = fresh("no-news")
     sizes, announced = [500, *[500, 100, 1000, 300] * 5], []
     for number, size in enumerate(sizes):
         start = sum(sizes[:number])

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
-from scipy.special import ndtri
 
 from policytopics.analysis.themes.names import Namer
 from policytopics.analysis.themes.rises import MIN_FAMILIES, Contrast, FamilyNumbers, Rises
@@ -94,8 +93,7 @@ def _seeds(contrast: Contrast) -> list[int]:
 
 
 def _have_risen(contrast: Contrast, rises: Rises) -> Flags:
-    least_strength = ndtri(_FALSE_ALARM / len(contrast.vocabulary)) ** 2
-    risen: Flags = (rises.strengths >= least_strength) & (rises.ratios >= _LEAST_RATIO)
+    risen: Flags = (rises.chances <= _FALSE_ALARM / len(contrast.vocabulary)) & (rises.ratios >= _LEAST_RATIO)
     return risen & (rises.adopters >= MIN_FAMILIES)
 
 
@@ -148,6 +146,6 @@ def _described(store: Store, language: Language, contrast: Contrast, group: _Gro
     namer = Namer(wording, contrast.new.families[rows].tolist())
     name = namer.name(range(len(rows)), weights, taken, _TRUST_IN_HEADINGS)
     name = name or spelling_of(language, words[0].replace("_", " "), segments)
-    adopters, ratio, strength = (float(values[0]) for values in _rise_of(contrast, group))
+    adopters, ratio, strength, _ = (float(values[0]) for values in _rise_of(contrast, group))
     phrases = wording.written(words) or [name]
     return Theme(name, words, phrases, votes, int(adopters), round(ratio, 1), round(strength, 1))

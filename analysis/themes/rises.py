@@ -13,7 +13,7 @@ from typing import NamedTuple, Self, TypeVar
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.special import xlogy
+from scipy.special import betainc, xlogy
 
 from policytopics.analysis.themes.windows import Window
 from policytopics.corpus.arrays import Flags, Floats, Ints
@@ -41,13 +41,14 @@ FamilyNumbers = Callable[[Sequence[int]], Sequence[int]]
 
 
 class Rises(NamedTuple):
-    """For each of some columns: the families that took it up, the ratio of the new rate to the old, and the G
-    statistic of the difference, which is negative for a fall.
+    """For each of some columns: the families that took it up, the ratio of the new rate to the old, the G
+    statistic of the difference, which is negative for a fall, and the chance of so many adopters by luck alone.
     """
 
     adopters: Floats
     ratios: Floats
     strengths: Floats
+    chances: Floats
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,9 @@ class Contrast:
         pooled_rate = np.maximum((old_count + new_count) / (old_text + new_text), 1e-12)
         statistic = 2 * (xlogy(old_count, old_rate / pooled_rate) + xlogy(new_count, new_rate / pooled_rate))
         ratios = new_rate / ((old_count + 0.5) / old_text)
-        return Rises(new_count, ratios, statistic * np.sign(new_rate - old_rate))
+        # The exact tail of the binomial. With a handful of families, G understates it tenfold.
+        chances = betainc(new_count, old_count + 1, new_text / (old_text + new_text))
+        return Rises(new_count, ratios, statistic * np.sign(new_rate - old_rate), chances)
 
 
 def _sampled_policies(window: Window) -> tuple[list[_Policy], list[_Policy]]:
