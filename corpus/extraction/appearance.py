@@ -10,7 +10,7 @@ from policytopics.corpus.wordlists import wordlist
 
 _SCREEN_READER_NAMES = re.compile(wordlist("corpus.extraction", "furniture")["screen_reader_names"])
 _STRUCK_STYLE = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through")
-_STYLED = etree.XPath("//body//*[contains(@style, 'line-through')]")
+_STYLED = etree.XPath("//body//@style[contains(., 'line-through')]/parent::*[not(self::body)]")
 _CLASSED_SPANS = etree.XPath("//span[@class]")
 _HINT_WORDS = 15
 # More than it takes to ask for JavaScript.

@@ -2,6 +2,7 @@
 
 import string
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from policytopics.corpus.characters import unspaced_words
@@ -31,8 +32,9 @@ def ends_clause(text: str) -> bool:
     return text.rstrip(_CLOSERS).endswith((*_SENTENCE_ENDS, ":", ";", ",", "：", "；", "，", "、"))
 
 
+@lru_cache(maxsize=1024)
 def word_count(text: str) -> int:
-    """Words in a line whose white space is already single spaces."""
+    """Words in a line whose white space is already single spaces. Each step of extraction asks again."""
     return text.count(" ") + 1 + unspaced_words(text)
 
 

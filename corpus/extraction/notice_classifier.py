@@ -38,8 +38,10 @@ class NoticeClassifier:
     intercepts: list[float]
 
     def guess(self, document: Document) -> Notice | None:
+        if not may_be_notice(document):
+            return None
         known = [self.weights[stem] for stem in stems(document) if stem in self.weights]
-        if not known or not may_be_notice(document):
+        if not known:
             return None
         odds = np.exp(np.sum(known, axis=0) / np.sqrt(len(known)) + self.intercepts)
         kind = self.kinds[odds.argmax()]

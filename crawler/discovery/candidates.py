@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Self
 
 from policytopics.corpus.document import Document
@@ -114,7 +115,8 @@ class Candidate:
 
     def is_small(self) -> bool:
         """Told without extracting the text, which most home pages never need."""
-        return len(text_of(self.root)) < _SMALL_PAGE_CHARACTERS
+        lengths = accumulate(len(word) + 1 for text in self.root.itertext() for word in text.split())
+        return all(length <= _SMALL_PAGE_CHARACTERS for length in lengths)
 
     def is_parked(self, asked_url: str) -> bool:
         if owner(self.url) != owner(asked_url) and owner(self.url) in words("crawler", "links", "domain_sellers"):
