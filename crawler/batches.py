@@ -9,6 +9,8 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from enum import Enum, auto
+from itertools import islice
 
 from policytopics.corpus.errors import PolicyTopicsError
 from policytopics.corpus.outcomes import Outcome
@@ -17,6 +19,15 @@ from policytopics.crawler.attempts import Attempt, CrawlBatch
 
 SPIDER = "policytopics.crawler.spider"
 _WAITING_ATTEMPTS = 200
+# A batch's last sites are those that keep it waiting, so the next batch begins when this share is left.
+_LAST_SHARE = 0.05
+
+
+class _Signal(Enum):
+    """Each batch sends both, in this order."""
+
+    CORE_FREE = auto()
+    FINISHED = auto()
 
 
 def crawl_batch(batch: CrawlBatch) -> list[Attempt]:
@@ -27,34 +38,41 @@ def crawl_batch(batch: CrawlBatch) -> list[Attempt]:
 
 def crawl_batches(batches: Iterable[CrawlBatch], processes: int) -> Iterator[list[Attempt]]:
     """Attempts in groups as they arrive, from several batches at a time."""
-    arrivals: queue.Queue[Attempt | Exception | None] = queue.Queue(_WAITING_ATTEMPTS)
+    arrivals: queue.Queue[Attempt | Exception | _Signal] = queue.Queue(_WAITING_ATTEMPTS)
     children: set[subprocess.Popen[bytes]] = set()
     stopped = threading.Event()
 
-    def put(item: Attempt | Exception | None) -> None:
+    def put(item: Attempt | Exception | _Signal) -> None:
         while not stopped.is_set():
             with suppress(queue.Full):
                 return arrivals.put(item, timeout=0.2)
         raise SystemExit
 
-    def supervise(batch: CrawlBatch) -> None:
+    def put_all(attempts: Iterable[Attempt]) -> None:
         try:
-            for attempt in _attempts(batch, children, stopped):
+            for attempt in attempts:
                 put(attempt)
         except Exception as error:
             put(error)
-        put(None)
 
-    batches, running = iter(batches), 0
+    def supervise(batch: CrawlBatch) -> None:
+        attempts = _attempts(batch, children, stopped)
+        put_all(islice(attempts, len(batch.sites) - int(_LAST_SHARE * len(batch.sites))))
+        put(_Signal.CORE_FREE)
+        put_all(attempts)
+        put(_Signal.FINISHED)
+
+    batches, running, free_cores = iter(batches), 0, processes
     try:
         while True:
-            while running < processes and (batch := next(batches, None)):
+            for batch in islice(batches, free_cores):
                 threading.Thread(target=supervise, args=(batch,), daemon=True).start()
                 running += 1
             if not running:
                 return
             items = [arrivals.get(), *(arrivals.get() for _ in range(arrivals.qsize()))]
-            running -= items.count(None)
+            free_cores = items.count(_Signal.CORE_FREE)
+            running -= items.count(_Signal.FINISHED)
             yield [item for item in items if isinstance(item, Attempt)]
             for item in items:
                 if isinstance(item, Exception):

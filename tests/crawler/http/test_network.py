@@ -103,12 +103,28 @@ def test_a_host_that_never_shakes_hands_times_out(workspace):
     assert outcomes(workspace) == ["timeout"]
 
 
-def crawled(batches, settings):
-    """Each list of addresses is a batch, in a process of its own. All run at once."""
+def crawled(batches, settings, processes=2):
+    """Each list of addresses is a batch, in a process of its own."""
     with temporary_scratch() as scratch:
         due = [[DueSite(hash(url), url, url, None) for url in urls] for urls in batches]
-        groups = crawl_batches([CrawlBatch(sites, settings, scratch) for sites in due], len(batches))
+        groups = crawl_batches([CrawlBatch(sites, settings, scratch) for sites in due], processes)
         return [attempt.outcome for group in groups for attempt in group]
+
+
+def test_the_next_batch_does_not_wait_for_the_last_site_of_the_one_before(server):
+    next_batch_began = threading.Event()
+
+    def patient(seen):
+        return Answer(policy_page()) if next_batch_began.wait(20) else Answer(status=404)
+
+    def first_of_next(seen):
+        next_batch_began.set()
+        return policy_page()
+
+    quick = [server.add(f"quick-{number}.test") for number in range(19)]
+    slow, later = server.add("slow.test", pages={LINKED: patient}), server.add("later.test", pages={LINKED: first_of_next})  # fmt: skip
+    settings = CrawlSettings(delay=0, allow_private=True, browser=False, hosts=HOSTS)
+    assert crawled([[slow, *quick], [later]], settings, processes=1) == ["found"] * 21
 
 
 def test_a_shared_host_is_paced_across_processes_and_its_policy_fetched_once(server):
