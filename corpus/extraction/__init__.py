@@ -18,6 +18,7 @@ from policytopics.corpus.extraction.pages import (
     join_pages,
     text_page,
 )
+from policytopics.corpus.extraction.plain import is_numbered
 from policytopics.corpus.extraction.policy_words import entries, phrases, policy_languages, subject_mentions
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "extract_pages",
     "extract_text",
     "guess_notice",
+    "is_numbered",
     "is_policy",
     "join_pages",
     "notice_in",

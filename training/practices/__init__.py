@@ -1,0 +1,1 @@
+"""Trains the bundled practice model. Run it with `python -m training.practices`."""

@@ -1,0 +1,77 @@
+"""The policies that practices are learnt from and measured on, and which of them are set aside."""
+
+import zlib
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from policytopics.corpus.document import Document
+from policytopics.corpus.extraction import extract_text, is_policy
+from policytopics.corpus.language import ENGLISH
+from training import datasets
+
+CRAWL_POLICIES = 600
+SET_ASIDE_SHARE = 0.4
+# Two policies are one company's or one template's if they share this much of the shorter one's long sentences,
+# or if their sites' names begin alike.
+_SHARED_SENTENCES, _SENTENCE_CHARACTERS, _NAME_LETTERS = 0.3, 80, 6
+
+
+@cache
+def texts() -> dict[str, str]:
+    """Each policy's text by its id, such as `history:Zoom`. Of a site's history it is the latest version."""
+    history = sorted(datasets.rows("history.jsonl.xz"), key=lambda row: row["date"])
+    crawl = datasets.rows("crawl.jsonl.xz", CRAWL_POLICIES)
+    return {
+        **{f"history:{row['site']}": row["text"] for row in history},
+        **{f"crawl:{number}": row["text"] for number, row in enumerate(crawl)},
+        **{f"ccpa:{row['policy']}": row["text"] for row in datasets.rows("practices/ccpa.jsonl.xz")},
+        **{f"gdpr:{row['policy_id']}": _gdpr_text(row) for row in datasets.rows("practices/gdpr.jsonl.xz")},
+        **{f"app350:{row['policy_id']}": _app350_text(row) for row in datasets.rows("practices/app350.jsonl.xz")},
+    }
+
+
+def _gdpr_text(row: datasets.Row) -> str:
+    return "\n\n".join("• " * (one["type"] == "list_item") + one["passage"] for one in row["passages"])
+
+
+def _app350_text(row: datasets.Row) -> str:
+    return "\n\n".join(segment["segment_text"] for segment in row["segments"])
+
+
+@cache
+def document(policy: str) -> Document:
+    return extract_text(texts()[policy])
+
+
+def model_labelled_parts() -> dict[str, str]:
+    """`fit` or `test` for each English policy from which sentences are sampled for a model to label."""
+    sampled = (policy for policy in texts() if not policy.startswith("app350:"))
+    policies = [policy for policy in sampled if is_policy(document(policy))]
+    first_of_group: dict[int, str] = {}
+    parts = {}
+    for policy, group in zip(policies, _groups(policies), strict=True):
+        draw = zlib.crc32(first_of_group.setdefault(group, policy).encode()) / 2**32
+        parts[policy] = "test" if draw < SET_ASIDE_SHARE else "fit"
+    return parts
+
+
+def _groups(policies: list[str]) -> list[int]:
+    """A number for each policy, equal for those of one company or one template."""
+    by_sentence, by_name, sizes = defaultdict(list), defaultdict(list), []
+    for index, policy in enumerate(policies):
+        sentences = {one for one in ENGLISH.sentences(document(policy).text) if len(one) >= _SENTENCE_CHARACTERS}
+        sizes.append(len(sentences))
+        for sentence in sentences:
+            by_sentence[sentence].append(index)
+        if policy.startswith("history:"):
+            by_name[policy.removeprefix("history:")[:_NAME_LETTERS].lower()].append(index)
+    shared = Counter(pair for indices in by_sentence.values() for pair in combinations(indices, 2))
+    pairs = [(a, b) for (a, b), count in shared.items() if count >= max(3, _SHARED_SENTENCES * min(sizes[a], sizes[b]))]
+    pairs += [pair for indices in by_name.values() for pair in combinations(indices, 2)]
+    links = sparse.coo_matrix((np.ones(len(pairs)), np.transpose(pairs)), shape=(len(policies),) * 2)
+    return list(connected_components(links, directed=False)[1].tolist())
