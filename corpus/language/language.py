@@ -118,6 +118,12 @@ class Language:
         with piece_cache(self.code) as cache:
             return self._finished(cache.assemble(texts).lemmas)
 
+    def word_lemma(self, word: str) -> str:
+        """The lemma of one lower-case word, from the table that the pipeline reads. It is far quicker to ask."""
+        from policytopics.corpus.language.components import lookup_table
+
+        return self.rules.lemmas.get(word) or str(lookup_table(self.code).get(word, word)).lower()
+
     def lemmatize_segments(self, segments: Sequence[Segment]) -> LemmatizedSegments:
         with piece_cache(self.code) as cache:
             lemmas, pieces, offsets = cache.assemble([f"{one.heading} {HEADING_BREAK} {one.text}" for one in segments])

@@ -9,9 +9,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from policytopics.corpus.document import Document
-from policytopics.corpus.extraction import extract_text, is_policy
+from policytopics.corpus.document import Document, Page
+from policytopics.corpus.extraction import extract_pages, extract_text, is_policy
 from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.sources.opp115 import read_opp115
 from training import datasets
 
 CRAWL_POLICIES = 600
@@ -45,7 +46,14 @@ def _app350_text(row: datasets.Row) -> str:
 
 @cache
 def document(policy: str) -> Document:
+    if policy.startswith("opp115:"):
+        return extract_pages([_opp115_pages()[policy]])
     return extract_text(texts()[policy])
+
+
+@cache
+def _opp115_pages() -> dict[str, Page]:
+    return {f"opp115:{policy.number}": policy.page for policy in read_opp115(datasets.OPP115, annotations=False)}
 
 
 def model_labelled_parts() -> dict[str, str]:

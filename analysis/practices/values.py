@@ -1,0 +1,125 @@
+"""Finds what may be a practice's value: a period, an age or a company. The model then judges each in its place."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from policytopics.analysis.practices.patterns import parse
+from policytopics.analysis.practices.reading import Reading
+from policytopics.analysis.practices.words import lemmas_of
+from policytopics.corpus.wordlists import wordlist
+
+_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_NUMBER_WORDS = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split(), 1)}
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_NUMBER_WORDS |= {word: 10 * value for value, word in enumerate(_TENS, 2)}
+_DIGITS = re.compile(r"\d{1,4}|\d,\d{3}|\d\d?\.\d")
+_DURATIONS = {"minute": "PT{}M", "hour": "PT{}H", "day": "P{}D", "week": "P{}W", "month": "P{}M", "year": "P{}Y"}
+_BEFORE_UNIT = frozenset(("calendar", "business", "work", "full", "consecutive", "additional", "more", "fiscal", ")"))
+_LONGEST_NUMBER = 12
+_AGES = range(12, 22)
+
+
+class Value(NamedTuple):
+    """The tokens from `start` to `end` give these `values`. Only a range, such as "3 to 7 years", gives two."""
+
+    start: int
+    end: int
+    values: tuple[str, ...]
+
+
+def periods(reading: Reading) -> Iterator[Value]:
+    """As ISO 8601 durations, in the policy's own unit."""
+    lemmas = reading.words.lemmas
+    for unit in reading.matcher.find([parse("|".join(_DURATIONS))]).starts.tolist():
+        first = max(unit - _LONGEST_NUMBER, int(lemmas.offsets[lemmas.rows[unit]]))
+        *before, name = reading.words.between(first, unit + 1)
+        while before and before[-1] in _BEFORE_UNIT:
+            before.pop()
+        numbers = _take_range(before)
+        if numbers and name in _DURATIONS:
+            yield Value(first + len(before), unit + 1, tuple(_DURATIONS[name].format(f"{one:g}") for one in numbers))
+
+
+def _take_range(words: list[str]) -> list[float]:
+    """Remove a number or a range from the end of the words, and return it."""
+    if words[-1:] == ["a"]:
+        words.pop()
+        return [] if {"half", "once", "twice", "time", "hour", "day"} & set(words[-1:]) else [1]
+    last = _take_number(words)
+    if not last:
+        return []
+    # The hyphen of "3-7 years" is no token.
+    rest = words[:-1] if words[-1:] in (["to"], ["or"], ["and"]) else words[:]
+    rest = rest[:-1] if rest[-1:] == [")"] else rest
+    first = _take_number(rest)
+    if first and first < last:
+        words[:] = rest
+        return [first, last]
+    return [last]
+
+
+def _take_number(words: list[str]) -> float:
+    """Remove "30", "thirty" or "thirty (30" from the end of the words, and return it, or 0."""
+    in_digits = float(words.pop().replace(",", "")) if words and _DIGITS.fullmatch(words[-1]) else 0
+    if in_digits and not (len(words) > 1 and words[-1] == "(" and words[-2] in _NUMBER_WORDS):
+        return in_digits
+    if in_digits:
+        words.pop()
+    spelt: list[str] = []
+    while words and (words[-1] in _NUMBER_WORDS or words[-1] == "hundred" or words[-2:] == ["hundred", "and"]):
+        spelt.insert(0, words.pop())
+    return in_digits or _spelt_number(spelt)
+
+
+def _spelt_number(words: Sequence[str]) -> int:
+    total = 0
+    for word in words:
+        total = max(total, 1) * 100 if word == "hundred" else total + _NUMBER_WORDS.get(word, 0)
+    return total
+
+
+def ages(reading: Reading) -> Iterator[Value]:
+    spellings = {str(age): age for age in _AGES} | {word: age for word, age in _NUMBER_WORDS.items() if age in _AGES}
+    for start in reading.matcher.find([parse("|".join(spellings))]).starts.tolist():
+        word, following = reading.words.between(start, start + 2) + [""] * (start + 1 == len(reading.kinds))
+        age = 21 if (word, following) == ("twenty", "one") else spellings[word]
+        yield Value(start, start + 1, (str(age),))
+
+
+@cache
+def _companies_by_first_word() -> dict[str, list[tuple[list[str], str]]]:
+    """Each name's lemmas with its company, the longest name first."""
+    names: dict[tuple[str, ...], str] = {}
+    for file in ("web_companies", "companies"):
+        for company, others in wordlist("analysis.practices", file).items():
+            names |= dict.fromkeys(map(lemmas_of, [company, *others]), company)
+    by_first_word = defaultdict(list)
+    for lemmas in sorted(names, key=len, reverse=True):
+        by_first_word[lemmas[0]].append((list(lemmas), names[lemmas]))
+    return dict(by_first_word)
+
+
+def companies(reading: Reading) -> Iterator[Value]:
+    """A known name that is written with a capital, or begins with a digit."""
+    known, lemmas, reached = _companies_by_first_word(), reading.words.lemmas, 0
+    may_begin = lemmas.flags(known.__contains__) & (reading.words.capitalised | lemmas.flags(str.isdecimal))
+    for start in np.flatnonzero(may_begin[: lemmas.offsets[len(reading.sentences)]]).tolist():
+        text_end = int(lemmas.offsets[lemmas.rows[start] + 1])
+        words = reading.words.between(start, min(start + _LONGEST_NUMBER, text_end))
+        for name, company in known[words[0]] if start >= reached else []:
+            if words[: len(name)] == name:
+                reached = start + len(name)
+                yield Value(start, reached, (company,))
+                break
+
+
+FINDERS: dict[str, Callable[[Reading], Iterator[Value]]] = {
+    "retention": periods,
+    "minimum-age": ages,
+    "names-parties": companies,
+}

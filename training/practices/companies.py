@@ -1,0 +1,34 @@
+"""Writes the names of third-party-web's companies, without those that are also ordinary words."""
+
+import json
+import re
+from collections import Counter
+
+from policytopics.analysis.practices.words import lemmas_of
+from policytopics.corpus.language.components import lookup_table
+from policytopics.corpus.wordlists import wordlist
+from training import datasets
+
+TARGET = datasets.ROOT / "analysis" / "practices" / "data" / "web_companies.toml"
+_HEADER = (
+    "# Written by `python -m training.practices`, from third-party-web (see NOTICE). Edit companies.toml instead.\n"
+)
+_COUNTED_POLICIES, _ORDINARY_USES, _LEAST_LETTERS = 3000, 3, 5
+
+
+def write_companies() -> None:
+    texts = (row["text"] for row in datasets.rows("crawl.jsonl.xz", _COUNTED_POLICIES))
+    lower_case = Counter(word for text in texts for word in set(re.findall(r"(?<= )[a-z]+(?= )", text)))
+    ordinary = {word for word, count in lower_case.items() if count >= _ORDINARY_USES}
+    ordinary |= set(lookup_table("en").values())
+    own = wordlist("analysis.practices", "companies")
+    own_names = [lemmas_of(name) for company, others in own.items() for name in (company, *others)]
+    names = set()
+    for row in datasets.rows("practices/companies.jsonl.xz"):
+        name = re.sub(r" (?:CDN|Ads|RUM)$| \(.*", "", row["name"])
+        lemmas = lemmas_of(name)
+        is_ordinary = ordinary.issuperset(word for word in lemmas if word.isalpha())
+        is_covered = any(lemmas[: len(known)] == known for known in own_names)
+        if len(name) >= _LEAST_LETTERS and not is_ordinary and not is_covered:
+            names.add(name)
+    TARGET.write_text(_HEADER + "".join(f"{json.dumps(name)} = []\n" for name in sorted(names)), "utf-8")
