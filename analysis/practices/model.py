@@ -17,6 +17,7 @@ DATA = Path(__file__).parent / "data"
 AFFIRMS, DENIES = 0, 1
 # The weights know nothing of a user's practice, so its patterns are trusted unless the wording speaks against them.
 OWN_THRESHOLDS = (-2.0, -0.5)
+_LEAST_DENIAL = -1.5
 
 
 @dataclass(frozen=True)
@@ -65,5 +66,5 @@ def may_deny(reading: Reading, mentions: Mentions) -> Flags:
 
 def one_sided(scores: Floats, has_negation: Flags) -> Floats:
     """The scores with minus infinity on the side that a mention cannot take. It takes one side at most."""
-    leans_to_denial = has_negation & (scores[:, DENIES] > scores[:, AFFIRMS])
+    leans_to_denial = has_negation & (scores[:, DENIES] > np.maximum(scores[:, AFFIRMS], _LEAST_DENIAL))
     return np.where(np.column_stack([~leans_to_denial, leans_to_denial]), scores, -np.inf)

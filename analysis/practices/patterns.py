@@ -13,7 +13,7 @@ from policytopics.analysis.practices.words import lemmas_of
 from policytopics.corpus.arrays import Flags, Ints, offsets_of, ranges
 from policytopics.corpus.lemmas import Lemmas
 
-GAP_WORDS = 8
+GAP_WORDS = 10
 _GAP = re.compile(r"\.\.\.|…")
 _CHOICE = re.compile(r"[^\W_]+\*?(?:\|[^\W_]+\*?)*")
 _ALTERNATIVE = re.compile(r"\s*\|\s*")

@@ -10,7 +10,8 @@ import numpy as np
 
 from policytopics.analysis.practices.patterns import parse
 from policytopics.analysis.practices.reading import Reading
-from policytopics.analysis.practices.words import lemmas_of
+from policytopics.analysis.practices.words import Words, lemmas_of, words_of
+from policytopics.corpus.document import Segment
 from policytopics.corpus.wordlists import wordlist
 
 _SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
@@ -20,7 +21,10 @@ _NUMBER_WORDS |= {word: 10 * value for value, word in enumerate(_TENS, 2)}
 _DIGITS = re.compile(r"\d{1,4}|\d,\d{3}|\d\d?\.\d")
 _DURATIONS = {"minute": "PT{}M", "hour": "PT{}H", "day": "P{}D", "week": "P{}W", "month": "P{}M", "year": "P{}Y"}
 _BEFORE_UNIT = frozenset(("calendar", "business", "work", "full", "consecutive", "additional", "more", "fiscal", ")"))
+_AFTER_AGE = (["of", "age"], ["or", "old"], ["and", "old"], ["or", "young"])
 _LONGEST_NUMBER = 12
+_OPENING_CHARACTERS = 300
+OPENING_SEGMENTS = 3
 _AGES = range(12, 22)
 
 
@@ -37,6 +41,10 @@ def periods(reading: Reading) -> Iterator[Value]:
     lemmas = reading.words.lemmas
     for unit in reading.matcher.find([parse("|".join(_DURATIONS))]).starts.tolist():
         first = max(unit - _LONGEST_NUMBER, int(lemmas.offsets[lemmas.rows[unit]]))
+        if reading.words.between(unit + 1, unit + 3) in _AFTER_AGE or reading.words.between(unit + 1, unit + 2) == [
+            "old"
+        ]:
+            continue
         *before, name = reading.words.between(first, unit + 1)
         while before and before[-1] in _BEFORE_UNIT:
             before.pop()
@@ -86,8 +94,8 @@ def _spelt_number(words: Sequence[str]) -> int:
 def ages(reading: Reading) -> Iterator[Value]:
     spellings = {str(age): age for age in _AGES} | {word: age for word, age in _NUMBER_WORDS.items() if age in _AGES}
     for start in reading.matcher.find([parse("|".join(spellings))]).starts.tolist():
-        word, following = reading.words.between(start, start + 2) + [""] * (start + 1 == len(reading.kinds))
-        age = 21 if (word, following) == ("twenty", "one") else spellings[word]
+        words = reading.words.between(start, start + 2)
+        age = 21 if words == ["twenty", "one"] else spellings[words[0]]
         yield Value(start, start + 1, (str(age),))
 
 
@@ -105,17 +113,27 @@ def _companies_by_first_word() -> dict[str, list[tuple[list[str], str]]]:
 
 
 def companies(reading: Reading) -> Iterator[Value]:
-    """A known name that is written with a capital, or begins with a digit."""
-    known, lemmas, reached = _companies_by_first_word(), reading.words.lemmas, 0
-    may_begin = lemmas.flags(known.__contains__) & (reading.words.capitalised | lemmas.flags(str.isdecimal))
-    for start in np.flatnonzero(may_begin[: lemmas.offsets[len(reading.sentences)]]).tolist():
+    return _companies_in(reading.words, len(reading.sentences))
+
+
+def _companies_in(texts: Words, count: int) -> Iterator[Value]:
+    """The known names in the first `count` texts that are written with a capital, or begin with a digit."""
+    known, lemmas, reached = _companies_by_first_word(), texts.lemmas, 0
+    may_begin = lemmas.flags(known.__contains__) & (texts.capitalised | lemmas.flags(str.isdecimal))
+    for start in np.flatnonzero(may_begin[: lemmas.offsets[count]]).tolist():
         text_end = int(lemmas.offsets[lemmas.rows[start] + 1])
-        words = reading.words.between(start, min(start + _LONGEST_NUMBER, text_end))
+        words = texts.between(start, min(start + _LONGEST_NUMBER, text_end))
         for name, company in known[words[0]] if start >= reached else []:
             if words[: len(name)] == name:
                 reached = start + len(name)
                 yield Value(start, reached, (company,))
                 break
+
+
+def operators(opening: Sequence[Segment]) -> set[str]:
+    """The companies that a policy names in its first words. They are its operator, and no third party."""
+    text = " ".join(f"{segment.heading} {segment.text}" for segment in opening)[:_OPENING_CHARACTERS]
+    return {found.values[0] for found in _companies_in(words_of([text]), 1)}
 
 
 FINDERS: dict[str, Callable[[Reading], Iterator[Value]]] = {

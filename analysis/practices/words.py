@@ -30,6 +30,8 @@ _RESPELLINGS = {
     re.compile(r"(?i)(?<=\be)[-‑](?=mail)"): "",
     re.compile(r"(?i)\ba\.i\."): "AI",
 }
+# These mean something else than their lemmas do.
+_KEPT_WHOLE = frozenset(("contacts", "profiling"))
 _MAY_NEED_RESPELLING = re.compile(r"(?i)[^\w,.;:()]|cannot|a\.i\.")
 
 
@@ -81,4 +83,6 @@ def _read_piece(piece: str) -> tuple[tuple[str, ...], tuple[bool, ...]]:
         for spelling, plain in _RESPELLINGS.items():
             piece = spelling.sub(plain, piece)
     tokens = _TOKEN.findall(piece)
-    return tuple(ENGLISH.word_lemma(token.lower()) for token in tokens), tuple(one != one.lower() for one in tokens)
+    lower_case = [token.lower() for token in tokens]
+    lemmas = (word if word in _KEPT_WHOLE else ENGLISH.word_lemma(word) for word in lower_case)
+    return tuple(lemmas), tuple(map(str.__ne__, tokens, lower_case))

@@ -9,7 +9,7 @@ from policytopics.corpus.language.components import lookup_table
 from policytopics.corpus.wordlists import wordlist
 from training import datasets
 
-TARGET = datasets.ROOT / "analysis" / "practices" / "data" / "web_companies.toml"
+DATA = datasets.ROOT / "analysis" / "practices" / "data"
 _HEADER = (
     "# Written by `python -m training.practices`, from third-party-web (see NOTICE). Edit companies.toml instead.\n"
 )
@@ -31,4 +31,6 @@ def write_companies() -> None:
         is_covered = any(lemmas[: len(known)] == known for known in own_names)
         if len(name) >= _LEAST_LETTERS and not is_ordinary and not is_covered:
             names.add(name)
-    TARGET.write_text(_HEADER + "".join(f"{json.dumps(name)} = []\n" for name in sorted(names)), "utf-8")
+    (DATA / "web_companies.toml").write_text(
+        _HEADER + "".join(f"{json.dumps(name)} = []\n" for name in sorted(names)), "utf-8"
+    )

@@ -12,6 +12,7 @@ from policytopics.analysis.practices.model import one_sided
 from policytopics.corpus.arrays import Floats
 from training.practices.fitting import best_scores, choose_threshold, fit_weights
 from training.practices.instances import EXAMPLES, Case, Instances, value_key
+from training.practices.labels import UNCERTAIN
 
 FOLDS = 4
 Thresholds = dict[tuple[str, str], float]
@@ -29,7 +30,7 @@ class Judgement(NamedTuple):
 
 def judgements(data: Instances, cases: Sequence[Case], scores: Floats) -> Iterator[Judgement]:
     sided = one_sided(scores, data.has_negation)
-    for case in cases:
+    for case in (case for case in cases if case.labels.data_set != UNCERTAIN):
         best = {value_key(answer): score for answer, score in best_scores(case, sided, data.values).items()}
         truth = set(map(value_key, case.labels.truth))
         for answer in sorted(best.keys() | truth):
@@ -46,16 +47,20 @@ def thresholds_from(judged: Sequence[Judgement]) -> Thresholds:
 def cross_validated(data: Instances) -> list[list[Judgement]]:
     """For each fold of the policies that are not set aside, their judgements by a model fitted on the other folds."""
     cases = [case for case in data.cases if not case.labels.is_set_aside]
-    policies = sorted({case.labels.policy for case in cases if case.labels.data_set != EXAMPLES})
+    policies = sorted({_site(case) for case in cases if case.labels.data_set != EXAMPLES})
     fold_of = {policy: number % FOLDS for number, policy in enumerate(policies)}
 
     def judge(fold: int) -> list[Judgement]:
-        table = fit_weights(data, [case for case in cases if fold_of.get(case.labels.policy) != fold])
-        held_out = [case for case in cases if fold_of.get(case.labels.policy) == fold]
+        table = fit_weights(data, [case for case in cases if fold_of.get(_site(case)) != fold])
+        held_out = [case for case in cases if fold_of.get(_site(case)) == fold]
         return list(judgements(data, held_out, data.features @ table))
 
     with ThreadPoolExecutor(2) as threads:
         return list(threads.map(judge, range(FOLDS)))
+
+
+def _site(case: Case) -> str:
+    return case.labels.policy.partition("@")[0]
 
 
 def decided(judged: Sequence[Judgement], thresholds: Thresholds) -> list[tuple[Judgement, bool]]:

@@ -12,13 +12,13 @@ from policytopics.corpus.arrays import Floats, compact
 from training.practices.instances import Case, Instances
 
 SIDES = {YES: AFFIRMS, NO: DENIES}
-STRENGTH = 1.0
+STRENGTH = 0.7
 _LEAST_WEIGHT = 0.01
-_CANDIDATES = np.arange(-2, 3.01, 0.25)
+_CANDIDATES = np.arange(-3, 3.01, 0.25)
 # A wrong denial is worse than a missed one, so its threshold maximises F0.7 and not F1.
 _BETAS = {YES: 1.0, NO: 0.7}
 # What a threshold must gain, in policies, for each squared unit that it strays from even odds.
-_STRAY_COST = 1.0
+_STRAY_COST = 0.3
 
 
 def fit_weights(data: Instances, cases: Sequence[Case]) -> Floats:

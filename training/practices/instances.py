@@ -13,6 +13,7 @@ from policytopics.analysis.practices.features import Mentions, feature_matrix
 from policytopics.analysis.practices.model import may_deny
 from policytopics.analysis.practices.questions import Question, find_mentions
 from policytopics.analysis.practices.reading import Reading
+from policytopics.analysis.practices.values import OPENING_SEGMENTS, operators
 from policytopics.corpus.arrays import Flags, Ints
 from policytopics.corpus.document import Segment
 from policytopics.models.terms import Matrix
@@ -74,6 +75,9 @@ def instances(labelled: Sequence[Labels], questions: Sequence[Question]) -> Inst
     cases = []
     for labels in labelled:
         indices = mentions_of[labels.policy, labels.question]
+        if labels.question == "names-parties/values":
+            own = operators(documents[labels.policy][:OPENING_SEGMENTS])
+            indices = [index for index in indices if own.isdisjoint(found.values[index])]
         cases.append(Case(labels, list(range(len(kept), len(kept) + len(indices)))))
         kept += indices
     texts, values = [sentences[index].text for index in kept], [found.values[index] for index in kept]

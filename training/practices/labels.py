@@ -15,6 +15,8 @@ from training import datasets
 from training.practices import policies
 
 MODEL_LABELLED = "model-labelled"
+# Single sentences on which an earlier model was unsure. They are learnt from, and say nothing of a whole policy.
+UNCERTAIN = "uncertain"
 # Not to be learnt from either way: one annotator of three marked it.
 DOUBTFUL = "doubtful"
 APP350 = {
@@ -162,12 +164,13 @@ def _opp115() -> Iterator[Labels]:
 
 
 def _model_labelled() -> Iterator[Labels]:
-    found: dict[tuple[str, str], Labels] = {}
+    found: dict[tuple[str, str, str], Labels] = {}
     with (Path(__file__).parent / "labels.tsv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            for column, question in enumerate(TASKS[row["task"]]):
-                empty = Labels(MODEL_LABELLED, row["policy"], question, row["part"] == "test", sentences={})
-                labels = found.setdefault((row["policy"], question), empty)
+            for column, question in enumerate(TASKS.get(row["task"]) or row["task"].split()):
+                data_set = UNCERTAIN if row["part"] == "extra" else MODEL_LABELLED
+                empty = Labels(data_set, row["policy"], question, row["part"] == "test", sentences={})
+                labels = found.setdefault((data_set, row["policy"], question), empty)
                 if row["sentence"] and labels.sentences is not None:
                     labels.sentences[row["sentence"]] = _answers(row["task"], row["label"], column)
                     labels.truth.update(labels.sentences[row["sentence"]])
@@ -175,6 +178,6 @@ def _model_labelled() -> Iterator[Labels]:
 
 
 def _answers(task: str, label: str, column: int) -> list[str]:
-    if not TASKS[task][0].endswith("/values"):
+    if task not in ("periods", "ages", "parties"):
         return _LETTERS[label.split()[column]]
     return [] if label == "-" else [value.strip() for value in label.split(";" if task == "parties" else None)]

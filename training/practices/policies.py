@@ -15,7 +15,7 @@ from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.sources.opp115 import read_opp115
 from training import datasets
 
-CRAWL_POLICIES = 600
+CRAWL_POLICIES, FURTHER_CRAWL_POLICIES = 600, 5400
 SET_ASIDE_SHARE = 0.4
 # Two policies are one company's or one template's if they share this much of the shorter one's long sentences,
 # or if their sites' names begin alike.
@@ -24,12 +24,16 @@ _SHARED_SENTENCES, _SENTENCE_CHARACTERS, _NAME_LETTERS = 0.3, 80, 6
 
 @cache
 def texts() -> dict[str, str]:
-    """Each policy's text by its id, such as `history:Zoom`. Of a site's history it is the latest version."""
+    """Each policy's text by its id, such as `history:Zoom`. Without `@DATE` it is a site's latest version."""
     history = sorted(datasets.rows("history.jsonl.xz"), key=lambda row: row["date"])
-    crawl = datasets.rows("crawl.jsonl.xz", CRAWL_POLICIES)
+    crawl = datasets.rows("crawl.jsonl.xz", CRAWL_POLICIES + FURTHER_CRAWL_POLICIES)
     return {
         **{f"history:{row['site']}": row["text"] for row in history},
-        **{f"crawl:{number}": row["text"] for number, row in enumerate(crawl)},
+        **{f"history:{row['site']}@{row['date'][:10]}": row["text"] for row in history},
+        **{
+            f"{'crawl' if number < CRAWL_POLICIES else 'further'}:{number}": row["text"]
+            for number, row in enumerate(crawl)
+        },
         **{f"ccpa:{row['policy']}": row["text"] for row in datasets.rows("practices/ccpa.jsonl.xz")},
         **{f"gdpr:{row['policy_id']}": _gdpr_text(row) for row in datasets.rows("practices/gdpr.jsonl.xz")},
         **{f"app350:{row['policy_id']}": _app350_text(row) for row in datasets.rows("practices/app350.jsonl.xz")},
@@ -58,7 +62,7 @@ def _opp115_pages() -> dict[str, Page]:
 
 def model_labelled_parts() -> dict[str, str]:
     """`fit` or `test` for each English policy from which sentences are sampled for a model to label."""
-    sampled = (policy for policy in texts() if not policy.startswith("app350:"))
+    sampled = (policy for policy in texts() if not policy.startswith(("app350:", "further:")) and "@" not in policy)
     policies = [policy for policy in sampled if is_policy(document(policy))]
     first_of_group: dict[int, str] = {}
     parts = {}

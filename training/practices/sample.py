@@ -9,14 +9,15 @@ import hashlib
 import random
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from policytopics.analysis.practices.sentences import sentences_of
+from policytopics.analysis.practices.sentences import Sentence, sentences_of
+from policytopics.corpus.document import Segment
 from training.practices import policies
 
-_LONGEST_SHOWN = 900
+LONGEST_SHOWN = 900
 
 
 @dataclass(frozen=True)
@@ -86,20 +87,26 @@ def drawn(task: str, parts: dict[str, str]) -> Iterator[str]:
         yield from random.Random(task).sample(pool, min(count, len(pool)))
 
 
+def shown(segments: Sequence[Segment], sentences: Sequence[Sentence], index: int) -> str:
+    """A sentence after its context, as a sheet has it."""
+    sentence = sentences[index]
+    heading = segments[sentence.segment].heading.rpartition("\n")[2]
+    context = [f"H: {heading[:70]}"]
+    if sentence.introduction >= 0:
+        context.append(f"I: {sentences[sentence.introduction].text[-200:]}")
+    elif sentence.previous >= 0:
+        context.append(f"P: {sentences[sentence.previous].text[-90:]}")
+    return f"[{' / '.join(context)}] {sentence.text[:LONGEST_SHOWN]}"
+
+
 def caught(task: str, policy: str) -> dict[str, str]:
-    """The sentences that the task's net catches, by id, each as it is shown with its context."""
+    """The sentences that the task's net catches, by id."""
     segments = policies.document(policy).segments
-    sentences, shown = sentences_of(segments), {}
-    for sentence in sentences:
-        if not re.search(TASKS[task].net, sentence.text[:_LONGEST_SHOWN]):
-            continue
-        context = [f"H: {segments[sentence.segment].heading.rpartition(chr(10))[2][:70]}"]
-        if sentence.introduction >= 0:
-            context.append(f"I: {sentences[sentence.introduction].text[-200:]}")
-        elif sentence.previous >= 0:
-            context.append(f"P: {sentences[sentence.previous].text[-90:]}")
-        shown.setdefault(sentence_id(sentence.text), f"[{' / '.join(context)}] {sentence.text[:_LONGEST_SHOWN]}")
-    return shown
+    sentences, found = sentences_of(segments), {}
+    for index, sentence in enumerate(sentences):
+        if re.search(TASKS[task].net, sentence.text[:LONGEST_SHOWN]):
+            found.setdefault(sentence_id(sentence.text), shown(segments, sentences, index))
+    return found
 
 
 def main(folder: Path) -> None:
@@ -107,7 +114,7 @@ def main(folder: Path) -> None:
     for task in TASKS:
         for policy in drawn(task, parts):
             with (folder / f"{task}-{parts[policy]}.tsv").open("a", encoding="utf-8") as sheet:
-                sheet.writelines(f"{policy}\t{id_}\t{shown}\n" for id_, shown in caught(task, policy).items())
+                sheet.writelines(f"{policy}\t{id_}\t{text}\n" for id_, text in caught(task, policy).items())
 
 
 if __name__ == "__main__":

@@ -1,0 +1,85 @@
+"""Draws further sentences for a model to label: those on which the bundled practice model is least sure.
+
+None comes from a site that is set aside, or stands word for word in a policy that is. `python -m
+training.practices.uncertain FILE` writes them, each with the questions to answer; see labelling.md.
+"""
+
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from policytopics.analysis.practices.catalogue import bundled_catalogue
+from policytopics.analysis.practices.model import AFFIRMS, DENIES, bundled_model, may_deny
+from policytopics.analysis.practices.questions import Question, find_mentions, questions_of
+from policytopics.analysis.practices.reading import Reading
+from policytopics.corpus.document import Segment
+from policytopics.corpus.extraction import is_policy
+from policytopics.corpus.language import ENGLISH
+from training.practices import policies
+from training.practices.labels import TASKS, all_labels
+from training.practices.sample import LONGEST_SHOWN, sentence_id, shown
+
+_QUOTAS = {"sells": 1400, "trains-ai": 600, "honours-gpc": 250, "honours-dnt": 300, "names-parties/values": 500}
+_QUOTAS |= {"retention/values": 350, "minimum-age/values": 200, "targeted-ads": 250, "automated-decisions": 200}
+_FAMILY_QUOTAS = {"collects": 70, "shares": 130, "right": 100, "general": 140}
+_FROM_ONE_SITE, _OPENING_CHARACTERS = 8, 70
+
+
+def _pool() -> tuple[dict[Segment, str], set[str]]:
+    """The segments that may be drawn from, each with a policy that has it, and the ids of the sentences that may not."""
+    labelled = all_labels()
+    set_aside = {labels.policy for labels in labelled if labels.is_set_aside}
+    taken = {sentence_id(one) for policy in set_aside for one in ENGLISH.sentences(policies.document(policy).text)}
+    taken |= {id_ for labels in labelled for id_ in labels.sentences or ()}
+    fitted = {labels.policy for labels in labelled if labels.policy.startswith("history:")} - set_aside
+    pool = {}
+    for policy in policies.texts():
+        if (policy.startswith("further:") or policy.partition("@")[0] in fitted) and is_policy(
+            policies.document(policy)
+        ):
+            pool |= {segment: policy for segment in policies.document(policy).segments if segment not in pool}
+    return pool, taken
+
+
+def _task(question: Question) -> str:
+    """A kind of data is asked about both ways."""
+    if question.of_values:
+        return next(task for task, asked in TASKS.items() if asked == [question.id])
+    data = question.id.partition(":")[2]
+    return f"collects:{data} shares:{data}" if question.family in ("collects", "shares") else question.id
+
+
+def main(target: Path) -> None:
+    pool, taken = _pool()
+    reading, questions = Reading.of(list(pool)), questions_of(bundled_catalogue())
+    found = find_mentions(reading, questions)
+    scores = bundled_model().scores(reading, found.mentions)
+    doubts = np.exp(-np.abs(scores[:, AFFIRMS]))
+    doubts += np.exp(-np.abs(scores[:, DENIES])) * may_deny(reading, found.mentions)
+    # Sorting by these draws without replacement, in proportion to the doubts.
+    draws = np.random.default_rng(0).exponential(1 / (doubts + 1e-9))
+    tasks: dict[int, dict[str, None]] = defaultdict(dict)
+    for number, question in enumerate(questions):
+        rows, by_site, openings = np.flatnonzero(found.asked == number), Counter[str](), set()
+        for index in found.sentences[rows[np.argsort(draws[rows])]].tolist():
+            sentence = reading.sentences[index]
+            site = pool[reading.segments[sentence.segment]].partition("@")[0]
+            opening = sentence.text[:_OPENING_CHARACTERS].lower()
+            is_new = sentence_id(sentence.text) not in taken and opening not in openings
+            if is_new and by_site[site] < _FROM_ONE_SITE and len(sentence.text) <= LONGEST_SHOWN:
+                tasks[index][_task(question)] = None
+                by_site[site] += 1
+                openings.add(opening)
+            if by_site.total() >= (_QUOTAS.get(question.id) or _FAMILY_QUOTAS[question.family]):
+                break
+    with target.open("w", encoding="utf-8") as sheet:
+        for index, asked in tasks.items():
+            sentence = reading.sentences[index]
+            policy, text = pool[reading.segments[sentence.segment]], shown(reading.segments, reading.sentences, index)
+            sheet.writelines(f"{task}\t{policy}\t{sentence_id(sentence.text)}\t{text}\n" for task in asked)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
