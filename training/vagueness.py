@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
@@ -9,13 +11,15 @@ from sklearn.linear_model import Ridge
 
 from policytopics.analysis.categories.training import shared_terms
 from policytopics.analysis.measures.vagueness_model import VaguenessModel, sentence_features
+from policytopics.corpus.arrays import Floats
+from policytopics.corpus.extraction import plain_words
 from policytopics.corpus.language import ENGLISH
 from policytopics.models.generations import save_arrays
 from training import datasets
 
 _ALPHA = 20
 # Each term is given this many more uses without a mark, so that a rare one cannot score high.
-_UNMARKED_USES = 40
+_UNMARKED_USES, _UNMARKED_USES_ALONE = 40, 10
 
 
 def untokenised(sentence: str) -> str:
@@ -43,7 +47,18 @@ def fit(rows: list[datasets.Row]) -> VaguenessModel:
         terms.names,
         weights,
         float(model.intercept_),
-        rates[:-1].astype(np.float32),
+        _marks_alone(rows, terms.names),
+    )
+
+
+def _marks_alone(rows: list[datasets.Row], terms: Sequence[str]) -> Floats:
+    """A word in a marked phrase, as "material" in "promotional material", need not be what makes it vague."""
+    votes, uses = Counter[str](), Counter[str]()
+    for row in rows:
+        votes.update({phrase.lower(): count for phrase, count in row["vague_phrases"].items()})
+        uses.update(set(plain_words(row["sentence"])))
+    return np.array(
+        [bool(uses[term]) * votes[term] / (uses[term] + _UNMARKED_USES_ALONE) for term in terms], np.float32
     )
 
 

@@ -1,6 +1,5 @@
 """Fits the practice model, measures it, and writes both into analysis/practices/data."""
 
-import hashlib
 import json
 from collections import defaultdict
 
@@ -26,8 +25,7 @@ def main() -> None:
     table = fit_weights(data, [case for case in data.cases if not case.labels.is_set_aside]).astype(np.float16)
     slots = np.flatnonzero(table.any(axis=1)).astype(np.int32)
     by_question = np.array([[thresholds.get((one.id, stance), 0) for stance in (YES, NO)] for one in questions])
-    version = hashlib.sha256(table.tobytes() + by_question.tobytes()).hexdigest()[:12]
-    model = PracticeModel(version, slots, table[slots], tuple(one.id for one in questions), by_question)
+    model = PracticeModel(slots, table[slots], tuple(one.id for one in questions), by_question)
     save_arrays(DATA / "practices.npz", model, small=True)
 
     set_aside = [case for case in data.cases if case.labels.is_set_aside]

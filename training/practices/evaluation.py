@@ -11,8 +11,9 @@ from policytopics.analysis.practices.catalogue import NO, YES
 from policytopics.analysis.practices.model import one_sided
 from policytopics.corpus.arrays import Floats
 from training.practices.fitting import best_scores, choose_threshold, fit_weights
-from training.practices.instances import EXAMPLES, Case, Instances, value_key
-from training.practices.labels import UNCERTAIN
+from training.practices.instances import Case, Instances, value_key
+from training.practices.labels import SINGLE_SENTENCES
+from training.practices.policies import TEXT
 
 FOLDS = 4
 Thresholds = dict[tuple[str, str], float]
@@ -30,7 +31,7 @@ class Judgement(NamedTuple):
 
 def judgements(data: Instances, cases: Sequence[Case], scores: Floats) -> Iterator[Judgement]:
     sided = one_sided(scores, data.has_negation)
-    for case in (case for case in cases if case.labels.data_set != UNCERTAIN):
+    for case in (case for case in cases if case.labels.data_set not in SINGLE_SENTENCES):
         best = {value_key(answer): score for answer, score in best_scores(case, sided, data.values).items()}
         truth = set(map(value_key, case.labels.truth))
         for answer in sorted(best.keys() | truth):
@@ -47,7 +48,7 @@ def thresholds_from(judged: Sequence[Judgement]) -> Thresholds:
 def cross_validated(data: Instances) -> list[list[Judgement]]:
     """For each fold of the policies that are not set aside, their judgements by a model fitted on the other folds."""
     cases = [case for case in data.cases if not case.labels.is_set_aside]
-    policies = sorted({_site(case) for case in cases if case.labels.data_set != EXAMPLES})
+    policies = sorted({_site(case) for case in cases if not case.labels.policy.startswith(TEXT)})
     fold_of = {policy: number % FOLDS for number, policy in enumerate(policies)}
 
     def judge(fold: int) -> list[Judgement]:

@@ -1,4 +1,4 @@
-"""Finds the mentions in the labelled policies and in the catalogue's examples, and gives each its label."""
+"""Finds the mentions in the labelled policies, and gives each its label."""
 
 import re
 from collections import defaultdict
@@ -8,20 +8,18 @@ from functools import cache
 
 import numpy as np
 
-from policytopics.analysis.practices.catalogue import NEITHER, NO, YES
+from policytopics.analysis.practices.catalogue import NO, YES
 from policytopics.analysis.practices.features import Mentions, feature_matrix
 from policytopics.analysis.practices.model import may_deny
 from policytopics.analysis.practices.questions import Question, find_mentions
 from policytopics.analysis.practices.reading import Reading
 from policytopics.analysis.practices.values import OPENING_SEGMENTS, operators
 from policytopics.corpus.arrays import Flags, Ints
-from policytopics.corpus.document import Segment
 from policytopics.models.terms import Matrix
 from training.practices import policies
-from training.practices.labels import DOUBTFUL, Labels
+from training.practices.labels import DOUBTFUL, EXAMPLES, Labels
 from training.practices.sample import sentence_id
 
-EXAMPLES = "examples"
 _EXAMPLE_WEIGHT = 3.0
 # Annotators mark a practice once and pass over its repeats, so an unmarked mention is weak evidence in such a policy.
 _UNMARKED_WEIGHT = 0.3
@@ -56,14 +54,6 @@ class Instances:
 
 def instances(labelled: Sequence[Labels], questions: Sequence[Question]) -> Instances:
     documents = {labels.policy: policies.document(labels.policy).segments for labels in labelled}
-    labelled = list(labelled)
-    for question in questions:
-        for text, stance in question.practice.examples:
-            example = Labels(EXAMPLES, f"example:{text}", question.id)
-            if stance != NEITHER:
-                example.add(text, stance)
-            documents[example.policy] = (Segment("", text),)
-            labelled.append(example)
     policy_of_segment = [policy for policy, segments in documents.items() for _ in segments]
     reading = Reading.of([segment for segments in documents.values() for segment in segments])
     found = find_mentions(reading, questions)

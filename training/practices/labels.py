@@ -10,13 +10,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from policytopics.analysis.practices.catalogue import NO, YES
+from policytopics.analysis.practices.catalogue import NEITHER, NO, YES, bundled_catalogue
+from policytopics.analysis.practices.questions import questions_of
 from training import datasets
 from training.practices import policies
 
 MODEL_LABELLED = "model-labelled"
-# Single sentences on which an earlier model was unsure. They are learnt from, and say nothing of a whole policy.
-UNCERTAIN = "uncertain"
+# Single sentences, which are learnt from and never scored: those of which an earlier model was unsure, the catalogue's
+# examples, and fictional ones.
+UNCERTAIN, EXAMPLES, WRITTEN = SINGLE_SENTENCES = ("uncertain", "examples", "written")
 # Not to be learnt from either way: one annotator of three marked it.
 DOUBTFUL = "doubtful"
 APP350 = {
@@ -98,7 +100,7 @@ class Labels:
 
 
 def all_labels() -> list[Labels]:
-    return [*_app350(), *_gdpr(), *_ccpa(), *_opp115(), *_model_labelled()]
+    return [*_app350(), *_gdpr(), *_ccpa(), *_opp115(), *_model_labelled(), *_examples(), *_written()]
 
 
 def _app350() -> Iterator[Labels]:
@@ -165,15 +167,14 @@ def _opp115() -> Iterator[Labels]:
 
 def _model_labelled() -> Iterator[Labels]:
     found: dict[tuple[str, str, str], Labels] = {}
-    with (Path(__file__).parent / "labels.tsv").open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            for column, question in enumerate(TASKS.get(row["task"]) or row["task"].split()):
-                data_set = UNCERTAIN if row["part"] == "extra" else MODEL_LABELLED
-                empty = Labels(data_set, row["policy"], question, row["part"] == "test", sentences={})
-                labels = found.setdefault((data_set, row["policy"], question), empty)
-                if row["sentence"] and labels.sentences is not None:
-                    labels.sentences[row["sentence"]] = _answers(row["task"], row["label"], column)
-                    labels.truth.update(labels.sentences[row["sentence"]])
+    for row in _own_rows("labels.tsv"):
+        for column, question in enumerate(TASKS.get(row["task"]) or row["task"].split()):
+            data_set = UNCERTAIN if row["part"] == "extra" else MODEL_LABELLED
+            empty = Labels(data_set, row["policy"], question, row["part"] == "test", sentences={})
+            labels = found.setdefault((data_set, row["policy"], question), empty)
+            if row["sentence"] and labels.sentences is not None:
+                labels.sentences[row["sentence"]] = _answers(row["task"], row["label"], column)
+                labels.truth.update(labels.sentences[row["sentence"]])
     return iter(found.values())
 
 
@@ -181,3 +182,23 @@ def _answers(task: str, label: str, column: int) -> list[str]:
     if task not in ("periods", "ages", "parties"):
         return _LETTERS[label.split()[column]]
     return [] if label == "-" else [value.strip() for value in label.split(";" if task == "parties" else None)]
+
+
+def _examples() -> Iterator[Labels]:
+    for question in questions_of(bundled_catalogue()):
+        for text, stance in question.practice.examples:
+            yield _one_sentence(EXAMPLES, question.id, text, [] if stance == NEITHER else [stance])
+
+
+def _written() -> Iterator[Labels]:
+    for row in _own_rows("written.tsv"):
+        yield _one_sentence(WRITTEN, row["practice"], row["sentence"], _LETTERS[row["label"]])
+
+
+def _one_sentence(data_set: str, question: str, text: str, stances: list[str]) -> Labels:
+    return Labels(data_set, f"{policies.TEXT}{text}", question, passages=[(text, stance) for stance in stances])
+
+
+def _own_rows(name: str) -> Iterator[dict[str, str]]:
+    with (Path(__file__).parent / name).open(encoding="utf-8", newline="") as file:
+        yield from csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)

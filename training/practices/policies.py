@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from policytopics.corpus.document import Document, Page
+from policytopics.corpus.document import Document, Page, Segment
 from policytopics.corpus.extraction import extract_pages, extract_text, is_policy
 from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.sources.opp115 import read_opp115
@@ -17,6 +17,8 @@ from training import datasets
 
 CRAWL_POLICIES, FURTHER_CRAWL_POLICIES = 600, 5400
 SET_ASIDE_SHARE = 0.4
+# An id that begins so holds its own text.
+TEXT = "text:"
 # Two policies are one company's or one template's if they share this much of the shorter one's long sentences,
 # or if their sites' names begin alike.
 _SHARED_SENTENCES, _SENTENCE_CHARACTERS, _NAME_LETTERS = 0.3, 80, 6
@@ -50,6 +52,8 @@ def _app350_text(row: datasets.Row) -> str:
 
 @cache
 def document(policy: str) -> Document:
+    if policy.startswith(TEXT):
+        return Document((Segment("", policy.removeprefix(TEXT)),), ENGLISH.code)
     if policy.startswith("opp115:"):
         return extract_pages([_opp115_pages()[policy]])
     return extract_text(texts()[policy])
