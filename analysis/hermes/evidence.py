@@ -1,11 +1,18 @@
 """For each category, the passage of a policy that shows it best."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from policytopics.analysis.annotated import AnnotatedDocuments
-from policytopics.corpus.document import Document
+from policytopics.analysis.categories import CategoryModel
+from policytopics.corpus.arrays import Ints
+from policytopics.corpus.document import Document, Segment
+from policytopics.corpus.language import ENGLISH
+
+_FULL_SENTENCE_LEMMAS = 14
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,7 @@ class Passage:
 class CategoryEvidence:
     """`passage` is the surest of those at `positions` or, if the category is not `found`, the closest.
 
+    `sentence` is the one of that passage that speaks most for the category.
     Not found means that the model saw no such passage, not that the site does not do it.
     """
 
@@ -28,6 +36,7 @@ class CategoryEvidence:
     positions: list[int]
     passage: Passage
     terms: list[str]
+    sentence: str = ""
 
 
 def passage_at(document: Document, position: int) -> Passage:
@@ -43,6 +52,8 @@ def category_evidence(batch: AnnotatedDocuments) -> list[list[CategoryEvidence]]
     surest_rows = np.concatenate([span.start + positions for span, positions in zip(spans, surest, strict=True)])
     their_categories = np.tile(np.arange(len(model.categories)), len(batch))
     terms = iter(model.evidence(batch.lemmas.take(surest_rows), their_categories))
+    passages = [text.segments[position] for text, own in zip(batch.documents, surest, strict=True) for position in own]
+    sentences = iter(_strongest_sentences(model, passages, their_categories))
     return [
         [
             CategoryEvidence(
@@ -52,8 +63,23 @@ def category_evidence(batch: AnnotatedDocuments) -> list[list[CategoryEvidence]]
                 positions=batch.holds[span, column].nonzero()[0].tolist(),
                 passage=passage_at(document, position),
                 terms=next(terms),
+                sentence=next(sentences),
             )
             for column, (name, position) in enumerate(zip(model.categories, positions.tolist(), strict=True))
         ]
         for document, span, positions in zip(batch.documents, spans, surest, strict=True)
+    ]
+
+
+def _strongest_sentences(model: CategoryModel, passages: Sequence[Segment], categories: Ints) -> list[str]:
+    """For each passage, the sentence that scores highest by itself for the category given for it."""
+    split = {passage: ENGLISH.sentences(passage.text) or [""] for passage in dict.fromkeys(passages)}
+    rows = {sentence: row for row, sentence in enumerate(dict.fromkeys(chain.from_iterable(split.values())))}
+    lemmas = ENGLISH.lemmatize_segments([Segment("", sentence) for sentence in rows]).lemmas
+    # Features have unit length, so without this a fragment of two apt words would outscore any sentence.
+    fullness = np.minimum(1, np.diff(lemmas.offsets) / _FULL_SENTENCE_LEMMAS)
+    scores = (model.scores(lemmas)[:, :-1] - model.intercepts) * fullness[:, None]
+    return [
+        max(split[passage], key=lambda sentence: scores[rows[sentence], category])
+        for passage, category in zip(passages, categories.tolist(), strict=True)
     ]

@@ -18,7 +18,7 @@ MAX_DEPTH = 3
 _BRANCHES = 3
 _RAW_NEIGHBOURS = 20
 _DISCOVERY_SIMILARITY = 0.3
-_DISCOVERY_MARKS = 0.2
+_DISCOVERY_MARKS = 0.58
 # A word in more of the segments than this is the subject of policies, and no hedge.
 _DISCOVERY_SHARE = 0.02
 
@@ -103,7 +103,7 @@ class Lexicon:
 
     @cached_property
     def discovered(self) -> dict[str, str]:
-        """Words near one of the paper's 30 that raters also marked as vague, each with that seed word."""
+        """Words near one of the paper's 30 that raters also marked as vague by themselves, each with that seed word."""
         seeds, listed, model = list(seed_words()), listed_rules().by_word, bundled_vagueness()
         found: dict[str, str] = {}
         words, shares = self.models.terms.words, self.models.word_sums.having / self.models.segment_sums.texts

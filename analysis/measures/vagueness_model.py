@@ -31,7 +31,7 @@ class VaguenessModel:
     term_names: tuple[str, ...]
     weights: Floats
     intercept: float
-    # How many raters marked each term as vague, for each use of it.
+    # How many raters marked each word as vague by itself, for each use of it.
     marks: Floats
 
     @cached_property

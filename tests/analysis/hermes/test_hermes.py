@@ -17,6 +17,9 @@ from tests import samples
         ("Updated May 2024.", []),
         ("In May we moved, to our dismay sadly.", []),
         ("You may contact us, and you also may write.", []),
+        ("Optional information You may decline to answer.", []),
+        ("You or your parent may, however, refuse this, and users in Canada may object.", []),
+        ("We may decline your request.", [("may decline", "obfuscation")]),
         ("We log your time zone.", []),
         ("Data is collected by our bank.", []),
         ("Your data will never be sold.", []),
@@ -55,6 +58,20 @@ def test_a_category_that_is_not_found_has_its_closest_passage():
     missing = next(c for c in analyze(text).categories if c.category == "International and Specific Audiences")
     assert (missing.found, missing.positions) == (False, [])
     assert missing.passage.text in text.replace("\n\n", "\n")
+
+
+def test_a_category_shows_the_sentence_that_earned_it():
+    earning = "We protect your password with encryption and keep our servers secure against unauthorized access."
+    passage = f"Further matters\nOur office is a pleasant place, and we thank you for reading this far. {earning}"
+    text = "\n\n".join([*(text for heading, text in samples.sections(0) if heading != "Security"), passage])
+    security = next(one for one in analyze(text).categories if one.category == "Data Security")
+    assert (security.sentence, security.passage.text.startswith("Our office")) == (earning, True)
+
+
+def test_only_words_that_are_vague_by_themselves_are_discovered():
+    extra = "News\nWe send promotional material of special interest, and our agents will likely modify it."
+    found = analyze(samples.policy(extra=extra).split("\n\n", 6)[-1]).ambiguities
+    assert [one.phrase for one in found if one.discovered] == ["likely"]
 
 
 def test_typicality_follows_wording_and_not_length():
