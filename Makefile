@@ -56,4 +56,5 @@ reference: install
 	$(BIN)/python -m training.notice_classifier
 	$(BIN)/python -m training.categories
 	$(BIN)/python -m training.vagueness
+	$(BIN)/python -m training.practices
 	$(BIN)/python -m training.reference

@@ -20,18 +20,21 @@ from policytopics.operations.policies import overrule, stored_document
 from policytopics.operations.status import Status, status
 from policytopics.operations.topics import listed_topics, rename_topic
 from policytopics.operations.update import UpdateResult, update
-from policytopics.storage import Folder
+from policytopics.storage import Folder, write_table, write_table_file
 
 if TYPE_CHECKING:
     from policytopics.analysis.categories import Alignment, Evaluation
     from policytopics.analysis.hermes import Analysis, Relation
     from policytopics.analysis.history import Change, Family, Trends
+    from policytopics.analysis.practices import Accuracy
     from policytopics.corpus.document import Document
     from policytopics.corpus.sources import ImportResult
     from policytopics.models.algorithms import Reiterable, Vector
     from policytopics.models.generations import Comparison
     from policytopics.operations.crawl import CrawlResult
     from policytopics.operations.emerging import EmergingTheme
+    from policytopics.operations.practice_accuracy import AuditRow, PracticeInfo
+    from policytopics.operations.practices import SitePractice
     from policytopics.operations.run import RunResult
     from policytopics.operations.topic_detail import TopicDetail
 
@@ -321,6 +324,66 @@ class Workspace:
         with self._reading() as (folder, store):
             return lexicon_for(store, hermes_for(folder, store)).related(word, _at_least_one(top, "top"), depth)
 
+    def practices(
+        self, site: str | None = None, *, practice: str | None = None, stance: str | None = None
+    ) -> list[SitePractice]:
+        """Give each site's stance on each practice, with the sentences of its current policy that show it.
+
+        :param site: Only this site, by its name or its address.
+        :param practice: Only this practice, such as `"sells"`, or those that begin alike, such as `"right:*"`.
+        :param stance: Only `yes`, `no`, `mixed` or `silent`.
+
+        Example::
+
+            for row in workspace.practices(practice="trains-ai", stance="yes"):
+                print(row.site, row.evidence[0].text)
+        """
+        from policytopics.operations.practices import site_practices
+
+        with self._reading() as (folder, store):
+            return site_practices(folder, store, site, practice, stance)
+
+    def list_practices(self) -> list[PracticeInfo]:
+        """List the bundled practices and the workspace's own, with their accuracy and their counts of sites."""
+        from policytopics.operations.practice_accuracy import list_practices
+
+        with self._reading() as (folder, store):
+            return list_practices(folder, store)
+
+    def evaluate_practices(self, path: Place | None = None) -> list[Accuracy]:
+        """Give precision and recall for each practice and stance. Nothing is changed.
+
+        :param path: A table with the columns `text`, `practice` and `stance`. Without one, the figures are those that
+            were measured on each set of test data.
+        """
+        from policytopics.operations.practice_accuracy import evaluate
+
+        return evaluate(Folder(self.path), None if path is None else Path(path))
+
+    def draw_audit(
+        self, practices: str | Sequence[str] = (), *, size: int = 25, output: Place | None = None
+    ) -> list[AuditRow]:
+        """Draw a random sample of sites, for a person to check their stances.
+
+        :param practices: One or more ids. By default, all.
+        :param size: How many sites for each stance on each practice.
+        :param output: Also write it to this new CSV file, which `read_audit` reads back.
+        """
+        from policytopics.operations.practice_accuracy import draw_audit
+
+        names, path = [practices] if isinstance(practices, str) else practices, None if output is None else Path(output)
+        with self._reading() as (folder, store):
+            return draw_audit(folder, store, names, _at_least_one(size, "size"), path)
+
+    def read_audit(self, path: Place) -> list[Accuracy]:
+        """Estimate precision and recall for the corpus from a checked sample. Those of your own practices are kept.
+
+        :param path: What `draw_audit` wrote, with `true_stance` filled in.
+        """
+        from policytopics.operations.practice_accuracy import read_audit
+
+        return read_audit(Folder(self.path), Path(path))
+
     def changes(self, site: str | None = None, *, since: str | None = None, all_changes: bool = False) -> list[Change]:
         """List the changes from version to version, the weightiest first, each with its first ten edits.
 
@@ -342,20 +405,23 @@ class Workspace:
         constant_panel: bool = False,
         since: str | None = None,
         until: str | None = None,
+        practice: str | None = None,
     ) -> Trends:
         """Give the share of sites, period by period, whose policy has something.
 
-        :param phrase: A phrase to look for. Without one: categories, topics, measures, and rising and fading phrases.
+        :param phrase: A phrase to look for. Without one: categories, topics, measures, practices, and the phrases
+            that rise and fade.
         :param by: `month`, `quarter` or `year`.
         :param group_by: One of the sites' own columns, such as `"sector"`.
         :param constant_panel: Count only the sites that are present throughout.
         :param since: From this year, month or day on.
         :param until: Up to the end of this year, month or day.
+        :param practice: In place of a phrase, the share of each stance on this practice.
         """
         from policytopics.operations.trends import trends
 
         with self._reading() as (folder, store):
-            return trends(folder, store, phrase, by, group_by, constant_panel, since, until)
+            return trends(folder, store, phrase, by, group_by, constant_panel, since, until, practice)
 
     def families(self) -> list[Family]:
         """List the groups of sites whose current policies are near-copies, the largest first."""
@@ -372,6 +438,8 @@ class Workspace:
         topic: int | None = None,
         model: str = "nmf",
         category: str | None = None,
+        practice: str | None = None,
+        stance: str | None = None,
         site: str | None = None,
         since: str | None = None,
         until: str | None = None,
@@ -383,6 +451,8 @@ class Workspace:
         :param topic: Only the passages that this topic or subtopic leads. Without a query, the most typical come first.
         :param model: Whose topic that is: `nmf`, `lda` or `guided`.
         :param category: Only passages in the category with this name, or this part of a name.
+        :param practice: Only passages that affirm or deny this practice. Without a query, the surest come first.
+        :param stance: Only those that say `yes` to it, or `no`.
         :param site: Only this site's passages.
         :param since: Only those that a site first showed from this year, month or day on.
         :param until: Only those that it first showed by the end of this one.
@@ -398,25 +468,30 @@ class Workspace:
                 topic=topic,
                 model=model,
                 category=category,
+                practice=practice,
+                stance=stance,
                 site=site,
                 since=since,
                 until=until,
                 limit=_at_least_one(limit, "limit"),
             )
 
-    def export(self, table: str, output: Place | IO[str], *, format: str | None = None) -> int:
+    def export(self, table: str, output: Place | IO[str], *, format: str | None = None, matrix: bool = False) -> int:
         """Write a table, and return its number of rows.
 
-        :param table: `sites`, `outcomes`, `versions`, `segments`, `labels`, `topics`, `ambiguities` or `changes`.
+        :param table: `sites`, `outcomes`, `versions`, `segments`, `labels`, `topics`, `ambiguities`, `changes` or
+            `practices`.
         :param output: A path, or a file that is open for text.
         :param format: `csv` or `jsonl`. By default as the path's suffix says, or else `csv`.
+        :param matrix: Write `practices` with a row for each site and a column for each practice.
         """
-        from policytopics.operations.export import export, export_to_file
+        from policytopics.operations.export import exported_table
 
         with self._reading() as (folder, store):
+            rows = exported_table(folder, store, table, matrix=matrix)
             if isinstance(output, str | os.PathLike):
-                return export_to_file(folder, store, table, Path(output), format)
-            return export(folder, store, table, output, format or "csv")
+                return write_table_file(Path(output), format, rows)
+            return write_table(output, format or "csv", rows)
 
     def report(self) -> Path:
         """Write reports/index.html and the pages that it links to, and return its path."""

@@ -37,6 +37,8 @@ RESULTS = {
     "models.generations.comparison": ["Comparison"],
     "operations.emerging": ["EmergingTheme"],
     "operations.topic_detail": ["TopicDetail"],
+    "operations.practice_accuracy": ["AuditRow", "PracticeInfo"],
+    "operations.practices": ["SitePractice"],
     "operations.run": ["RunResult"],
     "operations.status": ["Status"],
 }
@@ -95,6 +97,7 @@ def test_nothing_is_lost_and_nothing_slips_in():
         (["analyze", "site1.test"], "typicality signature_score ambiguities neighbours categories"),
         (["related", "cookie"], "word similarity"),
         (["show", "site1.test"], "site language text segments"),
+        (["practices", "site1.test"], "site practice stance values evidence"),
         (["report"], "report"),
     ],
     ids=lambda value: value[0],

@@ -17,6 +17,7 @@ from policytopics.analysis.hermes.neighbours import Neighbour
 from policytopics.analysis.hermes.percentiles import percentiles_of
 from policytopics.analysis.hermes.relations import Lexicon
 from policytopics.analysis.hermes.review import Review, review_documents
+from policytopics.analysis.practices import PracticeFinder, StatedPractice, stated_practices
 from policytopics.analysis.themes import topic_shares
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
@@ -29,7 +30,9 @@ REFERENCE = Path(__file__).parent / "data" / "reference"
 MIN_WORDS = 20
 SHORT_WORDS = 150
 FIRST_AMBIGUITIES = 15
-ENGLISH_ONLY = "Categories, ambiguities, vagueness and reading grade were made for English, and are left out."
+ENGLISH_ONLY = (
+    "Practices, categories, ambiguities, vagueness and reading grade were made for English, and are left out."
+)
 CAVEAT = "Typical means common wording. It does not mean good, fair or lawful."
 
 
@@ -47,7 +50,8 @@ class Analysis:
     `typicality` and the `percentiles` run from 0 to 100, and `signature_score` from 0 to 1.
 
     `generation` is None where the corpus is the bundled reference. Offsets count in `text`. For text that cannot
-    be analysed, `warnings` says why, the scores are None and the lists are empty.
+    be analysed, `warnings` says why, the scores are None and the lists are empty. `practices` leaves out those on
+    which the policy is silent.
     """
 
     text: str
@@ -68,6 +72,7 @@ class Analysis:
     categories: list[CategoryEvidence] = field(default_factory=list)
     topics: list[TopicShare] = field(default_factory=list)
     unusual: list[Passage] = field(default_factory=list)
+    practices: list[StatedPractice] = field(default_factory=list)
 
 
 def refusal(document: Document, language: Language) -> str | None:
@@ -95,6 +100,7 @@ class Hermes:
     names: Mapping[int, str] = field(default_factory=dict)
     read_counts: Callable[[list[int]], WordCounts] | None = None
     is_reference: bool = False
+    finder: PracticeFinder = field(default_factory=PracticeFinder)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -137,6 +143,7 @@ class Hermes:
             categories=review.categories,
             topics=self.topic_mix(shares),
             unusual=review.unusual,
+            practices=stated_practices(self.finder, document) if self.language.is_english else [],
         )
 
     def review(self, batch: AnnotatedDocuments) -> list[Review]:

@@ -17,7 +17,7 @@ MEASURES = ("words", "reading_grade", "vagueness")
 
 @dataclass(frozen=True)
 class Point:
-    """For a phrase, category or topic, `value` is `count` over `sites`. For a measure it is the mean of the sites."""
+    """For a measure, `value` is the mean of the sites. For any other `kind` it is `count` over `sites`."""
 
     kind: str
     name: str

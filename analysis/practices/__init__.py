@@ -1,1 +1,46 @@
-"""What a policy says that its operator does."""
+"""What a policy says that its operator does: a stance on each practice, with the sentences that show it.
+
+Start at `PracticeFinder`. A catalogue's patterns find the mentions of a practice, a linear model judges each mention,
+and `stances_of` sums up a policy's statements. `training/practices` fits the model.
+"""
+
+from policytopics.analysis.practices.accuracy import (
+    LEAST_PRECISION,
+    Accuracy,
+    Share,
+    audited_accuracy,
+    bundled_accuracy,
+    counted_accuracy,
+    overall_accuracy,
+)
+from policytopics.analysis.practices.catalogue import MIXED, NO, SILENT, STANCES, YES, Practice
+from policytopics.analysis.practices.questions import mentioning_sentences
+from policytopics.analysis.practices.stages import DocumentPractices, SegmentStatements, unpacked_stance
+from policytopics.analysis.practices.stances import WORDING_ONLY, Evidence, StatedPractice, stated_practices
+from policytopics.analysis.practices.statements import PracticeFinder, Statement
+
+__all__ = [
+    "LEAST_PRECISION",
+    "MIXED",
+    "NO",
+    "SILENT",
+    "STANCES",
+    "WORDING_ONLY",
+    "YES",
+    "Accuracy",
+    "DocumentPractices",
+    "Evidence",
+    "Practice",
+    "PracticeFinder",
+    "SegmentStatements",
+    "Share",
+    "StatedPractice",
+    "Statement",
+    "audited_accuracy",
+    "bundled_accuracy",
+    "counted_accuracy",
+    "mentioning_sentences",
+    "overall_accuracy",
+    "stated_practices",
+    "unpacked_stance",
+]

@@ -17,7 +17,6 @@ from policytopics.models.terms import Matrix
 
 HASH_BITS = 21
 _NEAR, _FAR, _CONTEXT = 6, 30, 24
-_OWN_SHARE = 0.8
 
 
 class Mentions(NamedTuple):
@@ -38,20 +37,21 @@ class _Block(NamedTuple):
     is_universal: bool = False
 
 
-def feature_matrices(reading: Reading, mentions: Mentions) -> Iterator[Matrix]:
+def feature_matrices(reading: Reading, mentions: Mentions, *, only_own: bool = False) -> Iterator[Matrix]:
     """Matrices with a row for each mention. Their sum is the features, but it is quicker to multiply them apart."""
     for number, block in enumerate(_blocks(reading, mentions.starts, mentions.ends), 1):
         hashes, lengths = _mixed(block.hashes, np.uint32(number)), np.diff(block.offsets)
         values = np.repeat(block.values.astype(np.float32), lengths)
         offsets = block.offsets.astype(np.int32)
-        yield _matrix(hashes ^ np.repeat(mentions.families, lengths), values, offsets)
-        yield _matrix(hashes ^ np.repeat(mentions.questions, lengths), values * _OWN_SHARE, offsets)
-        if block.is_universal:
-            yield _matrix(hashes, values, offsets)
+        yield _matrix(hashes ^ np.repeat(mentions.questions, lengths), values, offsets)
+        if not only_own:
+            yield _matrix(hashes ^ np.repeat(mentions.families, lengths), values, offsets)
+            yield from [_matrix(hashes, values, offsets)] if block.is_universal else []
 
 
-def feature_matrix(reading: Reading, mentions: Mentions) -> Matrix:
-    parts = [part.tocoo() for part in feature_matrices(reading, mentions)]
+def feature_matrix(reading: Reading, mentions: Mentions, *, only_own: bool = False) -> Matrix:
+    """`only_own` leaves out the features whose weights other questions share."""
+    parts = [part.tocoo() for part in feature_matrices(reading, mentions, only_own=only_own)]
     values, rows, columns = (np.concatenate([getattr(part, name) for part in parts]) for name in ("data", "row", "col"))
     return sparse.csr_matrix((values, (rows, columns)), shape=parts[0].shape)
 
@@ -81,6 +81,7 @@ def _blocks(reading: Reading, starts: Ints, ends: Ints) -> Iterator[_Block]:
     yield _bag(hashes, ends, np.minimum(last, ends + _NEAR), 0.8)
     yield _bag(hashes, np.maximum(first, starts - _FAR), np.minimum(last, ends + _FAR), 1.5)
     yield _bag(pairs, np.maximum(first, starts - 2 * _NEAR), np.minimum(last, ends + _NEAR) - 1, 1.2)
+    yield _bag(pairs, first, np.minimum(starts, first + 2 * _NEAR), 1)
     yield _bag(hashes, np.maximum(lead_start, lead_end - _CONTEXT), lead_end, 1)
     yield _bag(hashes, np.maximum(heading_start, heading_end - 2 * _NEAR), heading_end, 0.8)
     kinds, before = reading.signals
@@ -88,6 +89,9 @@ def _blocks(reading: Reading, starts: Ints, ends: Ints) -> Iterator[_Block]:
     runs += [reading.bounds(reading.previous[sentences]), reading.bounds(reading.following[sentences])]
     for start, end in runs:
         yield _bag(kinds, before[start], np.minimum(before[end], before[start] + _CONTEXT), 0.8)
+    kind_pairs = _mixed(kinds, np.roll(kinds, -1))
+    for start, end in ((first, starts), (ends, last), (lead_start, lead_end)):
+        yield _bag(kind_pairs, before[start], np.minimum(before[end] - 1, before[start] + 2 * _NEAR), 1.2)
     for signals in (reading.signals, reading.scope_signals):
         left = _signals_before(signals, starts, first, lead_start, lead_end)
         right = _signals_after(signals, starts + 1, last)

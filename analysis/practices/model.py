@@ -1,4 +1,4 @@
-"""The practice model: two logistic regressions, which say whether a mention affirms its practice and whether it denies it."""
+"""The practice model: one logistic regression for whether a mention affirms its practice, and one for denial."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from policytopics.models.generations import load_arrays
 DATA = Path(__file__).parent / "data"
 AFFIRMS, DENIES = 0, 1
 # The weights know nothing of a user's practice, so its patterns are trusted unless the wording speaks against them.
-OWN_THRESHOLDS = (-2.0, -0.5)
+OWN_THRESHOLDS = (-3.0, -0.5)
 _LEAST_DENIAL = -1.5
 
 
@@ -27,7 +27,6 @@ class PracticeModel:
     Both have the columns `AFFIRMS` and `DENIES`.
     """
 
-    version: str
     slots: Ints
     weights: Floats
     questions: tuple[str, ...]

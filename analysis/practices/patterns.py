@@ -1,4 +1,4 @@
-"""Word patterns such as `train|improve ... model`, and the places where they match. data/practices.toml explains them."""
+"""Word patterns such as `train|improve ... model`, and where they match. data/practices.toml explains them."""
 
 import re
 from bisect import bisect_left

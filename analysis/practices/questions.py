@@ -12,6 +12,7 @@ from policytopics.analysis.practices.patterns import Spans, parse
 from policytopics.analysis.practices.reading import Reading
 from policytopics.analysis.practices.values import FINDERS
 from policytopics.corpus.arrays import Ints
+from policytopics.corpus.document import Segment
 
 _FAMILIES = ("collects", "shares", "right")
 
@@ -69,6 +70,13 @@ def find_mentions(reading: Reading, questions: Sequence[Question]) -> Found:
     ids = _hashes([question.id for question in questions])
     families = _hashes([f"family {question.family}" for question in questions])
     return Found(Mentions(starts, ends, ids[asked], families[asked]), asked, reading.words.lemmas.rows[starts], values)
+
+
+def mentioning_sentences(practice: Practice, segments: Sequence[Segment]) -> list[str]:
+    """Those that the model would be asked about, whatever it answers."""
+    reading = Reading.of(segments)
+    found = find_mentions(reading, questions_of([practice]))
+    return [reading.sentences[index].text for index in np.unique(found.sentences).tolist()]
 
 
 def _hashes(names: Sequence[str]) -> Ints:

@@ -36,6 +36,10 @@ def _kind_by_lemma() -> dict[str, int]:
     return {lemma: signal_kinds()[kind] for kind, words in listed for lemma in (*words.split(), *lemmas_of(words))}
 
 
+def has_signal(text: str, kind: str) -> bool:
+    return signal_kinds()[kind] in map(_kind_by_lemma().get, lemmas_of(text))
+
+
 @dataclass(frozen=True)
 class Reading:
     """`words` has a text for each sentence, then one for each segment's heading, and last an empty one.

@@ -55,7 +55,8 @@ def _introduction(line: str, before: Sentence, before_index: int, current: int) 
         return current if is_label else before_index
     if line.startswith(BULLET) or is_numbered(line):
         return before_index if current < 0 and not before.text.startswith(BULLET) else current
-    return -1 if before.text.endswith(".") else current
+    # Items may come without bullets, and then have no full stops either.
+    return -1 if before.text.endswith(".") or before.text.startswith(BULLET) else current
 
 
 def _spans_by_line(lines: list[str]) -> list[list[tuple[int, int]]]:

@@ -130,10 +130,14 @@ def _companies_in(texts: Words, count: int) -> Iterator[Value]:
                 break
 
 
-def operators(opening: Sequence[Segment]) -> set[str]:
-    """The companies that a policy names in its first words. They are its operator, and no third party."""
-    text = " ".join(f"{segment.heading} {segment.text}" for segment in opening)[:_OPENING_CHARACTERS]
-    return {found.values[0] for found in _companies_in(words_of([text]), 1)}
+def operators(policies: Sequence[Sequence[Segment]]) -> list[set[str]]:
+    """The companies that each policy names in its first words. They are its operator, and no third party."""
+    openings = (" ".join(f"{one.heading} {one.text}" for one in policy[:OPENING_SEGMENTS]) for policy in policies)
+    words = words_of([opening[:_OPENING_CHARACTERS] for opening in openings])
+    named: list[set[str]] = [set() for _ in policies]
+    for found in _companies_in(words, len(policies)):
+        named[words.lemmas.rows[found.start]].update(found.values)
+    return named
 
 
 FINDERS: dict[str, Callable[[Reading], Iterator[Value]]] = {

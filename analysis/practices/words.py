@@ -5,6 +5,8 @@ The stored lemmas will not do here. A stance turns on what they leave out: punct
 
 import re
 import zlib
+from array import array
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -32,6 +34,7 @@ _RESPELLINGS = {
 }
 # These mean something else than their lemmas do.
 _KEPT_WHOLE = frozenset(("contacts", "profiling"))
+_MOST_PIECES = 200_000
 _MAY_NEED_RESPELLING = re.compile(r"(?i)[^\w,.;:()]|cannot|a\.i\.")
 
 
@@ -52,37 +55,64 @@ class Words:
         return [self.lemmas.words[token] for token in self.lemmas.tokens[start:end].tolist()]
 
 
+class _Pieces(dict[str, int]):
+    """Numbers each distinct run of characters between white space, and reads it when it is first asked for.
+
+    The lemmas of piece `i` are `tokens[offsets[i]:offsets[i + 1]]`, each a number in `lemmas`.
+    """
+
+    def __init__(self) -> None:
+        self.lemmas: dict[str, int] = {}
+        self.tokens, self.offsets, self.capitalised = array("i"), array("q", [0]), array("b")
+
+    def __missing__(self, piece: str) -> int:
+        for token in _tokens(piece):
+            lower_case = token.lower()
+            self.tokens.append(self.lemmas.setdefault(_lemma(lower_case), len(self.lemmas)))
+            self.capitalised.append(token != lower_case)
+        self.offsets.append(len(self.tokens))
+        self[piece] = number = len(self)
+        return number
+
+
+# Taken out while it is in use, so that no two threads share one, and one that was interrupted is not used again.
+_IDLE_PIECES: deque[_Pieces] = deque(maxlen=1)
+
+
 def words_of(texts: Sequence[str]) -> Words:
-    """Each distinct piece between white space is read once, and the texts are put together with NumPy."""
-    split = [text.split() for text in texts]
-    pieces = list(chain.from_iterable(split))
-    numbers = {piece: number for number, piece in enumerate(dict.fromkeys(pieces))}
-    read = list(map(_read_piece, numbers))
-    distinct = Lemmas.of(lemmas for lemmas, _ in read)
-    capitalised = np.fromiter(chain.from_iterable(flags for _, flags in read), bool)
-    used = np.fromiter(map(numbers.__getitem__, pieces), np.int32, len(pieces))
-    lengths = np.diff(distinct.offsets)[used]
-    places = ranges(distinct.offsets[used], lengths)
-    offsets = offsets_of(lengths)[offsets_of([len(one) for one in split])]
-    return Words(Lemmas(distinct.words, distinct.tokens[places], offsets), capitalised[places])
+    try:
+        pieces = _IDLE_PIECES.pop()
+    except IndexError:
+        pieces = _Pieces()
+    split = list(map(str.split, texts))
+    piece_offsets = offsets_of(list(map(len, split)))
+    used = np.fromiter(map(pieces.__getitem__, chain.from_iterable(split)), np.int32, piece_offsets[-1])
+    known_offsets = np.array(pieces.offsets)
+    lengths = known_offsets[used + 1] - known_offsets[used]
+    places = ranges(known_offsets[used], lengths)
+    lemmas = Lemmas(list(pieces.lemmas), np.array(pieces.tokens)[places], offsets_of(lengths)[piece_offsets])
+    words = Words(lemmas.compacted(), np.array(pieces.capitalised, bool)[places])
+    if len(pieces) <= _MOST_PIECES:
+        _IDLE_PIECES.append(pieces)
+    return words
 
 
 def lemmas_of(text: str) -> tuple[str, ...]:
-    return tuple(lemma for piece in text.split() for lemma in _read_piece(piece)[0])
+    return tuple(_lemma(token.lower()) for piece in text.split() for token in _tokens(piece))
 
 
-@lru_cache(maxsize=100_000)
-def _read_piece(piece: str) -> tuple[tuple[str, ...], tuple[bool, ...]]:
-    """Its lemmas, and whether each was written with a capital."""
+def _tokens(piece: str) -> list[str]:
     if _MAY_NEED_RESPELLING.search(piece):
         piece = piece.partition("](")[0]
         if "@" in piece[1:]:
-            return (EMAIL,), (False,)
+            return [EMAIL]
         if _LINK.search(piece):
-            return (URL,), (False,)
+            return [URL]
         for spelling, plain in _RESPELLINGS.items():
             piece = spelling.sub(plain, piece)
-    tokens = _TOKEN.findall(piece)
-    lower_case = [token.lower() for token in tokens]
-    lemmas = (word if word in _KEPT_WHOLE else ENGLISH.word_lemma(word) for word in lower_case)
-    return tuple(lemmas), tuple(map(str.__ne__, tokens, lower_case))
+    return _TOKEN.findall(piece)
+
+
+@lru_cache(maxsize=50_000)
+def _lemma(word: str) -> str:
+    return word if word in _KEPT_WHOLE else ENGLISH.word_lemma(word)

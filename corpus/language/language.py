@@ -198,7 +198,7 @@ def language_for(code: str) -> Language:
 
 def _piece_before(text: str, end: int) -> str:
     start = max(0, end - limits.TOKEN_CHARACTERS - 1)
-    return text[start:end].split()[-1]
+    return text[start:end].rsplit(None, 1)[-1]
 
 
 def _empty_sentences(lemmas: Lemmas) -> Flags:

@@ -9,11 +9,13 @@ from policytopics.corpus.sources.labelled import LabelledSet, read_labelled
 from policytopics.corpus.sources.problems import Problem, Problems
 from policytopics.corpus.sources.records import ROLES, Defaults, Record, read_page, read_records
 from policytopics.corpus.sources.site_lists import listed_site, listed_sites, read_site_list
+from policytopics.corpus.sources.stances import CheckedSample, read_checked_samples, read_labelled_stances
 from policytopics.corpus.sources.tables import JSON_LINES, checked_roles
 
 __all__ = [
     "JSON_LINES",
     "ROLES",
+    "CheckedSample",
     "Defaults",
     "ImportResult",
     "LabelledSet",
@@ -26,7 +28,9 @@ __all__ = [
     "listed_sites",
     "parse_bound",
     "parse_time",
+    "read_checked_samples",
     "read_labelled",
+    "read_labelled_stances",
     "read_page",
     "read_records",
     "read_site_list",

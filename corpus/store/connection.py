@@ -15,7 +15,7 @@ from policytopics.corpus.errors import PolicyTopicsError
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-FORMAT = 3
+FORMAT = 4
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 

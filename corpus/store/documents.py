@@ -59,6 +59,18 @@ def segments(store: Store, ids: Iterable[int]) -> list[Segment]:
     return [Segment(*row) for row in rows]
 
 
+def segment_ids(store: Store, document_id: int) -> list[int]:
+    return store.column(
+        "select segment_id from document_segments where document_id = ? order by position", [document_id]
+    )
+
+
+def segment_at(store: Store, document_id: int, position: int) -> Segment:
+    sql = """select heading, text from document_segments join segments on id = segment_id
+        where document_id = ? and position = ?"""
+    return Segment(*store.execute(sql, [document_id, position]).fetchone())
+
+
 def containing(store: Store, segment_ids: Iterable[int]) -> set[int]:
     """The documents that have any of these segments."""
     sql = "select document_id from json_each(?) j cross join document_segments p on p.segment_id = j.value"

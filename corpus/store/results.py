@@ -1,7 +1,7 @@
 """What each stage has computed: its version, how far it has come, and its results."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from policytopics.corpus.store.connection import Store, id_list
@@ -42,6 +42,11 @@ def get(store: Store, stage: str, items: Iterable[int]) -> list[Any]:
         """select (select result from stage_results where stage = ? and item = j.value) from json_each(?) j""",
         [stage, id_list(items)],
     )
+
+
+def containing(store: Store, stage: str, text: str) -> Iterator[tuple[int, str]]:
+    """Each item whose result has this text in it, with that result."""
+    return store.execute("select item, result from stage_results where stage = ? and instr(result, ?)", [stage, text])
 
 
 def finished(store: Store, stage: str) -> set[int]:

@@ -10,7 +10,10 @@ from policytopics.corpus.store.connection import Store
 
 @dataclass(frozen=True)
 class Match:
-    """A segment, with the earliest of the `sites` that have shown it."""
+    """A segment, with the earliest of the `sites` that have shown it.
+
+    In a search for a practice, `sentence` is the one that states it, and `stance` is that sentence's.
+    """
 
     site: str
     first_seen: str | None
@@ -21,6 +24,8 @@ class Match:
     text: str
     categories: list[str]
     sites: int
+    sentence: str | None = None
+    stance: str | None = None
 
 
 def _quoted(phrase: str) -> str:

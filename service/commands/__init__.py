@@ -6,7 +6,8 @@ import os
 import sqlite3
 import sys
 
-from policytopics.commands import analysis, collection, models, monitoring, topics  # noqa: F401 - They register commands.
+# These register their commands.
+from policytopics.commands import analysis, collection, models, monitoring, practices, topics  # noqa: F401
 from policytopics.commands.app import app
 from policytopics.commands.logs import logging_to_stderr
 from policytopics.commands.output import note

@@ -1,6 +1,7 @@
 """Commands for one policy or one word."""
 
 import sys
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +10,7 @@ import typer
 from policytopics.commands import output
 from policytopics.commands.app import AllowPrivate, AsJson, Top, WorkspaceOption, app, opened
 from policytopics.commands.output import clipped, note, say
+from policytopics.commands.practices import say_practice
 from policytopics.corpus import limits
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ def analyze(
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
-    """Show one policy's ambiguities, typicality, categories and neighbours.
+    """Show one policy's practices, ambiguities, typicality, categories and neighbours.
 
     Example: policytopics analyze policy.html
     """
@@ -73,6 +75,7 @@ def _say_analysis(result: "Analysis") -> None:
     )
     say(CAVEAT)
     if result.categories:
+        _say_practices(result)
         _say_ambiguities_and_categories(result)
     say("\nMost unusual passages")
     for passage in result.unusual:
@@ -86,6 +89,23 @@ def _say_analysis(result: "Analysis") -> None:
             f"  {neighbour.similarity:.2f}  {neighbour.site}"
             + f" and {neighbour.count - 1:,} copies" * (neighbour.count > 1)
         )
+
+
+def _say_practices(result: "Analysis") -> None:
+    """The kinds of data and the rights are many, so they are listed without their sentences."""
+    from policytopics.analysis.practices import WORDING_ONLY, YES
+
+    say("\nPractices")
+    families = defaultdict(list)
+    for stated in result.practices:
+        family, _, name = stated.practice.rpartition(":")
+        if family:
+            families[family].append(name if stated.stance == YES else f"{name} ({stated.stance})")
+        else:
+            say_practice(f"  {name}", stated)
+    for family, names in families.items():
+        say(f"  {family}: {', '.join(names)}")
+    say(f"  It is silent on the others, and --json has every sentence.\n  {WORDING_ONLY}")
 
 
 def _say_ambiguities_and_categories(result: "Analysis") -> None:
@@ -103,7 +123,7 @@ def _say_ambiguities_and_categories(result: "Analysis") -> None:
             else "not found"
         )
         say(f"  {coverage.category}: {state}")
-        say(f"     {'' if coverage.found else 'Closest: '}{clipped(coverage.passage.text, 140)}")
+        say(f"     {'' if coverage.found else 'Closest: '}{clipped(coverage.sentence, 400)}")
 
 
 @app.command()

@@ -42,6 +42,8 @@ TopicCount = Annotated[
 ]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")]
 AllowPrivate = Annotated[bool, typer.Option("--allow-private", help="Allow private and loopback addresses.")]
+PracticeId = Annotated[str | None, typer.Option("--practice", metavar="ID", help="Only this practice, such as sells.")]
+Stance = Annotated[str | None, typer.Option(metavar="S", help="Only this stance, such as yes or no.")]
 Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this year, month or day on, as in 2024-05.")]
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to the end of this year, month or day.")]
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, Since, Until, WorkspaceOption, app, opened
+from policytopics.commands.app import AsJson, PracticeId, Since, Stance, Until, WorkspaceOption, app, opened
 from policytopics.commands.output import clipped, note, say
 
 if TYPE_CHECKING:
@@ -59,6 +59,7 @@ def trends(
     phrase: Annotated[
         str | None, typer.Argument(metavar="[PHRASE]", help="Without one: categories, topics and more.")
     ] = None,
+    practice: PracticeId = None,
     by: Annotated[str, typer.Option(metavar="PERIOD", help="month, quarter or year.")] = "year",
     group_by: Annotated[str | None, typer.Option(metavar="COLUMN", help="Split by a column of the site list.")] = None,
     constant_panel: Annotated[bool, typer.Option("--constant-panel", help="Only sites present throughout.")] = False,
@@ -72,7 +73,7 @@ def trends(
     Example: policytopics trends "privacy shield" --by quarter
     """
     result = opened(workspace).trends(
-        phrase, by=by, group_by=group_by, constant_panel=constant_panel, since=since, until=until
+        phrase, by=by, group_by=group_by, constant_panel=constant_panel, since=since, until=until, practice=practice
     )
     if json:
         output.as_json(result)
@@ -117,6 +118,8 @@ def search(
     topic: Annotated[int | None, typer.Option(metavar="ID", help="Only this topic's or subtopic's passages.")] = None,
     model: Annotated[str, typer.Option(help="Whose topic that is: nmf, lda or guided.")] = "nmf",
     category: Annotated[str | None, typer.Option(metavar="NAME", help="Only passages in this category.")] = None,
+    practice: PracticeId = None,
+    stance: Stance = None,
     site: Annotated[str | None, typer.Option("--site", metavar="SITE", help="Only this site's passages.")] = None,
     since: Since = None,
     until: Until = None,
@@ -124,7 +127,7 @@ def search(
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
-    """Search the passages of all versions, by their words or by their topic.
+    """Search the passages of all versions, by their words, their topic or a practice.
 
     Example: policytopics search '"sell your" opt-out' --category sharing
     """
@@ -133,6 +136,8 @@ def search(
         topic=topic,
         model=model,
         category=category,
+        practice=practice,
+        stance=stance,
         site=site,
         since=since,
         until=until,
@@ -143,7 +148,8 @@ def search(
     for match in found:
         others = f" and {match.sites - 1:,} more" * (match.sites > 1)
         say(f"{match.site}{others}  first seen {(match.first_seen or 'undated')[:10]}  {'; '.join(match.categories)}")
-        say(f"  {clipped(match.text, 600)}\n")
+        shown = f"{match.stance}: {match.sentence}" if match.sentence else match.text
+        say(f"  {clipped(shown, 600)}\n")
     return None if found else _say_none(workspace, "No passage matches.")
 
 
@@ -152,7 +158,8 @@ def export(
     table: Annotated[
         str,
         typer.Argument(
-            metavar="TABLE", help="sites, outcomes, versions, segments, labels, topics, ambiguities or changes."
+            metavar="TABLE",
+            help="sites, outcomes, versions, segments, labels, topics, ambiguities, changes or practices.",
         ),
     ],
     file: Annotated[
@@ -161,6 +168,7 @@ def export(
     form: Annotated[
         str | None, typer.Option("--format", help="csv or jsonl. Default: by the file's name, else csv.")
     ] = None,
+    matrix: Annotated[bool, typer.Option("--matrix", help="For practices: a row a site, a column a practice.")] = False,
     workspace: WorkspaceOption = None,
     json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
 ) -> None:
@@ -170,7 +178,7 @@ def export(
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    count = opened(workspace).export(table, file or sys.stdout, format="jsonl" if json else form)
+    count = opened(workspace).export(table, file or sys.stdout, format="jsonl" if json else form, matrix=matrix)
     if file:
         note(f"Wrote {count:,} rows to {file}")
 

@@ -23,7 +23,7 @@ def hermes_for(folder: Folder, store: Store) -> Hermes:
     """Against the workspace's current generation, or the bundled reference where it has none."""
     generation = folder.generation(store)
     if generation is None:
-        return replace(reference(), categories=folder.categories())
+        return replace(reference(), categories=folder.categories(), finder=folder.practice_finder())
 
     def read_counts(ids: list[int]) -> WordCounts:
         with folder.reading() as later:
@@ -36,6 +36,7 @@ def hermes_for(folder: Folder, store: Store) -> Hermes:
         sites=eligible.sites_by_document(store),
         names=generations.topic_names(store, "nmf"),
         read_counts=read_counts,
+        finder=folder.practice_finder(),
     )
 
 

@@ -39,7 +39,7 @@ def train(folder: Folder, path: Path) -> Evaluation:
         folder.own_categories.parent.mkdir(exist_ok=True)
         with replacing(folder.own_categories) as temporary:
             save_arrays(temporary, fit_categories(examples, (evaluation.micro_f1, evaluation.macro_f1)))
-        for stage in text_stages(folder.generation_language(store), folder.categories()):
+        for stage in text_stages(folder.generation_language(store), folder.categories(), folder.practice_finder()):
             stage.run(store, workers)
     return evaluation
 

@@ -1,57 +1,47 @@
-"""`export`: streams a table as CSV or JSON Lines."""
+"""`export`: the tables that can be written, each as a stream of rows."""
 
-import csv
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import fields
-from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from policytopics.analysis.annotated import AnnotatedDocuments
 from policytopics.analysis.hermes import Ambiguity, find_ambiguities
 from policytopics.analysis.history import Change, find_changes
+from policytopics.analysis.practices import NO, SILENT, YES
 from policytopics.analysis.themes import SHARE_MODELS, TopicShares
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import batched
-from policytopics.corpus.sources import JSON_LINES
 from policytopics.corpus.store import Store, labels, observations, sites, views
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.categories import require_labels
 from policytopics.operations.languages import require_english
+from policytopics.operations.practices import (
+    current_versions,
+    practice_ids,
+    read_versions,
+    ready_finder,
+    stances_by_document,
+    stored_practices,
+)
 from policytopics.operations.topics import topics_by_row, usable_models
-from policytopics.storage import Folder, replacing
+from policytopics.storage import Folder, Table
 
-TABLES = (*views.VIEWS, "topics", "ambiguities", "changes")
-Table = tuple[list[str], Iterable[Iterable[Any]]]
+TABLES = (*views.VIEWS, "topics", "ambiguities", "changes", "practices")
 _VERSION = ["site", "version", "first_seen", "url"]
 
 
-def export(folder: Folder, store: Store, table: str, file: IO[str], form: str) -> int:
+def exported_table(folder: Folder, store: Store, table: str, *, matrix: bool) -> Table:
     if table not in TABLES:
         raise InputError(f"there is no table {table!r}; the tables are {', '.join(TABLES)}")
-    if form not in ("csv", "jsonl"):
-        raise InputError(f"the format is csv or jsonl, not {form!r}")
+    if matrix and table != "practices":
+        raise InputError(f"only `practices` can be written as a matrix, not `{table}`")
     if table == "labels":
         require_english(store, "the categories")
     computed = {"sites": _sites, "topics": _topics, "ambiguities": _ambiguities, "changes": _changes}
-    columns, rows = computed[table](folder, store) if table in computed else views.rows(store, table)
-    writer, count = csv.writer(file), 0
-    if form == "csv":
-        writer.writerow(map(_cell, columns))
-    for row in rows:
-        if form == "csv":
-            writer.writerow(map(_cell, row))
-        else:
-            file.write(json.dumps(dict(zip(columns, row, strict=True))) + "\n")
-        count += 1
-    return count
-
-
-def _cell(value: Any) -> Any:
-    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first."""
-    value = "; ".join(value) if isinstance(value, list) else value
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
+    computed["practices"] = _practice_matrix if matrix else _practices
+    return computed[table](folder, store) if table in computed else views.rows(store, table)
 
 
 def _sites(folder: Folder, store: Store) -> Table:
@@ -110,12 +100,21 @@ def _changes(folder: Folder, store: Store) -> Table:
     return [*columns, "edits"], rows()
 
 
-def export_to_file(folder: Folder, store: Store, table: str, path: Path, form: str | None) -> int:
-    """Without a `form`, the file's name decides it."""
-    form = form or ("jsonl" if path.suffix.lower() in JSON_LINES else "csv")
-    if not path.parent.is_dir() or path.is_dir():
-        raise InputError(f"cannot write {path}: it must be a file in a folder that exists")
-    # Excel reads a CSV as UTF-8 only if it begins with a byte order mark.
-    encoding = "utf-8-sig" if form == "csv" else "utf-8"
-    with replacing(path) as temporary, temporary.open("w", encoding=encoding, newline="") as file:
-        return export(folder, store, table, file, form)
+def _practices(folder: Folder, store: Store) -> Table:
+    """A row for each version and practice, the silent ones too, so that the table holds its own denominators."""
+    ids = practice_ids(ready_finder(folder, store))
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for version in read_versions(store):
+            for stated in stored_practices(store, version.document, ids):
+                periods = [f"{', '.join(one.values)}: {one.applies_to}" for one in stated.evidence if one.applies_to]
+                sides = (next((one.text for one in stated.evidence if one.stance == side), None) for side in (YES, NO))
+                yield *version[:-1], stated.practice, stated.stance, stated.values, periods, *sides
+
+    return [*_VERSION, "current", "practice", "stance", "values", "applies_to", "evidence_yes", "evidence_no"], rows()
+
+
+def _practice_matrix(folder: Folder, store: Store) -> Table:
+    ids, stances = practice_ids(ready_finder(folder, store)), stances_by_document(store)
+    rows = ((one.site, *(stances[one.document].get(id_, SILENT) for id_ in ids)) for one in current_versions(store))
+    return ["site", *ids], rows

@@ -48,7 +48,7 @@ def bring_up_to_date(
     Reextraction().run(store, workers)
     collect_offers(folder, store, workers)
     admissions.admit(store)
-    for stage in text_stages(folder.language(store), folder.categories()):
+    for stage in text_stages(folder.language(store), folder.categories(), folder.practice_finder()):
         stage.run(store, workers)
     summary = _learn(folder, store, workers, topics, rebuild)
     if generation := folder.generation(store):

@@ -76,7 +76,7 @@ def rollback(folder: Folder, store: Store, target: int | None) -> int:
     language = folder.language_of(store, generation.summary.inputs)
     if not DocumentWordCounts(language).is_current(store):
         with folder.workers() as workers:
-            for stage in text_stages(language, folder.categories()):
+            for stage in text_stages(language, folder.categories(), folder.practice_finder()):
                 stage.run(store, workers)
     generations.make_current(store, target)
     return target

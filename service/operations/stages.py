@@ -3,21 +3,22 @@
 from policytopics.analysis.categories import CategoryModel, CategoryScores, Labels
 from policytopics.analysis.history import Diffs, FamilySignatures
 from policytopics.analysis.measures import DocumentMeasures, MeasureSums
+from policytopics.analysis.practices import DocumentPractices, PracticeFinder, SegmentStatements
 from policytopics.analysis.themes import LeadingTopics, TopicShares
 from policytopics.corpus.language import Language
 from policytopics.corpus.stages import DocumentWordCounts, PipelineLemmas, SegmentLemmas, Stage
 from policytopics.models.generations import Generation
 
 
-def text_stages(language: Language, categories: CategoryModel) -> list[Stage]:
+def text_stages(language: Language, categories: CategoryModel, finder: PracticeFinder) -> list[Stage]:
     """Those that need only the text, and run before the models are fitted."""
-    labelling = [CategoryScores(categories), Labels(categories)] if language.is_english else []
+    for_english = [CategoryScores(categories), Labels(categories), SegmentStatements(finder), DocumentPractices(finder)]
     return [
         SegmentLemmas(language),
         PipelineLemmas(language),
         DocumentWordCounts(language),
         FamilySignatures(language),
-        *labelling,
+        *(for_english if language.is_english else []),
         MeasureSums(language),
         DocumentMeasures(language),
         Diffs(categories),

@@ -18,6 +18,7 @@ from policytopics.corpus.language import Language
 from policytopics.corpus.sources import parse_bound
 from policytopics.corpus.store import Store, eligible, search, sites
 from policytopics.operations.categories import require_labels
+from policytopics.operations.practices import practice_series
 from policytopics.operations.topics import topics_by_row
 from policytopics.storage import Folder
 
@@ -31,7 +32,10 @@ def trends(
     constant_panel: bool = False,
     since: str | None = None,
     until: str | None = None,
+    practice: str | None = None,
 ) -> Trends:
+    if phrase is not None and practice is not None:
+        raise InputError("give a phrase or --practice, not both")
     panel = Panel.of(store, by, parse_bound(since), parse_bound(until, end=True))
     # Without a start, the first periods would leave a panel of the few earliest sites.
     window = panel.periods if since else panel.established()
@@ -43,15 +47,18 @@ def trends(
         if group_by not in names:
             raise InputError(f"no site has a column {group_by!r}; the columns are: {', '.join(names) or 'none'}")
         groups = sites.column_values(store, group_by)
-    rising, fading = ([], []) if phrase is not None else moving_phrases(store, folder.language(store), panel, window)
-    if phrase is not None:
+    is_overview = phrase is None and practice is None
+    rising, fading = moving_phrases(store, folder.language(store), panel, window) if is_overview else ([], [])
+    if practice is not None:
+        series = practice_series(folder, store, practice)
+    elif phrase is not None:
         having = search.documents_with(store, phrase)
         if not eligible.is_english(store):
             # The search index knows English inflections only.
             having |= documents_with_lemmas(store, Language(eligible.language(store)), phrase)
         series = [Series("phrase", phrase, {id_: id_ in having for id_ in eligible.document_ids(store)})]
     else:
-        series = _standing_series(folder, store, panel)
+        series = [*_standing_series(folder, store, panel), *practice_series(folder, store, None)]
     points = list(trend_points(panel, series, groups))
     return Trends(by, [panel.name(period) for period in panel.periods], points, rising, fading)
 

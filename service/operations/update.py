@@ -87,8 +87,8 @@ def _inputs(folder: Folder, store: Store) -> str:
     """
     installed = (path for path in Path(policytopics.__file__).parent.rglob("*.*") if path.suffix != ".pyc")
     stamps = sorted((path.name, path.stat().st_mtime_ns) for path in installed if path.is_file())
-    own_model = folder.own_categories.read_bytes() if folder.own_categories.exists() else b""
-    files = zlib.crc32(repr(stamps).encode() + own_model)
+    own = (path.read_bytes() for path in (folder.own_categories, folder.own_practices) if path.exists())
+    files = zlib.crc32(b"".join([repr(stamps).encode(), *own]))
     settings = folder.settings
     reading = [settings.language, settings.pipeline, settings.stop_words, settings.phrases]
     return json.dumps([observations.fingerprint(store), generations.current_id(store), reading, files])

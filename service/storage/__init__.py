@@ -2,5 +2,6 @@
 
 from policytopics.storage.files import replacing, write_if_changed
 from policytopics.storage.folder import ADD_POLICIES, Folder
+from policytopics.storage.tables import Table, write_table, write_table_file
 
-__all__ = ["ADD_POLICIES", "Folder", "replacing", "write_if_changed"]
+__all__ = ["ADD_POLICIES", "Folder", "Table", "replacing", "write_if_changed", "write_table", "write_table_file"]

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
     from policytopics.analysis.categories import CategoryModel
+    from policytopics.analysis.practices import PracticeFinder
     from policytopics.corpus.language import Language
     from policytopics.corpus.runtime import Workers
     from policytopics.models.generations import Generation
@@ -48,6 +49,14 @@ class Folder:
     @property
     def own_categories(self) -> Path:
         return self.path / "models" / "categories.npz"
+
+    @property
+    def own_practices(self) -> Path:
+        return self.path / "practices.toml"
+
+    @property
+    def audits(self) -> Path:
+        return self.path / "audits.json"
 
     @property
     def scratch(self) -> Path:
@@ -153,6 +162,11 @@ class Folder:
         if not self.own_categories.exists():
             return bundled_categories()
         return load_arrays(self.own_categories, CategoryModel, "train it again, or delete it")
+
+    def practice_finder(self) -> "PracticeFinder":
+        from policytopics.analysis.practices import PracticeFinder
+
+        return PracticeFinder.of_file(self.own_practices)
 
     def remove_leftovers(self, store: Store) -> None:
         """Delete pruned generations, and what an interrupted update left. Call it under the lock."""

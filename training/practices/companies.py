@@ -17,7 +17,8 @@ _COUNTED_POLICIES, _ORDINARY_USES, _LEAST_LETTERS = 3000, 3, 5
 
 
 def write_companies() -> None:
-    texts = (row["text"] for row in datasets.rows("crawl.jsonl.xz", _COUNTED_POLICIES))
+    texts = [row["text"] for row in datasets.rows("crawl.jsonl.xz", _COUNTED_POLICIES)]
+    all_text = "\n".join(texts)
     lower_case = Counter(word for text in texts for word in set(re.findall(r"(?<= )[a-z]+(?= )", text)))
     ordinary = {word for word, count in lower_case.items() if count >= _ORDINARY_USES}
     ordinary |= set(lookup_table("en").values())
@@ -27,7 +28,8 @@ def write_companies() -> None:
     for row in datasets.rows("practices/companies.jsonl.xz"):
         name = re.sub(r" (?:CDN|Ads|RUM)$| \(.*", "", row["name"])
         lemmas = lemmas_of(name)
-        is_ordinary = ordinary.issuperset(word for word in lemmas if word.isalpha())
+        words = [word for word in lemmas if word.isalpha()]
+        is_ordinary = ordinary.issuperset(words) and (len(words) < 2 or f" {name.lower()}" in all_text)
         is_covered = any(lemmas[: len(known)] == known for known in own_names)
         if len(name) >= _LEAST_LETTERS and not is_ordinary and not is_covered:
             names.add(name)

@@ -12,7 +12,7 @@ from policytopics.analysis.practices.model import one_sided
 from policytopics.corpus.arrays import Floats
 from training.practices.fitting import best_scores, choose_threshold, fit_weights
 from training.practices.instances import Case, Instances, value_key
-from training.practices.labels import SINGLE_SENTENCES
+from training.practices.labels import APP350, CCPA, GDPR, OPP115, SINGLE_SENTENCES
 from training.practices.policies import TEXT
 
 FOLDS = 4
@@ -42,7 +42,13 @@ def thresholds_from(judged: Sequence[Judgement]) -> Thresholds:
     by_question = defaultdict(list)
     for one in judged:
         by_question[one.case.labels.question, one.stance].append((one.score, one.is_true))
-    return {key: choose_threshold(pairs, key[1]) for key, pairs in by_question.items()}
+    return {key: choose_threshold(pairs, _beta(*key)) for key, pairs in by_question.items()}
+
+
+def _beta(question: str, stance: str) -> float:
+    """A wrong stance is worse than none, so precision counts for more, except where public sets are scored by F1."""
+    is_public = question in (*GDPR, *CCPA, *OPP115) or question.partition(":")[2] in APP350
+    return 1 if stance == YES and is_public else 0.6
 
 
 def cross_validated(data: Instances) -> list[list[Judgement]]:

@@ -12,11 +12,10 @@ from policytopics.corpus.arrays import Floats, compact
 from training.practices.instances import Case, Instances
 
 SIDES = {YES: AFFIRMS, NO: DENIES}
-STRENGTH = 0.7
-_LEAST_WEIGHT = 0.01
-_CANDIDATES = np.arange(-3, 3.01, 0.25)
-# A wrong denial is worse than a missed one, so its threshold maximises F0.7 and not F1.
-_BETAS = {YES: 1.0, NO: 0.7}
+STRENGTH = 1.2
+_LEAST_WEIGHT = 0.025
+# Lower thresholds would raise the F1 of the rare `shares:` practices, with evidence that is more often wrong.
+_CANDIDATES = np.arange(-1, 3.01, 0.25)
 # What a threshold must gain, in policies, for each squared unit that it strays from even odds.
 _STRAY_COST = 0.3
 
@@ -67,11 +66,11 @@ def best_scores(case: Case, scores: Floats, values: Sequence[tuple[str, ...]]) -
     return best
 
 
-def choose_threshold(judged: Sequence[tuple[float, bool]], stance: str) -> float:
-    """`judged` has, for each policy or value, a score from a model that did not see it, and whether it is true."""
+def choose_threshold(judged: Sequence[tuple[float, bool]], beta: float) -> float:
+    """The best by F-beta. `judged` pairs a score, from a model that did not see its policy, with the truth."""
     scores, truths = np.array(judged, float).reshape(-1, 2).T
     said = scores >= _CANDIDATES[:, None]
-    squared = _BETAS[stance] ** 2
+    squared = beta**2
     f_scores = (1 + squared) * (said @ truths) / np.maximum(1, squared * truths.sum() + said.sum(axis=1))
     stray = _STRAY_COST * _CANDIDATES**2 / (2 * truths.sum() + 10)
     return float(_CANDIDATES[(f_scores - stray).argmax()])

@@ -13,14 +13,14 @@ from policytopics.analysis.practices.features import Mentions, feature_matrix
 from policytopics.analysis.practices.model import may_deny
 from policytopics.analysis.practices.questions import Question, find_mentions
 from policytopics.analysis.practices.reading import Reading
-from policytopics.analysis.practices.values import OPENING_SEGMENTS, operators
+from policytopics.analysis.practices.values import operators
 from policytopics.corpus.arrays import Flags, Ints
 from policytopics.models.terms import Matrix
 from training.practices import policies
-from training.practices.labels import DOUBTFUL, EXAMPLES, Labels
+from training.practices.labels import DOUBTFUL, EXAMPLES, UNCERTAIN, Labels
 from training.practices.sample import sentence_id
 
-_EXAMPLE_WEIGHT = 3.0
+_WEIGHTS = {EXAMPLES: 3, UNCERTAIN: 2}
 # Annotators mark a practice once and pass over its repeats, so an unmarked mention is weak evidence in such a policy.
 _UNMARKED_WEIGHT = 0.3
 _LEAST_CHARACTERS = 12
@@ -65,10 +65,13 @@ def instances(labelled: Sequence[Labels], questions: Sequence[Question]) -> Inst
     cases = []
     for labels in labelled:
         indices = mentions_of[labels.policy, labels.question]
+        if labels.data_set == UNCERTAIN:
+            indices = [index for index in indices if sentence_id(sentences[index].text) in (labels.sentences or ())]
         if labels.question == "names-parties/values":
-            own = operators(documents[labels.policy][:OPENING_SEGMENTS])
+            [own] = operators([documents[labels.policy]])
             indices = [index for index in indices if own.isdisjoint(found.values[index])]
-        cases.append(Case(labels, list(range(len(kept), len(kept) + len(indices)))))
+        rows, weight = list(range(len(kept), len(kept) + len(indices))), _WEIGHTS.get(labels.data_set, 1)
+        cases.append(Case(labels, rows, weight=weight, silent_weight=weight))
         kept += indices
     texts, values = [sentences[index].text for index in kept], [found.values[index] for index in kept]
     for case in cases:
@@ -105,9 +108,7 @@ def _label_by_passages(case: Case, texts: Sequence[str]) -> None:
         if inside and stance != DOUBTFUL:
             case.bags.append((stance, inside))
     case.silent = [row for row in case.rows if row not in marked]
-    if case.labels.data_set == EXAMPLES:
-        case.weight = case.silent_weight = _EXAMPLE_WEIGHT
-    elif YES in case.labels.truth:
+    if YES in case.labels.truth:
         case.silent_weight = _UNMARKED_WEIGHT
 
 

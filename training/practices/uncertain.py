@@ -21,19 +21,20 @@ from training.practices import policies
 from training.practices.labels import TASKS, all_labels
 from training.practices.sample import LONGEST_SHOWN, sentence_id, shown
 
-_QUOTAS = {"sells": 1400, "trains-ai": 600, "honours-gpc": 250, "honours-dnt": 300, "names-parties/values": 500}
-_QUOTAS |= {"retention/values": 350, "minimum-age/values": 200, "targeted-ads": 250, "automated-decisions": 200}
-_FAMILY_QUOTAS = {"collects": 70, "shares": 130, "right": 100, "general": 140}
+_QUOTAS = {"sells": 1000, "trains-ai": 600, "honours-gpc": 250, "honours-dnt": 200, "names-parties/values": 300}
+_QUOTAS |= {"retention/values": 250, "minimum-age/values": 100, "targeted-ads": 250, "automated-decisions": 200}
+_FAMILY_QUOTAS = {"collects": 110, "shares": 130, "right": 100, "general": 110}
 _FROM_ONE_SITE, _OPENING_CHARACTERS = 8, 70
 
 
 def _pool() -> tuple[dict[Segment, str], set[str]]:
-    """The segments that may be drawn from, each with a policy that has it, and the ids of the sentences that may not."""
+    """The segments that may be drawn from, each with a policy that has it, and the sentence ids that may not."""
     labelled = all_labels()
     set_aside = {labels.policy for labels in labelled if labels.is_set_aside}
+    set_aside |= {policy for policy, part in policies.model_labelled_parts().items() if part == "test"}
     taken = {sentence_id(one) for policy in set_aside for one in ENGLISH.sentences(policies.document(policy).text)}
     taken |= {id_ for labels in labelled for id_ in labels.sentences or ()}
-    fitted = {labels.policy for labels in labelled if labels.policy.startswith("history:")} - set_aside
+    fitted = {labels.policy for labels in labelled if labels.policy.startswith(("history:", "ccpa:"))} - set_aside
     pool = {}
     for policy in policies.texts():
         if (policy.startswith("further:") or policy.partition("@")[0] in fitted) and is_policy(
@@ -56,8 +57,9 @@ def main(target: Path) -> None:
     reading, questions = Reading.of(list(pool)), questions_of(bundled_catalogue())
     found = find_mentions(reading, questions)
     scores = bundled_model().scores(reading, found.mentions)
-    doubts = np.exp(-np.abs(scores[:, AFFIRMS]))
-    doubts += np.exp(-np.abs(scores[:, DENIES])) * may_deny(reading, found.mentions)
+    # A wrong statement is worse than a missed one, so the doubt is greatest a little above even odds.
+    doubts = np.exp(-np.abs(scores[:, AFFIRMS] - 0.5))
+    doubts += np.exp(-np.abs(scores[:, DENIES] - 0.5)) * may_deny(reading, found.mentions)
     # Sorting by these draws without replacement, in proportion to the doubts.
     draws = np.random.default_rng(0).exponential(1 / (doubts + 1e-9))
     tasks: dict[int, dict[str, None]] = defaultdict(dict)

@@ -1,0 +1,101 @@
+"""Sums up a policy's statements: its stance on each practice, the values, and the sentences that show them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from policytopics.analysis.practices.catalogue import MIXED
+from policytopics.analysis.practices.statements import PracticeFinder, Statement
+from policytopics.analysis.practices.values import operators
+from policytopics.corpus.document import Document, Segment
+
+WORDING_ONLY = (
+    "This reports what the wording says. It does not show what a site does, or whether it complies with a law."
+)
+_SENTENCES = 3
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A sentence of the segment at `position`, and its own `stance`, `yes` or `no`.
+
+    A denial that `has_exception` is of the kind "not without your consent". `applies_to` is the data that a retention
+    period is for.
+    """
+
+    text: str
+    heading: str
+    position: int
+    stance: str
+    has_exception: bool
+    values: list[str]
+    applies_to: str | None
+
+
+@dataclass(frozen=True)
+class StatedPractice:
+    """What one policy says of one practice. The surest `evidence` comes first."""
+
+    practice: str
+    stance: str
+    values: list[str]
+    evidence: list[Evidence]
+
+
+class Stance(NamedTuple):
+    """The same without any text. `shown` pairs each statement with its segment's position."""
+
+    practice: str
+    stance: str
+    values: list[str]
+    shown: list[tuple[int, Statement]]
+
+    def quoted(self, segment_at: Callable[[int], Segment]) -> StatedPractice:
+        evidence = [evidence_of(one, segment_at(position), position) for position, one in self.shown]
+        return StatedPractice(self.practice, self.stance, self.values, evidence)
+
+
+def evidence_of(statement: Statement, segment: Segment, position: int) -> Evidence:
+    text, values = segment.text[statement.start : statement.end], list(statement.values)
+    return Evidence(
+        text, segment.heading, position, statement.stance, statement.has_exception, values, statement.applies_to
+    )
+
+
+def stated_practices(finder: PracticeFinder, document: Document) -> list[StatedPractice]:
+    """Those on which the policy is not silent, in the catalogue's order."""
+    found = stances_of(finder.statements(document.segments), operators([document.segments])[0])
+    by_id = {stance.practice: stance.quoted(document.segments.__getitem__) for stance in found}
+    return [by_id[practice.id] for practice in finder.practices if practice.id in by_id]
+
+
+def stances_of(statements: Sequence[Sequence[Statement]], own_names: Set[str]) -> list[Stance]:
+    """From the statements of each segment of a policy. `own_names` are its operator's, which is no third party."""
+    by_practice = defaultdict(list)
+    for position, of_segment in enumerate(statements):
+        for statement in of_segment:
+            if not own_names.isdisjoint(statement.values):
+                statement = statement._replace(values=[name for name in statement.values if name not in own_names])
+                if not statement.values:
+                    continue
+            by_practice[statement.practice].append((position, statement))
+    return [_stance(practice, placed) for practice, placed in by_practice.items()]
+
+
+def _stance(practice: str, placed: list[tuple[int, Statement]]) -> Stance:
+    """The evidence is the surest sentence for each stance and each value, and then the surest of the rest."""
+    values = list(dict.fromkeys(value for _, statement in placed for value in statement.values))
+    needed: list[tuple[int, Statement]] = []
+    spare: list[tuple[int, Statement]] = []
+    stances: set[str] = set()
+    shown_values: set[tuple[str, str | None]] = set()
+    for pair in sorted(placed, key=lambda pair: (not pair[1].values, -pair[1].margin)):
+        statement = pair[1]
+        its_values = {(value, statement.applies_to) for value in statement.values}
+        is_news = statement.stance not in stances or not its_values <= shown_values
+        (needed if is_news else spare).append(pair)
+        stances.add(statement.stance)
+        shown_values |= its_values
+    shown = needed + spare[: max(0, _SENTENCES - len(needed))]
+    return Stance(practice, MIXED if len(stances) > 1 else min(stances), values, shown)

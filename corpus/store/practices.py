@@ -1,0 +1,49 @@
+"""The documents' stances on practices."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from policytopics.corpus.store.connection import Store
+from policytopics.corpus.store.eligible import ELIGIBLE
+
+# A practice, a stance, and the values and the evidence as JSON.
+StanceRow = tuple[str, str, str, str]
+
+
+class ReadVersion(NamedTuple):
+    """A version of a site's policy that has been read for practices."""
+
+    site: str
+    number: int
+    first_seen: str | None
+    url: str | None
+    is_current: bool
+    document: int
+
+
+def add(store: Store, rows: Iterable[tuple[int, str, str, str, str]]) -> None:
+    """Each row is a document and then a `StanceRow`."""
+    store.execute_many("insert into practices values (?, ?, ?, ?, ?)", rows)
+
+
+def read_versions(store: Store, position: int, site_id: int | None = None) -> list[ReadVersion]:
+    """By site and in order, the versions whose documents are eligible and were admitted up to this position."""
+    rows = store.execute(
+        f"""select s.name, v.number, v.first_seen, v.url,
+            v.number is (select max(number) from versions where site_id = s.id and document_id = s.document_id), d.id
+        from sites s cross join versions v on v.site_id = s.id cross join documents d on d.id = v.document_id
+        cross join admissions a on a.document_id = d.id
+        where a.position <= :position and (:site is null or s.id = :site) and {ELIGIBLE} order by s.name, v.number""",
+        {"position": position, "site": site_id},
+    )
+    return [ReadVersion(*row[:4], bool(row[4]), row[5]) for row in rows]  # type: ignore[call-arg]
+
+
+def of_document(store: Store, document_id: int) -> Iterator[StanceRow]:
+    sql = "select practice, stance, stated_values, evidence from practices where document_id = ?"
+    return store.execute(sql, [document_id])
+
+
+def stances(store: Store) -> Iterator[tuple[int, str, str]]:
+    """Each document, practice and stance."""
+    return store.execute("select document_id, practice, stance from practices")

@@ -1,0 +1,162 @@
+"""Commands for what the policies say, and for how far that can be trusted."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from policytopics.commands import output
+from policytopics.commands.app import AsJson, PracticeId, Stance, WorkspaceOption, app, group, opened
+from policytopics.commands.output import clipped, note, say
+from policytopics.corpus.errors import InputError
+
+if TYPE_CHECKING:
+    from policytopics.analysis.practices import Accuracy, Evidence, Share, StatedPractice
+    from policytopics.operations.practice_accuracy import PracticeInfo
+    from policytopics.operations.practices import SitePractice
+
+
+class _ShowByDefault(TyperGroup):
+    """`practices SITE` means `practices show SITE`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        names = (arg for before, arg in zip(["", *args], args, strict=False) if before != "--workspace")
+        first = next((name for name in names if not name.startswith("--workspace")), "")
+        return super().parse_args(ctx, args if first in (*self.commands, "--help") else ["show", *args])
+
+
+practices_app = group("Show what the policies say: that they sell data, train AI on it, keep it, and more.")
+app.add_typer(practices_app, name="practices", cls=_ShowByDefault)
+
+
+@practices_app.callback()
+def practices(workspace: WorkspaceOption = None) -> None:
+    pass
+
+
+@practices_app.command()
+def show(
+    site: Annotated[str | None, typer.Argument(metavar="[SITE]", help="Only this site.")] = None,
+    practice: PracticeId = None,
+    stance: Stance = None,
+    workspace: WorkspaceOption = None,
+    json: AsJson = False,
+) -> None:
+    """Show each site's stance, with the sentence that shows it. The word `show` may be left out.
+
+    Example: policytopics practices --practice sells --stance yes
+    """
+    from policytopics.analysis.practices import SILENT, WORDING_ONLY
+
+    if json:
+        return output.as_json(opened(workspace).practices(site, practice=practice, stance=stance))
+    listed = opened(workspace).list_practices()
+    experimental = {one.id for one in listed if one.experimental}
+    if not (site or practice or stance) and listed[0].sites:
+        _say_counts(listed)
+    else:
+        found = opened(workspace).practices(site, practice=practice, stance=stance)
+        for row in (row for row in found if stance or row.stance != SILENT):
+            subject = row.practice if site else f"{row.site}  {row.practice}"
+            say_practice(subject + " (experimental)" * (row.practice in experimental), row)
+        if silent := [row.practice for row in found if not stance and row.stance == SILENT]:
+            say(
+                f"Silent: {', '.join(silent)}"
+                if site
+                else f"{len(silent):,} more are silent; --stance silent lists them."
+            )
+        if not found:
+            say("No site takes that stance.")
+    return say(f"\n{WORDING_ONLY}")
+
+
+def _say_counts(listed: Sequence["PracticeInfo"]) -> None:
+    rows = ((one.id, *(one.sites or {}).values(), "experimental" * one.experimental) for one in listed)
+    output.table(["practice", "yes", "no", "mixed", "silent", ""], rows)
+    say("\nThese count sites. Name a SITE or a --practice to see the sentences.")
+
+
+def say_practice(subject: str, found: "StatedPractice | SitePractice") -> None:
+    """A line for the stance, and one for the best sentence on each side or, for periods, for each of those."""
+    say(f"{subject}: {found.stance}" + f" ({', '.join(found.values)})" * bool(found.values))
+    best: dict[tuple[str, str | None], Evidence] = {}
+    for evidence in found.evidence:
+        if evidence.values or not found.values:
+            best.setdefault((evidence.stance, evidence.applies_to), evidence)
+    for evidence in best.values():
+        lead = (
+            f"{evidence.stance}: " * (evidence.stance != found.stance) + "with an exception: " * evidence.has_exception
+        )
+        period = f"{', '.join(evidence.values)} for {clipped(evidence.applies_to, 60)}: " if evidence.applies_to else ""
+        say(f'    {lead}{period}"{clipped(evidence.text, 400)}"')
+
+
+@practices_app.command("list")
+def list_(workspace: WorkspaceOption = None, json: AsJson = False) -> None:
+    """List the practices, each with its definition and its measured accuracy."""
+    from policytopics.analysis.practices import WORDING_ONLY
+
+    listed = opened(workspace).list_practices()
+    if json:
+        return output.as_json(listed)
+    for one in listed:
+        say(f"{one.id}{' (your own)' * one.is_own}{' (experimental)' * one.experimental}: {one.definition}")
+        for accuracy in one.accuracy:
+            figures = f"precision {_shown(accuracy.precision)}, recall {_shown(accuracy.recall)}"
+            say(f"    {accuracy.stance}: {figures}, on {accuracy.positives:,} in {accuracy.data}")
+        if not one.accuracy:
+            say(f"    Not measured; see `policytopics practices audit --practice {one.id}`.")
+    return say(f"\nIntervals are 95%. A practice is experimental if its precision is under 0.8.\n{WORDING_ONLY}")
+
+
+@practices_app.command()
+def evaluate(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A table with the columns text, practice and stance.")
+    ] = None,
+    workspace: WorkspaceOption = None,
+    json: AsJson = False,
+) -> None:
+    """Give precision and recall on your own labelled texts or, without any, on each set of test data."""
+    found = opened(workspace).evaluate_practices(file)
+    output.as_json(found) if json else _say_accuracy(found)
+
+
+@practices_app.command()
+def audit(
+    checked: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="Read back this checked sample.")] = None,
+    practice: Annotated[
+        list[str] | None, typer.Option("--practice", metavar="ID", help="Draw for this practice. Default: for all.")
+    ] = None,
+    size: Annotated[int, typer.Option(metavar="N", help="How many sites for each stance.")] = 25,
+    file: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the sample here. Default: audit.csv.")
+    ] = None,
+    workspace: WorkspaceOption = None,
+    json: AsJson = False,
+) -> None:
+    """Write a random sample to check in a spreadsheet, or read one back and give precision and recall.
+
+    Example: policytopics practices audit --practice sells --output sells.csv
+    """
+    if checked and (practice or file):
+        raise InputError(f"FILE is a checked sample to read; to write a new one there, use --output {checked}")
+    if checked:
+        found = opened(workspace).read_audit(checked)
+        return output.as_json(found) if json else _say_accuracy(found)
+    file = file or (None if json else Path("audit.csv"))
+    rows = opened(workspace).draw_audit(practice or (), size=size, output=file)
+    if file:
+        note(f"Wrote {len(rows):,} rows to {file}. Fill in `true_stance`, then run `practices audit {file}`.")
+    return output.as_json(rows) if json else None
+
+
+def _say_accuracy(found: Sequence["Accuracy"]) -> None:
+    rows = ((a.practice, a.stance, _shown(a.precision), _shown(a.recall), a.positives, a.data) for a in found)
+    output.table(["practice", "stance", "precision (95%)", "recall (95%)", "positives", "data"], rows)
+
+
+def _shown(share: "Share | None") -> str:
+    return f"{share.value:.2f} ({share.low:.2f} to {share.high:.2f})" if share else "-"

@@ -1,0 +1,171 @@
+"""`practices list`, `practices evaluate` and `practices audit`: how far each practice can be trusted."""
+
+import json
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from policytopics.analysis.practices import (
+    LEAST_PRECISION,
+    MIXED,
+    NO,
+    SILENT,
+    STANCES,
+    YES,
+    Accuracy,
+    Practice,
+    PracticeFinder,
+    audited_accuracy,
+    bundled_accuracy,
+    counted_accuracy,
+    mentioning_sentences,
+    overall_accuracy,
+    stated_practices,
+)
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.extraction import extract_text
+from policytopics.corpus.sources import CheckedSample, read_checked_samples, read_labelled_stances
+from policytopics.corpus.store import Store, documents
+from policytopics.operations.practices import (
+    current_versions,
+    practice_ids,
+    ready_finder,
+    stance_counts,
+    stances_by_document,
+    stored_practices,
+)
+from policytopics.storage import Folder, replacing, write_table_file
+
+_QUOTED_SENTENCES = 5
+
+
+@dataclass(frozen=True)
+class PracticeInfo:
+    """It is `experimental` if its precision for `yes`, or for its values, is under 0.8 or has not been measured.
+
+    `sites` counts the workspace's sites by stance, and is None before `update`.
+    """
+
+    id: str
+    definition: str
+    is_own: bool
+    experimental: bool
+    accuracy: list[Accuracy]
+    sites: dict[str, int] | None
+
+
+@dataclass(frozen=True)
+class AuditRow:
+    """A reader fills in `true_stance`. The last two fields are needed to read the sample back."""
+
+    site: str
+    practice: str
+    stance: str
+    true_stance: str
+    evidence: str
+    url: str | None
+    definition: str
+    sites_with_stance: int
+    practice_version: str
+
+
+def list_practices(folder: Folder, store: Store) -> list[PracticeInfo]:
+    finder = folder.practice_finder()
+    counts, listed = stance_counts(store, finder), []
+    for practice in finder.practices:
+        is_own = practice in finder.own
+        accuracy = _kept_audit(folder, practice) if is_own else overall_accuracy(practice.id)
+        precisions = [one.precision.value if one.precision else 0 for one in accuracy if one.stance != NO]
+        experimental = min(precisions, default=0) < LEAST_PRECISION
+        sites = counts[practice.id] if counts else None
+        listed.append(PracticeInfo(practice.id, practice.definition, is_own, experimental, accuracy, sites))
+    return listed
+
+
+def evaluate(folder: Folder, path: Path | None) -> list[Accuracy]:
+    finder = folder.practice_finder()
+    if path is None:
+        return [
+            accuracy
+            for practice in finder.practices
+            for accuracy in (_kept_audit(folder, practice) if practice in finder.own else bundled_accuracy(practice.id))
+        ]
+    pairs: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for text, labels in read_labelled_stances(path).items():
+        ours = {stated.practice: stated.stance for stated in stated_practices(finder, extract_text(text))}
+        for name, true in labels.items():
+            for id_ in practice_ids(finder, [name]):
+                pairs[id_].append((ours.get(id_, SILENT), true))
+    return [accuracy for id_, own in pairs.items() for accuracy in _scored(id_, path.name, own)]
+
+
+def _scored(practice: str, data: str, pairs: Sequence[tuple[str, str]]) -> Iterator[Accuracy]:
+    """From pairs of our stance and the true one."""
+    for stance in (YES, NO):
+        said, true = ({row for row, pair in enumerate(pairs) if pair[side] in (stance, MIXED)} for side in (0, 1))
+        if said or true:
+            yield counted_accuracy(practice, data, stance, len(said & true), len(said), len(true))
+
+
+def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, output: Path | None) -> list[AuditRow]:
+    """Up to `size` sites for each stance on each practice. The same corpus gives the same sample."""
+    if output and output.exists():
+        raise InputError(
+            f"{output} exists, and may hold answers; to read those, run `policytopics practices audit {output}`"
+        )
+    finder = ready_finder(folder, store)
+    ids, versions, stances = practice_ids(finder, names), current_versions(store), stances_by_document(store)
+    rows = []
+    for practice in (practice for practice in finder.practices if practice.id in ids):
+        version = PracticeFinder((practice,)).version
+        for stance in STANCES:
+            having = [one for one in versions if stances[one.document].get(practice.id, SILENT) == stance]
+            for drawn in random.Random(folder.settings.seed).sample(having, min(size, len(having))):
+                evidence = _sentences_to_check(store, drawn.document, practice)
+                facts = (evidence, drawn.url, practice.definition, len(having), f"v{version}")
+                rows.append(AuditRow(drawn.site, practice.id, stance, "", *facts))
+    if output:
+        write_table_file(
+            output, None, ([field.name for field in fields(AuditRow)], (vars(row).values() for row in rows))
+        )
+    return rows
+
+
+def _sentences_to_check(store: Store, document: int, practice: Practice) -> str:
+    """Our evidence or, where we found none, the sentences that mention the practice."""
+    [stated] = stored_practices(store, document, [practice.id])
+    quoted = [one.text for one in stated.evidence] or mentioning_sentences(
+        practice, documents.load(store, document).segments
+    )
+    return "\n".join(list(dict.fromkeys(quoted))[:_QUOTED_SENTENCES])
+
+
+def read_audit(folder: Folder, path: Path) -> list[Accuracy]:
+    """The result for a user's own practice is kept, for as long as that practice stays as it is."""
+    samples = read_checked_samples(path)
+    kept = _kept_samples(folder)
+    own_versions = {f"v{PracticeFinder((one,)).version}" for one in folder.practice_finder().own}
+    kept |= {sample.version: vars(sample) for sample in samples if sample.version in own_versions}
+    if own_versions & kept.keys():
+        with replacing(folder.audits) as temporary:
+            temporary.write_text(json.dumps(kept, indent=1))
+    return [accuracy for sample in samples for accuracy in _estimated(sample)]
+
+
+def _kept_samples(folder: Folder) -> dict[str, dict[str, object]]:
+    try:
+        return dict(json.loads(folder.audits.read_bytes())) if folder.audits.exists() else {}
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{folder.audits} is damaged ({error}); delete it, and read the audits again") from None
+
+
+def _kept_audit(folder: Folder, practice: Practice) -> list[Accuracy]:
+    kept = _kept_samples(folder).get(f"v{PracticeFinder((practice,)).version}")
+    return _estimated(CheckedSample(**kept)) if kept else []  # type: ignore[arg-type]
+
+
+def _estimated(sample: CheckedSample) -> list[Accuracy]:
+    checked = {ours: Counter(true) for ours, true in sample.true_stances.items()}
+    return list(audited_accuracy(sample.practice, sample.sizes, checked))
