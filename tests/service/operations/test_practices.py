@@ -52,7 +52,7 @@ def stated(tmp_path_factory):
             "date": "2023-01-01",
             "text": policy(1, DENIES, "We do not use unmanned delivery aircraft."),
         },
-        {"site": "both.test", "date": "2023-01-01", "text": policy(2, DENIES, SELLS, "Our shop has drones on offer.")},
+        {"site": "both.test", "date": "2023-01-01", "text": policy(2, DENIES, SELLS, "Drones are on offer in our online shop this week.")},
         {"site": "list", "date": "2023-01-01", "text": policy(3, "We collect your shoe size when you register.")},
         {"site": "terms.test", "date": "2023-01-01", "text": samples.TERMS},
         {"site": "german.test", "date": "2023-01-01", "text": samples.GERMAN},
@@ -204,7 +204,7 @@ def test_an_audit_there_and_back(own, tmp_path):
     path = tmp_path / "audit.csv"
     own.draw_audit("uses-drones", output=path)
     rows = read_csv(path)
-    assert {row["site"]: row["evidence"] for row in rows if row["stance"] == "silent"} == {"both.test": "Our shop has drones on offer.", "list": ""}  # fmt: skip
+    assert {row["site"]: row["evidence"] for row in rows if row["stance"] == "silent"} == {"both.test": "Drones are on offer in our online shop this week.", "list": ""}  # fmt: skip
     with pytest.raises(InputError, match="may hold answers"):
         own.draw_audit("uses-drones", output=path)
     with pytest.raises(InputError, match="no row has a `true_stance`"):
