@@ -52,7 +52,11 @@ def stated(tmp_path_factory):
             "date": "2023-01-01",
             "text": policy(1, DENIES, "We do not use unmanned delivery aircraft."),
         },
-        {"site": "both.test", "date": "2023-01-01", "text": policy(2, DENIES, SELLS, "Drones are on offer in our online shop this week.")},
+        {
+            "site": "both.test",
+            "date": "2023-01-01",
+            "text": policy(2, DENIES, SELLS, "Drones are on offer in our online shop this week."),
+        },
         {"site": "list", "date": "2023-01-01", "text": policy(3, "We collect your shoe size when you register.")},
         {"site": "terms.test", "date": "2023-01-01", "text": samples.TERMS},
         {"site": "german.test", "date": "2023-01-01", "text": samples.GERMAN},
