@@ -20,7 +20,7 @@ _ALTERNATIVE = re.compile(r"\s*\|\s*")
 
 
 @dataclass(frozen=True)
-class Step:
+class _Step:
     """One word of a pattern: any of the `lemmas`, or any with one of the `beginnings`. `skips` words may precede it."""
 
     lemmas: frozenset[str]
@@ -28,7 +28,7 @@ class Step:
     skips: int
 
 
-Pattern = tuple[Step, ...]
+Pattern = tuple[_Step, ...]
 
 
 class Spans(NamedTuple):
@@ -62,11 +62,11 @@ def _single_words(choice: str) -> Sequence[str]:
     raise ValueError(f"{choice!r} is not a word; a pattern has only words, |, * and ..., and is no regular expression")
 
 
-def _step(choice: str, skips: int) -> Step:
+def _step(choice: str, skips: int) -> _Step:
     words = choice.lower().split("|")
     whole = (word for word in words if not word.endswith("*"))
     lemmas = frozenset(lemma for word in whole for lemma in (word, *lemmas_of(word)))
-    return Step(lemmas, tuple(word[:-1] for word in words if word.endswith("*")), skips)
+    return _Step(lemmas, tuple(word[:-1] for word in words if word.endswith("*")), skips)
 
 
 class Matcher:
@@ -106,7 +106,7 @@ class Matcher:
             starts, text_ends = starts[goes_on], text_ends[goes_on]
         return Spans(starts, ends)
 
-    def _words(self, step: Step) -> list[int]:
+    def _words(self, step: _Step) -> list[int]:
         words = set(step.lemmas)
         for beginning in step.beginnings:
             start, end = (bisect_left(self._sorted_words, bound) for bound in (beginning, f"{beginning}\U0010ffff"))

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
 
-from policytopics.analysis.practices.sentences import CELL_BREAK, Sentence
+from policytopics.analysis.practices.sentences import CELL_BREAK, PlacedSentence
 from policytopics.analysis.practices.words import lemmas_of
 from policytopics.corpus.document import Segment
 from policytopics.corpus.extraction import BULLET
@@ -44,7 +44,7 @@ _LONGEST_CELL = 100
 _LONGEST_ROW = 400
 
 
-def quoted_span(sentence: Sentence, token: int) -> tuple[int, int]:
+def quoted_span(sentence: PlacedSentence, token: int) -> tuple[int, int]:
     """The offsets in its segment of the sentence or, in a long row, of the part that has this token."""
     text = sentence.text
     if len(text) <= _LONGEST_ROW or CELL_BREAK not in text:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from policytopics.analysis.practices.patterns import Matcher
-from policytopics.analysis.practices.sentences import Sentence, sentences_of
+from policytopics.analysis.practices.sentences import PlacedSentence, sentences_of
 from policytopics.analysis.practices.words import CELL_MARK, Words, lemmas_of, words_of
 from policytopics.corpus.arrays import Flags, Ints, offsets_of
 from policytopics.corpus.document import Segment
@@ -48,7 +48,7 @@ class Reading:
     """
 
     segments: Sequence[Segment]
-    sentences: list[Sentence]
+    sentences: list[PlacedSentence]
     words: Words
 
     @classmethod

@@ -11,7 +11,7 @@ from policytopics.corpus.language import ENGLISH
 CELL_BREAK = " | "
 
 
-class Sentence(NamedTuple):
+class PlacedSentence(NamedTuple):
     """`text` stands at `start` in the text of the `segment`-th segment. A table's row is one sentence.
 
     `introduction` is the index of the sentence that introduces its list, or of its table's first row. `previous` is
@@ -25,8 +25,8 @@ class Sentence(NamedTuple):
     previous: int
 
 
-def sentences_of(segments: Sequence[Segment]) -> list[Sentence]:
-    sentences: list[Sentence] = []
+def sentences_of(segments: Sequence[Segment]) -> list[PlacedSentence]:
+    sentences: list[PlacedSentence] = []
     lines = [line for segment in segments for line in segment.text.split("\n")]
     spans = iter(_spans_by_line(lines))
     for number, segment in enumerate(segments):
@@ -41,13 +41,13 @@ def sentences_of(segments: Sequence[Segment]) -> list[Sentence]:
                 header = len(sentences)
             line_spans = next(spans)
             for start, end in [(0, len(line))] if is_row else line_spans:
-                sentences.append(Sentence(number, offset + start, line[start:end], lead, previous))
+                sentences.append(PlacedSentence(number, offset + start, line[start:end], lead, previous))
                 previous = len(sentences) - 1
             offset += len(line) + 1
     return sentences
 
 
-def _introduction(line: str, before: Sentence, before_index: int, current: int) -> int:
+def _introduction(line: str, before: PlacedSentence, before_index: int, current: int) -> int:
     """The introduction of a line, given the sentence before it and that sentence's own."""
     if before.text.endswith(":"):
         # "We collect:" goes on introducing the items under a short label such as "Contact details:".

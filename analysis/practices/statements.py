@@ -14,7 +14,7 @@ from policytopics.analysis.practices.model import DATA, DENIES, PracticeModel, m
 from policytopics.analysis.practices.questions import find_mentions, questions_of
 from policytopics.analysis.practices.quotes import period_subject, quoted_span, token_offset
 from policytopics.analysis.practices.reading import Reading, has_signal
-from policytopics.analysis.practices.sentences import Sentence
+from policytopics.analysis.practices.sentences import PlacedSentence
 from policytopics.corpus.document import Segment, digest
 from policytopics.corpus.language import ENGLISH
 
@@ -93,7 +93,7 @@ def _bundled_version() -> bytes:
 
 
 def _detailed(
-    statement: Statement, values: Sequence[str], segment: Segment, sentence: Sentence, token: int
+    statement: Statement, values: Sequence[str], segment: Segment, sentence: PlacedSentence, token: int
 ) -> Statement:
     """With a denial's exception, or with the values and the data that a period is for."""
     if statement.stance == NO:

@@ -21,7 +21,7 @@ _NUMBER_WORDS |= {word: 10 * value for value, word in enumerate(_TENS, 2)}
 _DIGITS = re.compile(r"\d{1,4}|\d,\d{3}|\d\d?\.\d")
 _DURATIONS = {"minute": "PT{}M", "hour": "PT{}H", "day": "P{}D", "week": "P{}W", "month": "P{}M", "year": "P{}Y"}
 _BEFORE_UNIT = frozenset(("calendar", "business", "work", "full", "consecutive", "additional", "more", "fiscal", ")"))
-_AFTER_AGE = (["of", "age"], ["or", "old"], ["and", "old"], ["or", "young"])
+_AFTER_AGE = (["old"], ["of", "age"], ["or", "old"], ["and", "old"], ["or", "young"])
 _LONGEST_NUMBER = 12
 _OPENING_CHARACTERS = 300
 OPENING_SEGMENTS = 3
@@ -41,9 +41,8 @@ def periods(reading: Reading) -> Iterator[Value]:
     lemmas = reading.words.lemmas
     for unit in reading.matcher.find([parse("|".join(_DURATIONS))]).starts.tolist():
         first = max(unit - _LONGEST_NUMBER, int(lemmas.offsets[lemmas.rows[unit]]))
-        if reading.words.between(unit + 1, unit + 3) in _AFTER_AGE or reading.words.between(unit + 1, unit + 2) == [
-            "old"
-        ]:
+        after = reading.words.between(unit + 1, unit + 3)
+        if any(after[: len(words)] == words for words in _AFTER_AGE):
             continue
         *before, name = reading.words.between(first, unit + 1)
         while before and before[-1] in _BEFORE_UNIT:

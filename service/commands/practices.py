@@ -48,49 +48,62 @@ def show(
 
     Example: policytopics practices --practice sells --stance yes
     """
-    from policytopics.analysis.practices import SILENT, WORDING_ONLY
+    from policytopics.analysis.practices import WORDING_ONLY
 
     if json:
         return output.as_json(opened(workspace).practices(site, practice=practice, stance=stance))
     listed = opened(workspace).list_practices()
-    experimental = {one.id for one in listed if one.experimental}
     if not (site or practice or stance) and listed[0].sites:
         _say_counts(listed)
     else:
         found = opened(workspace).practices(site, practice=practice, stance=stance)
-        for row in (row for row in found if stance or row.stance != SILENT):
-            subject = row.practice if site else f"{row.site}  {row.practice}"
-            say_practice(subject + " (experimental)" * (row.practice in experimental), row)
-        if silent := [row.practice for row in found if not stance and row.stance == SILENT]:
-            say(
-                f"Silent: {', '.join(silent)}"
-                if site
-                else f"{len(silent):,} more are silent; --stance silent lists them."
-            )
-        if not found:
-            say("No site takes that stance.")
+        _say_stances(found, listed, is_one_site=bool(site), lists_silent=bool(stance))
     return say(f"\n{WORDING_ONLY}")
 
 
+def _say_stances(
+    found: Sequence["SitePractice"], listed: Sequence["PracticeInfo"], *, is_one_site: bool, lists_silent: bool
+) -> None:
+    from policytopics.analysis.practices import SILENT
+
+    titles = {one.id: _title(one) for one in listed}
+    silent = []
+    for row in found:
+        if row.stance == SILENT and not lists_silent:
+            silent.append(row.practice)
+        else:
+            say_practice(titles[row.practice] if is_one_site else f"{row.site}  {titles[row.practice]}", row)
+    if not found:
+        say("No site takes that stance.")
+    elif silent and is_one_site:
+        say(f"Silent: {', '.join(silent)}")
+    elif silent:
+        say(f"{len(silent):,} more are silent; --stance silent lists them.")
+
+
+def _title(practice: "PracticeInfo") -> str:
+    return f"{practice.id} (experimental)" if practice.experimental else practice.id
+
+
 def _say_counts(listed: Sequence["PracticeInfo"]) -> None:
-    rows = ((one.id, *(one.sites or {}).values(), "experimental" * one.experimental) for one in listed)
+    rows = ((one.id, *(one.sites or {}).values(), "experimental" if one.experimental else "") for one in listed)
     output.table(["practice", "yes", "no", "mixed", "silent", ""], rows)
     say("\nThese count sites. Name a SITE or a --practice to see the sentences.")
 
 
 def say_practice(subject: str, found: "StatedPractice | SitePractice") -> None:
     """A line for the stance, and one for the best sentence on each side or, for periods, for each of those."""
-    say(f"{subject}: {found.stance}" + f" ({', '.join(found.values)})" * bool(found.values))
+    values = f" ({', '.join(found.values)})" if found.values else ""
+    say(f"{subject}: {found.stance}{values}")
     best: dict[tuple[str, str | None], Evidence] = {}
     for evidence in found.evidence:
         if evidence.values or not found.values:
             best.setdefault((evidence.stance, evidence.applies_to), evidence)
     for evidence in best.values():
-        lead = (
-            f"{evidence.stance}: " * (evidence.stance != found.stance) + "with an exception: " * evidence.has_exception
-        )
+        side = f"{evidence.stance}: " if evidence.stance != found.stance else ""
+        exception = "with an exception: " if evidence.has_exception else ""
         period = f"{', '.join(evidence.values)} for {clipped(evidence.applies_to, 60)}: " if evidence.applies_to else ""
-        say(f'    {lead}{period}"{clipped(evidence.text, 400)}"')
+        say(f'    {side}{exception}{period}"{clipped(evidence.text, 400)}"')
 
 
 @practices_app.command("list")
@@ -102,7 +115,7 @@ def list_(workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     if json:
         return output.as_json(listed)
     for one in listed:
-        say(f"{one.id}{' (your own)' * one.is_own}{' (experimental)' * one.experimental}: {one.definition}")
+        say(f"{_title(one)}: {one.definition}" + (" (your own)" if one.is_own else ""))
         for accuracy in one.accuracy:
             figures = f"precision {_shown(accuracy.precision)}, recall {_shown(accuracy.recall)}"
             say(f"    {accuracy.stance}: {figures}, on {accuracy.positives:,} in {accuracy.data}")

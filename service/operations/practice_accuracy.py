@@ -119,12 +119,12 @@ def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, ou
     ids, versions, stances = practice_ids(finder, names), current_versions(store), stances_by_document(store)
     rows = []
     for practice in (practice for practice in finder.practices if practice.id in ids):
-        version = PracticeFinder((practice,)).version
+        version = _version(practice)
         for stance in STANCES:
             having = [one for one in versions if stances[one.document].get(practice.id, SILENT) == stance]
             for drawn in random.Random(folder.settings.seed).sample(having, min(size, len(having))):
                 evidence = _sentences_to_check(store, drawn.document, practice)
-                facts = (evidence, drawn.url, practice.definition, len(having), f"v{version}")
+                facts = (evidence, drawn.url, practice.definition, len(having), version)
                 rows.append(AuditRow(drawn.site, practice.id, stance, "", *facts))
     if output:
         write_table_file(
@@ -146,24 +146,32 @@ def read_audit(folder: Folder, path: Path) -> list[Accuracy]:
     """The result for a user's own practice is kept, for as long as that practice stays as it is."""
     samples = read_checked_samples(path)
     kept = _kept_samples(folder)
-    own_versions = {f"v{PracticeFinder((one,)).version}" for one in folder.practice_finder().own}
-    kept |= {sample.version: vars(sample) for sample in samples if sample.version in own_versions}
+    own_versions = {_version(one) for one in folder.practice_finder().own}
+    kept |= {sample.version: sample for sample in samples if sample.version in own_versions}
     if own_versions & kept.keys():
         with replacing(folder.audits) as temporary:
-            temporary.write_text(json.dumps(kept, indent=1))
+            temporary.write_text(json.dumps(kept, default=vars, indent=1))
     return [accuracy for sample in samples for accuracy in _estimated(sample)]
 
 
-def _kept_samples(folder: Folder) -> dict[str, dict[str, object]]:
+def _version(practice: Practice) -> str:
+    """The letter keeps a spreadsheet from taking it for a number."""
+    return f"v{PracticeFinder((practice,)).version}"
+
+
+def _kept_samples(folder: Folder) -> dict[str, CheckedSample]:
+    if not folder.audits.exists():
+        return {}
     try:
-        return dict(json.loads(folder.audits.read_bytes())) if folder.audits.exists() else {}
+        stored = dict(json.loads(folder.audits.read_bytes()))
+        return {version: CheckedSample(**sample) for version, sample in stored.items()}
     except (ValueError, TypeError) as error:
         raise InputError(f"{folder.audits} is damaged ({error}); delete it, and read the audits again") from None
 
 
 def _kept_audit(folder: Folder, practice: Practice) -> list[Accuracy]:
-    kept = _kept_samples(folder).get(f"v{PracticeFinder((practice,)).version}")
-    return _estimated(CheckedSample(**kept)) if kept else []  # type: ignore[arg-type]
+    kept = _kept_samples(folder).get(_version(practice))
+    return _estimated(kept) if kept else []
 
 
 def _estimated(sample: CheckedSample) -> list[Accuracy]:

@@ -144,11 +144,12 @@ def practice_series(folder: Folder, store: Store, practice: str | None) -> list[
     if not _is_stored(store, finder):
         return []
     stances, read = stances_by_document(store), {version.document for version in read_versions(store)}
+    lines: list[tuple[str, str, tuple[str, ...]]]
     if practice is None:
         lines = [(id_, id_, (YES, MIXED)) for id_ in practice_ids(finder)]
     else:
         ids = practice_ids(finder, [practice])
-        lines = [(f"{id_} ({stance})", id_, (stance,)) for id_ in ids for stance in STANCES]  # type: ignore[misc]
+        lines = [(f"{id_} ({stance})", id_, (stance,)) for id_ in ids for stance in STANCES]
     return [
         Series("practice", name, {document: stances[document].get(id_, SILENT) in counted for document in read})
         for name, id_, counted in lines

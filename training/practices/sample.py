@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from policytopics.analysis.practices.sentences import Sentence, sentences_of
+from policytopics.analysis.practices.sentences import PlacedSentence, sentences_of
 from policytopics.corpus.document import Segment
 from training.practices import policies
 
@@ -87,7 +87,7 @@ def drawn(task: str, parts: dict[str, str]) -> Iterator[str]:
         yield from random.Random(task).sample(pool, min(count, len(pool)))
 
 
-def shown(segments: Sequence[Segment], sentences: Sequence[Sentence], index: int) -> str:
+def shown(segments: Sequence[Segment], sentences: Sequence[PlacedSentence], index: int) -> str:
     """A sentence after its context, as a sheet has it."""
     sentence = sentences[index]
     heading = segments[sentence.segment].heading.rpartition("\n")[2]

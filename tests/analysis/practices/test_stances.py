@@ -31,6 +31,7 @@ def stated(text):
         ("honours-gpc", "yes", "We ignore Do Not Track, but we honor the Global Privacy Control."),
         ("honours-dnt", "no", "We do not respond to Do Not Track signals, but we honor the Global Privacy Control."),
         ("honours-gpc", "no", "This website does not currently recognise Global Privacy Control signals."),
+        ("honours-gpc", None, "Green Payments Corp. (GPC) processes the transactions that you make."),
         ("collects:phone", "yes", "When you register we collect:\n- your name\n- your telephone number"),
         ("collects:precise-location", "no", "We do not collect GPS coordinates from your device."),
         ("shares:ip-address", "yes", "Our advertising partners may collect your IP address."),
