@@ -18,7 +18,7 @@ EARLIER_RELEASE = "f00eabe"
 
 
 def bare(count, port):
-    """Fetches the same three pages of each site, checks no certificate, and does nothing with the pages."""
+    """Fetches the same three pages of each site in turn, checks no certificate, and does nothing with the pages."""
     from scrapy import Request, Spider
     from scrapy.crawler import AsyncCrawlerProcess
     from scrapy.resolver import dnscache
@@ -29,8 +29,14 @@ def bare(count, port):
         async def start(self):
             for number in range(count):
                 dnscache[f"s{number}.test"] = "127.0.0.1"
-                for path in ("/robots.txt", "/", web.POLICY):
-                    yield Request(f"https://s{number}.test:{port}{path}", dont_filter=True)
+                yield Request(f"https://s{number}.test:{port}/robots.txt", self.fetch_home)
+
+        def fetch_home(self, response):
+            yield Request(response.urljoin("/"), self.fetch_policy)
+
+        def fetch_policy(self, response):
+            # Scrapy would keep every site's idle connection for minutes, and run out of open files.
+            yield Request(response.urljoin(web.POLICY), headers={"Connection": "close"})
 
         def parse(self, response):
             pass
