@@ -53,6 +53,8 @@ def parse(pattern: str) -> Pattern:
 
 def _single_words(choice: str) -> Sequence[str]:
     """A word such as "opt-out" or "don't" is several."""
+    if choice in ("AND", "OR", "NOT"):
+        raise ValueError(f"{choice} is no operator; use ... for a gap, | between two words, or a pattern for each case")
     if _CHOICE.fullmatch(choice) and all(len(lemmas_of(word)) == 1 for word in choice.split("|")):
         return [choice]
     if re.fullmatch(r"[^\W_]+(?:[-'’/.]\w+)*", choice):

@@ -13,7 +13,7 @@ from policytopics.corpus.sources.tables import Header, Row, read_rows
 _SPELLINGS = {"y": "yes", "n": "no", "m": "mixed", "s": "silent", "neither": "silent"}
 _SPELLINGS |= {stance: stance for stance in _SPELLINGS.values()}
 _LABELLED = ("text", "practice", "stance")
-_AUDITED = ("site", "practice", "stance", "true_stance", "sites_with_stance", "practice_version")
+_AUDITED = ("site", "practice", "stance", "true_stance", "sites_with_stance", "all_sites", "practice_version")
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class CheckedSample:
 
     practice: str
     version: str
+    all_sites: int
     sizes: dict[str, int] = field(default_factory=dict)
     true_stances: dict[str, list[str]] = field(default_factory=dict)
 
@@ -39,28 +40,39 @@ def read_labelled_stances(path: Path) -> dict[str, dict[str, str]]:
 
 def read_checked_samples(path: Path) -> list[CheckedSample]:
     """One for each practice of which a row has been checked. Rows with no `true_stance` are passed over."""
-    samples: dict[tuple[str, str], CheckedSample] = {}
-    answers: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
+    samples: dict[str, CheckedSample] = {}
+    answers: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for row in _rows(path, _AUDITED):
         with _blaming(path, row):
-            key, ours = (_cell(row, "practice"), _cell(row, "practice_version")), _stance(row, "stance")
-            sample = samples.setdefault(key, CheckedSample(*key))
-            if sample.sizes.setdefault(ours, _count(row)) != _count(row):
-                raise InputError("`sites_with_stance` does not fit the rows above; change only `true_stance`")
+            practice, version, ours = _cell(row, "practice"), _cell(row, "practice_version"), _stance(row, "stance")
+            size = _count(row, "sites_with_stance")
+            sample = samples.setdefault(version, CheckedSample(practice, version, _count(row, "all_sites")))
+            if sample.practice != practice or sample.sizes.setdefault(ours, size) != size:
+                raise InputError(
+                    "`practice` or `sites_with_stance` does not fit the rows above; change only `true_stance`"
+                )
             if row.text("true_stance"):
-                _set_once(answers[*key, ours], _cell(row, "site"), _stance(row, "true_stance"))
-                sample.true_stances[ours] = list(answers[*key, ours].values())
+                _set_once(answers[version, ours], _cell(row, "site"), _stance(row, "true_stance"))
+                sample.true_stances[ours] = list(answers[version, ours].values())
     checked = [sample for sample in samples.values() if sample.true_stances]
     if not checked:
         raise InputError(f"{path}: no row has a `true_stance`; write yes, no, mixed or silent in that column")
     for sample in checked:
-        for ours, size in sample.sizes.items():
-            if not 0 < (count := len(sample.true_stances.get(ours, ()))) <= size:
-                raise InputError(
-                    f"{path}: `{sample.practice}` has {count} checked rows with the stance `{ours}`; "
-                    f"it needs 1 to {size:,}"
-                )
+        if fault := _fault(sample):
+            raise InputError(f"{path}: `{sample.practice}` {fault}")
     return checked
+
+
+def _fault(sample: CheckedSample) -> str | None:
+    """Why no estimate can be made from it."""
+    if (covered := sum(sample.sizes.values())) != sample.all_sites:
+        return f"has rows that stand for {covered:,} of {sample.all_sites:,} sites; keep some rows of every stance"
+    for ours, size in sample.sizes.items():
+        if ours not in sample.true_stances:
+            return f"has no checked row with the stance `{ours}`; check at least one"
+        if len(sample.true_stances[ours]) > size:
+            return f"has more rows with the stance `{ours}` than sites that have it"
+    return None
 
 
 def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[Row]:
@@ -92,10 +104,10 @@ def _stance(row: Row, column: str) -> str:
     return stance
 
 
-def _count(row: Row) -> int:
-    digits = _cell(row, "sites_with_stance").removesuffix(".0")
+def _count(row: Row, column: str) -> int:
+    digits = _cell(row, column).removesuffix(".0")
     if not digits.isdecimal() or len(digits) > 9:
-        raise InputError(f"`sites_with_stance` must be a whole number, not {digits!r}")
+        raise InputError(f"`{column}` must be a whole number, not {digits!r}")
     return int(digits)
 
 

@@ -58,7 +58,7 @@ class PracticeInfo:
 
 @dataclass(frozen=True)
 class AuditRow:
-    """A reader fills in `true_stance`. The last two fields are needed to read the sample back."""
+    """A reader fills in `true_stance`. The last three fields are needed to read the sample back."""
 
     site: str
     practice: str
@@ -68,6 +68,7 @@ class AuditRow:
     url: str | None
     definition: str
     sites_with_stance: int
+    all_sites: int
     practice_version: str
 
 
@@ -124,7 +125,7 @@ def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, ou
             having = [one for one in versions if stances[one.document].get(practice.id, SILENT) == stance]
             for drawn in random.Random(folder.settings.seed).sample(having, min(size, len(having))):
                 evidence = _sentences_to_check(store, drawn.document, practice)
-                facts = (evidence, drawn.url, practice.definition, len(having), version)
+                facts = (evidence, drawn.url, practice.definition, len(having), len(versions), version)
                 rows.append(AuditRow(drawn.site, practice.id, stance, "", *facts))
     if output:
         write_table_file(

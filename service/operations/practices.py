@@ -93,9 +93,9 @@ def site_practices(
     ids = practice_ids(finder, [practice] if practice else [])
     versions = current_versions(store, sites.require(store, site) if site else None)
     if site and not versions:
-        raise InputError(
-            f"{site} has no English policy that has been read; run `policytopics update`, or see `policytopics sites`"
-        )
+        is_behind = eligible.unlearnt(store, results.position(store, DocumentPractices.name))
+        remedy = "run `policytopics update`, or see" if is_behind else "see"
+        raise InputError(f"{site} has no current policy in English that has been read; {remedy} `policytopics sites`")
     return [
         SitePractice(version.site, **vars(stated))
         for version in versions

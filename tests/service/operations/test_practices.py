@@ -108,7 +108,7 @@ def test_what_is_stored_equals_what_analyze_finds(stated):
     [
         ({"practice": "sell"}, "did you mean `sells`"),
         ({"stance": "maybe"}, "yes, no, mixed or silent"),
-        ({"site": "german.test"}, "no English policy"),
+        ({"site": "german.test"}, "no current policy in English that has been read; see"),
         ({"site": "nowhere.test"}, "no site"),
     ],
 )
@@ -185,6 +185,7 @@ def test_own_practices(own, monkeypatch):
     [
         ('patterns = ["drone', 'pattern = ["drone', "did you mean `patterns`"),
         ('"drone|uav"', "'drones?'", "no regular expression"),
+        ('"drone|uav"', '"drone OR uav"', "OR is no operator"),
         ('["shoe size"]', '"shoe size"', "must list text"),
         ("uses-drones]", "sells]", "already"),
         ("uses-drones]", '"Uses Drones"]', "lower-case"),
@@ -224,6 +225,21 @@ def test_an_audit_there_and_back(own, tmp_path):
     assert (own.list_practices()[-3].accuracy, own.list_practices()[-3].experimental) == (found, False)
     (own.path / "practices.toml").write_text(OWN.replace("drone|uav", "drone"))
     assert own.list_practices()[-3].accuracy == []
+
+
+@pytest.mark.parametrize(
+    ("spoilt", "message"),
+    [
+        (lambda rows: [row for row in rows if row["stance"] != "silent"], "keep some rows of every stance"),
+        (lambda rows: [*rows[:-1], rows[-1] | {"practice": "Drones"}], "does not fit the rows above"),
+        (lambda rows: [rows[0] | {"true_stance": ""}, *rows[1:]], "no checked row with the stance `yes`"),
+    ],
+)
+def test_an_audit_that_would_mislead_is_refused(own, tmp_path, spoilt, message):
+    own.update()
+    rows = [vars(row) | {"true_stance": row.stance} for row in own.draw_audit("uses-drones")]
+    with pytest.raises(InputError, match=message):
+        own.read_audit(samples.write_jsonl(tmp_path / "audit.jsonl", spoilt(rows)))
 
 
 def test_an_audit_weighs_each_stance_by_its_number_of_sites():
