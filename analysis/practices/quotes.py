@@ -36,9 +36,11 @@ _LABEL = re.compile(r"(?P<data>[^.:|]{3,80}?)(?::| [-–—]) ")
 _UNNAMED = re.compile(
     r"(?:(?:it|them|up to)\b.*|they|which|that|this|these|"
     r"(?:this|that|these|those|such|the) (?:personal |aforementioned )?(?:data|information)|"
-    r"note|lifetime|duration|expiry|retention(?: period)?|(?:\w+ )?\(?\d+\)? \w+)",
+    r"note|purposes?|lifetime|duration|expiry|retention(?: period)?|(?:\w+ )?\(?\d+\)? \w+|\W*)",
     re.IGNORECASE,
 )
+# A period, a table's cells, the rest of a phrase or a whole sentence is no name for data.
+_NO_NAME = re.compile(r"\d\)? (?:minute|hour|day|week|month|year)|\||^of |\.$", re.IGNORECASE)
 _LONGEST_CELL = 100
 # A table's row is read whole, but past this length just one of its sentences is quoted.
 _LONGEST_ROW = 400
@@ -81,5 +83,6 @@ def period_subject(segment: Segment, start: int, period: int, end: int) -> str |
     candidates = [match["data"] for match in (*matches[:1], _LABEL.match(line)) if match]
     if 0 < line.find(CELL_BREAK) <= min(_LONGEST_CELL, len(line) - (end - period)):
         candidates.append(line.partition(CELL_BREAK)[0])
-    named = [text for candidate in candidates if not _UNNAMED.fullmatch(text := candidate.strip(" *,"))]
-    return next(iter(named), segment.heading.rpartition("\n")[2]) or None
+    candidates.append(segment.heading.rpartition("\n")[2])
+    names = (candidate.replace("**", "").strip(" *,|") for candidate in candidates)
+    return next((name for name in names if not _UNNAMED.fullmatch(name) and not _NO_NAME.search(name)), None)

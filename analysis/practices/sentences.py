@@ -1,5 +1,6 @@
 """Cuts segments into sentences, and gives each the lines that a reader needs to understand it."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from policytopics.corpus.extraction import BULLET, is_numbered
 from policytopics.corpus.language import ENGLISH
 
 CELL_BREAK = " | "
+# The break after a long line that is no table's row, where it falls between two words of one sentence.
+_WRAP = re.compile(r"^([^|\n]{40,}[\w,])\n(?=[a-z])", re.MULTILINE)
 
 
 class PlacedSentence(NamedTuple):
@@ -27,11 +30,11 @@ class PlacedSentence(NamedTuple):
 
 def sentences_of(segments: Sequence[Segment]) -> list[PlacedSentence]:
     sentences: list[PlacedSentence] = []
-    lines = [line for segment in segments for line in segment.text.split("\n")]
-    spans = iter(_spans_by_line(lines))
-    for number, segment in enumerate(segments):
+    lines_by_segment = [_lines(segment.text) for segment in segments]
+    spans = iter(_spans_by_line([line for lines in lines_by_segment for line in lines]))
+    for number, lines in enumerate(lines_by_segment):
         first, offset, introduction, header = len(sentences), 0, -1, -1
-        for line in segment.text.split("\n"):
+        for line in lines:
             previous = len(sentences) - 1 if len(sentences) > first else -1
             if previous >= 0:
                 introduction = _introduction(line, sentences[previous], previous, introduction)
@@ -45,6 +48,12 @@ def sentences_of(segments: Sequence[Segment]) -> list[PlacedSentence]:
                 previous = len(sentences) - 1
             offset += len(line) + 1
     return sentences
+
+
+def _lines(text: str) -> list[str]:
+    """Wrapped lines are joined, so that a "not" stays with its verb. After a colon they may be a list's items."""
+    prose, colon, rest = text.partition(":\n")
+    return (_WRAP.sub(r"\1 ", prose) + colon + rest).split("\n")
 
 
 def _introduction(line: str, before: PlacedSentence, before_index: int, current: int) -> int:

@@ -52,8 +52,18 @@ class Stance(NamedTuple):
     shown: list[tuple[int, Statement]]
 
     def quoted(self, segment_at: Callable[[int], Segment]) -> StatedPractice:
-        evidence = [evidence_of(one, segment_at(position), position) for position, one in self.shown]
+        """A sentence that a policy repeats is quoted once, unless it gives other values."""
+        evidence: list[Evidence] = []
+        for position, statement in self.shown:
+            new = evidence_of(statement, segment_at(position), position)
+            if not any(_repeats(new, earlier) for earlier in evidence):
+                evidence.append(new)
         return StatedPractice(self.practice, self.stance, self.values, evidence)
+
+
+def _repeats(new: Evidence, earlier: Evidence) -> bool:
+    is_same_sentence = (new.text, new.stance) == (earlier.text, earlier.stance)
+    return is_same_sentence and (not new.values or (new.values, new.applies_to) == (earlier.values, earlier.applies_to))
 
 
 def evidence_of(statement: Statement, segment: Segment, position: int) -> Evidence:

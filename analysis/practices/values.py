@@ -112,7 +112,14 @@ def _companies_by_first_word() -> dict[str, list[tuple[list[str], str]]]:
 
 
 def companies(reading: Reading) -> Iterator[Value]:
-    return _companies_in(reading.words, len(reading.sentences))
+    """Without those that follow "we do not use". The model trusts a well-known name too much to see the denial."""
+    _, signals_before = reading.scope_signals
+    rows = reading.words.lemmas.rows
+    # Two tokens are in one clause if they share a sentence and no signal of scope stands between them.
+    denied = {(rows[end - 1], signals_before[end]) for end in reading.matcher.find([parse("not|never use")]).ends}
+    for found in _companies_in(reading.words, len(reading.sentences)):
+        if (rows[found.start], signals_before[found.start]) not in denied:
+            yield found
 
 
 def _companies_in(texts: Words, count: int) -> Iterator[Value]:

@@ -42,13 +42,18 @@ def thresholds_from(judged: Sequence[Judgement]) -> Thresholds:
     by_question = defaultdict(list)
     for one in judged:
         by_question[one.case.labels.question, one.stance].append((one.score, one.is_true))
-    return {key: choose_threshold(pairs, _beta(*key)) for key, pairs in by_question.items()}
+    return {key: choose_threshold(pairs, _beta(*key), _highest(*key)) for key, pairs in by_question.items()}
 
 
 def _beta(question: str, stance: str) -> float:
     """A wrong stance is worse than none, so precision counts for more, except where public sets are scored by F1."""
     is_public = question in (*GDPR, *CCPA, *OPP115) or question.partition(":")[2] in APP350
     return 1 if stance == YES and is_public else 0.6
+
+
+def _highest(question: str, stance: str) -> float:
+    """A long policy has many chances to pass a high threshold, but one plain "We sell data" would fall short of it."""
+    return 0.5 if stance == YES and not question.endswith("/values") else np.inf
 
 
 def cross_validated(data: Instances) -> list[list[Judgement]]:

@@ -66,11 +66,12 @@ def best_scores(case: Case, scores: Floats, values: Sequence[tuple[str, ...]]) -
     return best
 
 
-def choose_threshold(judged: Sequence[tuple[float, bool]], beta: float) -> float:
+def choose_threshold(judged: Sequence[tuple[float, bool]], beta: float, highest: float) -> float:
     """The best by F-beta. `judged` pairs a score, from a model that did not see its policy, with the truth."""
     scores, truths = np.array(judged, float).reshape(-1, 2).T
-    said = scores >= _CANDIDATES[:, None]
+    candidates = _CANDIDATES[highest >= _CANDIDATES]
+    said = scores >= candidates[:, None]
     squared = beta**2
     f_scores = (1 + squared) * (said @ truths) / np.maximum(1, squared * truths.sum() + said.sum(axis=1))
-    stray = _STRAY_COST * _CANDIDATES**2 / (2 * truths.sum() + 10)
-    return float(_CANDIDATES[(f_scores - stray).argmax()])
+    stray = _STRAY_COST * candidates**2 / (2 * truths.sum() + 10)
+    return float(candidates[(f_scores - stray).argmax()])

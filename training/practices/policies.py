@@ -1,5 +1,6 @@
 """The policies that practices are learnt from and measured on, and which of them are set aside."""
 
+import random
 import zlib
 from collections import Counter, defaultdict
 from functools import cache
@@ -22,6 +23,16 @@ TEXT = "text:"
 # Two policies are one company's or one template's if they share this much of the shorter one's long sentences,
 # or if their sites' names begin alike.
 _SHARED_SENTENCES, _SENTENCE_CHARACTERS, _NAME_LETTERS = 0.3, 80, 6
+_HEADINGS = ("", "", "Privacy Policy", "Privacy Notice", "Your information", "Overview", "How we use data", "Other")
+_NEIGHBOURS = (
+    *("", "", "", ""),
+    "This policy explains what happens when you visit our website.",
+    "We take your privacy seriously.",
+    "Please read this notice carefully.",
+    "The next section has more details.",
+    "It applies to all of our services.",
+    "Contact us if you have any questions.",
+)
 
 
 @cache
@@ -53,10 +64,17 @@ def _app350_text(row: datasets.Row) -> str:
 @cache
 def document(policy: str) -> Document:
     if policy.startswith(TEXT):
-        return Document((Segment("", policy.removeprefix(TEXT)),), ENGLISH.code)
+        return Document((_in_context(policy.removeprefix(TEXT)),), ENGLISH.code)
     if policy.startswith("opp115:"):
         return extract_pages([_opp115_pages()[policy]])
     return extract_text(texts()[policy])
+
+
+def _in_context(sentence: str) -> Segment:
+    """With a heading and neighbours that say nothing, or the model would learn that a sentence must stand alone."""
+    generator = random.Random(sentence)
+    before, after = generator.sample(_NEIGHBOURS, 2)
+    return Segment(generator.choice(_HEADINGS), "\n".join(filter(None, (before, sentence, after))))
 
 
 @cache

@@ -3,6 +3,8 @@
 import pytest
 
 from policytopics.analysis.practices import PracticeFinder, stated_practices
+from policytopics.analysis.practices.quotes import period_subject
+from policytopics.corpus.document import Document, Segment
 from policytopics.corpus.extraction import extract_text
 
 
@@ -24,6 +26,7 @@ def stated(text):
         ("sells", None, "We do not knowingly sell the information of anyone under 16."),
         ("sells", None, "Our contractors are forbidden to sell what we give them."),
         ("sells", None, "Your records may pass to the buyer in a merger or a sale of our assets."),
+        ("sells", None, "We collect:\n- Payment data.\n- Subscription and licensing data."),
         ("business-transfer", "yes", "Your information may be transferred in a merger or a sale of our assets."),
         ("trains-ai", "yes", "We use the reviews that you write to train our language models."),
         ("trains-ai", "no", "Your documents are never used to train machine learning models."),
@@ -32,6 +35,11 @@ def stated(text):
         ("honours-dnt", "no", "We do not respond to Do Not Track signals, but we honor the Global Privacy Control."),
         ("honours-gpc", "no", "This website does not currently recognise Global Privacy Control signals."),
         ("honours-gpc", None, "Green Payments Corp. (GPC) processes the transactions that you make."),
+        ("honours-gpc", None, "You may opt out of certain sharing between GPC and its affiliates."),
+        ("law-enforcement", "no", "We never disclose your data to law enforcement."),
+        ("right:delete", "no", "You do not have the right to delete your data."),
+        ("names-parties", None, "Our pages are plain. " * 15 + "We do not use Google Analytics or Facebook pixels."),
+        ("names-parties", "yes", "Our pages are plain. " * 15 + "We do not use pixels, but we use Google Analytics."),
         ("collects:phone", "yes", "When you register we collect:\n- your name\n- your telephone number"),
         ("collects:precise-location", "no", "We do not collect GPS coordinates from your device."),
         ("shares:ip-address", "yes", "Our advertising partners may collect your IP address."),
@@ -44,6 +52,32 @@ def stated(text):
 def test_stances(practice, stance, text):
     found = stated(text).get(practice)
     assert (found and found.stance) == stance
+
+
+@pytest.mark.parametrize("opening", ["", "# Privacy Policy\n\nThis text is for all our visitors.\n\n"])
+@pytest.mark.parametrize(
+    ("practice", "text"),
+    [
+        ("sells", "We sell your personal information."),
+        ("sells", "Your data may be sold."),
+        ("trains-ai", "We train AI on your data."),
+        ("honours-gpc", "We honour GPC."),
+        ("collects:health", "We collect health data."),
+    ],
+)
+def test_a_short_plain_statement_counts_wherever_it_stands(opening, practice, text):
+    assert stated(opening + text)[practice].stance == "yes"
+
+
+def test_a_wrapped_line_keeps_its_negation():
+    text = "Please be aware that our websites and apps do not currently\nsupport Do Not Track requests."
+    [found] = stated_practices(PracticeFinder(), Document((Segment("", text),), "en"))
+    assert (found.practice, found.stance, found.evidence[0].text) == ("honours-dnt", "no", text)
+
+
+def test_a_repeated_sentence_is_quoted_once():
+    denial = "We do not sell your personal information."
+    assert [one.text for one in stated(f"# Europe\n\n{denial}\n\n# Canada\n\n{denial}")["sells"].evidence] == [denial]
 
 
 @pytest.mark.parametrize(("cell", "stance"), [("Yes", "yes"), ("No", "no")])
@@ -75,3 +109,16 @@ def test_ages_and_companies():
         "We share usage data with Google Analytics, and Stripe processes your payments for Dropbox."
     )
     assert (found["minimum-age"].values, found["names-parties"].values) == (["16"], ["Google", "Stripe"])
+
+
+@pytest.mark.parametrize(
+    ("segment", "subject"),
+    [
+        (Segment("Logs", "**Crash reports** (from you) | Kept for 30 days"), "Crash reports (from you)"),
+        (Segment("Logs", "It is kept for 30 days."), "Logs"),
+        (Segment("Type | Persistent", "It is kept for 30 days."), None),
+        (Segment("Backups are kept for 2 years", "It is kept for 30 days."), None),
+    ],
+)
+def test_only_a_name_says_what_a_period_applies_to(segment, subject):
+    assert period_subject(segment, 0, segment.text.index("30"), len(segment.text)) == subject
