@@ -10,8 +10,8 @@ from policytopics.corpus.extraction import BULLET, is_numbered
 from policytopics.corpus.language import ENGLISH
 
 CELL_BREAK = " | "
-# The break after a long line that is no table's row, where it falls between two words of one sentence.
-_WRAP = re.compile(r"^([^|\n]{40,}[\w,])\n(?=[a-z])", re.MULTILINE)
+# A break between a long line that has no full stop, and one that begins in lower case and is no table's row.
+_WRAP = re.compile(r"\n(?=[a-z])(?<=[^|\n]{40}[\w,]\n)(?!.*\|)")
 
 
 class PlacedSentence(NamedTuple):
@@ -53,7 +53,7 @@ def sentences_of(segments: Sequence[Segment]) -> list[PlacedSentence]:
 def _lines(text: str) -> list[str]:
     """Wrapped lines are joined, so that a "not" stays with its verb. After a colon they may be a list's items."""
     prose, colon, rest = text.partition(":\n")
-    return (_WRAP.sub(r"\1 ", prose) + colon + rest).split("\n")
+    return (_WRAP.sub(" ", prose) + colon + rest).split("\n")
 
 
 def _introduction(line: str, before: PlacedSentence, before_index: int, current: int) -> int:
