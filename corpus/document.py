@@ -8,7 +8,7 @@ from functools import cached_property
 from policytopics.corpus.characters import unspaced_words
 
 # Raise this when extraction, segmentation or the policy classifier changes: stored pages are then read again.
-EXTRACTOR_VERSION = 3
+EXTRACTOR_VERSION = 4
 
 HTML = "text/html"
 PDF = "application/pdf"

@@ -17,6 +17,7 @@ _ZIP, _RTF, _OLD_OFFICE = b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0"
 _MHTML = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,20}?Content-Type: *multipart/related", re.IGNORECASE)
 _WHOLE_PAGE = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
 _BLOCK_TAG = re.compile(r"<(?:div|p|h[1-6]|main|article|section|table|tr|ul|li|br)[\s/>]", re.IGNORECASE)
+_TABLE_ROW = re.compile(r"^[ >]*\|.*", re.MULTILINE)
 
 
 def is_pdf(page: Page) -> bool:
@@ -32,7 +33,9 @@ def text_format(page: Page, text: str) -> str:
     begins_with_tag = text.lstrip().startswith("<")
     if begins_with_tag and _WHOLE_PAGE.search(text):
         return HTML
-    tags, is_markdown = len(_BLOCK_TAG.findall(text)), looks_like_markdown(text)
+    is_markdown = looks_like_markdown(text)
+    # A cell of a Markdown table can break its lines only with tags, so those are no sign of HTML.
+    tags = len(_BLOCK_TAG.findall(_TABLE_ROW.sub("", text) if is_markdown else text))
     # Markdown may hold some tags, but it is empty lines that part its paragraphs.
     if tags and ((begins_with_tag and not is_markdown) or tags > max(2, text.count("\n\n"))):
         return HTML

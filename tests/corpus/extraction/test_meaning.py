@@ -195,3 +195,11 @@ def test_other_formats(data):
 def test_a_format_that_cannot_be_read_is_named(data, cause):
     with pytest.raises(InputError, match=cause):
         extract(data)
+
+
+def test_markdown_stays_markdown_however_many_breaks_its_table_has():
+    items = "<br>".join(f"Item {number}" for number in range(20))
+    [segment] = extract_text(f"# Use\n\n| Kind | Data |\n| --- | --- |\n| **Account** | {items} |").segments
+    assert segment.heading == "Use"
+    assert segment.text.startswith("Kind | Data\nAccount | Item 0\nItem 1\n")
+    assert not set("*#<") & set(segment.text)
