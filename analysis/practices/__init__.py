@@ -14,8 +14,13 @@ from policytopics.analysis.practices.accuracy import (
     overall_accuracy,
 )
 from policytopics.analysis.practices.catalogue import MIXED, NO, SILENT, STANCES, YES, Practice
-from policytopics.analysis.practices.questions import mentioning_sentences
-from policytopics.analysis.practices.stages import DocumentPractices, SegmentStatements, unpacked_stance
+from policytopics.analysis.practices.questions import mentioning_sentences, mentions_in
+from policytopics.analysis.practices.stages import (
+    DocumentPractices,
+    SegmentStatements,
+    unpacked_stance,
+    unpacked_statements,
+)
 from policytopics.analysis.practices.stances import WORDING_ONLY, Evidence, StatedPractice, stated_practices
 from policytopics.analysis.practices.statements import PracticeFinder, Statement
 
@@ -40,7 +45,9 @@ __all__ = [
     "bundled_accuracy",
     "counted_accuracy",
     "mentioning_sentences",
+    "mentions_in",
     "overall_accuracy",
     "stated_practices",
     "unpacked_stance",
+    "unpacked_statements",
 ]

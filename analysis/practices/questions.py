@@ -79,5 +79,15 @@ def mentioning_sentences(practice: Practice, segments: Sequence[Segment]) -> lis
     return [reading.sentences[index].text for index in np.unique(found.sentences).tolist()]
 
 
+def mentions_in(practices: Sequence[Practice], texts: Sequence[str]) -> list[dict[str, list[str]]]:
+    """For each text, the ids of the practices that it mentions, each with what may be its values there."""
+    reading, questions = Reading.of([Segment("", text) for text in texts]), questions_of(practices)
+    found = find_mentions(reading, questions)
+    by_text: list[dict[str, list[str]]] = [{} for _ in texts]
+    for asked, sentence, values in zip(found.asked.tolist(), found.sentences.tolist(), found.values, strict=True):
+        by_text[reading.sentences[sentence].segment].setdefault(questions[asked].practice.id, []).extend(values)
+    return by_text
+
+
 def _hashes(names: Sequence[str]) -> Ints:
     return np.array([zlib.crc32(name.encode()) for name in names], np.uint32)

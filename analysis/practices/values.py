@@ -12,12 +12,9 @@ from policytopics.analysis.practices.patterns import parse
 from policytopics.analysis.practices.reading import Reading
 from policytopics.analysis.practices.words import Words, lemmas_of, words_of
 from policytopics.corpus.document import Segment
+from policytopics.corpus.language import NUMBER_WORDS, spelt_number
 from policytopics.corpus.wordlists import wordlist
 
-_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_NUMBER_WORDS = {word: value for value, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split(), 1)}
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_NUMBER_WORDS |= {word: 10 * value for value, word in enumerate(_TENS, 2)}
 _DIGITS = re.compile(r"\d{1,4}|\d,\d{3}|\d\d?\.\d")
 _DURATIONS = {"minute": "PT{}M", "hour": "PT{}H", "day": "P{}D", "week": "P{}W", "month": "P{}M", "year": "P{}Y"}
 _BEFORE_UNIT = frozenset(("calendar", "business", "work", "full", "consecutive", "additional", "more", "fiscal", ")"))
@@ -73,25 +70,18 @@ def _take_range(words: list[str]) -> list[float]:
 def _take_number(words: list[str]) -> float:
     """Remove "30", "thirty" or "thirty (30" from the end of the words, and return it, or 0."""
     in_digits = float(words.pop().replace(",", "")) if words and _DIGITS.fullmatch(words[-1]) else 0
-    if in_digits and not (len(words) > 1 and words[-1] == "(" and words[-2] in _NUMBER_WORDS):
+    if in_digits and not (len(words) > 1 and words[-1] == "(" and words[-2] in NUMBER_WORDS):
         return in_digits
     if in_digits:
         words.pop()
     spelt: list[str] = []
-    while words and (words[-1] in _NUMBER_WORDS or words[-1] == "hundred" or words[-2:] == ["hundred", "and"]):
+    while words and (words[-1] in NUMBER_WORDS or words[-1] == "hundred" or words[-2:] == ["hundred", "and"]):
         spelt.insert(0, words.pop())
-    return in_digits or _spelt_number(spelt)
-
-
-def _spelt_number(words: Sequence[str]) -> int:
-    total = 0
-    for word in words:
-        total = max(total, 1) * 100 if word == "hundred" else total + _NUMBER_WORDS.get(word, 0)
-    return total
+    return in_digits or spelt_number(spelt)
 
 
 def ages(reading: Reading) -> Iterator[Value]:
-    spellings = {str(age): age for age in _AGES} | {word: age for word, age in _NUMBER_WORDS.items() if age in _AGES}
+    spellings = {str(age): age for age in _AGES} | {word: age for word, age in NUMBER_WORDS.items() if age in _AGES}
     for start in reading.matcher.find([parse("|".join(spellings))]).starts.tolist():
         words = reading.words.between(start, start + 2)
         age = 21 if words == ["twenty", "one"] else spellings[words[0]]

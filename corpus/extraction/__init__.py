@@ -6,7 +6,7 @@ Start at `extract_pages`. Each format is read into `lines`, which the `segmenter
 from policytopics.corpus.extraction import dom
 from policytopics.corpus.extraction.classifier import is_policy
 from policytopics.corpus.extraction.elements import Element, text_of
-from policytopics.corpus.extraction.lines import BULLET, ends_clause, plain_words
+from policytopics.corpus.extraction.lines import BULLET, ends_clause, ends_sentence, plain_words
 from policytopics.corpus.extraction.notice_classifier import guess_notice
 from policytopics.corpus.extraction.notices import Notice, notice_in
 from policytopics.corpus.extraction.pages import (
@@ -29,6 +29,7 @@ __all__ = [
     "decode",
     "dom",
     "ends_clause",
+    "ends_sentence",
     "entries",
     "extract",
     "extract_pages",

@@ -4,6 +4,18 @@ Start at `Language`. Each file in `data` defines one, and `pipeline` builds its 
 """
 
 from policytopics.corpus.language.detection import UNKNOWN, detect_language
+from policytopics.corpus.language.dictionary import american_spellings, dictionary_words
 from policytopics.corpus.language.language import ENGLISH, Language, language_for
+from policytopics.corpus.language.numbers import NUMBER_WORDS, spelt_number
 
-__all__ = ["ENGLISH", "UNKNOWN", "Language", "detect_language", "language_for"]
+__all__ = [
+    "ENGLISH",
+    "NUMBER_WORDS",
+    "UNKNOWN",
+    "Language",
+    "american_spellings",
+    "detect_language",
+    "dictionary_words",
+    "language_for",
+    "spelt_number",
+]
