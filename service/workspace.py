@@ -384,17 +384,53 @@ class Workspace:
 
         return read_audit(Folder(self.path), Path(path))
 
-    def changes(self, site: str | None = None, *, since: str | None = None, all_changes: bool = False) -> list[Change]:
-        """List the changes from version to version, the weightiest first, each with its first ten edits.
+    def changes(
+        self,
+        site: str | None = None,
+        *,
+        since: str | None = None,
+        until: str | None = None,
+        all_changes: bool = False,
+        level: str | None = None,
+        category: str | None = None,
+        practice: str | None = None,
+        limit: int | None = None,
+    ) -> list[Change]:
+        """List the changes from version to version, the weightiest first, each with its findings and first ten edits.
 
         :param site: Only this site's changes, with all of their edits.
         :param since: From this year, month or day on, such as `"2024-05"`.
+        :param until: Up to the end of this year, month or day.
         :param all_changes: Include those that are not material.
+        :param level: Only those that are `major`, `minor` or `cosmetic`.
+        :param category: Only the edits in this category, and the changes that have any.
+        :param practice: Only the findings on this practice, such as `"sells"`, and the changes that have any.
+        :param limit: Only this many rows, or with 0 all rows. A change that several sites made is then one row, that
+            of the first to make it. Without a limit, every site's change is listed.
+
+        Example::
+
+            for change in workspace.changes(level="major", since="2026-01", limit=5):
+                print(change.site, [finding.summary for finding in change.findings])
         """
-        from policytopics.operations.changes import changes
+        from policytopics.operations.changes import ChangeFilters, changes
+
+        filters = ChangeFilters(site, since, until, all_changes, level, category, practice)
+        with self._reading() as (folder, store):
+            return changes(folder, store, filters, limit)
+
+    def diff(self, site: str, start: int | str | None = None, end: int | str | None = None) -> Change:
+        """Compare two versions of a site's policy. The result has all edits, cosmetic ones too, in the text's order.
+
+        :param site: Its name or its address.
+        :param start: A version's number, or a year, a month or a day for the version in force at its end. By default,
+            the version before `end`.
+        :param end: The same for the later version. By default, the current one.
+        """
+        from policytopics.operations.changes import diff
 
         with self._reading() as (folder, store):
-            return changes(folder, store, site, since, all_changes)
+            return diff(folder, store, site, start, end)
 
     def trends(
         self,

@@ -51,4 +51,8 @@ def test_typicality():
 
 
 def test_churn(workspace):
-    assert sum(change.material for change in changes.noisy_changes(workspace)) <= 6
+    assert sum(change.material for change in changes.noisy_changes(workspace)) <= 3
+
+
+def test_reported_changes(workspace):
+    assert sum(rank in (1, 2, 3) for rank in changes.reported_ranks(workspace).values()) >= 9

@@ -7,7 +7,7 @@ import sqlite3
 import sys
 
 # These register their commands.
-from policytopics.commands import analysis, collection, models, monitoring, practices, topics  # noqa: F401
+from policytopics.commands import analysis, changes, collection, models, monitoring, practices, topics  # noqa: F401
 from policytopics.commands.app import app
 from policytopics.commands.logs import logging_to_stderr
 from policytopics.commands.output import note

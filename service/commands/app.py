@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from policytopics.commands.output import say
+
 if TYPE_CHECKING:
     from policytopics.workspace import Workspace
 
@@ -52,6 +54,12 @@ def opened(workspace: Path | None, default: str = DEFAULT_WORKSPACE) -> "Workspa
     from policytopics.workspace import Workspace
 
     return Workspace(workspace or os.environ.get("POLICYTOPICS_WORKSPACE") or default)
+
+
+def say_none(workspace: Path | None, text: str) -> None:
+    """Say that nothing was found or, of an empty workspace, what to do first."""
+    status = opened(workspace).status()
+    say(text if status.documents else f"The workspace has no policies: {status.next_step}.")
 
 
 def _print_version(wanted: bool) -> None:

@@ -147,6 +147,7 @@ def run(
         if result.update:
             _say_update(opened(workspace), result.update)
         say(f"The report is at {result.report}")
+        say(f"The feed of major changes is at {result.feed}")
     if result.exit_status:
         note(f"error: {result.errors[0]}")
     raise typer.Exit(result.exit_status)

@@ -1,4 +1,4 @@
-"""Commands for watching the corpus: changes, trends, families, search, exports and the report."""
+"""Commands for watching the corpus: trends, families, search, exports and the report."""
 
 import io
 import sys
@@ -9,49 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, PracticeId, Since, Stance, Until, WorkspaceOption, app, opened
+from policytopics.commands.app import AsJson, PracticeId, Since, Stance, Until, WorkspaceOption, app, opened, say_none
 from policytopics.commands.output import clipped, note, say
 
 if TYPE_CHECKING:
     from policytopics.analysis.history import Trends
 
 _PERIODS_SHOWN = 10
-
-
-def _say_none(workspace: Path | None, text: str) -> None:
-    status = opened(workspace).status()
-    say(text if status.documents else f"The workspace has no policies: {status.next_step}.")
-
-
-@app.command()
-def changes(
-    site: Annotated[str | None, typer.Argument(metavar="[SITE]", help="Only this site, with all of its edits.")] = None,
-    all_changes: Annotated[bool, typer.Option("--all", help="Include the changes that are not material.")] = False,
-    since: Since = None,
-    workspace: WorkspaceOption = None,
-    json: AsJson = False,
-) -> None:
-    """List material changes, the weightiest first.
-
-    Example: policytopics changes --since 2026-01
-    """
-    found = opened(workspace).changes(site, since=since, all_changes=all_changes)
-    if json:
-        return output.as_json(found)
-    for change in found:
-        shift = f", vagueness {change.vagueness_shift:+.2f}" if change.vagueness_shift else ""
-        kind = f"score {change.score:.1f}" if change.material else "not material"
-        say(f"{change.site}  {change.date[:10]}  version {change.version}  ({kind}: {change.reason}{shift})")
-        if change.categories:
-            say(f"  {'; '.join(change.categories)}")
-        for edit in change.edits[: None if site else 3]:
-            say(f"  - {edit.marked()}")
-        say()
-    return (
-        None
-        if found
-        else _say_none(workspace, "No changes." if all_changes else "No material changes; --all lists the others.")
-    )
 
 
 @app.command()
@@ -78,7 +42,7 @@ def trends(
     if json:
         output.as_json(result)
     elif not result.points:
-        _say_none(workspace, "There is no dated policy in those periods; undated imports make no trend.")
+        say_none(workspace, "There is no dated policy in those periods; undated imports make no trend.")
     elif phrase:
         rows = ((f"{p.period} {p.group or ''}", p.count, p.sites, f"{p.value:.1%}") for p in result.points)
         output.table(["period", "with the phrase", "sites", "share"], rows)
@@ -150,7 +114,7 @@ def search(
         say(f"{match.site}{others}  first seen {(match.first_seen or 'undated')[:10]}  {'; '.join(match.categories)}")
         shown = f"{match.stance}: {match.sentence}" if match.sentence else match.text
         say(f"  {clipped(shown, 600)}\n")
-    return None if found else _say_none(workspace, "No passage matches.")
+    return None if found else say_none(workspace, "No passage matches.")
 
 
 @app.command()

@@ -6,14 +6,15 @@ from typing import Any
 
 from policytopics.analysis.categories import Labels
 from policytopics.analysis.hermes import Hermes, Scores
-from policytopics.analysis.history import Change, find_changes, find_families, rank_changes
+from policytopics.analysis.history import MAJOR, Change, find_changes, find_families, rank_changes
 from policytopics.analysis.themes import LeadingTopics, quotations
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import Progress, batched
 from policytopics.corpus.store import Store, eligible, labels, sites
-from policytopics.explorer import overview, rendering, site_pages
+from policytopics.explorer import feed, overview, rendering, site_pages
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.categories import align
+from policytopics.operations.changes import diffs_for
 from policytopics.operations.emerging import emerging
 from policytopics.operations.models import list_generations
 from policytopics.operations.status import status
@@ -22,7 +23,7 @@ from policytopics.storage import ADD_POLICIES, Folder, write_if_changed
 
 _SITES_PER_LIST = 1000
 _LISTED = 15
-_EDITS = 6
+_EDITS = 10
 _RECENT_DAYS = 90
 # A shorter text is vague or odd by chance.
 _RANKED_WORDS = 300
@@ -44,7 +45,7 @@ def write_report(folder: Folder) -> Path:
         }
         related = find_families(store, language) if policies else []
         with folder.workers() as workers:
-            found = rank_changes(find_changes(store, hermes.categories, workers), _EDITS)
+            found = rank_changes(find_changes(store, diffs_for(folder), workers), _EDITS)
             sizes = {site: family.size for family in related for site in family.sites}
             wanted = list(site_pages.described_sites(store, listed, found, policies, sizes))
             scores = site_pages.write_site_pages(folder, hermes, wanted, workers)
@@ -62,6 +63,7 @@ def write_report(folder: Folder) -> Path:
                     number=number,
                 )
                 write_if_changed(reports / f"sites-{number}.html", html)
+            write_if_changed(reports / feed.FEED_FILE, feed.atom_feed(found, folder.path))
             write_if_changed(reports / "style.css", (rendering.STATIC / "style.css").read_text("utf-8"))
             index = rendering.render(
                 "report.html",
@@ -90,7 +92,13 @@ def _changes(found: list[Change]) -> dict[str, Any]:
     latest = max((change.date for change in material), default=None)
     since = latest and (datetime.fromisoformat(latest) - timedelta(days=_RECENT_DAYS)).date().isoformat()
     recent = [change for change in material if since and change.date >= since]
-    return {"change_count": len(found), "material_count": len(material), "recent": recent, "since": since}
+    return {
+        "change_count": len(found),
+        "material_count": len(material),
+        "major_count": sum(change.level == MAJOR for change in found),
+        "recent": [change for change in rank_changes(recent, _EDITS) if not change.same_as],
+        "since": since,
+    }
 
 
 def _rankings(scores: dict[str, Scores]) -> dict[str, Any]:

@@ -47,7 +47,7 @@ def described_sites(
     for version in observations.all_versions(store):
         versions[version.site].append(replace(version, last_seen=None))
     for change in sorted(changes, key=lambda change: -change.version):
-        own_changes[change.site].append(change)
+        own_changes[change.site].append(replace(change, other_sites=[], same_as=None))
     for site in (site for site in sites if site.versions):
         name = site.site
         shown = [version for version in versions[name] if version.document == analysable.get(name)]

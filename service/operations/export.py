@@ -16,6 +16,7 @@ from policytopics.corpus.runtime import batched
 from policytopics.corpus.store import Store, labels, observations, sites, views
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.categories import require_labels
+from policytopics.operations.changes import LISTED_EDITS, diffs_for
 from policytopics.operations.languages import require_english
 from policytopics.operations.practices import (
     current_versions,
@@ -90,14 +91,17 @@ def _ambiguities(folder: Folder, store: Store) -> Table:
 
 
 def _changes(folder: Folder, store: Store) -> Table:
-    columns = [field.name for field in fields(Change) if field.name != "edits"]
+    """The edits and the findings are text."""
+    columns = [field.name for field in fields(Change) if field.name not in ("other_sites", "same_as")]
 
-    def rows() -> Iterator[tuple[Any, ...]]:
+    def rows() -> Iterator[list[Any]]:
         with folder.workers() as workers:
-            for change in find_changes(store, folder.categories(), workers):
-                yield *(getattr(change, name) for name in columns), [edit.marked() for edit in change.edits[:10]]
+            for change in find_changes(store, diffs_for(folder), workers):
+                edits = [edit.marked() for edit in change.edits[:LISTED_EDITS]]
+                cells = vars(change) | {"edits": edits, "findings": [finding.summary for finding in change.findings]}
+                yield [cells[name] for name in columns]
 
-    return [*columns, "edits"], rows()
+    return columns, rows()
 
 
 def _practices(folder: Folder, store: Store) -> Table:

@@ -24,6 +24,7 @@ class RunResult:
     crawl: CrawlResult | None = None
     update: UpdateResult | None = None
     report: str | None = None
+    feed: str | None = None
 
 
 def run(
@@ -52,7 +53,7 @@ def _steps(
     topics: int | None,
     result: RunResult,
 ) -> None:
-    from policytopics.explorer import write_report
+    from policytopics.explorer import FEED_FILE, write_report
 
     check_topics(topics)
     result.crawl = crawl(folder, listed, options)
@@ -68,4 +69,5 @@ def _steps(
         # A first few sites still deserve their report.
         log.warning("no topics yet: %s", error)
         result.errors.append(str(error))
-    result.report = str(write_report(folder))
+    report = write_report(folder)
+    result.report, result.feed = str(report), str(report.with_name(FEED_FILE))

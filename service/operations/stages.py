@@ -21,7 +21,7 @@ def text_stages(language: Language, categories: CategoryModel, finder: PracticeF
         *(for_english if language.is_english else []),
         MeasureSums(language),
         DocumentMeasures(language),
-        Diffs(categories),
+        Diffs(categories, finder),
     ]
 
 

@@ -7,7 +7,7 @@ import random
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -60,20 +60,25 @@ def _passage(old: list[str], new: list[str]) -> Iterator[str]:
     yield f"~ {' '.join(parts)}"
 
 
-def main(workspace: Workspace, folder: Path) -> None:
+def write_sheets(workspace: Workspace, folder: Path, steps: Iterable[tuple[str, int, int]]) -> None:
+    """For each site, version and previous version: a numbered sheet, both texts, and a row of index.tsv."""
     texts = {(row["site"].lower(), row["date"][:10]): row["text"] for row in datasets.rows("history.jsonl.xz")}
     with Folder(workspace.path).reading() as store:
         dates = {(one.site, one.number): (one.first_seen or "")[:10] for one in observations.all_versions(store)}
     set_aside = set_aside_sites(workspace)
-    steps = sorted((change.site, change.version, change.previous) for change in workspace.changes(all_changes=True))
     index = ["number\tsite\tfrom\tto\tpart"]
-    for number, (site, version, previous) in enumerate(random.Random(0).sample(steps, _CHANGES), 1):
+    for number, (site, version, previous) in enumerate(steps, 1):
         start, end = dates[site, previous], dates[site, version]
         old, new = (_sentences(texts[site.lower(), date]) for date in (start, end))
         for name, lines in (("diff", _sheet(old, new)), ("old", old), ("new", new)):
             (folder / f"{number}.{name}").write_text("\n".join(lines) + "\n", "utf-8")
         index.append(f"{number}\t{site}\t{start}\t{end}\t{'test' if site in set_aside else 'fit'}")
     (folder / "index.tsv").write_text("\n".join(index) + "\n", "utf-8")
+
+
+def main(workspace: Workspace, folder: Path) -> None:
+    steps = sorted((change.site, change.version, change.previous) for change in workspace.changes(all_changes=True))
+    write_sheets(workspace, folder, random.Random(0).sample(steps, _CHANGES))
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ from email.message import EmailMessage
 import pytest
 
 from policytopics import InputError, extract
-from policytopics.analysis.history.edits import compare
-from policytopics.analysis.history.sentences import ComparableText
+from policytopics.analysis.history.changes.edits import compare
+from policytopics.analysis.history.changes.sentences import ComparableText
 from policytopics.corpus.extraction import extract_text
 from tests import samples
 
@@ -89,7 +89,7 @@ def test_kinds_of_header(header, row):
 )
 def test_a_mark_that_changes_is_a_change(before, after, is_material):
     old, new = (ComparableText(extract(samples.policy_page(extra=table(*row)).encode())) for row in (before, after))
-    assert any(edit.weight for edit in compare(old, new)) == is_material
+    assert any(edit.differences for edit in compare(old, new)) == is_material
 
 
 SWITCHES = "<p>These cookies let our friends count you, and you can switch such cookies off here.</p>" * 90

@@ -1,0 +1,26 @@
+"""How each site's policy changed from version to version, and how much that matters.
+
+Start at `find_changes`. `edits` compares two texts sentence by sentence, the modules named `*_claims` say what the
+edits mean, and `ranking` puts both in order. `training/changes` fits the model that scores an edit.
+"""
+
+from policytopics.analysis.history.changes.changes import change_between, find_changes
+from policytopics.analysis.history.changes.diffs import Diffs
+from policytopics.analysis.history.changes.records import COSMETIC, LEVELS, MAJOR, MINOR, Change, Edit, Finding
+from policytopics.analysis.history.changes.rows import rank_changes
+from policytopics.analysis.history.changes.steps import version_steps
+
+__all__ = [
+    "COSMETIC",
+    "LEVELS",
+    "MAJOR",
+    "MINOR",
+    "Change",
+    "Diffs",
+    "Edit",
+    "Finding",
+    "change_between",
+    "find_changes",
+    "rank_changes",
+    "version_steps",
+]

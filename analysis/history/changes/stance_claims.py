@@ -1,0 +1,145 @@
+"""Finds the practices that were added, dropped or reversed.
+
+The practice model may read two wordings of one statement differently, so a stance is new only if the words are too.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from policytopics.analysis.history.changes.claims import FINDINGS, WEIGHTS, Claim, Direction
+from policytopics.analysis.history.changes.differences import is_negated
+from policytopics.analysis.history.changes.sentences import Sentence
+from policytopics.analysis.history.changes.similarity import overlap, stems
+from policytopics.analysis.history.changes.words import CROSS, comparable_words
+from policytopics.analysis.practices import NO, YES, PracticeFinder
+
+_OPPOSITE = {YES: NO, NO: YES}
+_SHARING = frozenset(comparable_words(["share", "sell", "transfer", "send", "pass", "give"]))
+# A sentence that has this share of another's stems may be a rewording of it.
+_REWORDING_OVERLAP = 0.4
+# A denial with this many more stems than another is taken to be about a part of it.
+_NARROWING_STEMS = 2
+
+
+class _Wording(NamedTuple):
+    practice: str
+    clauses: dict[str, str]
+    weight: float
+    is_common: bool
+
+
+def _wording(practice: str, is_own: bool) -> _Wording | None:
+    family, _, member = practice.rpartition(":")
+    entry = FINDINGS["practices"]["own" if is_own else family or practice]
+    if YES not in entry:
+        return None
+    name, weight = (practice, entry["weight"]) if is_own or not family else FINDINGS["names"][member]
+    clauses = {stance: entry[stance].format(name) for stance in (YES, NO)}
+    return _Wording(practice, clauses, weight, entry.get("common", False))
+
+
+@cache
+def practice_weight(practice: str) -> float:
+    """How much a bundled practice matters. Any other has 0."""
+    family, _, member = practice.rpartition(":")
+    if family:
+        return float(FINDINGS["names"].get(member, ("", 0))[1])
+    return float(FINDINGS["practices"].get(practice, {}).get("weight", 0))
+
+
+def stance_claims(new: Direction, old: Direction, finder: PracticeFinder) -> Iterator[Claim]:
+    wordings = (_wording(practice.id, practice in finder.own) for practice in finder.practices)
+    for wording in filter(None, wordings):
+        for stance in (YES, NO):
+            yield from _claims(wording, stance, new, old)
+        yield from _one_denial_dropped(wording, new, old)
+        yield from _exception_added(wording, new)
+
+
+def _claims(wording: _Wording, stance: str, new: Direction, old: Direction) -> Iterator[Claim]:
+    """Those in which `stance` comes, or its opposite goes."""
+    now, formerly = wording.clauses[stance], wording.clauses[_OPPOSITE[stance]]
+    came, went = _only_here(wording, stance, new), _only_here(wording, _OPPOSITE[stance], old)
+    if came and went:
+        in_one_edit = [index for index in came if index in went]
+        before = None if in_one_edit else old.sides(went[0])[0]
+        kind, weight = "reversed", WEIGHTS["reversed" if stance == YES else "denied"]
+        summary = f"The operator said that {formerly}, and now says that {now}."
+        yield Claim(kind, summary, wording.practice, weight * wording.weight, in_one_edit or came, before)
+    elif came and not (stance == NO and _only_here(wording, YES, new)):
+        weight = WEIGHTS["affirmed" if stance == YES else "denied"]
+        yield Claim("added", f"The operator now says that {now}.", wording.practice, weight * wording.weight, came)
+    elif went:
+        weight = WEIGHTS["denial_dropped" if stance == YES else "affirmation_dropped"]
+        summary = f"The operator no longer says that {formerly}."
+        yield Claim("dropped", summary, wording.practice, weight * wording.weight, went)
+
+
+def _only_here(wording: _Wording, stance: str, side: Direction) -> list[int]:
+    """The edits in which this version takes a stance that the other does not."""
+    key = wording.practice, stance
+    if key not in side.own.stating or key in side.other.stating:
+        return []
+    opposed = side.other.stating.get((wording.practice, _OPPOSITE[stance]), [])
+    mentions = side.other.mentioning.get(wording.practice, [])
+    unread = [one for one in mentions if one.counts and one not in opposed and _denies(one) >= (stance == NO)]
+    if unread and not wording.is_common:
+        return []
+    edited = side.edited(side.own.stating[key])
+    if len(edited) < len(side.own.stating[key]):
+        # The other version has one of these sentences too, and the model overlooked it there.
+        return []
+    shown = [index for index, sentence in edited if not _is_reworded(wording.practice, sentence, index, side)]
+    return shown if len(shown) == len(edited) else []
+
+
+def _denies(sentence: Sentence) -> bool:
+    return is_negated(sentence.words + sentence.list_name) or CROSS in sentence.words
+
+
+def _is_reworded(practice: str, sentence: Sentence, index: int, side: Direction) -> bool:
+    """Whether a similar sentence of the other version has the practice's words, and is as negative or as positive."""
+    own_stems, partner = set(stems(sentence.words)), side.sides(index)[1]
+    if partner and own_stems <= set(stems(partner.words)) and _denies(sentence) == _denies(partner):
+        return True
+    for other in side.counterparts(index):
+        is_similar = overlap(sentence.words, other.words) >= _REWORDING_OVERLAP
+        only_one_shares = _SHARING.isdisjoint(sentence.words) != _SHARING.isdisjoint(other.words)
+        differs = _denies(sentence) != _denies(other) or (practice.startswith("shares:") and only_one_shares)
+        if is_similar and practice in side.other.mentions(other) and not differs:
+            return True
+    return False
+
+
+def _one_denial_dropped(wording: _Wording, new: Direction, old: Direction) -> Iterator[Claim]:
+    """A denial is gone, and only longer ones that were there already remain."""
+    key = wording.practice, NO
+    remaining = new.own.stating.get(key, [])
+    if not remaining or new.edited(remaining):
+        return
+    shortest = min(len(set(stems(sentence.words))) for sentence in remaining)
+    went = [
+        index
+        for index, sentence in old.edited(old.own.stating.get(key, []))
+        if len(set(stems(sentence.words))) + _NARROWING_STEMS <= shortest
+        and not ((partner := old.sides(index)[1]) and _denies(partner))
+    ]
+    if went:
+        summary = f"The operator drops its plainest statement that {wording.clauses[NO]}."
+        yield Claim("dropped", summary, wording.practice, WEIGHTS["one_denial_dropped"] * wording.weight, went)
+
+
+def _exception_added(wording: _Wording, new: Direction) -> Iterator[Claim]:
+    def exceptions(side: int, sentence: Sentence | None) -> set[bool]:
+        statements = (new.own, new.other)[side].statements_of(sentence) if sentence else []
+        return {one.has_exception for one in statements if (one.practice, one.stance) == (wording.practice, NO)}
+
+    shown = [
+        index
+        for index, sentence in new.edited(new.own.stating.get((wording.practice, NO), []))
+        if exceptions(0, sentence) == {True} and exceptions(1, new.sides(index)[1]) == {False}
+    ]
+    if shown:
+        summary = f"The operator adds an exception to its statement that {wording.clauses[NO]}."
+        yield Claim("exception", summary, wording.practice, WEIGHTS["exception_added"] * wording.weight, shown)

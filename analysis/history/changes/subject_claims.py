@@ -1,0 +1,78 @@
+"""Finds the kinds of data, purposes, recipients, themes and sections that only one version has."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from policytopics.analysis.history.changes.claims import WEIGHTS, Claim, Direction
+from policytopics.analysis.history.changes.differences import is_negated
+from policytopics.analysis.history.changes.sentences import Sentence
+from policytopics.analysis.history.changes.similarity import stems
+from policytopics.analysis.history.changes.subjects import (
+    DATA,
+    PURPOSE,
+    RECIPIENT,
+    THEME,
+    Subject,
+    bundled_subjects,
+    cues,
+)
+from policytopics.analysis.history.changes.words import comparable_words, plain_tokens
+
+_NEW = {
+    DATA: "The policy names a new kind of data: {}.",
+    PURPOSE: "The policy names a new purpose: {}.",
+    RECIPIENT: "The policy names a new kind of party that gives or gets data: {}.",
+    THEME: "The policy has a new theme: {}.",
+}
+_SECTION_SENTENCES = 2
+_NEW_SHARE_OF_SECTION = 0.7
+# A sentence that is less like any earlier one than this is new.
+_NEW_COSINE = 0.35
+# Where more of the sentences than this are edited, every heading is new and says little.
+_REWRITTEN_SHARE = 0.5
+_HEADING_NUMBER = re.compile(r"^(?:[\dIVX][\dIVX.]*[.)]|\d[\d.]*|\(?\w[.)]) ")
+
+
+def subject_claims(new: Direction, old: Direction) -> Iterator[Claim]:
+    for subject in bundled_subjects():
+        if came := _only_here(subject, new):
+            summary = _NEW[subject.kind].format(subject.name)
+            yield Claim(subject.kind, summary, None, subject.weight, came, subject=subject.name)
+        if went := _only_here(subject, old):
+            summary, weight = f"The policy no longer mentions {subject.name}.", WEIGHTS["affirmation_dropped"]
+            yield Claim("dropped", summary, None, weight * subject.weight, went, subject=subject.name)
+    if sum(edit.new is not None for edit in new.edits) <= _REWRITTEN_SHARE * len(new.own.text.sentences):
+        yield from _sections(new)
+
+
+def _only_here(subject: Subject, side: Direction) -> list[int]:
+    if subject.name in side.other.mentioning:
+        return []
+    edited = side.edited(side.own.mentioning.get(subject.name, []))
+    return [index for index, sentence in edited if subject.kind == THEME or _affirms(subject.kind, sentence, side)]
+
+
+def _affirms(kind: str, sentence: Sentence, side: Direction) -> bool:
+    """A denial, as in "we do not collect faces", names no new kind of data."""
+    words = sentence.words + sentence.list_name
+    heading = comparable_words(plain_tokens(side.own.text.document.segments[sentence.position].heading))
+    return not is_negated(words) and not cues(kind).isdisjoint(words + heading)
+
+
+def _sections(new: Direction) -> Iterator[Claim]:
+    """Those whose sentences are new, under a heading with a word that the earlier version lacks."""
+    segments = new.own.text.document.segments
+    sections = defaultdict(list)
+    for sentence in new.own.text.sentences:
+        if sentence.counts:
+            sections[segments[sentence.position].heading.rpartition("\n")[2]].append(sentence)
+    for heading, sentences in sections.items():
+        fresh = [index for index, _ in new.edited(sentences) if new.edits[index].cosine < _NEW_COSINE]
+        if len(fresh) < max(_SECTION_SENTENCES, _NEW_SHARE_OF_SECTION * len(sentences)):
+            continue
+        title = _HEADING_NUMBER.sub("", heading).rstrip(":.")
+        if not new.other.stems.issuperset(stems(comparable_words(plain_tokens(title)))):
+            yield Claim(
+                THEME, f"The policy has a new section, “{title}”.", None, WEIGHTS["section"], fresh, subject=title
+            )

@@ -1,0 +1,115 @@
+"""Finds the retention periods, minimum ages and named companies that changed."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from policytopics.analysis.history.changes.claims import WEIGHTS, Claim, Direction, listed
+from policytopics.analysis.history.changes.sentences import Sentence
+from policytopics.analysis.history.changes.versions import AnnotatedVersion
+from policytopics.analysis.practices import YES
+
+_RETENTION, _AGE, _PARTIES = "retention", "minimum-age", "names-parties"
+_DURATION = re.compile(r"P(T?)([\d.]+)(\w)")
+_UNITS = {"TM": ("minute", 1 / 1440), "TH": ("hour", 1 / 24), "D": ("day", 1), "W": ("week", 7)}
+_UNITS |= {"M": ("month", 365 / 12), "Y": ("year", 365)}
+_AGE_WORDS = frozenset(("age", "old", "young", "child", "minor", "under", "over"))
+# An age beside these is the one below which they need consent.
+_CONSENT_PRACTICES = frozenset(("sells", "targeted-ads"))
+# "30 days" is "one month".
+_SAME_LENGTH = 0.04
+
+
+def value_claims(new: Direction, old: Direction) -> Iterator[Claim]:
+    yield from _changed_periods(new)
+    for side in (new, old):
+        yield from _lone_periods(side)
+        yield from _companies(side)
+    yield from _ages(new)
+
+
+def _stated(version: AnnotatedVersion, sentence: Sentence | None, practice: str) -> list[str]:
+    """The values that the model accepts. A table's row is one statement, and may be several sentences."""
+    statements = version.statements_of(sentence) if sentence else []
+    accepted = {value for one in statements if one.practice == practice for value in one.values}
+    return [value for value in _written(version, [sentence], practice) if value in accepted]
+
+
+def _written(version: AnnotatedVersion, sentences: Iterable[Sentence | None], practice: str) -> list[str]:
+    """All that looks like a value, whatever the model makes of it."""
+    return list(dict.fromkeys(value for one in sentences if one for value in version.mentions(one).get(practice, ())))
+
+
+def _parsed(duration: str) -> tuple[float, str, float]:
+    """The number, its unit, and the length in days."""
+    match = _DURATION.fullmatch(duration)
+    assert match
+    unit, days = _UNITS[match[1] + match[3]]
+    return float(match[2]), unit, float(match[2]) * days
+
+
+def _days(duration: str) -> float:
+    return _parsed(duration)[2]
+
+
+def _spoken(duration: str) -> str:
+    number, unit, _ = _parsed(duration)
+    return f"{number:,g} {unit}{'s' * (number != 1)}"
+
+
+def _unmatched(periods: Iterable[str], others: Iterable[str]) -> list[str]:
+    lengths = list(map(_days, others))
+    return [one for one in periods if all(abs(_days(one) - length) > _SAME_LENGTH * length for length in lengths)]
+
+
+def _changed_periods(new: Direction) -> Iterator[Claim]:
+    for index in range(len(new.edits)):
+        after, before = new.sides(index)
+        stated = _stated(new.own, after, _RETENTION) + _stated(new.other, before, _RETENTION)
+        now, formerly = _written(new.own, [after], _RETENTION), _written(new.other, [before], _RETENTION)
+        came, went = _unmatched(now, formerly), _unmatched(formerly, now)
+        if came and went and set(stated) & {*came, *went}:
+            longest, was_longest = max(came, key=_days), max(went, key=_days)
+            kind = "longer" if _days(longest) > _days(was_longest) else "shorter"
+            summary = f"A retention period is {kind}: {_spoken(longest)} instead of {_spoken(was_longest)}."
+            yield Claim(kind, summary, _RETENTION, WEIGHTS["period_changed"], [index])
+
+
+def _lone_periods(side: Direction) -> Iterator[Claim]:
+    """Periods that one version states, and that have nothing in their place in the other."""
+    reworded = _written(side.other, (side.sides(index)[1] for index in range(len(side.edits))), _RETENTION)
+    for index, sentence in side.edited(side.own.stating.get((_RETENTION, YES), [])):
+        in_partner = _written(side.other, [side.sides(index)[1]], _RETENTION)
+        is_replaced = _unmatched(in_partner, _written(side.own, [sentence], _RETENTION))
+        nearby = _written(side.other, side.counterparts(index), _RETENTION)
+        periods = _unmatched(_stated(side.own, sentence, _RETENTION), nearby + reworded)
+        if periods and not is_replaced:
+            kind, verb = ("added", "now states") if side.is_new else ("dropped", "no longer states")
+            summary = f"The policy {verb} that some data is kept for {listed(list(map(_spoken, periods)))}."
+            yield Claim(kind, summary, _RETENTION, WEIGHTS["period_added_or_dropped"], [index])
+
+
+def _ages(new: Direction) -> list[Claim]:
+    changed, added = [], []
+    about_age = [one for one in new.other.mentioning.get(_AGE, []) if not _AGE_WORDS.isdisjoint(one.words)]
+    earlier = _written(new.other, about_age, _AGE)
+    for index, sentence in new.edited(new.own.stating.get((_AGE, YES), [])):
+        partner = new.sides(index)[1]
+        came = [age for age in _stated(new.own, sentence, _AGE) if age not in _written(new.other, [partner], _AGE)]
+        went = [age for age in _stated(new.other, partner, _AGE) if age not in _written(new.own, [sentence], _AGE)]
+        if came and went:
+            summary = f"The minimum age {'rises' if came[0] > went[0] else 'falls'} from {went[0]} to {came[0]}."
+            changed.append(Claim("age", summary, _AGE, WEIGHTS["age_changed"], [index]))
+        elif came and came[0] not in earlier and _CONSENT_PRACTICES.isdisjoint(new.own.mentions(sentence)):
+            summary = f"The policy names a new minimum age, {came[0]}."
+            added.append(Claim("age", summary, _AGE, WEIGHTS["age_added"], [index]))
+    return changed or added
+
+
+def _companies(side: Direction) -> Iterator[Claim]:
+    known = _written(side.other, side.other.mentioning.get(_PARTIES, []), _PARTIES)
+    for index, sentence in side.edited(side.own.stating.get((_PARTIES, YES), [])):
+        if names := [name for name in _stated(side.own, sentence, _PARTIES) if name not in known]:
+            kind, verb = ("recipient", "now names") if side.is_new else ("dropped", "no longer names")
+            weight = WEIGHTS["company_added" if side.is_new else "company_dropped"]
+            summary = f"The policy {verb} {listed(names)} among those that get or process data."
+            yield Claim(kind, summary, _PARTIES, weight, [index])

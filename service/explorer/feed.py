@@ -1,0 +1,40 @@
+"""The Atom feed of major changes, which stands beside the report."""
+
+import re
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+
+from policytopics.analysis.history import MAJOR, Change
+from policytopics.explorer import rendering
+
+FEED_FILE = "changes.atom"
+_ENTRIES = 100
+_NO_DATE = "1970-01-01T00:00:00+00:00"
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def atom_feed(changes: Sequence[Change], workspace: Path) -> str:
+    """The latest first. An entry keeps its id from night to night, so that a feed reader shows it once."""
+    rows = [change for change in changes if change.level == MAJOR and not change.same_as]
+    latest = sorted(rows, key=lambda change: change.date, reverse=True)[:_ENTRIES]
+    text = rendering.render(
+        "feed.xml",
+        id=_id(workspace.resolve().as_uri()),
+        updated=latest[0].date if latest else _NO_DATE,
+        entries=[(_id(f"{change.site} {change.date}"), _headline(change), change) for change in latest],
+    )
+    return _NOT_IN_XML.sub("", text)
+
+
+def _id(name: str) -> str:
+    return uuid.uuid5(uuid.NAMESPACE_URL, name).urn
+
+
+def _headline(change: Change) -> str:
+    edit, findings = next(change.explained_edits())
+    if findings:
+        return findings[0].summary
+    before, after = edit.sides()
+    verb = "Changed" if before and after else "Added" if after else "Removed"
+    return f"{verb}: “{rendering.clip(after or before, 160)}”"
