@@ -1,28 +1,19 @@
-"""Material changes amid churn, planted reversals, and trends."""
+"""Changes: their levels beside labels, reported ones, invented edits, churning pages, and trends."""
 
-import random
 import re
+import sys
+import tomllib
 from collections import Counter
+from pathlib import Path
 
 from benchmarks.common import fitted, fresh, written
+from policytopics.corpus.extraction import extract_text
 from training import datasets
+from training.changes.labels import read_rows
 
-REVERSALS = {
-    r"\bdo not (?=sell|share|collect|disclose|use)": "may ",
-    r"\bwill not\b": "will",
-    r"\bnever\b": "sometimes",
-    r"\bwith(?= your consent)": "without",
-    r"\b\d+ days\b": "10 years",
-    r"\bcan(?= (?:delete|opt|request|access))": "cannot",
-    r"\banonymous\b": "identifiable",
-    r"\bencrypted\b": "unencrypted",
-}
-COSMETICS = {
-    r"\bemail\b": "e-mail",
-    r"\binformation\b": "informaton",
-    r"\bsuch as\b": "for example",
-    r"\bhelp\b": "assist",
-}
+# Rules were written while reading the part `fit`. Give `fit` as the second argument to see it.
+PART = "fit" if sys.argv[2:] == ["fit"] else "test"
+_POLICIES = 30
 
 
 def noisy_changes(workspace):
@@ -30,43 +21,99 @@ def noisy_changes(workspace):
     return workspace.changes(all_changes=True)
 
 
-def _edited(text, edits, generator):
-    places = [(match, new) for old, new in edits.items() for match in re.finditer(old, text)]
-    # Not in the target or the title of a link, which no reader sees.
-    places = [(m, new) for m, new in places if text.rfind("](", 0, m.start()) <= text.rfind(")", 0, m.start())]
-    if not places:
-        return None
-    match, new = generator.choice(places)
-    return text[: match.start()] + new + text[match.end() :]
+def noisy():
+    found = noisy_changes(fresh("noisy"))
+    print(f"noisy history: {Counter('material' if change.material else change.reason for change in found)}")
+    for change in (change for change in found if change.material):
+        print(f"  {change.site} {change.date[:10]}: {change.edits[0].marked()[:200]}")
 
 
-def planted():
-    """Each site's latest policy, then with one reversal or one cosmetic edit. Every other one is amid churn."""
-    generator, rows = random.Random(0), []
-    latest = {row["site"]: row["text"] for row in datasets.rows("history.jsonl.xz")}
-    for number, text in enumerate(latest.values()):
-        for kind, edits in (("reversal", REVERSALS), ("cosmetic", COSMETICS)):
-            if edited := _edited(text, edits, generator):
-                for month, version in ((1, text), (6, edited)):
-                    churn = (
-                        f"Last updated: {month} May 2024\n\nref{generator.getrandbits(40):x}0\n\n{month} days ago\n\n"
-                    )
-                    rows.append(
-                        {
-                            "site": f"{kind} {number}",
-                            "date": f"2024-0{month}-01",
-                            "text": churn * (number % 2) + version,
-                        }
-                    )
-    workspace = fresh("planted")
-    workspace.import_(written(workspace, rows))
-    scores = dict.fromkeys((row["site"] for row in rows), 0) | {c.site: c.score for c in workspace.changes()}
-    reversals, cosmetics = (
-        [score for site, score in scores.items() if site.startswith(kind)] for kind in ("rev", "cos")
+def changes_of(workspace, pairs):
+    """The change from the first text of each pair to the second, or None where they are stored as one."""
+    rows = (
+        {"site": f"site {number}", "date": f"202{year}-01-01", "text": text}
+        for number, pair in enumerate(pairs)
+        for year, text in enumerate(pair)
     )
-    print(f"reversals: {sum(map(bool, reversals))} of {len(reversals)} material")
-    print(f"  {sum(score > max(cosmetics) for score in reversals)} rank above all {len(cosmetics)} cosmetic edits")
-    print(f"  missed: {[site for site, score in scores.items() if site.startswith('rev') and score <= max(cosmetics)]}")
+    workspace.import_(written(workspace, rows))
+    found = {change.site: change for change in workspace.changes(all_changes=True)}
+    return [found.get(f"site {number}") for number in range(len(pairs))]
+
+
+def reported_ranks(workspace):
+    """For each reported change, the place of the first edit that has the reported words, if it is among ten."""
+    rows, ranks = list(datasets.rows("reported-changes.jsonl.xz")), {}
+    for row, change in zip(rows, changes_of(workspace, [(row["before"], row["after"]) for row in rows]), strict=True):
+        changed = [[text for kind, text in edit.marks if kind != "same"] for edit in change.edits if change.material]
+        places = (rank for rank, runs in enumerate(changed, 1) if any(re.search(row["key"], run, re.I) for run in runs))
+        ranks[row["service"]] = next(places, None)
+    return ranks
+
+
+def reported():
+    ranks = reported_ranks(fresh("reported"))
+    print(f"reported words in the first three edits: {sum(rank in (1, 2, 3) for rank in ranks.values())}; {ranks}")
+
+
+def _agreement(pairs):
+    """Precision and recall, of pairs of what was found and what is true."""
+    right = sum(found and true for found, true in pairs)
+    found, true = (sum(side) for side in zip(*pairs, strict=True))
+    return f"precision {right / found:.2f} ({right} of {found}), recall {right / true:.2f} ({right} of {true})"
+
+
+def levels():
+    found = fitted("history").changes(all_changes=True)
+    print(f"history: {len(found)} changes, {Counter(change.level for change in found)}")
+    rows = [change for change in found if not change.same_as]
+    bumble = next(change for change in found if (change.site, change.date[:10]) == ("Bumble", "2023-04-27"))
+    print(f"  {len(rows)} rows; Bumble's dropped promise is {bumble.level}, and number {found.index(bumble) + 1}")
+    by_date = {(change.site, change.date[:10]): change for change in found}
+    labelled = [(by_date[row["site"], row["to"]], row) for row in read_rows("changes.tsv") if row["part"] == PART]
+    print(f"{len(labelled)} labelled: {sorted(Counter((row['level'], one.level) for one, row in labelled).items())}")
+    for column in ("level", "wide_level"):
+        pairs = [(change.level == "major", row[column] == "major") for change, row in labelled]
+        print(f"  major, by {column}: {_agreement(pairs)}")
+    print(f"  material: {_agreement([(change.material, row['level'] != 'cosmetic') for change, row in labelled])}")
+
+
+def _real_policies():
+    """The latest of every ninth site, as plain text."""
+    latest = {row["site"]: row["text"] for row in datasets.rows("history.jsonl.xz")}
+    documents = (extract_text(text) for text in list(latest.values())[PART == "test" :: 9])
+    return [one.text for one in documents if one.language == "en" and one.words > 800][:_POLICIES]
+
+
+def _with_passage(policy, passage):
+    paragraphs = policy.split("\n\n")
+    return "\n\n".join([*paragraphs[: len(paragraphs) // 2], passage, *paragraphs[len(paragraphs) // 2 :]])
+
+
+def _reworded(policy, table):
+    replacements = {phrase.lower(): replacement for phrase, replacement in table}
+    phrases = "|".join(map(re.escape, sorted(replacements, key=len, reverse=True)))
+    return re.sub(rf"(?i)\b(?:{phrases})\b", lambda match: replacements[match[0].lower()], policy)
+
+
+def invented():
+    """One changed word of meaning in a real policy, beside a harmless rewording of a whole one."""
+    data = tomllib.loads((Path(__file__).parent / "data" / f"invented_edits_{PART}.toml").read_text())
+    policies, tables = _real_policies(), data["rewordings"]
+    kinds = {
+        kind: [[_with_passage(policies[n % len(policies)], side) for side in pair] for n, pair in enumerate(data[kind])]
+        for kind in ("meaning", "cosmetic")
+    }
+    kinds["substituted"] = [(policy, _reworded(policy, tables[n % len(tables)])) for n, policy in enumerate(policies)]
+    kinds["paraphrased"] = [(policy["before"], policy["after"]) for policy in data["policies"]]
+    scores = {}
+    for kind, pairs in kinds.items():
+        found = changes_of(fresh("invented"), pairs)
+        scores[kind] = [change.score if change else 0 for change in found]
+        major = sum(getattr(change, "level", None) == "major" for change in found)
+        print(f"{kind}: {sum(map(bool, scores[kind]))} of {len(pairs)} material, {major} major")
+    for kind in ("substituted", "paraphrased"):
+        wins = [word > whole for word in scores["meaning"] for whole in scores[kind]]
+        print(f"  one word ranks above a {kind} policy in {sum(wins) / len(wins):.0%} of {len(wins)} pairs")
 
 
 def trends():
@@ -83,14 +130,7 @@ def trends():
         print(phrase, *(f"{p.period} {p.value:.0%} of {p.sites}," for p in workspace.trends(phrase).points))
 
 
-def main():
-    found = noisy_changes(fresh("noisy"))
-    print(f"noisy history: {Counter('material' if change.material else change.reason for change in found)}")
-    for change in (change for change in found if change.material):
-        print(f"  {change.site} {change.date[:10]}: {change.edits[0].marked()[:200]}")
-    planted()
-    trends()
-
-
 if __name__ == "__main__":
-    main()
+    parts = {part.__name__: part for part in (noisy, reported, levels, invented, trends)}
+    for name in sys.argv[1:2] or parts:
+        parts[name]()
