@@ -14,11 +14,11 @@ from policytopics.analysis.history.changes.edits import SentenceEdit
 from policytopics.analysis.history.changes.pairs import VersionPair
 from policytopics.analysis.history.changes.ranking import edit_scores, varied_scores
 from policytopics.analysis.history.changes.records import marked
-from training.changes.labels import edit_key, fitting_pairs
+from training.changes.labels import edit_key, fitting_pairs, read_rows
 from training.changes.sample import write_sheets
 
 _CHANGES, _EDITS = 400, 5
-_LEAST_SCORE = 0.3
+_LEAST_SCORE = 0.25
 
 
 def _line(pair: VersionPair, edit: SentenceEdit) -> str:
@@ -29,11 +29,11 @@ def _line(pair: VersionPair, edit: SentenceEdit) -> str:
 
 
 def main(workspace: Workspace, folder: Path) -> None:
-    sheets = []
+    sheets, labelled = [], {row["edit"] for row in read_rows("edits.tsv") if row["seen"] == "whole"}
     for step, pair in fitting_pairs(workspace):
         scores = varied_scores(pair, edit_scores(pair))
         first = sorted(range(len(scores)), key=lambda index: -scores[index])[:_EDITS]
-        if first and scores[first[0]] >= _LEAST_SCORE:
+        if first and scores[first[0]] >= _LEAST_SCORE and edit_key(pair.edits[first[0]]) not in labelled:
             lines = [_line(pair, pair.edits[index]) for index in sorted(first)]
             sheets.append(((step.new.site, step.new.number, step.old.number), lines))
     drawn = random.Random(0).sample(sheets, min(_CHANGES, len(sheets)))

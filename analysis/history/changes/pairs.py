@@ -48,9 +48,7 @@ class VersionPair:
     def claims(self) -> list[Claim]:
         new, old = Direction(self.new, self.old, self.edits, True), Direction(self.old, self.new, self.edits, False)
         specific = [*stance_claims(new, old, self.finder), *value_claims(new, old)]
-        explained = {index for claim in specific for index in claim.edits}
-        general = (claim for claim in promise_claims(old) if explained.isdisjoint(claim.edits))
-        return [*specific, *general, *subject_claims(new, old)]
+        return [*specific, *promise_claims(old, specific), *subject_claims(new, old)]
 
     @cached_property
     def claims_of(self) -> list[list[Claim]]:

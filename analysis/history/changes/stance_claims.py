@@ -101,8 +101,8 @@ def _denies(sentence: Sentence) -> bool:
 def _is_reworded(practice: str, sentence: Sentence, index: int, side: Direction) -> bool:
     """Whether a similar sentence of the other version has the practice's words, and is as negative or as positive."""
     own_stems, partner = set(stems(sentence.words)), side.sides(index)[1]
-    if partner and own_stems <= set(stems(partner.words)) and _denies(sentence) == _denies(partner):
-        return True
+    if partner and own_stems <= set(stems(partner.words)):
+        return _denies(sentence) == _denies(partner)
     for other in side.counterparts(index):
         is_similar = overlap(sentence.words, other.words) >= _REWORDING_OVERLAP
         only_one_shares = _SHARING.isdisjoint(sentence.words) != _SHARING.isdisjoint(other.words)

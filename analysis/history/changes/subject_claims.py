@@ -18,6 +18,7 @@ from policytopics.analysis.history.changes.subjects import (
     cues,
 )
 from policytopics.analysis.history.changes.words import comparable_words, plain_tokens
+from policytopics.analysis.practices import NO
 
 _NEW = {
     DATA: "The policy names a new kind of data: {}.",
@@ -57,7 +58,9 @@ def _affirms(kind: str, sentence: Sentence, side: Direction) -> bool:
     """A denial, as in "we do not collect faces", names no new kind of data."""
     words = sentence.words + sentence.list_name
     heading = comparable_words(plain_tokens(side.own.text.document.segments[sentence.position].heading))
-    return not is_negated(words) and not cues(kind).isdisjoint(words + heading)
+    # A table's row may deny in a later cell, which is another sentence.
+    is_denied = is_negated(words) or {one.stance for one in side.own.statements_of(sentence)} == {NO}
+    return not is_denied and not cues(kind).isdisjoint(words + heading)
 
 
 def _sections(new: Direction) -> Iterator[Claim]:

@@ -18,7 +18,7 @@ def versions(site, old, new, date):
 
 
 def test_the_feed_has_each_major_change_once(workspace, add):
-    promise, sale = (f"We {verb} sell your data to <script> & sons\uffff." for verb in ("do not", "may"))
+    promise, sale = (f"We {verb} sell your personal data to <script> & sons\uffff." for verb in ("do not", "may"))
     add(versions("minor.test", "Write to us in Leeds.", "Write to us in York.", "2024-01-01"))
     assert entries(workspace) == []
 

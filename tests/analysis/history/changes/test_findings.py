@@ -25,7 +25,7 @@ CASES = {
     ),
     "reversed in other words": (
         "Your personal information will never be sold by us.",
-        "We sell the lists of our members, with their personal data, to marketing companies for money.",
+        "We sell some categories of personal data to marketing companies.",
         "The operator said that it does not sell personal data, and now says that it may sell personal data.",
     ),
     "added": (
@@ -42,6 +42,16 @@ CASES = {
         "We do not sell your personal data.\n\nNevada\nIf you are a resident of Nevada, we do not sell your personal data.",
         "We like you.\n\nNevada\nIf you are a resident of Nevada, we do not sell your personal data.",
         "The operator drops its plainest statement that it does not sell personal data.",
+    ),
+    "promise of another kind": (
+        "We like you. We never read the notes that you write in your diary.",
+        "We like you.",
+        "The operator drops a promise that limited what it looks at.",
+    ),
+    "consent dropped": (
+        "With your consent, we show your reviews to other shops.",
+        "We show your reviews to other shops.",
+        "A statement no longer depends on people's consent.",
     ),
     "exception": (
         "We do not sell your personal data.",
@@ -94,8 +104,9 @@ REWORDINGS = {
     "denial": ("We do not sell your personal data.", "Selling your personal data is not something that we do."),
     "period": ("We keep logs for 30 days.", "Logs stay on our servers, and are retained for one month."),
     "training": ("We use your posts to train our AI models.", "Your posts help in the training of our AI models."),
-    "age": ("You must be at least 16 years old to join.", "The service is not for children under the age of 16."),
-    "company": ("Payments go through Stripe.", "We share your card data with Stripe, our payment processor."),
+    "age": ("A child must be at least 16 years old to join.", "The service is not for children under the age of 16."),
+    "company": ("Payments go through Stripe.", "Stripe is the company that handles payments."),
+    "promise": ("We never read your diary.", "Nobody on our staff may look into or read your diary."),
     "denied data": ("We like you.", "We like you. We do not collect recordings of your voice."),
 }
 
