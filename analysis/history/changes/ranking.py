@@ -12,12 +12,12 @@ from policytopics.analysis.history.changes.similarity import stems
 from policytopics.corpus.extraction import ends_clause
 
 _LEAST_SCORE = 0.001
-_MAJOR_SCORE = 0.75
+_MAJOR_SCORE = 0.68
 # What the first, the second and the third edit add to a change. No number of rewordings makes up for one reversal.
 _EDIT_SHARES = (1, 0.3, 0.15)
 
 # Real histories have too few one-word edits for the model to learn them, so they have scores of their own.
-_POINTED_WORDS = 3
+_POINTED_WORDS, _FLIPPED_WORDS = 3, 2
 _POINTED_SCORES = {Shift.REVERSAL: 1.0, Shift.PERIOD: 0.8, Shift.LIMIT: 0.72, Shift.NUMBER: 0.68, Shift.OTHER: 0.65}
 # How fast each loses its score among other edits. A word swapped alone is meant, and one of a hundred is style.
 _DILUTION = {Shift.REVERSAL: 0.12, Shift.PERIOD: 0.12, Shift.LIMIT: 0.35, Shift.NUMBER: 0.2, Shift.OTHER: 0.4}
@@ -52,7 +52,10 @@ def _pointed_score(pair: VersionPair, index: int) -> float:
     place = 1 - _PLACE_SHARE * (1 - pair.new.importance[sentence.position])
     is_statement = ends_clause(sentence.text) or sentence.lead or CELL_BREAK in sentence.text
     form = 1 if is_statement or shift is Shift.REVERSAL else _LABEL_SHARE
-    return float(_POINTED_SCORES[shift] * place * form / pair.reworded ** _DILUTION[shift])
+    # A negation that goes with other words, as from "without a fee" to "for free", may be a matter of style too.
+    is_loose = shift is Shift.REVERSAL and len(edit.came + edit.went) > _FLIPPED_WORDS and not edit.changed_lists
+    dilution = _DILUTION[Shift.LIMIT if is_loose else shift]
+    return float(_POINTED_SCORES[shift] * place * form / pair.reworded**dilution)
 
 
 def _claimed_score(pair: VersionPair, index: int) -> float:
