@@ -110,7 +110,8 @@ def _say_title(change: "Change") -> None:
 
 def _say_findings(findings: Sequence["Finding"]) -> None:
     for (before, after), with_same_words in groupby(findings, key=lambda finding: (finding.before, finding.after)):
-        say(f"  * {' '.join(finding.summary for finding in with_same_words)}")
+        for finding in with_same_words:
+            say(f"  * {finding.summary}")
         for label, text in (("Before:", before), ("After: ", after)):
             if text:
                 say(f"      {label} {clipped(text, _LONGEST_QUOTATION)}")

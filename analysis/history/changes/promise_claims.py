@@ -10,7 +10,7 @@ from policytopics.analysis.history.changes.words import Words
 
 # A sentence of the new version that has this share of a promise's stems may be that promise in other words.
 _REWORDING_OVERLAP = 0.35
-_WORDS_TO_VERB, _REWRITTEN_WORDS = 3, 3
+_WORDS_TO_VERB, _REWRITTEN_WORDS, _CONDITION_WORDS = 3, 3, 10
 
 
 def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]:
@@ -25,7 +25,7 @@ def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]
         if verb and not any(_restates(one, edit.old) for one in old.counterparts(index)):
             summary = f"The operator drops a promise that limited {FINDINGS['promises'][verb]}."
             yield Claim("promise", summary, None, WEIGHTS["promise_dropped"], [index])
-        elif edit.new and _has_consent(edit.went) and not _has_consent(edit.new.words):
+        elif edit.new and _loses_consent(edit.went, edit.new.words):
             summary = "A statement no longer depends on people's consent."
             yield Claim("consent", summary, None, WEIGHTS["consent_dropped"], [index])
 
@@ -43,5 +43,6 @@ def _promised(sentence: Sentence) -> str | None:
     return None if "knowingly" in words else next((word for word in following if word in FINDINGS["promises"]), None)
 
 
-def _has_consent(words: Words) -> bool:
-    return not word_list("consent").isdisjoint(words)
+def _loses_consent(went: Words, remaining: Words) -> bool:
+    consent = word_list("consent")
+    return len(went) <= _CONDITION_WORDS and not consent.isdisjoint(went) and consent.isdisjoint(remaining)

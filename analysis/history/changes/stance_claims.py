@@ -11,11 +11,11 @@ from policytopics.analysis.history.changes.claims import FINDINGS, WEIGHTS, Clai
 from policytopics.analysis.history.changes.differences import is_negated
 from policytopics.analysis.history.changes.sentences import Sentence
 from policytopics.analysis.history.changes.similarity import overlap, stems
-from policytopics.analysis.history.changes.words import CROSS, comparable_words
+from policytopics.analysis.history.changes.words import CROSS, listed_words
 from policytopics.analysis.practices import NO, YES, PracticeFinder
 
 _OPPOSITE = {YES: NO, NO: YES}
-_SHARING = frozenset(comparable_words(["share", "sell", "transfer", "send", "pass", "give"]))
+_SHARING = listed_words("share sell transfer send pass give")
 # A sentence that has this share of another's stems may be a rewording of it.
 _REWORDING_OVERLAP = 0.4
 # A denial with this many more stems than another is taken to be about a part of it.
@@ -27,6 +27,7 @@ class _Wording(NamedTuple):
     clauses: dict[str, str]
     weight: float
     is_common: bool
+    needed_words: frozenset[str]
 
 
 def _wording(practice: str, is_own: bool) -> _Wording | None:
@@ -34,9 +35,9 @@ def _wording(practice: str, is_own: bool) -> _Wording | None:
     entry = FINDINGS["practices"]["own" if is_own else family or practice]
     if YES not in entry:
         return None
-    name, weight = (practice, entry["weight"]) if is_own or not family else FINDINGS["names"][member]
+    name, weight, *needed = (practice, entry["weight"]) if is_own or not family else FINDINGS["names"][member]
     clauses = {stance: entry[stance].format(name) for stance in (YES, NO)}
-    return _Wording(practice, clauses, weight, entry.get("common", False))
+    return _Wording(practice, clauses, weight, entry.get("common", False), listed_words(" ".join(needed)))
 
 
 @cache
@@ -70,7 +71,8 @@ def _claims(wording: _Wording, stance: str, new: Direction, old: Direction) -> I
     elif came and not (stance == NO and _only_here(wording, YES, new)):
         weight = WEIGHTS["affirmed" if stance == YES else "denied"]
         yield Claim("added", f"The operator now says that {now}.", wording.practice, weight * wording.weight, came)
-    elif went:
+    elif went and (stance == YES or wording.practice not in new.own.mentioning):
+        # A permission has many wordings, so it counts as dropped only if the matter is not mentioned at all.
         weight = WEIGHTS["denial_dropped" if stance == YES else "affirmation_dropped"]
         summary = f"The operator no longer says that {formerly}."
         yield Claim("dropped", summary, wording.practice, weight * wording.weight, went)
@@ -90,8 +92,10 @@ def _only_here(wording: _Wording, stance: str, side: Direction) -> list[int]:
     if len(edited) < len(side.own.stating[key]):
         # The other version has one of these sentences too, and the model overlooked it there.
         return []
-    shown = [index for index, sentence in edited if not _is_reworded(wording.practice, sentence, index, side)]
-    return shown if len(shown) == len(edited) else []
+    if any(_is_reworded(wording.practice, sentence, index, side) for index, sentence in edited):
+        return []
+    needed = wording.needed_words
+    return [index for index, sentence in edited if not needed or needed.intersection(sentence.words)]
 
 
 def _denies(sentence: Sentence) -> bool:

@@ -19,6 +19,7 @@ from policytopics.analysis.history.changes.subjects import (
 )
 from policytopics.analysis.history.changes.words import comparable_words, plain_tokens
 from policytopics.analysis.practices import NO
+from policytopics.corpus.extraction import ends_clause
 
 _NEW = {
     DATA: "The policy names a new kind of data: {}.",
@@ -26,12 +27,14 @@ _NEW = {
     RECIPIENT: "The policy names a new kind of party that gives or gets data: {}.",
     THEME: "The policy has a new theme: {}.",
 }
+_TITLE_WORDS = 8
 _SECTION_SENTENCES = 2
 _NEW_SHARE_OF_SECTION = 0.7
 # A sentence that is less like any earlier one than this is new.
 _NEW_COSINE = 0.35
 # Where more of the sentences than this are edited, every heading is new and says little.
 _REWRITTEN_SHARE = 0.5
+_COMMON_IN_HEADINGS = frozenset(stems(comparable_words(["privacy", "policy", "personal", "data"])))
 _HEADING_NUMBER = re.compile(r"^(?:[\dIVX][\dIVX.]*[.)]|\d[\d.]*|\(?\w[.)]) ")
 
 
@@ -50,12 +53,14 @@ def subject_claims(new: Direction, old: Direction) -> Iterator[Claim]:
 def _only_here(subject: Subject, side: Direction) -> list[int]:
     if subject.name in side.other.mentioning:
         return []
-    edited = side.edited(side.own.mentioning.get(subject.name, []))
-    return [index for index, sentence in edited if subject.kind == THEME or _affirms(subject.kind, sentence, side)]
+    edited = side.edited(side.own.mentioning.get(subject.sure_name, []))
+    return [index for index, sentence in edited if _affirms(subject.kind, sentence, side)]
 
 
 def _affirms(kind: str, sentence: Sentence, side: Direction) -> bool:
-    """A denial, as in "we do not collect faces", names no new kind of data."""
+    """A denial, as in "we do not collect faces", names no new kind of data. A link's title is no theme."""
+    if kind == THEME:
+        return ends_clause(sentence.text) or len(sentence.words) > _TITLE_WORDS
     words = sentence.words + sentence.list_name
     heading = comparable_words(plain_tokens(side.own.text.document.segments[sentence.position].heading))
     # A table's row may deny in a later cell, which is another sentence.
@@ -64,8 +69,14 @@ def _affirms(kind: str, sentence: Sentence, side: Direction) -> bool:
 
 
 def _sections(new: Direction) -> Iterator[Claim]:
-    """Those whose sentences are new, under a heading with a word that the earlier version lacks."""
+    """Those whose sentences are new, under a heading with a word that the earlier version lacks.
+
+    A heading that shares a word with one that went is taken to be that one, renamed.
+    """
     segments = new.own.text.document.segments
+    kept = {sentence.words for sentence in new.own.text.sentences if sentence.is_heading}
+    gone = (one.words for one in new.other.text.sentences if one.is_heading and one.words not in kept)
+    renamed = {stem for words in gone for stem in stems(words)} - _COMMON_IN_HEADINGS
     sections = defaultdict(list)
     for sentence in new.own.text.sentences:
         if sentence.counts:
@@ -75,7 +86,7 @@ def _sections(new: Direction) -> Iterator[Claim]:
         if len(fresh) < max(_SECTION_SENTENCES, _NEW_SHARE_OF_SECTION * len(sentences)):
             continue
         title = _HEADING_NUMBER.sub("", heading).rstrip(":.")
-        if not new.other.stems.issuperset(stems(comparable_words(plain_tokens(title)))):
-            yield Claim(
-                THEME, f"The policy has a new section, “{title}”.", None, WEIGHTS["section"], fresh, subject=title
-            )
+        title_stems = stems(comparable_words(plain_tokens(title)))
+        if renamed.isdisjoint(title_stems) and not new.other.stems.issuperset(title_stems):
+            summary = f"The policy has a new section, “{title}”."
+            yield Claim(THEME, summary, None, WEIGHTS["section"], fresh, subject=title)

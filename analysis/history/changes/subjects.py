@@ -8,6 +8,7 @@ from policytopics.analysis.practices import Practice
 from policytopics.corpus.wordlists import wordlist
 
 DATA, PURPOSE, RECIPIENT, THEME = "data", "purpose", "recipient", "theme"
+_HINT = "~"
 
 
 class Subject(NamedTuple):
@@ -16,9 +17,16 @@ class Subject(NamedTuple):
     weight: float
     patterns: tuple[str, ...]
 
-    def as_practice(self) -> Practice:
+    @property
+    def sure_name(self) -> str:
+        """For the mentions that are not only hints."""
+        return f"{self.name}, surely"
+
+    def as_practices(self) -> tuple[Practice, Practice]:
         """In the form whose mentions can be looked for."""
-        return Practice(self.name, self.name, self.patterns, ())
+        every = tuple(pattern.removeprefix(_HINT) for pattern in self.patterns)
+        sure = tuple(pattern for pattern in self.patterns if not pattern.startswith(_HINT))
+        return Practice(self.name, self.name, every, ()), Practice(self.sure_name, self.name, sure, ())
 
 
 @cache

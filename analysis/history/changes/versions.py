@@ -82,7 +82,7 @@ def annotated_versions(
     importance = passage_importance(model.categories, batch.probabilities).tolist()
     names = [list(compress(model.categories, holds)) for holds in batch.holds.tolist()]
     distinct = list(dict.fromkeys(sentence.text for text in texts for sentence in text.sentences))
-    wanted = [*practices, *(subject.as_practice() for subject in bundled_subjects())]
+    wanted = [*practices, *(one for subject in bundled_subjects() for one in subject.as_practices())]
     mentions = dict(zip(distinct, mentions_in(wanted, distinct), strict=True))
     return [
         AnnotatedVersion(

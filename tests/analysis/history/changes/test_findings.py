@@ -29,8 +29,8 @@ CASES = {
         "The operator said that it does not sell personal data, and now says that it may sell personal data.",
     ),
     "added": (
-        "We like you.",
-        "We like you. We use your messages to train our AI models.",
+        "Only trained staff can open our systems.",
+        "Only trained staff can open our systems. We use your messages to train our AI models.",
         "The operator now says that it may train AI on people's data.",
     ),
     "promise dropped": (
@@ -107,6 +107,8 @@ REWORDINGS = {
     "age": ("A child must be at least 16 years old to join.", "The service is not for children under the age of 16."),
     "company": ("Payments go through Stripe.", "Stripe is the company that handles payments."),
     "promise": ("We never read your diary.", "Nobody on our staff may look into or read your diary."),
+    "hint": ("We like you.", "We like you. We use a code that is derived from your name."),
+    "renamed": ("We like you.\n\nSleep\nWe note your hours.", f"We like you.{SECTION}"),
     "denied data": ("We like you.", "We like you. We do not collect recordings of your voice."),
 }
 
