@@ -1,6 +1,7 @@
 """Draws 200 of the history's changes at random, and writes a sheet for each that shows no score.
 
 Usage: python -m training.changes.sample WORKSPACE FOLDER, where the workspace has imported and learnt the history.
+With `retest` after them, it draws 200 others, all from the sites that are set aside.
 """
 
 import random
@@ -76,10 +77,14 @@ def write_sheets(workspace: Workspace, folder: Path, steps: Iterable[tuple[str, 
     (folder / "index.tsv").write_text("\n".join(index) + "\n", "utf-8")
 
 
-def main(workspace: Workspace, folder: Path) -> None:
+def main(workspace: Workspace, folder: Path, is_retest: bool) -> None:
     steps = sorted((change.site, change.version, change.previous) for change in workspace.changes(all_changes=True))
-    write_sheets(workspace, folder, random.Random(0).sample(steps, _CHANGES))
+    drawn = random.Random(0).sample(steps, _CHANGES)
+    if is_retest:
+        set_aside = set_aside_sites(workspace)
+        drawn = random.Random(0).sample([one for one in steps if one[0] in set_aside and one not in drawn], _CHANGES)
+    write_sheets(workspace, folder, drawn)
 
 
 if __name__ == "__main__":
-    main(Workspace(sys.argv[1]), Path(sys.argv[2]))
+    main(Workspace(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:] == ["retest"])

@@ -26,7 +26,7 @@ from policytopics.corpus.wordlists import wordlist
 
 _NEGATING = ("un", "non", "in", "im", "il", "ir", "dis", "de")
 _SEPARATORS = (COMMA, "and", "or")
-_LONGEST_ITEM = 8
+_LONGEST_ITEM, _SHORT_WORD = 8, 5
 # A shorter phrase, such as "only", may mean something else in another place.
 _MOVABLE_WORDS = 3
 
@@ -94,6 +94,9 @@ def _is_typo(old: str, new: str) -> bool:
     """They differ by a letter or two, and one is no word. "Austria" and "Australia" both are."""
     if not (old + new).isalpha() or abs(len(old) - len(new)) > 1 or len(old) > limits.TOKEN_CHARACTERS:
         return False
+    if len(old) > _SHORT_WORD and old.replace("ll", "l") == new.replace("ll", "l"):
+        # British and American spelling, as in "enrolment".
+        return True
     if all(word in dictionary_words() or word in ENGLISH.rules.stop_words for word in (old, new)):
         return False
     return sorted(old) == sorted(new) or SequenceMatcher(None, old, new).ratio() >= 0.8

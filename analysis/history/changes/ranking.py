@@ -12,7 +12,7 @@ from policytopics.analysis.history.changes.similarity import stems
 from policytopics.corpus.extraction import ends_clause
 
 _LEAST_SCORE = 0.001
-_MAJOR_SCORE = 0.68
+_MAJOR_SCORE = 0.65
 # What the first, the second and the third edit add to a change. No number of rewordings makes up for one reversal.
 _EDIT_SHARES = (1, 0.3, 0.15)
 
@@ -50,11 +50,11 @@ def _pointed_score(pair: VersionPair, index: int) -> float:
         return 0
     sentence, shift = edit.sentence, shift_of(edit.differences)
     place = 1 - _PLACE_SHARE * (1 - pair.new.importance[sentence.position])
+    # A negation that goes with other words, as from "without a fee" to "for free", may be a matter of style.
+    is_flip = shift is Shift.REVERSAL and (edit.changed_lists or len(edit.came + edit.went) <= _FLIPPED_WORDS)
     is_statement = ends_clause(sentence.text) or sentence.lead or CELL_BREAK in sentence.text
-    form = 1 if is_statement or shift is Shift.REVERSAL else _LABEL_SHARE
-    # A negation that goes with other words, as from "without a fee" to "for free", may be a matter of style too.
-    is_loose = shift is Shift.REVERSAL and len(edit.came + edit.went) > _FLIPPED_WORDS and not edit.changed_lists
-    dilution = _DILUTION[Shift.LIMIT if is_loose else shift]
+    form = 1 if is_statement or is_flip else _LABEL_SHARE
+    dilution = _DILUTION[Shift.LIMIT if shift is Shift.REVERSAL and not is_flip else shift]
     return float(_POINTED_SCORES[shift] * place * form / pair.reworded**dilution)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from policytopics.analysis.history.changes.claims import WEIGHTS, Claim, Direction
 from policytopics.analysis.history.changes.differences import is_negated
-from policytopics.analysis.history.changes.sentences import Sentence
+from policytopics.analysis.history.changes.sentences import CELL_BREAK, Sentence
 from policytopics.analysis.history.changes.similarity import stems
 from policytopics.analysis.history.changes.subjects import (
     DATA,
@@ -83,7 +83,7 @@ def _sections(new: Direction) -> Iterator[Claim]:
             sections[segments[sentence.position].heading.rpartition("\n")[2]].append(sentence)
     for heading, sentences in sections.items():
         fresh = [index for index, _ in new.edited(sentences) if new.edits[index].cosine < _NEW_COSINE]
-        if len(fresh) < max(_SECTION_SENTENCES, _NEW_SHARE_OF_SECTION * len(sentences)):
+        if CELL_BREAK in heading or len(fresh) < max(_SECTION_SENTENCES, _NEW_SHARE_OF_SECTION * len(sentences)):
             continue
         title = _HEADING_NUMBER.sub("", heading).rstrip(":.")
         title_stems = stems(comparable_words(plain_tokens(title)))
