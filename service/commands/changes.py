@@ -62,7 +62,7 @@ def changes(
     if len(shown) < len(found):
         note(f"These are the first {len(shown)} of {len(found):,} rows. --limit 0 lists all of them.")
     elif not found and (level or category or practice or since or until):
-        say_none(workspace, "No change matches.")
+        say_none(workspace, "No change matches." if all_changes or level else "No material change matches.")
     elif not found:
         say_none(workspace, "No changes." if all_changes else "No material changes; --all lists the others.")
     return None

@@ -46,6 +46,8 @@ def changes(folder: Folder, store: Store, filters: ChangeFilters, limit: int | N
     if limit is not None and limit < 0:
         raise InputError(f"the limit is a number of rows, or 0 for all of them, and cannot be {limit}")
     start, end = parse_bound(filters.since) or "", parse_bound(filters.until, end=True)
+    if end and start > end:
+        raise InputError(f"the period would end ({filters.until}) before it begins ({filters.since})")
     levels = _levels(filters)
     site_id = sites.require(store, filters.site) if filters.site else None
     diffs = diffs_for(folder)

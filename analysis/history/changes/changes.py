@@ -17,6 +17,8 @@ from policytopics.corpus.store import Store, Version
 _RECENT = timedelta(days=60)
 # A sentence that came and went this often is the page's, and one that did so once may be a real retraction.
 _FLIPS_OF_CHURN = 2
+# A site that leads with an edit a second time probably shows two policies in turn.
+_REPEAT_SHARE = 0.8
 
 
 def find_changes(store: Store, diffs: Diffs, workers: Workers, site_id: int | None = None) -> Iterator[Change]:
@@ -25,13 +27,8 @@ def find_changes(store: Store, diffs: Diffs, workers: Workers, site_id: int | No
     for _, history in groupby(compared, key=lambda pair: pair[0].new.site):
         past = _Past()
         for step, diff in history:
-            change = _change(step.old, step.new, diff)
-            excuse = step.excuse or past.excuse(change, diff)
-            if excuse:
-                yield replace(change, material=False, reason=excuse, score=0, level=COSMETIC, findings=[])
-            else:
-                yield past.without_returning_themes(change)
-            past.add(change, diff)
+            past.add(_change(step.old, step.new, diff), diff, step.excuse)
+        yield from past.changes
 
 
 def change_between(store: Store, diffs: Diffs, old: Version, new: Version) -> Change:
@@ -40,37 +37,52 @@ def change_between(store: Store, diffs: Diffs, old: Version, new: Version) -> Ch
 
 
 class _Past:
-    """What one site's earlier changes say about its next."""
+    """One site's `changes`, each judged by what the earlier ones say about it."""
 
     def __init__(self) -> None:
-        self._left_at: dict[str, list[datetime]] = defaultdict(list)
-        self._edited_at: dict[str, list[datetime]] = defaultdict(list)
+        self.changes: list[Change] = []
+        # The indices of the changes that left each state, and that edited each sentence.
+        self._leaving: dict[str, list[int]] = defaultdict(list)
+        self._editing: dict[str, list[int]] = defaultdict(list)
         self._subjects: set[str | None] = set()
+        self._leading_edits: set[tuple[str, str]] = set()
 
-    def add(self, change: Change, diff: Diff) -> None:
-        date = datetime.fromisoformat(change.date)
-        self._left_at[diff.old_state].append(date)
+    def add(self, change: Change, diff: Diff, excuse: str | None) -> None:
+        if change.material and not excuse:
+            excuse = self._flip_back(change, diff) or self._churn(change)
+        if excuse:
+            judged = replace(change, material=False, reason=excuse, score=0, level=COSMETIC, findings=[])
+        else:
+            judged = self._without_repeats(change)
+        self._leaving[diff.old_state].append(len(self.changes))
         for sentence in _edited_sentences(change):
-            self._edited_at[sentence].append(date)
+            self._editing[sentence].append(len(self.changes))
         self._subjects.update(finding.subject for finding in change.findings)
+        self._leading_edits.update(edit.sides() for edit in change.edits[:1])
+        self.changes.append(judged)
 
-    def excuse(self, change: Change, diff: Diff) -> str | None:
+    def _recent(self, indices: list[int], change: Change) -> list[int]:
         since = datetime.fromisoformat(change.date) - _RECENT
+        return [index for index in indices if datetime.fromisoformat(self.changes[index].date) >= since]
 
-        def recently(dates: list[datetime]) -> int:
-            return sum(date >= since for date in dates)
-
-        if not change.material:
+    def _flip_back(self, change: Change, diff: Diff) -> str | None:
+        """The change that this one undoes gets a note, since this one will not be listed."""
+        recent = self._recent(self._leaving[diff.new_state], change)
+        if not recent:
             return None
-        if recently(self._left_at[diff.new_state]):
-            return "the page flipped back to a recent state"
-        if all(recently(self._edited_at[sentence]) >= _FLIPS_OF_CHURN for sentence in _edited_sentences(change)):
-            return "the same sentences keep coming and going"
-        return None
+        if (undone := self.changes[recent[-1]]).material:
+            self.changes[recent[-1]] = replace(undone, reason=f"{undone.reason}, undone on {change.date[:10]}")
+        return "the page flipped back to a recent state"
 
-    def without_returning_themes(self, change: Change) -> Change:
+    def _churn(self, change: Change) -> str | None:
+        flips = (len(self._recent(self._editing[sentence], change)) for sentence in _edited_sentences(change))
+        return "the same sentences keep coming and going" if min(flips) >= _FLIPS_OF_CHURN else None
+
+    def _without_repeats(self, change: Change) -> Change:
         kept = [one for one in change.findings if one.kind != THEME or one.subject not in self._subjects]
-        return replace(change, findings=kept)
+        is_repeat = change.material and change.edits[0].sides() in self._leading_edits
+        score = round(change.score * _REPEAT_SHARE, 3) if is_repeat else change.score
+        return replace(change, findings=kept, score=score, level=level_of(score))
 
 
 def _edited_sentences(change: Change) -> set[str]:

@@ -1,5 +1,6 @@
 """What differs between two wordings of a sentence, and what kind of difference that is."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -24,6 +25,9 @@ from policytopics.corpus import limits
 from policytopics.corpus.language import ENGLISH, dictionary_words
 from policytopics.corpus.wordlists import wordlist
 
+DAYS_IN = {"minute": 1 / 1440, "hour": 1 / 24, "day": 1, "week": 7, "month": 365 / 12, "year": 365}
+# "30 days" is "one month".
+_SAME_LENGTH = 0.02
 _NEGATING = ("un", "non", "in", "im", "il", "ir", "dis", "de")
 _SEPARATORS = (COMMA, "and", "or")
 _LONGEST_ITEM, _SHORT_WORD = 8, 5
@@ -84,10 +88,28 @@ def _is_harmless(difference: Difference) -> bool:
         return not (is_number(old[0]) and is_number(new[0]))
     if _reverses(difference):
         return False
+    if _is_same_period(difference):
+        return True
     is_doubled_word = old + new == following[:1]
     is_hidden_address = HIDDEN_ADDRESS in old + new and all(any("@" in word for word in side) for side in (old, new))
     is_typo = len(old) == len(new) and all(map(_is_typo, old, new))
     return is_doubled_word or is_hidden_address or is_typo or word_list("slight").issuperset(old + new)
+
+
+def _is_same_period(difference: Difference) -> bool:
+    """As "72 hours" and "3 days" are, or the "399 days" and "398 days" that a cookie has left to live."""
+    old, new = (_days(side + difference.following[: len(side) % 2]) for side in difference[:2])
+    return old is not None and new is not None and is_same_length(old, new)
+
+
+def is_same_length(days: float, other_days: float) -> bool:
+    return math.isclose(days, other_days, rel_tol=_SAME_LENGTH)
+
+
+def _days(words: Words) -> float | None:
+    if len(words) == 2 and words[0].isdecimal() and words[1] in DAYS_IN:
+        return float(words[0]) * DAYS_IN[words[1]]
+    return None
 
 
 def _is_typo(old: str, new: str) -> bool:

@@ -129,7 +129,8 @@ def _side(
         spare[key] -= 1
         if spare[key] >= 0:
             place = index_in_new[key]
-        else:
+        elif spare[key] == -1:
+            # Further copies are the same edit.
             rows.append(row)
             places.append(place)
     missing = [text.sentences[row] for row in rows]

@@ -1,16 +1,19 @@
-"""Finds the promises and the conditions of consent that were dropped, whatever they were about."""
+"""Finds the promises and the conditions that were dropped, whatever they were about."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from policytopics.analysis.history.changes.claims import FINDINGS, WEIGHTS, Claim, Direction
 from policytopics.analysis.history.changes.differences import is_negated, word_list
-from policytopics.analysis.history.changes.sentences import Sentence
+from policytopics.analysis.history.changes.sentences import CELL_BREAK, Sentence
 from policytopics.analysis.history.changes.similarity import overlap
 from policytopics.analysis.history.changes.words import Words
 
 # A sentence of the new version that has this share of a promise's stems may be that promise in other words.
 _REWORDING_OVERLAP = 0.35
 _WORDS_TO_VERB, _REWRITTEN_WORDS, _CONDITION_WORDS = 3, 3, 10
+# After one of these, a "not" is the reader's or a condition's, or it promises nothing.
+_NO_PROMISE = frozenset(("you", "if", "unless", "whether", "may"))
 
 
 def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]:
@@ -21,28 +24,46 @@ def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]
         # An altered sentence that gains much is a rewrite, in which a "not" or a "consent" goes with the wording.
         if edit.old is None or len(edit.came) > _REWRITTEN_WORDS:
             continue
-        verb = None if index in explained else _promised(edit.old)
-        if verb and not any(_restates(one, edit.old) for one in old.counterparts(index)):
-            summary = f"The operator drops a promise that limited {FINDINGS['promises'][verb]}."
-            yield Claim("promise", summary, None, WEIGHTS["promise_dropped"], [index])
-        elif edit.new and _loses_consent(edit.went, edit.new.words):
-            summary = "A statement no longer depends on people's consent."
-            yield Claim("consent", summary, None, WEIGHTS["consent_dropped"], [index])
+        promise = None if index in explained else _dropped_promise(edit.old, old.counterparts(index), index)
+        if promise:
+            yield promise
+        elif edit.new and len(edit.went) <= _CONDITION_WORDS and CELL_BREAK not in edit.new.text:
+            yield from _dropped_condition(edit.went, edit.new.words, index)
 
 
-def _restates(sentence: Sentence, promise: Sentence) -> bool:
-    restricts = is_negated(sentence.words + sentence.list_name) or "only" in sentence.words
-    return restricts and overlap(promise.words, sentence.words) >= _REWORDING_OVERLAP
+def _dropped_promise(sentence: Sentence, counterparts: Sequence[Sentence], index: int) -> Claim | None:
+    similar = [one for one in counterparts if overlap(sentence.words, one.words) >= _REWORDING_OVERLAP]
+    limited, duty = _denied_verb(sentence.list_name + sentence.words), _promised_verb(sentence.words)
+    if limited and not any(is_negated(one.words + one.list_name) or "only" in one.words for one in similar):
+        summary = f"The operator drops a promise that limited {FINDINGS['promises'][limited]}."
+        return Claim("promise", summary, None, WEIGHTS["promise_dropped"], [index])
+    if duty and not similar:
+        summary = f"The operator drops a promise to {FINDINGS['duties'][duty]}."
+        return Claim("promise", summary, None, WEIGHTS["duty_dropped"], [index])
+    return None
 
 
-def _promised(sentence: Sentence) -> str | None:
-    """The verb of a promise such as "we do not share". "We do not knowingly collect" promises nothing."""
-    words = sentence.words
-    starts = (start for start, word in enumerate(words) if word == "we" and is_negated(words[start + 1 : start + 2]))
-    following = (word for start in starts for word in words[start + 2 : start + 2 + _WORDS_TO_VERB])
-    return None if "knowingly" in words else next((word for word in following if word in FINDINGS["promises"]), None)
+def _denied_verb(words: Words) -> str | None:
+    """As in "our staff cannot read". "We do not knowingly collect" promises nothing."""
+    for place, word in enumerate(words):
+        is_denial = word in ("not", "never") and _NO_PROMISE.isdisjoint(words[max(0, place - 2) : place])
+        if is_denial and "knowingly" not in words:
+            following = words[place + 1 : place + 1 + _WORDS_TO_VERB]
+            if verb := next((one for one in following if one in FINDINGS["promises"]), None):
+                return verb
+    return None
 
 
-def _loses_consent(went: Words, remaining: Words) -> bool:
+def _promised_verb(words: Words) -> str | None:
+    """As in "we will notify"."""
+    return next((verb for subject, verb in pairwise(words) if subject == "we" and verb in FINDINGS["duties"]), None)
+
+
+def _dropped_condition(went: Words, remaining: Words, index: int) -> Iterator[Claim]:
     consent = word_list("consent")
-    return len(went) <= _CONDITION_WORDS and not consent.isdisjoint(went) and consent.isdisjoint(remaining)
+    was_condition = not word_list("conditions").isdisjoint(went)
+    if was_condition and not consent.isdisjoint(went) and consent.isdisjoint(remaining):
+        summary = "A statement no longer depends on people's consent."
+        yield Claim("condition", summary, None, WEIGHTS["consent_dropped"], [index])
+    elif "only" in went and "only" not in remaining and not is_negated(went + remaining):
+        yield Claim("condition", "A statement is no longer limited by “only”.", None, WEIGHTS["only_dropped"], [index])

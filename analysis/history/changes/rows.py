@@ -20,7 +20,7 @@ class _Row:
     """The `first` change, the `keys` of its edits, and the indices of all that are the same, itself included."""
 
     first: Change
-    keys: list[int]
+    keys: list[set[int]]
     members: list[int]
 
 
@@ -45,27 +45,32 @@ def _rows(changes: list[Change]) -> list[_Row]:
     for index, change in enumerate(changes):
         if not change.material:
             continue
-        own = _Row(change, [_key(edit, change.site) for edit in change.edits[:_COMPARED_EDITS]], [index])
-        if same := next((row for row in reversed(rows_by_key[own.keys[0]]) if _is_same(own, row)), None):
+        own = _Row(change, [_keys(edit, change.site) for edit in change.edits[:_COMPARED_EDITS]], [index])
+        candidates = sorted((row for key in own.keys[0] for row in rows_by_key[key]), key=lambda row: -row.members[0])
+        if same := next((row for row in candidates if _is_same(own, row)), None):
             same.members.append(index)
         else:
             rows.append(own)
-            for key in set(own.keys):
+            for key in set().union(*own.keys):
                 rows_by_key[key].append(own)
     return rows
 
 
-def _key(edit: Edit, site: str) -> int:
-    """Equal for edits that differ only in the site's own name."""
-    name = set(_WORD.findall(site.lower()))
-    runs = ((kind, *(word for word in _WORD.findall(text.lower()) if word not in name)) for kind, text in edit.marks)
-    return hash(tuple(runs))
+def _keys(edit: Edit, site: str) -> set[int]:
+    """One for the edit as it is, and one without the site's name. A company's sites may each use their own, or not."""
+    runs = [(kind, _WORD.findall(text.lower())) for kind, text in edit.marks]
+    return {
+        hash(tuple((kind, *(word for word in words if word not in name)) for kind, words in runs))
+        for name in (set(), set(_WORD.findall(site.lower())))
+    }
 
 
 def _is_same(own: _Row, row: _Row) -> bool:
-    """Whether the leading edits of each are among the other's."""
-    is_covered = all(set(one.keys[:_LEADING_EDITS]) <= set(other.keys) for one, other in ((own, row), (row, own)))
     delay = datetime.fromisoformat(own.first.date) - datetime.fromisoformat(row.first.date)
-    return (
-        is_covered and delay <= _SAME_TIME and own.first.level == row.first.level and own.first.site != row.first.site
-    )
+    is_alike = own.first.level == row.first.level and _covers(own, row) and _covers(row, own)
+    return is_alike and delay <= _SAME_TIME and own.first.site != row.first.site
+
+
+def _covers(row: _Row, other: _Row) -> bool:
+    """Whether the other's leading edits are among the row's."""
+    return all(any(keys & own for own in row.keys) for keys in other.keys[:_LEADING_EDITS])

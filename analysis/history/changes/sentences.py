@@ -78,7 +78,7 @@ def _part(code: str, start: int, text: str) -> _Part:
     if code != ENGLISH.code:
         speaks = ends_clause(text) and length >= 6
     elif ends_clause(text):
-        speaks = length >= 3 and bool(voice)
+        speaks = len(voice) >= (1 if length >= 3 else 2)
     else:
         speaks = length >= 6 and len(voice) >= 2 and not voice <= PRONOUNS
     # The "and" before a list's last item goes with the place, and not with the item.

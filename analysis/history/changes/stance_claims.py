@@ -3,15 +3,18 @@
 The practice model may read two wordings of one statement differently, so a stance is new only if the words are too.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from policytopics.analysis.history.changes.claims import FINDINGS, WEIGHTS, Claim, Direction
 from policytopics.analysis.history.changes.differences import is_negated
+from policytopics.analysis.history.changes.edits import SentenceEdit
 from policytopics.analysis.history.changes.sentences import Sentence
 from policytopics.analysis.history.changes.similarity import overlap, stems
-from policytopics.analysis.history.changes.words import CROSS, listed_words
+from policytopics.analysis.history.changes.versions import AnnotatedVersion
+from policytopics.analysis.history.changes.words import CROSS, TICK, listed_words
 from policytopics.analysis.practices import NO, YES, PracticeFinder
 
 _OPPOSITE = {YES: NO, NO: YES}
@@ -20,6 +23,8 @@ _SHARING = listed_words("share sell transfer send pass give")
 _REWORDING_OVERLAP = 0.4
 # A denial with this many more stems than another is taken to be about a part of it.
 _NARROWING_STEMS = 2
+_FLIP_WORDS = 4
+_PART_SHARE = 0.7
 
 
 class _Wording(NamedTuple):
@@ -35,7 +40,9 @@ def _wording(practice: str, is_own: bool) -> _Wording | None:
     entry = FINDINGS["practices"]["own" if is_own else family or practice]
     if YES not in entry:
         return None
-    name, weight, *needed = (practice, entry["weight"]) if is_own or not family else FINDINGS["names"][member]
+    name, weight, *needed = (
+        (practice, entry["weight"], entry.get("words", "")) if is_own or not family else FINDINGS["names"][member]
+    )
     clauses = {stance: entry[stance].format(name) for stance in (YES, NO)}
     return _Wording(practice, clauses, weight, entry.get("common", False), listed_words(" ".join(needed)))
 
@@ -51,11 +58,47 @@ def practice_weight(practice: str) -> float:
 
 def stance_claims(new: Direction, old: Direction, finder: PracticeFinder) -> Iterator[Claim]:
     wordings = (_wording(practice.id, practice in finder.own) for practice in finder.practices)
+    flips = [index for index, edit in enumerate(new.edits) if _is_flip(edit)]
     for wording in filter(None, wordings):
+        if flipped := list(_flipped(wording, new, flips)):
+            yield from flipped
+            continue
         for stance in (YES, NO):
             yield from _claims(wording, stance, new, old)
         yield from _one_denial_dropped(wording, new, old)
         yield from _exception_added(wording, new)
+
+
+def _is_flip(edit: SentenceEdit) -> bool:
+    """Whether little changed but a negation or a table's mark."""
+    turns = is_negated(edit.came) != is_negated(edit.went) or not {TICK, CROSS}.isdisjoint(edit.came + edit.went)
+    return bool(edit.old and edit.new) and turns and len(edit.came + edit.went) <= _FLIP_WORDS
+
+
+def _flipped(wording: _Wording, new: Direction, flips: Sequence[int]) -> Iterator[Claim]:
+    """One statement turned into its opposite. That counts whatever the rest of the policy says."""
+    shown = defaultdict(list)
+    for index in flips:
+        after, before = new.sides(index)
+        now, formerly = _stances(wording, new.own, after), _stances(wording, new.other, before)
+        # The model may overlook either side of the turn.
+        turned_to = (now - formerly) | {_OPPOSITE[stance] for stance in formerly - now}
+        if len(turned_to) == 1:
+            shown[turned_to.pop()].append(index)
+    return (_reversal(wording, stance, edits, None) for stance, edits in shown.items())
+
+
+def _stances(wording: _Wording, version: AnnotatedVersion, sentence: Sentence | None) -> set[str]:
+    statements = version.statements_of(sentence) if sentence else []
+    return {one.stance for one in statements if one.practice == wording.practice}
+
+
+def _reversal(wording: _Wording, stance: str, edits: Sequence[int], before: Sentence | None) -> Claim:
+    summary = (
+        f"The operator said that {wording.clauses[_OPPOSITE[stance]]}, and now says that {wording.clauses[stance]}."
+    )
+    weight = WEIGHTS["reversed" if stance == YES else "denied"]
+    return Claim("reversed", summary, wording.practice, weight * wording.weight, edits, before)
 
 
 def _claims(wording: _Wording, stance: str, new: Direction, old: Direction) -> Iterator[Claim]:
@@ -65,9 +108,7 @@ def _claims(wording: _Wording, stance: str, new: Direction, old: Direction) -> I
     if came and went:
         in_one_edit = [index for index in came if index in went]
         before = None if in_one_edit else old.sides(went[0])[0]
-        kind, weight = "reversed", WEIGHTS["reversed" if stance == YES else "denied"]
-        summary = f"The operator said that {formerly}, and now says that {now}."
-        yield Claim(kind, summary, wording.practice, weight * wording.weight, in_one_edit or came, before)
+        yield _reversal(wording, stance, in_one_edit or came, before)
     elif came and not (stance == NO and _only_here(wording, YES, new)):
         weight = WEIGHTS["affirmed" if stance == YES else "denied"]
         yield Claim("added", f"The operator now says that {now}.", wording.practice, weight * wording.weight, came)
@@ -75,6 +116,9 @@ def _claims(wording: _Wording, stance: str, new: Direction, old: Direction) -> I
         # A permission has many wordings, so it counts as dropped only if the matter is not mentioned at all.
         weight = WEIGHTS["denial_dropped" if stance == YES else "affirmation_dropped"]
         summary = f"The operator no longer says that {formerly}."
+        if (wording.practice, stance) in old.own.stating:
+            # It said both, so the statement that went was about a part.
+            weight, summary = weight * _PART_SHARE, f"The operator drops a limited statement that {formerly}."
         yield Claim("dropped", summary, wording.practice, weight * wording.weight, went)
 
 

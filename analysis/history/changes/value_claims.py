@@ -1,28 +1,31 @@
 """Finds the retention periods, minimum ages and named companies that changed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from policytopics.analysis.history.changes.claims import WEIGHTS, Claim, Direction, listed
+from policytopics.analysis.history.changes.differences import DAYS_IN, is_same_length, word_list
 from policytopics.analysis.history.changes.sentences import Sentence
+from policytopics.analysis.history.changes.similarity import overlap
 from policytopics.analysis.history.changes.versions import AnnotatedVersion
+from policytopics.analysis.history.changes.words import is_number
 from policytopics.analysis.practices import YES
 
 _RETENTION, _AGE, _PARTIES = "retention", "minimum-age", "names-parties"
 _DURATION = re.compile(r"P(T?)([\d.]+)(\w)")
-_UNITS = {"TM": ("minute", 1 / 1440), "TH": ("hour", 1 / 24), "D": ("day", 1), "W": ("week", 7)}
-_UNITS |= {"M": ("month", 365 / 12), "Y": ("year", 365)}
+_UNITS = {"TM": "minute", "TH": "hour", "D": "day", "W": "week", "M": "month", "Y": "year"}
 _AGE_WORDS = frozenset(("age", "old", "young", "child", "minor", "under", "over"))
 # An age beside these is the one below which they need consent.
 _CONSENT_PRACTICES = frozenset(("sells", "targeted-ads"))
-# "30 days" is "one month".
-_SAME_LENGTH = 0.04
+# Two sentences that share less of their stems than this may be about different data.
+_SAME_DATA = 0.5
 
 
 def value_claims(new: Direction, old: Direction) -> Iterator[Claim]:
-    yield from _changed_periods(new)
+    changed = list(_changed_periods(new))
+    yield from changed
     for side in (new, old):
-        yield from _lone_periods(side)
+        yield from _lone_periods(side, {claim.edits[0] for claim in changed})
         yield from _companies(side)
     yield from _ages(new)
 
@@ -43,8 +46,8 @@ def _parsed(duration: str) -> tuple[float, str, float]:
     """The number, its unit, and the length in days."""
     match = _DURATION.fullmatch(duration)
     assert match
-    unit, days = _UNITS[match[1] + match[3]]
-    return float(match[2]), unit, float(match[2]) * days
+    unit = _UNITS[match[1] + match[3]]
+    return float(match[2]), unit, float(match[2]) * DAYS_IN[unit]
 
 
 def _days(duration: str) -> float:
@@ -58,33 +61,38 @@ def _spoken(duration: str) -> str:
 
 def _unmatched(periods: Iterable[str], others: Iterable[str]) -> list[str]:
     lengths = list(map(_days, others))
-    return [one for one in periods if all(abs(_days(one) - length) > _SAME_LENGTH * length for length in lengths)]
+    return [one for one in periods if not any(is_same_length(_days(one), length) for length in lengths)]
 
 
 def _changed_periods(new: Direction) -> Iterator[Claim]:
-    for index in range(len(new.edits)):
-        after, before = new.sides(index)
-        stated = _stated(new.own, after, _RETENTION) + _stated(new.other, before, _RETENTION)
-        now, formerly = _written(new.own, [after], _RETENTION), _written(new.other, [before], _RETENTION)
+    for index, edit in enumerate(new.edits):
+        if not (edit.old and edit.new and _is_about_same_data(edit.old, edit.new)):
+            continue
+        stated = _stated(new.own, edit.new, _RETENTION) + _stated(new.other, edit.old, _RETENTION)
+        now, formerly = _written(new.own, [edit.new], _RETENTION), _written(new.other, [edit.old], _RETENTION)
         came, went = _unmatched(now, formerly), _unmatched(formerly, now)
-        if came and went and set(stated) & {*came, *went}:
-            longest, was_longest = max(came, key=_days), max(went, key=_days)
-            kind = "longer" if _days(longest) > _days(was_longest) else "shorter"
-            summary = f"A retention period is {kind}: {_spoken(longest)} instead of {_spoken(was_longest)}."
+        is_endless = not came and not word_list("endless").isdisjoint(edit.came)
+        if went and (came or is_endless) and set(stated) & {*came, *went}:
+            kind = "longer" if is_endless or _days(came[0]) > _days(went[0]) else "shorter"
+            period = "no limit" if is_endless else _spoken(came[0])
+            summary = f"A retention period is {kind}: {period} instead of {_spoken(went[0])}."
             yield Claim(kind, summary, _RETENTION, WEIGHTS["period_changed"], [index])
 
 
-def _lone_periods(side: Direction) -> Iterator[Claim]:
-    """Periods that one version states, and that have nothing in their place in the other."""
+def _is_about_same_data(old: Sentence, new: Sentence) -> bool:
+    before, after = (tuple(word for word in one.words if not is_number(word)) for one in (old, new))
+    return overlap(before, after) >= _SAME_DATA
+
+
+def _lone_periods(side: Direction, changed: Set[int]) -> Iterator[Claim]:
+    """Periods that only one version states. The edits in which one period `changed` for another are left out."""
     reworded = _written(side.other, (side.sides(index)[1] for index in range(len(side.edits))), _RETENTION)
     for index, sentence in side.edited(side.own.stating.get((_RETENTION, YES), [])):
-        in_partner = _written(side.other, [side.sides(index)[1]], _RETENTION)
-        is_replaced = _unmatched(in_partner, _written(side.own, [sentence], _RETENTION))
         nearby = _written(side.other, side.counterparts(index), _RETENTION)
         periods = _unmatched(_stated(side.own, sentence, _RETENTION), nearby + reworded)
-        if periods and not is_replaced:
-            kind, verb = ("added", "now states") if side.is_new else ("dropped", "no longer states")
-            summary = f"The policy {verb} that some data is kept for {listed(list(map(_spoken, periods)))}."
+        if periods and index not in changed:
+            kind, verb = ("added", "adds") if side.is_new else ("dropped", "drops")
+            summary = f"The policy {verb} a statement that data is kept for {listed(list(map(_spoken, periods)))}."
             yield Claim(kind, summary, _RETENTION, WEIGHTS["period_added_or_dropped"], [index])
 
 

@@ -43,6 +43,8 @@ def test_a_history(workspace, add):
     assert found[2].categories == ["Third Party Sharing/Collection"]
     assert found[2].vagueness_shift > 0
     assert "flipped back" in found[3].reason
+    assert found[2].reason == "1 sentence changed, undone on 2021-01-03"
+    assert found[4].score < found[2].score
     assert [change.date[:4] for change in workspace.changes(since="2022")] == ["2023"]
     workspace.update(topics=2)
     assert sorted(workspace.changes(all_changes=True), key=lambda change: change.date) == found
@@ -103,6 +105,12 @@ def test_one_edit_across_a_companys_sites_is_one_row(workspace, add):
     assert command(workspace, "changes").stdout.count("Also on ant, cod") == 1
 
 
+def test_a_companys_sites_may_all_use_its_name(workspace, add):
+    for site in ("acme", "roadrunner"):
+        add(step(site, "Acme does not sell your data.", "Acme may sell your data."))
+    assert [(change.site, change.other_sites) for change in workspace.changes(limit=0)] == [("acme", ["roadrunner"])]
+
+
 @pytest.fixture
 def mixed(workspace, add):
     kept = "We keep your order history for {} years after your account is closed."
@@ -130,6 +138,8 @@ def test_filters(mixed):
     for wrong in ({"level": "big"}, {"category": "hats"}, {"practice": "sell"}, {"limit": -1}, {"until": "soon"}):
         with pytest.raises(InputError, match=str(*wrong.values())):
             mixed.changes(**wrong)
+    with pytest.raises(InputError, match="before it begins"):
+        mixed.changes(since="2025", until="2024")
 
 
 def test_the_terminal_has_a_default_limit_and_json_has_none(workspace, add):

@@ -48,6 +48,31 @@ CASES = {
         "We like you.",
         "The operator drops a promise that limited what it looks at.",
     ),
+    "promise in a list": (
+        "We never collect:\n- your diary\n- your shoe size",
+        "We never collect:\n- your shoe size",
+        "The operator drops a promise that limited what it collects.",
+    ),
+    "duty": (
+        "We like you. We will notify you of a leak within two days.",
+        "We like you.",
+        "The operator drops a promise to notify people.",
+    ),
+    "only": (
+        "We show your files to the police only when a judge orders it.",
+        "We show your files to the police on request.",
+        "A statement is no longer limited by “only”.",
+    ),
+    "reversed, beside a statement that stays": (
+        "We sell your browsing data. We do not sell your personal health data.",
+        "We sell your browsing data. We sell your personal health data.",
+        "The operator said that it does not sell personal data, and now says that it may sell personal data.",
+    ),
+    "longer without end": (
+        "We keep your order history for six years.",
+        "We keep your order history indefinitely.",
+        "A retention period is longer: no limit instead of 6 years.",
+    ),
     "consent dropped": (
         "With your consent, we show your reviews to other shops.",
         "We show your reviews to other shops.",
@@ -71,7 +96,7 @@ CASES = {
     "period dropped": (
         "We retain your search history for 18 months.",
         "We retain your search history for as long as we like.",
-        "The policy no longer states that some data is kept for 18 months.",
+        "The policy drops a statement that data is kept for 18 months.",
     ),
     "age": (
         "You must be at least 16 years old to use the service.",
@@ -147,6 +172,13 @@ def test_a_weighty_finding_makes_a_change_major(found, name):
 @pytest.mark.parametrize("name", REWORDINGS)
 def test_a_rewording_is_no_finding(found, name):
     assert found[f"reworded {name}"].findings == []
+
+
+def test_a_tick_that_turns_is_a_finding(workspace, add):
+    table = "| Data | Collected | Shared | Sold |\n|---|---|---|---|\n| Email | ✓ | ✗ | ✗ |\n| Location | ✓ | ✗ | {} |"
+    add(rows("a.test", *(f"\n{table.format(mark)}" for mark in "✗✓")))
+    [change] = workspace.changes(practice="sells")
+    assert (change.level, change.findings[0].kind) == ("major", "reversed")
 
 
 def test_a_theme_that_returns_is_not_new(workspace, add):
