@@ -69,11 +69,16 @@ def levels():
     bumble = next(change for change in found if (change.site, change.date[:10]) == ("Bumble", "2023-04-27"))
     print(f"  {len(rows)} rows; Bumble's dropped promise is {bumble.level}, and number {found.index(bumble) + 1}")
     by_date = {(change.site, change.date[:10]): change for change in found}
-    labelled = [(by_date[row["site"], row["to"]], row) for row in read_rows("changes.tsv") if row["part"] == PART]
-    print(f"{len(labelled)} labelled: {sorted(Counter((row['level'], one.level) for one, row in labelled).items())}")
+    labels = read_rows("changes.tsv")
+    for part in ("test", "retest") if PART == "test" else (PART,):
+        _print_agreement(part, [(by_date[row["site"], row["to"]], row) for row in labels if row["part"] == part])
+
+
+def _print_agreement(part, labelled):
+    print(f"{part}, label and level: {sorted(Counter((row['level'], one.level) for one, row in labelled).items())}")
     for column in ("level", "wide_level"):
-        pairs = [(change.level == "major", row[column] == "major") for change, row in labelled]
-        print(f"  major, by {column}: {_agreement(pairs)}")
+        if pairs := [(change.level == "major", row[column] == "major") for change, row in labelled if row[column]]:
+            print(f"  major, by {column}: {_agreement(pairs)}")
     print(f"  material: {_agreement([(change.material, row['level'] != 'cosmetic') for change, row in labelled])}")
 
 

@@ -1,5 +1,6 @@
 """Finds the promises and the conditions that were dropped, whatever they were about."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,9 +12,18 @@ from policytopics.analysis.history.changes.words import Words
 
 # A sentence of the new version that has this share of a promise's stems may be that promise in other words.
 _REWORDING_OVERLAP = 0.35
-_WORDS_TO_VERB, _REWRITTEN_WORDS, _CONDITION_WORDS = 3, 3, 10
-# After one of these, a "not" is the reader's or a condition's, or it promises nothing.
-_NO_PROMISE = frozenset(("you", "if", "unless", "whether", "may"))
+_REWRITTEN_WORDS, _CONDITION_WORDS = 3, 10
+# Over compared words, which are lemmas without "do" and "will". It leaves out advice, requests and "Do Not Track".
+_DENIAL = re.compile(
+    r"""
+    \bwe\ (?:not|never)(?=(?P<after_we>(?:\ \w+){1,3}))             # "We do not rent or share",
+    | ^(?: (?!you\b)(?:our\ )?\w+(?:\ may)?\ (?:not|never)          # "Our staff cannot read",
+        | (?:(?!(?:if|you|ensure|ask)\b)\w+\ ){1,8}?                # "Your name is never sold".
+          (?:be\ (?:not|never)|(?:not|never)\ be)
+    )\ (?P<verb>\w+)
+    """,
+    re.VERBOSE,
+)
 
 
 def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]:
@@ -33,7 +43,9 @@ def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]
 
 def _dropped_promise(sentence: Sentence, counterparts: Sequence[Sentence], index: int) -> Claim | None:
     similar = [one for one in counterparts if overlap(sentence.words, one.words) >= _REWORDING_OVERLAP]
-    limited, duty = _denied_verb(sentence.list_name + sentence.words), _promised_verb(sentence.words)
+    # An item of "we never collect:" is a promise too, unless a similar one remains in some list.
+    introduction = () if similar else sentence.list_name
+    limited, duty = _denied_verb(introduction + sentence.words), _promised_verb(sentence.words)
     if limited and not any(is_negated(one.words + one.list_name) or "only" in one.words for one in similar):
         summary = f"The operator drops a promise that limited {FINDINGS['promises'][limited]}."
         return Claim("promise", summary, None, WEIGHTS["promise_dropped"], [index])
@@ -44,14 +56,10 @@ def _dropped_promise(sentence: Sentence, counterparts: Sequence[Sentence], index
 
 
 def _denied_verb(words: Words) -> str | None:
-    """As in "our staff cannot read". "We do not knowingly collect" promises nothing."""
-    for place, word in enumerate(words):
-        is_denial = word in ("not", "never") and _NO_PROMISE.isdisjoint(words[max(0, place - 2) : place])
-        if is_denial and "knowingly" not in words:
-            following = words[place + 1 : place + 1 + _WORDS_TO_VERB]
-            if verb := next((one for one in following if one in FINDINGS["promises"]), None):
-                return verb
-    return None
+    """A denial with "knowingly" promises nothing."""
+    denials = [] if "knowingly" in words else _DENIAL.finditer(" ".join(words))
+    following = (word for denial in denials for word in (denial["after_we"] or denial["verb"]).split())
+    return next((word for word in following if word in FINDINGS["promises"]), None)
 
 
 def _promised_verb(words: Words) -> str | None:
@@ -61,8 +69,9 @@ def _promised_verb(words: Words) -> str | None:
 
 def _dropped_condition(went: Words, remaining: Words, index: int) -> Iterator[Claim]:
     consent = word_list("consent")
-    was_condition = not word_list("conditions").isdisjoint(went)
-    if was_condition and not consent.isdisjoint(went) and consent.isdisjoint(remaining):
+    if word_list("conditions").isdisjoint(went):
+        return
+    if not consent.isdisjoint(went) and consent.isdisjoint(remaining):
         summary = "A statement no longer depends on people's consent."
         yield Claim("condition", summary, None, WEIGHTS["consent_dropped"], [index])
     elif "only" in went and "only" not in remaining and not is_negated(went + remaining):

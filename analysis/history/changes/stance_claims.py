@@ -40,9 +40,10 @@ def _wording(practice: str, is_own: bool) -> _Wording | None:
     entry = FINDINGS["practices"]["own" if is_own else family or practice]
     if YES not in entry:
         return None
-    name, weight, *needed = (
-        (practice, entry["weight"], entry.get("words", "")) if is_own or not family else FINDINGS["names"][member]
-    )
+    if family and not is_own:
+        name, weight, *needed = FINDINGS["names"][member]
+    else:
+        name, weight, needed = practice, entry["weight"], [entry.get("words", "")]
     clauses = {stance: entry[stance].format(name) for stance in (YES, NO)}
     return _Wording(practice, clauses, weight, entry.get("common", False), listed_words(" ".join(needed)))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from policytopics.analysis.history.changes.claims import WEIGHTS, Claim, Direction, listed
 from policytopics.analysis.history.changes.differences import DAYS_IN, is_same_length, word_list
 from policytopics.analysis.history.changes.sentences import Sentence
-from policytopics.analysis.history.changes.similarity import overlap
+from policytopics.analysis.history.changes.similarity import stems
 from policytopics.analysis.history.changes.versions import AnnotatedVersion
 from policytopics.analysis.history.changes.words import is_number
 from policytopics.analysis.practices import YES
@@ -17,8 +17,8 @@ _UNITS = {"TM": "minute", "TH": "hour", "D": "day", "W": "week", "M": "month", "
 _AGE_WORDS = frozenset(("age", "old", "young", "child", "minor", "under", "over"))
 # An age beside these is the one below which they need consent.
 _CONSENT_PRACTICES = frozenset(("sells", "targeted-ads"))
-# Two sentences that share less of their stems than this may be about different data.
-_SAME_DATA = 0.5
+# A sentence that keeps less of its stems than this may now be about other data.
+_SAME_DATA = 0.6
 
 
 def value_claims(new: Direction, old: Direction) -> Iterator[Claim]:
@@ -80,8 +80,8 @@ def _changed_periods(new: Direction) -> Iterator[Claim]:
 
 
 def _is_about_same_data(old: Sentence, new: Sentence) -> bool:
-    before, after = (tuple(word for word in one.words if not is_number(word)) for one in (old, new))
-    return overlap(before, after) >= _SAME_DATA
+    before, after = ({stem for stem in stems(one.words) if not is_number(stem)} for one in (old, new))
+    return len(before & after) >= _SAME_DATA * len(before)
 
 
 def _lone_periods(side: Direction, changed: Set[int]) -> Iterator[Claim]:

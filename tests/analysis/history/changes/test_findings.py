@@ -48,6 +48,16 @@ CASES = {
         "We like you.",
         "The operator drops a promise that limited what it looks at.",
     ),
+    "promise for others": (
+        "We like you. Our staff cannot read your diary.",
+        "We like you.",
+        "The operator drops a promise that limited what it looks at.",
+    ),
+    "promise in the passive": (
+        "We like you. The words of your diary will never be combined with other records.",
+        "We like you.",
+        "The operator drops a promise that limited the combining of data.",
+    ),
     "promise in a list": (
         "We never collect:\n- your diary\n- your shoe size",
         "We never collect:\n- your shoe size",
@@ -134,6 +144,8 @@ REWORDINGS = {
     "promise": ("We never read your diary.", "Nobody on our staff may look into or read your diary."),
     "hint": ("We like you.", "We like you. We use a code that is derived from your name."),
     "renamed": ("We like you.\n\nSleep\nWe note your hours.", f"We like you.{SECTION}"),
+    "advice": ("We like you. Please do not share your password with anyone.", "We like you."),
+    "label": ("We like you. Some browsers have a setting called “Do Not Track”.", "We like you."),
     "denied data": ("We like you.", "We like you. We do not collect recordings of your voice."),
 }
 
@@ -172,6 +184,13 @@ def test_a_weighty_finding_makes_a_change_major(found, name):
 @pytest.mark.parametrize("name", REWORDINGS)
 def test_a_rewording_is_no_finding(found, name):
     assert found[f"reworded {name}"].findings == []
+
+
+def test_periods_of_different_data_are_not_compared(workspace, add):
+    old, new = "We keep your profile, orders and payment records for 9 years.", "We keep your cookies for 2 years."
+    add(rows("a.test", old, new))
+    [change] = workspace.changes(practice="retention")
+    assert sorted(finding.kind for finding in change.findings) == ["added", "dropped"]
 
 
 def test_a_tick_that_turns_is_a_finding(workspace, add):
