@@ -12,6 +12,7 @@ from policytopics.analysis.history.changes.words import Words
 
 # A sentence of the new version that has this share of a promise's stems may be that promise in other words.
 _REWORDING_OVERLAP = 0.35
+_WEIGHTY = 0.7
 _REWRITTEN_WORDS, _CONDITION_WORDS = 3, 10
 # Over compared words, which are lemmas without "do" and "will". It leaves out advice, requests and "Do Not Track".
 _DENIAL = re.compile(
@@ -27,9 +28,10 @@ _DENIAL = re.compile(
 
 
 def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]:
-    """A promise that one of the `specific` claims is about needs no general one."""
-    explained = {index for claim in specific for index in claim.edits}
-    explained |= {index for index, _ in old.edited(claim.before for claim in specific if claim.before)}
+    """A promise needs no general claim if a weighty one among the `specific` is about it."""
+    weighty = [claim for claim in specific if claim.weight >= _WEIGHTY or claim.kind == "reversed"]
+    explained = {index for claim in weighty for index in claim.edits}
+    explained |= {index for index, _ in old.edited(claim.before for claim in weighty if claim.before)}
     for index, edit in enumerate(old.edits):
         # An altered sentence that gains much is a rewrite, in which a "not" or a "consent" goes with the wording.
         if edit.old is None or len(edit.came) > _REWRITTEN_WORDS:

@@ -31,7 +31,7 @@ class _Wording(NamedTuple):
     practice: str
     clauses: dict[str, str]
     weight: float
-    is_common: bool
+    known_from: str
     needed_words: frozenset[str]
 
 
@@ -45,7 +45,7 @@ def _wording(practice: str, is_own: bool) -> _Wording | None:
     else:
         name, weight, needed = practice, entry["weight"], [entry.get("words", "")]
     clauses = {stance: entry[stance].format(name) for stance in (YES, NO)}
-    return _Wording(practice, clauses, weight, entry.get("common", False), listed_words(" ".join(needed)))
+    return _Wording(practice, clauses, weight, entry.get("known_from", "any"), listed_words(" ".join(needed)))
 
 
 @cache
@@ -131,13 +131,13 @@ def _only_here(wording: _Wording, stance: str, side: Direction) -> list[int]:
     opposed = side.other.stating.get((wording.practice, _OPPOSITE[stance]), [])
     mentions = side.other.mentioning.get(wording.practice, [])
     unread = [one for one in mentions if one.counts and one not in opposed and _denies(one) >= (stance == NO)]
-    if unread and not wording.is_common:
+    if unread and wording.known_from == "any":
         return []
     edited = side.edited(side.own.stating[key])
     if len(edited) < len(side.own.stating[key]):
         # The other version has one of these sentences too, and the model overlooked it there.
         return []
-    if any(_is_reworded(wording.practice, sentence, index, side) for index, sentence in edited):
+    if any(_is_reworded(wording, sentence, index, side) for index, sentence in edited):
         return []
     needed = wording.needed_words
     return [index for index, sentence in edited if not needed or needed.intersection(sentence.words)]
@@ -147,12 +147,15 @@ def _denies(sentence: Sentence) -> bool:
     return is_negated(sentence.words + sentence.list_name) or CROSS in sentence.words
 
 
-def _is_reworded(practice: str, sentence: Sentence, index: int, side: Direction) -> bool:
+def _is_reworded(wording: _Wording, sentence: Sentence, index: int, side: Direction) -> bool:
     """Whether a similar sentence of the other version has the practice's words, and is as negative or as positive."""
     own_stems, partner = set(stems(sentence.words)), side.sides(index)[1]
     if partner and own_stems <= set(stems(partner.words)):
         return _denies(sentence) == _denies(partner)
+    practice = wording.practice
     for other in side.counterparts(index):
+        if wording.known_from == "edited" and side.own.text.has(other):
+            continue
         is_similar = overlap(sentence.words, other.words) >= _REWORDING_OVERLAP
         only_one_shares = _SHARING.isdisjoint(sentence.words) != _SHARING.isdisjoint(other.words)
         differs = _denies(sentence) != _denies(other) or (practice.startswith("shares:") and only_one_shares)

@@ -71,8 +71,11 @@ def test_nothing_is_labelled_measured_or_learnt_again(tmp_path, monkeypatch):
 def test_readers_give_the_releases_answers_before_any_update(tmp_path):
     workspace = unpacked("imported-format-1", tmp_path)
     answers = json.loads((tmp_path / "answers.json").read_text())
-    for table in ("sites", "versions", "segments", "labels", "changes"):
+    for table in ("sites", "versions", "segments", "labels"):
         assert exported(workspace, table) == answers[table], table
+    # That release scored a change by its size.
+    unscored = itemgetter(*answers["changes"][0].keys() - {"score"})
+    assert list(map(unscored, exported(workspace, "changes"))) == list(map(unscored, answers["changes"]))
     key = itemgetter("site", "version", "model", "topic")
     expected = [pytest.approx(row, abs=1e-4) for row in sorted(answers["topics"], key=key)]
     assert sorted(exported(workspace, "topics"), key=key) == expected

@@ -17,10 +17,8 @@ def test_the_demo_in_a_browser(tmp_path, tab):
     workspace = Workspace(tmp_path / "demo")
     done = command(workspace, "demo")
     assert (done.returncode, str(workspace.path / "reports" / "index.html") in done.stdout) == (0, True)
-    assert [change.site for change in workspace.changes()][:2] in (
-        ["stridewell.example", "coinwren.example"],
-        ["coinwren.example", "stridewell.example"],
-    )
+    leading = [change.findings[0].practice for change in workspace.changes(level="major")]
+    assert leading == ["sells", "trains-ai", "retention"]
     assert (len(workspace.changes()), len(workspace.changes(all_changes=True)), workspace.status().generation) == (
         3,
         4,

@@ -33,6 +33,11 @@ CASES = {
         "Only trained staff can open our systems. We use your messages to train our AI models.",
         "The operator now says that it may train AI on people's data.",
     ),
+    "added, beside the sale of the business": (
+        "If our company is sold, your data goes to the buyer.",
+        "If our company is sold, your data goes to the buyer. We may sell your data to advertisers.",
+        "The operator now says that it may sell personal data.",
+    ),
     "promise dropped": (
         "We like you. We do not sell your personal data.",
         "We like you.",
@@ -47,6 +52,11 @@ CASES = {
         "We like you. We never read the notes that you write in your diary.",
         "We like you.",
         "The operator drops a promise that limited what it looks at.",
+    ),
+    "promise on ordinary data": (
+        "We like you. We will never share your email address with advertisers.",
+        "We like you.",
+        "The operator drops a promise that limited the sharing of data.",
     ),
     "promise for others": (
         "We like you. Our staff cannot read your diary.",
