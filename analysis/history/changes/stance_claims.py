@@ -82,10 +82,9 @@ def _flipped(wording: _Wording, new: Direction, flips: Sequence[int]) -> Iterato
     for index in flips:
         after, before = new.sides(index)
         now, formerly = _stances(wording, new.own, after), _stances(wording, new.other, before)
-        # The model may overlook either side of the turn.
-        turned_to = (now - formerly) | {_OPPOSITE[stance] for stance in formerly - now}
-        if len(turned_to) == 1:
-            shown[turned_to.pop()].append(index)
+        # The denial decides. "We may sell your location" implies collecting it, but its negation denies only the sale.
+        if (NO in now) != (NO in formerly):
+            shown[NO if NO in now else YES].append(index)
     return (_reversal(wording, stance, edits, None) for stance, edits in shown.items())
 
 

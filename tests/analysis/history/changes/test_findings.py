@@ -203,6 +203,12 @@ def test_periods_of_different_data_are_not_compared(workspace, add):
     assert sorted(finding.kind for finding in change.findings) == ["added", "dropped"]
 
 
+def test_a_sale_that_begins_says_nothing_of_collecting(workspace, add):
+    add(rows("a.test", *(f"We {verb} sell your location data to data brokers." for verb in ("do not", "may"))))
+    reversed_ = {one.practice for one in workspace.changes()[0].findings if one.kind == "reversed"}
+    assert reversed_ == {"sells", "shares:location"}
+
+
 def test_a_tick_that_turns_is_a_finding(workspace, add):
     table = "| Data | Collected | Shared | Sold |\n|---|---|---|---|\n| Email | ✓ | ✗ | ✗ |\n| Location | ✓ | ✗ | {} |"
     add(rows("a.test", *(f"\n{table.format(mark)}" for mark in "✗✓")))
