@@ -11,7 +11,7 @@ from policytopics.crawler.discovery import Candidate
 from policytopics.crawler.replies import Reply
 from policytopics.crawler.urls import owner
 from training import datasets
-from training.policy_classifier import POLICY, Fitter, crawl_labels, labelled_pages, read_tsv, weak_examples
+from training.policy_classifier import POLICY, Fitter, crawl_labels, labelled_pages, weak_examples
 
 DATA = Path(__file__).parent / "data"
 
@@ -55,7 +55,7 @@ def crawl_sample():
 def short_pages():
     """Model-written short policies and stand-ins, judged as the crawler judges a page that a site links to."""
     judged = Counter()
-    for row in read_tsv(DATA / "short_pages.tsv"):
+    for row in datasets.read_tsv(DATA / "short_pages.tsv"):
         markup = "".join(f"<p>{escape(line)}</p>" for line in row["text"].split(" | "))
         page = Candidate.of(Reply("https://a.test/privacy", 200, {}, Page(markup.encode(), f"{HTML}; charset=utf-8")))
         if page.is_policy(linked=True):

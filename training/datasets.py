@@ -1,5 +1,6 @@
-"""Reads the public data sets in place. docs/accuracy.md says what they are."""
+"""Reads the public data sets in place, and our own tables of labels. docs/accuracy.md says what they are."""
 
+import csv
 import gzip
 import json
 import lzma
@@ -20,6 +21,11 @@ def rows(name: str, limit: int | None = None) -> Iterator[Row]:
     opener: Any = {".xz": lzma.open, ".gz": gzip.open}.get(Path(name).suffix, open)
     with opener(DATA / name, "rt", encoding="utf-8") as lines:
         yield from map(json.loads, islice(lines, limit))
+
+
+def read_tsv(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as lines:
+        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def pages(folder: str) -> Iterator[tuple[Row, bytes]]:

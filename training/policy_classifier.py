@@ -5,7 +5,6 @@ they are. Where they do not, or where an earlier classifier was in doubt, some a
 and excerpts teach it short policies and the notices that stand in for them, which are also set among real menus.
 """
 
-import csv
 import json
 import random
 import re
@@ -59,21 +58,16 @@ def labelled_pages() -> list[Example]:
     return legal + other
 
 
-def read_tsv(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as lines:
-        return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
-
-
 def crawl_labels(folder: Path) -> dict[int, str]:
     """Model-labelled kinds of page, by row of the large crawl. `mixed` is terms with a section on privacy."""
-    return {int(row["row"]): row["kind"] for row in read_tsv(folder / "crawl_labels.tsv")}
+    return {int(row["row"]): row["kind"] for row in datasets.read_tsv(folder / "crawl_labels.tsv")}
 
 
 def written_pages() -> list[Example]:
     """Short model-written pages. Each is given a site of its own."""
     return [
         Example(f"written-{number}", row["kind"], extract_text(row["text"].replace(" | ", "\n\n")), _WRITTEN_WEIGHT)
-        for number, row in enumerate(read_tsv(_DATA / "short_pages.tsv"))
+        for number, row in enumerate(datasets.read_tsv(_DATA / "short_pages.tsv"))
     ]
 
 

@@ -5,10 +5,10 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
 
-from policytopics.analysis.practices.sentences import CELL_BREAK, PlacedSentence
+from policytopics.analysis.practices.sentences import PlacedSentence
 from policytopics.analysis.practices.words import lemmas_of
 from policytopics.corpus.document import Segment
-from policytopics.corpus.extraction import BULLET
+from policytopics.corpus.extraction import BULLET, CELL_BREAK
 from policytopics.corpus.language import ENGLISH
 
 _KEEPING = r"keep|retain|store|hold|maintain|preserve|save|delete|erase|destroy|remove|anonymi[sz]e|process"

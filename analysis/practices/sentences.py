@@ -6,10 +6,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from policytopics.corpus.document import Segment
-from policytopics.corpus.extraction import BULLET, is_numbered
+from policytopics.corpus.extraction import BULLET, CELL_BREAK, is_numbered
 from policytopics.corpus.language import ENGLISH
 
-CELL_BREAK = " | "
 # A break between a long line that has no full stop, and one that begins in lower case and is no table's row.
 _WRAP = re.compile(r"\n(?=[a-z])(?<=[^|\n]{40}[\w,]\n)(?!.*\|)")
 

@@ -11,6 +11,7 @@ _SPACES = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in 
 _CLOSERS = "\"'”’»)]*）」"
 _SENTENCE_ENDS = (".", "!", "?", "。", "！", "？", "।")
 BULLET = "• "
+CELL_BREAK = " | "
 
 
 class Kind(Enum):

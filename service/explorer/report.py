@@ -14,7 +14,7 @@ from policytopics.corpus.store import Store, eligible, labels, sites
 from policytopics.explorer import feed, overview, rendering, site_pages
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.categories import align
-from policytopics.operations.changes import diffs_for
+from policytopics.operations.changes import LISTED_EDITS, diffs_for
 from policytopics.operations.emerging import emerging
 from policytopics.operations.models import list_generations
 from policytopics.operations.status import status
@@ -23,7 +23,6 @@ from policytopics.storage import ADD_POLICIES, Folder, write_if_changed
 
 _SITES_PER_LIST = 1000
 _LISTED = 15
-_EDITS = 10
 _RECENT_DAYS = 90
 # A shorter text is vague or odd by chance.
 _RANKED_WORDS = 300
@@ -45,7 +44,7 @@ def write_report(folder: Folder) -> Path:
         }
         related = find_families(store, language) if policies else []
         with folder.workers() as workers:
-            found = rank_changes(find_changes(store, diffs_for(folder), workers), _EDITS)
+            found = rank_changes(find_changes(store, diffs_for(folder), workers), LISTED_EDITS)
             sizes = {site: family.size for family in related for site in family.sites}
             wanted = list(site_pages.described_sites(store, listed, found, policies, sizes))
             scores = site_pages.write_site_pages(folder, hermes, wanted, workers)
@@ -96,7 +95,7 @@ def _changes(found: list[Change]) -> dict[str, Any]:
         "change_count": len(found),
         "material_count": len(material),
         "major_count": sum(change.level == MAJOR for change in found),
-        "recent": [change for change in rank_changes(recent, _EDITS) if not change.same_as],
+        "recent": [change for change in rank_changes(recent, LISTED_EDITS) if not change.same_as],
         "since": since,
     }
 

@@ -1,6 +1,5 @@
 """The labelled edits in edits.tsv, which names each by a hash and holds no text."""
 
-import csv
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,9 +12,8 @@ from policytopics.corpus.document import digest
 from policytopics.corpus.runtime import batched
 from policytopics.operations.changes import diffs_for
 from policytopics.storage import Folder
+from training import datasets
 from training.changes.sample import set_aside_sites
-
-HERE = Path(__file__).parent
 
 
 def edit_key(edit: SentenceEdit) -> str:
@@ -23,8 +21,7 @@ def edit_key(edit: SentenceEdit) -> str:
 
 
 def read_rows(name: str) -> list[dict[str, str]]:
-    with (HERE / name).open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+    return datasets.read_tsv(Path(__file__).parent / name)
 
 
 def fitting_pairs(workspace: Workspace) -> Iterator[tuple[Step, VersionPair]]:

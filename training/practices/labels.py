@@ -199,6 +199,5 @@ def _one_sentence(data_set: str, question: str, text: str, stances: list[str]) -
     return Labels(data_set, f"{policies.TEXT}{text}", question, passages=[(text, stance) for stance in stances])
 
 
-def _own_rows(name: str) -> Iterator[dict[str, str]]:
-    with (Path(__file__).parent / name).open(encoding="utf-8", newline="") as file:
-        yield from csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+def _own_rows(name: str) -> list[dict[str, str]]:
+    return datasets.read_tsv(Path(__file__).parent / name)

@@ -59,9 +59,3 @@ class Direction:
         if partner is None:
             return edit.near
         return [partner, *edit.near] if self.is_new else [partner]
-
-
-def listed(names: Sequence[str], most: int = 4) -> str:
-    """As in "a, b and c"."""
-    shown = [*names[: most - 1], f"{len(names) - most + 1} others"] if len(names) > most else names
-    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else shown[0]

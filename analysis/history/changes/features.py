@@ -9,16 +9,17 @@ from itertools import pairwise
 from policytopics.analysis.history.changes.differences import is_negated, shift_of
 from policytopics.analysis.history.changes.edits import SentenceEdit
 from policytopics.analysis.history.changes.pairs import VersionPair
-from policytopics.analysis.history.changes.sentences import CELL_BREAK, Sentence
+from policytopics.analysis.history.changes.sentences import Sentence
 from policytopics.analysis.history.changes.similarity import stems
 from policytopics.analysis.history.changes.stance_claims import practice_weight
 from policytopics.analysis.history.changes.subjects import bundled_subjects
 from policytopics.analysis.history.changes.words import PACKAGE, Words
 from policytopics.analysis.practices import NO
-from policytopics.corpus.extraction import BULLET, ends_sentence
+from policytopics.corpus.extraction import BULLET, CELL_BREAK, ends_sentence
 from policytopics.corpus.wordlists import wordlist
 
 Features = dict[str, float]
+_Stems = tuple[set[str], set[str]]
 # The name of a feature that is a quantity begins so. Any other is a term that is present.
 QUANTITY = "#"
 _POINTER = re.compile(wordlist(PACKAGE, "wording")["patterns"]["pointer"])
@@ -37,24 +38,26 @@ def words_and_pairs(words: Words) -> list[str]:
 
 def edit_features(pair: VersionPair, index: int) -> Features:
     edit = pair.edits[index]
-    quantities = _setting(pair, index) | _novelty(pair, edit) | _practices(pair, edit) | _form(edit.sentence)
+    fresh_stems, fresh_mentions = _fresh_stems(edit), _fresh_mentions(pair, edit)
+    quantities = _setting(pair, index) | _novelty(pair, edit, fresh_stems)
+    quantities |= _practices(pair, edit, fresh_mentions) | _form(edit.sentence)
     features = {QUANTITY + name: float(value) for name, value in quantities.items()}
-    for name, terms in _terms(pair, index).items():
+    for name, terms in _terms(pair, index, fresh_stems, fresh_mentions).items():
         features |= term_features(f"{name} ", terms)
     return features
 
 
-def _terms(pair: VersionPair, index: int) -> dict[str, Iterable[str]]:
+def _terms(pair: VersionPair, index: int, fresh_stems: _Stems, fresh_mentions: list[str]) -> dict[str, Iterable[str]]:
     edit, claims = pair.edits[index], pair.claims_of[index]
     own, _ = pair.sides(edit)
-    came, went = _fresh_stems(edit)
+    came, went = fresh_stems
     stances = [one.practice + one.stance for one in own.statements_of(edit.sentence)]
     return {
         "sentence": words_and_pairs(edit.sentence.words),
         "changed": words_and_pairs(edit.came + edit.went),
         "went": edit.went,
         "unknown": sorted((came - pair.old.stems) | (went - pair.new.stems)),
-        "mention": _fresh_mentions(pair, edit),
+        "mention": fresh_mentions,
         "claim": [one.kind for one in claims] + [f"{one.kind} {one.practice or one.subject}" for one in claims],
         "about": own.categories[edit.sentence.position] + stances,
     }
@@ -74,10 +77,10 @@ def _setting(pair: VersionPair, index: int) -> Features:
     }
 
 
-def _practices(pair: VersionPair, edit: SentenceEdit) -> Features:
+def _practices(pair: VersionPair, edit: SentenceEdit, fresh: list[str]) -> Features:
     """How much the practices and the subjects matter that the sentence states or mentions."""
     own, other = pair.sides(edit)
-    statements, fresh = own.statements_of(edit.sentence), _fresh_mentions(pair, edit)
+    statements = own.statements_of(edit.sentence)
     new_stances = [one for one in statements if (one.practice, one.stance) not in other.stating]
     return {
         "statement": _weightiest(one.practice for one in statements),
@@ -91,7 +94,7 @@ def _practices(pair: VersionPair, edit: SentenceEdit) -> Features:
     }
 
 
-def _fresh_stems(edit: SentenceEdit) -> tuple[set[str], set[str]]:
+def _fresh_stems(edit: SentenceEdit) -> _Stems:
     """Those that came and those that went, less any that the sentences most like it have."""
     nearby = {stem for sentence in edit.near for stem in stems(sentence.words)}
     came, went = set(stems(edit.came)), set(stems(edit.went))
@@ -100,8 +103,8 @@ def _fresh_stems(edit: SentenceEdit) -> tuple[set[str], set[str]]:
     return came - nearby, went - nearby
 
 
-def _novelty(pair: VersionPair, edit: SentenceEdit) -> Features:
-    came, went = _fresh_stems(edit)
+def _novelty(pair: VersionPair, edit: SentenceEdit, fresh_stems: _Stems) -> Features:
+    came, went = fresh_stems
     # These are nowhere in the other version.
     unknown, gone = came - pair.old.stems, went - pair.new.stems
     size = max(1, len(set(stems(edit.sentence.words))))

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from policytopics.analysis.history.changes.claims import FINDINGS, WEIGHTS, Claim, Direction
 from policytopics.analysis.history.changes.differences import is_negated, word_list
-from policytopics.analysis.history.changes.sentences import CELL_BREAK, Sentence
+from policytopics.analysis.history.changes.sentences import Sentence
 from policytopics.analysis.history.changes.similarity import overlap
 from policytopics.analysis.history.changes.words import Words
+from policytopics.corpus.extraction import CELL_BREAK
 
 # A sentence of the new version that has this share of a promise's stems may be that promise in other words.
 _REWORDING_OVERLAP = 0.35

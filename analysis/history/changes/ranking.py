@@ -7,9 +7,8 @@ from policytopics.analysis.history.changes.edits import SentenceEdit
 from policytopics.analysis.history.changes.model import all_features, bundled_models
 from policytopics.analysis.history.changes.pairs import VersionPair
 from policytopics.analysis.history.changes.records import COSMETIC, MAJOR, MINOR
-from policytopics.analysis.history.changes.sentences import CELL_BREAK
 from policytopics.analysis.history.changes.similarity import stems
-from policytopics.corpus.extraction import ends_clause
+from policytopics.corpus.extraction import CELL_BREAK, ends_clause
 
 _LEAST_SCORE = 0.001
 _MAJOR_SCORE = 0.65

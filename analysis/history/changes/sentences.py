@@ -20,11 +20,10 @@ from policytopics.analysis.history.changes.words import (
     plain_tokens,
 )
 from policytopics.corpus.document import Document, Segment, digest
-from policytopics.corpus.extraction import BULLET, ends_clause
+from policytopics.corpus.extraction import BULLET, CELL_BREAK, ends_clause
 from policytopics.corpus.language import ENGLISH, language_for
 from policytopics.corpus.wordlists import wordlist
 
-CELL_BREAK = " | "
 _LIST_ENDINGS = (("and",), ("or",))
 _ASIDE = re.compile("|".join(wordlist(PACKAGE, "wording")["patterns"]["asides"]))
 _MENU_ENTRY = re.compile(rf"{BULLET}(?:[^\s.]+ ){{0,3}}[^\s.]+")

@@ -9,16 +9,15 @@ from functools import cache
 from typing import NamedTuple
 
 from policytopics.analysis.history.changes.claims import FINDINGS, WEIGHTS, Claim, Direction
-from policytopics.analysis.history.changes.differences import is_negated
+from policytopics.analysis.history.changes.differences import is_negated, word_list
 from policytopics.analysis.history.changes.edits import SentenceEdit
 from policytopics.analysis.history.changes.sentences import Sentence
 from policytopics.analysis.history.changes.similarity import overlap, stems
 from policytopics.analysis.history.changes.versions import AnnotatedVersion
 from policytopics.analysis.history.changes.words import CROSS, TICK, listed_words
-from policytopics.analysis.practices import NO, YES, PracticeFinder
+from policytopics.analysis.practices import NO, YES, PracticeFinder, Statement
 
 _OPPOSITE = {YES: NO, NO: YES}
-_SHARING = listed_words("share sell transfer send pass give")
 # A sentence that has this share of another's stems may be a rewording of it.
 _REWORDING_OVERLAP = 0.4
 # A denial with this many more stems than another is taken to be about a part of it.
@@ -35,6 +34,7 @@ class _Wording(NamedTuple):
     needed_words: frozenset[str]
 
 
+@cache
 def _wording(practice: str, is_own: bool) -> _Wording | None:
     family, _, member = practice.rpartition(":")
     entry = FINDINGS["practices"]["own" if is_own else family or practice]
@@ -81,16 +81,15 @@ def _flipped(wording: _Wording, new: Direction, flips: Sequence[int]) -> Iterato
     shown = defaultdict(list)
     for index in flips:
         after, before = new.sides(index)
-        now, formerly = _stances(wording, new.own, after), _stances(wording, new.other, before)
+        denies, denied = bool(_denials(wording, new.own, after)), bool(_denials(wording, new.other, before))
         # The denial decides. "We may sell your location" implies collecting it, but its negation denies only the sale.
-        if (NO in now) != (NO in formerly):
-            shown[NO if NO in now else YES].append(index)
+        if denies != denied:
+            shown[NO if denies else YES].append(index)
     return (_reversal(wording, stance, edits, None) for stance, edits in shown.items())
 
 
-def _stances(wording: _Wording, version: AnnotatedVersion, sentence: Sentence | None) -> set[str]:
-    statements = version.statements_of(sentence) if sentence else []
-    return {one.stance for one in statements if one.practice == wording.practice}
+def _denials(wording: _Wording, version: AnnotatedVersion, sentence: Sentence | None) -> list[Statement]:
+    return [one for one in version.statements_on(wording.practice, sentence) if one.stance == NO]
 
 
 def _reversal(wording: _Wording, stance: str, edits: Sequence[int], before: Sentence | None) -> Claim:
@@ -151,12 +150,12 @@ def _is_reworded(wording: _Wording, sentence: Sentence, index: int, side: Direct
     own_stems, partner = set(stems(sentence.words)), side.sides(index)[1]
     if partner and own_stems <= set(stems(partner.words)):
         return _denies(sentence) == _denies(partner)
-    practice = wording.practice
+    practice, sharing = wording.practice, word_list("sharing")
     for other in side.counterparts(index):
         if wording.known_from == "edited" and side.own.text.has(other):
             continue
         is_similar = overlap(sentence.words, other.words) >= _REWORDING_OVERLAP
-        only_one_shares = _SHARING.isdisjoint(sentence.words) != _SHARING.isdisjoint(other.words)
+        only_one_shares = sharing.isdisjoint(sentence.words) != sharing.isdisjoint(other.words)
         differs = _denies(sentence) != _denies(other) or (practice.startswith("shares:") and only_one_shares)
         if is_similar and practice in side.other.mentions(other) and not differs:
             return True
@@ -182,15 +181,12 @@ def _one_denial_dropped(wording: _Wording, new: Direction, old: Direction) -> It
 
 
 def _exception_added(wording: _Wording, new: Direction) -> Iterator[Claim]:
-    def exceptions(side: int, sentence: Sentence | None) -> set[bool]:
-        statements = (new.own, new.other)[side].statements_of(sentence) if sentence else []
-        return {one.has_exception for one in statements if (one.practice, one.stance) == (wording.practice, NO)}
-
-    shown = [
-        index
-        for index, sentence in new.edited(new.own.stating.get((wording.practice, NO), []))
-        if exceptions(0, sentence) == {True} and exceptions(1, new.sides(index)[1]) == {False}
-    ]
+    shown = []
+    for index, sentence in new.edited(new.own.stating.get((wording.practice, NO), [])):
+        now = {one.has_exception for one in _denials(wording, new.own, sentence)}
+        formerly = {one.has_exception for one in _denials(wording, new.other, new.sides(index)[1])}
+        if now == {True} and formerly == {False}:
+            shown.append(index)
     if shown:
         summary = f"The operator adds an exception to its statement that {wording.clauses[NO]}."
         yield Claim("exception", summary, wording.practice, WEIGHTS["exception_added"] * wording.weight, shown)

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from policytopics.analysis.history.changes.claims import WEIGHTS, Claim, Direction
-from policytopics.analysis.history.changes.differences import is_negated
-from policytopics.analysis.history.changes.sentences import CELL_BREAK, Sentence
+from policytopics.analysis.history.changes.differences import is_negated, word_list
+from policytopics.analysis.history.changes.sentences import Sentence
 from policytopics.analysis.history.changes.similarity import stems
 from policytopics.analysis.history.changes.subjects import (
     DATA,
@@ -19,7 +19,7 @@ from policytopics.analysis.history.changes.subjects import (
 )
 from policytopics.analysis.history.changes.words import comparable_words, plain_tokens
 from policytopics.analysis.practices import NO
-from policytopics.corpus.extraction import ends_clause
+from policytopics.corpus.extraction import CELL_BREAK, ends_clause
 
 _NEW = {
     DATA: "The policy names a new kind of data: {}.",
@@ -34,7 +34,6 @@ _NEW_SHARE_OF_SECTION = 0.7
 _NEW_COSINE = 0.35
 # Where more of the sentences than this are edited, every heading is new and says little.
 _REWRITTEN_SHARE = 0.5
-_COMMON_IN_HEADINGS = frozenset(stems(comparable_words(["privacy", "policy", "personal", "data"])))
 _HEADING_NUMBER = re.compile(r"^(?:[\dIVX][\dIVX.]*[.)]|\d[\d.]*|\(?\w[.)]) ")
 
 
@@ -76,7 +75,8 @@ def _sections(new: Direction) -> Iterator[Claim]:
     segments = new.own.text.document.segments
     kept = {sentence.words for sentence in new.own.text.sentences if sentence.is_heading}
     gone = (one.words for one in new.other.text.sentences if one.is_heading and one.words not in kept)
-    renamed = {stem for words in gone for stem in stems(words)} - _COMMON_IN_HEADINGS
+    common = stems(tuple(word_list("common_in_headings")))
+    renamed = {stem for words in gone for stem in stems(words)}.difference(common)
     sections = defaultdict(list)
     for sentence in new.own.text.sentences:
         if sentence.counts:

@@ -1,9 +1,9 @@
 """Finds the retention periods, minimum ages and named companies that changed."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 
-from policytopics.analysis.history.changes.claims import WEIGHTS, Claim, Direction, listed
+from policytopics.analysis.history.changes.claims import WEIGHTS, Claim, Direction
 from policytopics.analysis.history.changes.differences import DAYS_IN, is_same_length, word_list
 from policytopics.analysis.history.changes.sentences import Sentence
 from policytopics.analysis.history.changes.similarity import stems
@@ -19,6 +19,7 @@ _AGE_WORDS = frozenset(("age", "old", "young", "child", "minor", "under", "over"
 _CONSENT_PRACTICES = frozenset(("sells", "targeted-ads"))
 # A sentence that keeps less of its stems than this may now be about other data.
 _SAME_DATA = 0.6
+_MOST_LISTED = 4
 
 
 def value_claims(new: Direction, old: Direction) -> Iterator[Claim]:
@@ -32,8 +33,7 @@ def value_claims(new: Direction, old: Direction) -> Iterator[Claim]:
 
 def _stated(version: AnnotatedVersion, sentence: Sentence | None, practice: str) -> list[str]:
     """The values that the model accepts. A table's row is one statement, and may be several sentences."""
-    statements = version.statements_of(sentence) if sentence else []
-    accepted = {value for one in statements if one.practice == practice for value in one.values}
+    accepted = {value for one in version.statements_on(practice, sentence) for value in one.values}
     return [value for value in _written(version, [sentence], practice) if value in accepted]
 
 
@@ -92,7 +92,7 @@ def _lone_periods(side: Direction, changed: Set[int]) -> Iterator[Claim]:
         periods = _unmatched(_stated(side.own, sentence, _RETENTION), nearby + reworded)
         if periods and index not in changed:
             kind, verb = ("added", "adds") if side.is_new else ("dropped", "drops")
-            summary = f"The policy {verb} a statement that data is kept for {listed(list(map(_spoken, periods)))}."
+            summary = f"The policy {verb} a statement that data is kept for {_listed(list(map(_spoken, periods)))}."
             yield Claim(kind, summary, _RETENTION, WEIGHTS["period_added_or_dropped"], [index])
 
 
@@ -119,5 +119,12 @@ def _companies(side: Direction) -> Iterator[Claim]:
         if names := [name for name in _stated(side.own, sentence, _PARTIES) if name not in known]:
             kind, verb = ("recipient", "now names") if side.is_new else ("dropped", "no longer names")
             weight = WEIGHTS["company_added" if side.is_new else "company_dropped"]
-            summary = f"The policy {verb} {listed(names)} among those that get or process data."
+            summary = f"The policy {verb} {_listed(names)} among those that get or process data."
             yield Claim(kind, summary, _PARTIES, weight, [index])
+
+
+def _listed(names: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    if len(names) > _MOST_LISTED:
+        names = [*names[: _MOST_LISTED - 1], f"{len(names) - _MOST_LISTED + 1} others"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]

@@ -40,6 +40,10 @@ class AnnotatedVersion:
         of_segment = () if sentence.is_heading else self.statements[sentence.position]
         return [statement for statement in of_segment if statement.start < end and sentence.start < statement.end]
 
+    def statements_on(self, practice: str, sentence: Sentence | None) -> list[Statement]:
+        """An edit's missing side has none."""
+        return [one for one in self.statements_of(sentence) if one.practice == practice] if sentence else []
+
     @cached_property
     def mentioning(self) -> Mapping[str, list[Sentence]]:
         """The sentences that mention each practice or subject."""

@@ -20,7 +20,7 @@ _FILLERS = words(PACKAGE, "wording", "fillers")
 _DATE = re.compile(rf"\b(?P<deadline>(?:{_PATTERNS['deadline']}) )?(?P<date>(?x:{_PATTERNS['date']}))\b")
 _STAMP, _PRICES = re.compile(_PATTERNS["stamp"]), re.compile(_PATTERNS["prices"])
 _CHURN = re.compile(rf"(?<!\w)(?:{'|'.join(_PATTERNS['churn'])})(?!\w)")
-_MAY_CHURN = re.compile(r"\d|ago|yesterday|just now|open")
+_MAY_CHURN = re.compile(_PATTERNS["churn_needs"])
 _NUMBERING = re.compile("|".join(_PATTERNS["numbering"]))
 # Of a link only the host is kept. Its path is the page's business.
 _LINK = re.compile(r"(?:https?://(?:www\.)?|\bwww\.)([\w.-]+)\S*|(?<=\w\.(?:com|org|net))/\S*")

@@ -182,3 +182,10 @@ def test_a_policy_in_another_language_has_edits_and_no_findings(workspace, add):
     add([{"site": "de.test", "date": f"202{year}-01-01", "text": text} for year, text in enumerate(texts)])
     [change] = workspace.changes()
     assert (change.level, change.findings, change.edit_count) == ("major", [], 1)
+
+
+def test_listing_stored_changes_does_not_load_spacy(mixed):
+    mixed.update(topics=2)
+    done = command(mixed, "changes", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert ("sale.test" in done.stdout, "typer" in imported, "spacy" in imported) == (True, True, False)
