@@ -12,7 +12,7 @@ from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas, WordCounts
 from policytopics.corpus.runtime import Workers, batched
 from policytopics.corpus.stages import stored_prose, stored_topic_lemmas
-from policytopics.corpus.store import Selection, Store, admissions, lemmas
+from policytopics.corpus.store import Selection, Store, admissions, lemmas, sites
 
 Result = TypeVar("Result")
 SEGMENTS_PER_CHUNK = 8000
@@ -71,7 +71,9 @@ class StoredCorpus:
         return self.workers.map(partial(_on_terms, self.language, function), chunks)
 
     def map_uses(self, function: Callable[[Lemmas, Ints, Ints], Result]) -> Iterator[Result]:
-        shown = zip(self.selection.documents, self.selection.sites, strict=True)
+        # Sites are numbered from 1 without the gaps that removed ones have left.
+        numbers = np.searchsorted(sites.all_ids(self.store), self.selection.sites) + 1
+        shown = zip(self.selection.documents, numbers.tolist(), strict=True)
         chunks = map(self._uses, batched(shown, DOCUMENTS_PER_CHUNK))
         return self.workers.map(partial(_on_terms, self.language, function), chunks)
 

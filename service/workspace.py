@@ -13,14 +13,14 @@ from typing import IO, TYPE_CHECKING, Any
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.outcomes import outcome_named
-from policytopics.corpus.store import Match, Site, Store, documents, sites
+from policytopics.corpus.store import Import, Match, MatchCount, Site, Store, documents, imports, sites, subsets
 from policytopics.models.summary import Topic
 from policytopics.operations.models import GenerationInfo, list_generations, prune, rollback
-from policytopics.operations.policies import overrule, stored_document
+from policytopics.operations.policies import overrule, set_paused, stored_document
 from policytopics.operations.status import Status, status
 from policytopics.operations.topics import listed_topics, rename_topic
 from policytopics.operations.update import UpdateResult, update
-from policytopics.storage import Folder, write_table, write_table_file
+from policytopics.storage import Folder
 
 if TYPE_CHECKING:
     from policytopics.analysis.categories import Alignment, Evaluation
@@ -31,14 +31,20 @@ if TYPE_CHECKING:
     from policytopics.corpus.sources import ImportResult
     from policytopics.models.algorithms import Reiterable, Vector
     from policytopics.models.generations import Comparison
+    from policytopics.operations.backup import BackupResult
+    from policytopics.operations.checking import CheckResult
+    from policytopics.operations.columns import ColumnsResult
+    from policytopics.operations.contrasts import Contrasts
     from policytopics.operations.crawl import CrawlResult
     from policytopics.operations.emerging import EmergingTheme
     from policytopics.operations.practice_accuracy import AuditRow, PracticeInfo
     from policytopics.operations.practices import SitePractice
+    from policytopics.operations.removal import Removal
     from policytopics.operations.run import RunResult
     from policytopics.operations.topic_detail import TopicDetail
 
 Place = str | os.PathLike[str]
+Where = str | Iterable[str] | Mapping[str, object] | None
 
 
 def _at_least_one(value: int, name: str) -> int:
@@ -47,8 +53,15 @@ def _at_least_one(value: int, name: str) -> int:
     return value
 
 
+def _names(sites: Iterable[str | Iterable[str]]) -> list[str]:
+    return [name for item in sites for name in ([item] if isinstance(item, str) else item)]
+
+
 class Workspace:
     """One folder of policies, models and reports. It is created by the first method that writes to it.
+
+    A method that lists or counts sites takes `where`: a condition on the sites' own columns, such as `"rank<1000"`, or
+    a list of them, or a dict of columns and values.
 
     :param path: The folder. Its `policytopics.toml`, if it has one, is read again by each call.
 
@@ -66,9 +79,12 @@ class Workspace:
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
 
+    def _folder(self, where: Where) -> Folder:
+        return Folder(self.path, subsets.parse_conditions(where))
+
     @contextmanager
-    def _reading(self) -> Iterator[tuple[Folder, Store]]:
-        folder = Folder(self.path)
+    def _reading(self, where: Where = None) -> Iterator[tuple[Folder, Store]]:
+        folder = self._folder(where)
         with folder.reading() as store:
             yield folder, store
 
@@ -161,17 +177,21 @@ class Workspace:
         """
         return update(Folder(self.path), topics, rebuild, scheduler)
 
-    def status(self) -> Status:
-        """Count what the workspace holds, and say what to do next."""
-        with self._reading() as (_, store):
-            return status(store)
+    def status(self, *, where: Where = None) -> Status:
+        """Count what the workspace holds, and say what to do next.
 
-    def sites(self, *, outcome: str | None = None) -> list[Site]:
+        :param where: Only the sites that meet these conditions on their own columns.
+        """
+        with self._reading(where) as (folder, store):
+            return status(folder, store)
+
+    def sites(self, *, outcome: str | None = None, where: Where = None) -> list[Site]:
         """List the sites by name.
 
         :param outcome: Only those whose last crawl had this outcome, such as `"blocked"`.
+        :param where: Only the sites that meet these conditions on their own columns.
         """
-        with self._reading() as (_, store):
+        with self._reading(where) as (_, store):
             return list(sites.listing(store, outcome and outcome_named(outcome)))
 
     def show(self, site: str, *, version: int | None = None) -> Document:
@@ -183,14 +203,86 @@ class Workspace:
         with self._reading() as (_, store):
             return documents.load(store, stored_document(store, site, version)[1])
 
-    def overrule(self, site: str, *, is_policy: bool = True) -> None:
+    def overrule(self, site: str, *, is_policy: bool = True, version: int | None = None) -> None:
         """Correct the classifier on the page that was last seen on a site.
 
         :param site: Its name or its address.
-        :param is_policy: Whether that page is a privacy policy.
+        :param is_policy: Whether that page is a privacy policy. If not, it is no change, and the policy before it
+            stays in force.
+        :param version: This version, counted from 1, in place of the last page.
         """
         with self._writing() as (_, store):
-            overrule(store, site, is_policy)
+            overrule(store, site, is_policy, version)
+
+    def columns(self, path: Place, *, columns: Mapping[str, str] | None = None) -> ColumnsResult:
+        """Attach a table's columns to the stored sites. An empty cell changes nothing. Bad rows raise no error.
+
+        :param path: A table with `site`, `domain` or `url`, and any other columns.
+        :param columns: The names of its columns for the roles `site` and `url`, where they are others.
+        """
+        from policytopics.operations.columns import attach_columns
+
+        return attach_columns(Folder(self.path), Path(path), columns)
+
+    def imports(self) -> list[Import]:
+        """List the imports that `remove` can undo, the oldest first."""
+        with self._reading() as (_, store):
+            return imports.listing(store)
+
+    def remove(
+        self,
+        *sites: str | Iterable[str],
+        version: int | None = None,
+        undo_import: int | str | None = None,
+        dry_run: bool = False,
+    ) -> Removal:
+        """Remove sites, a version or an import from the store, the report and the disk, for good and without asking.
+
+        The models forget the text at the next `update(rebuild=True)`.
+
+        :param sites: Their names or addresses, or lists of them.
+        :param version: Only this version of one site, counted from 1.
+        :param undo_import: In place of sites, what the import with this id added, or the `"last"` one.
+        :param dry_run: Only say what would go.
+
+        Example::
+
+            print(workspace.remove("example.com", dry_run=True).versions)
+        """
+        from policytopics.operations.removal import remove
+
+        return remove(Folder(self.path), _names(sites), version, undo_import, dry_run)
+
+    def pause(self, *sites: str | Iterable[str]) -> None:
+        """Stop crawling sites, even if a site list has them. Their history stays.
+
+        :param sites: Their names or addresses, or lists of them.
+        """
+        with self._writing() as (_, store):
+            set_paused(store, _names(sites), is_paused=True)
+
+    def resume(self, *sites: str | Iterable[str]) -> None:
+        """Crawl paused sites again.
+
+        :param sites: As for `pause`.
+        """
+        with self._writing() as (_, store):
+            set_paused(store, _names(sites), is_paused=False)
+
+    def check(self) -> CheckResult:
+        """Read the whole workspace, and name any damage with its remedy. Nothing is changed."""
+        from policytopics.operations.checking import check
+
+        return check(Folder(self.path))
+
+    def backup(self, path: Place) -> BackupResult:
+        """Copy the workspace as it is at one moment, even while a writer runs, and check the copy.
+
+        :param path: A new folder. It becomes a workspace, without the reports.
+        """
+        from policytopics.operations.backup import backup
+
+        return backup(Folder(self.path), Path(path))
 
     def topics(self, model: str = "nmf") -> list[Topic]:
         """List a model's topics by id or, for LSI, by singular value.
@@ -200,28 +292,32 @@ class Workspace:
         with self._reading() as (folder, store):
             return listed_topics(folder, store, model)
 
-    def topic(self, topic: int, *, model: str = "nmf") -> TopicDetail:
+    def topic(self, topic: int, *, model: str = "nmf", where: Where = None) -> TopicDetail:
         """Describe one topic or subtopic: its subtopics, its categories, its share over time, and typical passages.
 
         :param topic: Its id.
         :param model: `nmf`, `lda` or `guided`. Only NMF's topics have subtopics.
+        :param where: Only the sites that meet these conditions on their own columns.
         """
         from policytopics.operations.topic_detail import topic_detail
 
-        with self._reading() as (folder, store):
+        with self._reading(where) as (folder, store):
             return topic_detail(folder, store, model, topic)
 
-    def emerging(self, *, since: str | None = None, generation: int | None = None) -> list[EmergingTheme]:
+    def emerging(
+        self, *, since: str | None = None, generation: int | None = None, where: Where = None
+    ) -> list[EmergingTheme]:
         """Find the themes that many sites have taken up, the strongest first.
 
         By default it looks at the last year of dated policies or, without dates, at what the last update learnt.
 
         :param since: From this year, month or day on, such as `"2023"`.
         :param generation: In what has been learnt after this generation.
+        :param where: Only the sites that meet these conditions on their own columns.
         """
         from policytopics.operations.emerging import emerging
 
-        with self._reading() as (folder, store):
+        with self._reading(where) as (folder, store):
             return emerging(folder, store, since, generation)
 
     def rename_topic(self, topic: int, name: str, *, model: str = "nmf") -> None:
@@ -325,13 +421,14 @@ class Workspace:
             return lexicon_for(store, hermes_for(folder, store)).related(word, _at_least_one(top, "top"), depth)
 
     def practices(
-        self, site: str | None = None, *, practice: str | None = None, stance: str | None = None
+        self, site: str | None = None, *, practice: str | None = None, stance: str | None = None, where: Where = None
     ) -> list[SitePractice]:
         """Give each site's stance on each practice, with the sentences of its current policy that show it.
 
         :param site: Only this site, by its name or its address.
         :param practice: Only this practice, such as `"sells"`, or those that begin alike, such as `"right:*"`.
         :param stance: Only `yes`, `no`, `mixed` or `silent`.
+        :param where: Only the sites that meet these conditions on their own columns.
 
         Example::
 
@@ -340,14 +437,17 @@ class Workspace:
         """
         from policytopics.operations.practices import site_practices
 
-        with self._reading() as (folder, store):
+        with self._reading(where) as (folder, store):
             return site_practices(folder, store, site, practice, stance)
 
-    def list_practices(self) -> list[PracticeInfo]:
-        """List the bundled practices and the workspace's own, with their accuracy and their counts of sites."""
+    def list_practices(self, *, where: Where = None) -> list[PracticeInfo]:
+        """List the bundled practices and the workspace's own, with their accuracy and their counts of sites.
+
+        :param where: Only the sites that meet these conditions on their own columns.
+        """
         from policytopics.operations.practice_accuracy import list_practices
 
-        with self._reading() as (folder, store):
+        with self._reading(where) as (folder, store):
             return list_practices(folder, store)
 
     def evaluate_practices(self, path: Place | None = None) -> list[Accuracy]:
@@ -361,18 +461,19 @@ class Workspace:
         return evaluate(Folder(self.path), None if path is None else Path(path))
 
     def draw_audit(
-        self, practices: str | Sequence[str] = (), *, size: int = 25, output: Place | None = None
+        self, practices: str | Sequence[str] = (), *, size: int = 25, output: Place | None = None, where: Where = None
     ) -> list[AuditRow]:
         """Draw a random sample of sites, for a person to check their stances.
 
         :param practices: One or more ids. By default, all.
         :param size: How many sites for each stance on each practice.
         :param output: Also write it to this new CSV file, which `read_audit` reads back.
+        :param where: Only the sites that meet these conditions on their own columns.
         """
         from policytopics.operations.practice_accuracy import draw_audit
 
         names, path = [practices] if isinstance(practices, str) else practices, None if output is None else Path(output)
-        with self._reading() as (folder, store):
+        with self._reading(where) as (folder, store):
             return draw_audit(folder, store, names, _at_least_one(size, "size"), path)
 
     def read_audit(self, path: Place) -> list[Accuracy]:
@@ -395,6 +496,7 @@ class Workspace:
         category: str | None = None,
         practice: str | None = None,
         limit: int | None = None,
+        where: Where = None,
     ) -> list[Change]:
         """List the changes from version to version, the weightiest first, each with its findings and first ten edits.
 
@@ -407,6 +509,7 @@ class Workspace:
         :param practice: Only the findings on this practice, such as `"sells"`, and the changes that have any.
         :param limit: Only this many rows, or with 0 all rows. A change that several sites made is then one row, that
             of the first to make it. Without a limit, every site's change is listed.
+        :param where: Only the sites that meet these conditions on their own columns.
 
         Example::
 
@@ -416,7 +519,7 @@ class Workspace:
         from policytopics.operations.changes import ChangeFilters, changes
 
         filters = ChangeFilters(site, since, until, all_changes, level, category, practice)
-        with self._reading() as (folder, store):
+        with self._reading(where) as (folder, store):
             return changes(folder, store, filters, limit)
 
     def diff(self, site: str, start: int | str | None = None, end: int | str | None = None) -> Change:
@@ -434,7 +537,7 @@ class Workspace:
 
     def trends(
         self,
-        phrase: str | None = None,
+        phrase: str | Sequence[str] | None = None,
         *,
         by: str = "year",
         group_by: str | None = None,
@@ -442,28 +545,90 @@ class Workspace:
         since: str | None = None,
         until: str | None = None,
         practice: str | None = None,
+        only: str | Sequence[str] = (),
+        carry_days: int | None = None,
+        one_per_family: bool = False,
+        where: Where = None,
+        figure: Place | None = None,
+        method: bool = False,
     ) -> Trends:
-        """Give the share of sites, period by period, whose policy has something.
+        """Give shares and measures, period by period, with their intervals: for all sites, and for the same throughout.
 
-        :param phrase: A phrase to look for. Without one: categories, topics, measures, practices, and the phrases
-            that rise and fade.
+        :param phrase: One or more phrases to look for, with `OR` between alternatives. Without any, an overview:
+            categories, topics, measures, practices, and the phrases that rise and fade.
         :param by: `month`, `quarter` or `year`.
         :param group_by: One of the sites' own columns, such as `"sector"`.
-        :param constant_panel: Count only the sites that are present throughout.
+        :param constant_panel: Count only the same sites throughout.
         :param since: From this year, month or day on.
         :param until: Up to the end of this year, month or day.
         :param practice: In place of a phrase, the share of each stance on this practice.
+        :param only: Only these of the overview, each a measure, a category, a topic's id or a practice.
+        :param carry_days: Count only the policies that were seen in a period, or up to this many days before it.
+        :param one_per_family: Count each template family once, by its site with the longest history.
+        :param where: Only the sites that meet these conditions on their own columns.
+        :param figure: Also draw them in this PNG, SVG or PDF file. Of an overview, the measures are drawn.
+        :param method: Print the statement of method under the figure.
+
+        Example::
+
+            for point in workspace.trends(only="words", carry_days=0).same_sites:
+                print(point.period, point.median, point.median_low, point.median_high)
         """
-        from policytopics.operations.trends import trends
+        from policytopics.operations.trends import TrendRequest, trends
 
-        with self._reading() as (folder, store):
-            return trends(folder, store, phrase, by, group_by, constant_panel, since, until, practice)
+        request = TrendRequest(
+            phrase, practice, only, group_by, carry_days, one_per_family, by, constant_panel, since, until
+        )
+        with self._reading(where) as (folder, store):
+            found = trends(folder, store, request)
+        if figure is not None:
+            from policytopics.explorer import draw_trends
 
-    def families(self) -> list[Family]:
-        """List the groups of sites whose current policies are near-copies, the largest first."""
+            draw_trends(found, Path(figure), only_measures=request.is_overview, with_method=method)
+        return found
+
+    def compare(
+        self,
+        phrase: str | Sequence[str] | None = None,
+        *,
+        around: str | None = None,
+        days: int = 365,
+        group_by: str | None = None,
+        until: str | None = None,
+        practice: str | None = None,
+        only: str | Sequence[str] = (),
+        carry_days: int | None = None,
+        one_per_family: bool = False,
+        where: Where = None,
+    ) -> Contrasts:
+        """Test the change in the same sites around a date, or the difference between groups of sites.
+
+        The arguments that are not described here are as for `trends`.
+
+        :param around: Compare the policy that each site had just before this day with the one that it had `days` later.
+        :param days: The length of a period, which `carry_days` counts back from.
+        :param group_by: Compare the groups by this column or, with `around`, give the change in each group.
+        :param until: Compare the groups as they were at the end of this year, month or day. By default, as they are.
+
+        Example::
+
+            [row] = workspace.compare(around="2023-01-01", only="right:correct").rows
+            print(row.first.value, row.second.value, row.p_value)
+        """
+        from policytopics.operations.contrasts import ContrastRequest, compare
+
+        request = ContrastRequest(phrase, practice, only, group_by, carry_days, one_per_family, around, days, until)
+        with self._reading(where) as (folder, store):
+            return compare(folder, store, request)
+
+    def families(self, *, where: Where = None) -> list[Family]:
+        """List the groups of sites whose current policies are near-copies, the largest first.
+
+        :param where: Only the sites that meet these conditions on their own columns.
+        """
         from policytopics.analysis.history import find_families
 
-        with self._reading() as (folder, store):
+        with self._reading(where) as (folder, store):
             folder.require_models(store)
             return find_families(store, folder.generation_language(store))
 
@@ -480,10 +645,13 @@ class Workspace:
         since: str | None = None,
         until: str | None = None,
         limit: int = 20,
+        current: bool = False,
+        where: Where = None,
     ) -> list[Match]:
         """Find passages in all versions, the best match first.
 
         :param query: Words that must all occur, in any inflection. Words in double quotes must stand together.
+            `a OR b` asks for either, and `-a` for passages without it.
         :param topic: Only the passages that this topic or subtopic leads. Without a query, the most typical come first.
         :param model: Whose topic that is: `nmf`, `lda` or `guided`.
         :param category: Only passages in the category with this name, or this part of a name.
@@ -493,47 +661,59 @@ class Workspace:
         :param since: Only those that a site first showed from this year, month or day on.
         :param until: Only those that it first showed by the end of this one.
         :param limit: How many passages.
+        :param current: Only those that a site shows today.
+        :param where: Only the sites that meet these conditions on their own columns.
         """
-        from policytopics.operations.search import search_passages
+        from policytopics.operations.search import SearchRequest, search_passages
 
-        with self._reading() as (folder, store):
-            return search_passages(
-                folder,
-                store,
-                query,
-                topic=topic,
-                model=model,
-                category=category,
-                practice=practice,
-                stance=stance,
-                site=site,
-                since=since,
-                until=until,
-                limit=_at_least_one(limit, "limit"),
-            )
+        request = SearchRequest(query, topic, model, category, practice, stance, site, since, until, current)
+        with self._reading(where) as (folder, store):
+            return search_passages(folder, store, request, _at_least_one(limit, "limit"))
 
-    def export(self, table: str, output: Place | IO[str], *, format: str | None = None, matrix: bool = False) -> int:
+    def count_matches(self, query: str = "", *, where: Where = None, **filters: Any) -> MatchCount:
+        """Count all the passages that `search` would find, and their sites. It takes the same arguments but `limit`."""
+        from policytopics.operations.search import SearchRequest, count_matches
+
+        with self._reading(where) as (folder, store):
+            return count_matches(folder, store, SearchRequest(query, **filters))
+
+    def export(
+        self,
+        table: str,
+        output: Place | IO[str],
+        *,
+        format: str | None = None,
+        matrix: bool = False,
+        where: Where = None,
+        method: bool = False,
+        **trend_options: Any,
+    ) -> int:
         """Write a table, and return its number of rows.
 
-        :param table: `sites`, `outcomes`, `versions`, `segments`, `labels`, `topics`, `ambiguities`, `changes` or
-            `practices`.
+        :param table: `sites`, `outcomes`, `versions`, `segments`, `labels`, `topics`, `ambiguities`, `changes`,
+            `practices` or `trends`.
         :param output: A path, or a file that is open for text.
         :param format: `csv` or `jsonl`. By default as the path's suffix says, or else `csv`.
         :param matrix: Write `practices` with a row for each site and a column for each practice.
+        :param where: Only the sites that meet these conditions on their own columns.
+        :param method: Write a statement of method to `PATH.method.txt` or, for an open file, to the log.
+        :param trend_options: For the table `trends`, the arguments of that method, such as `phrase` and `by`.
         """
-        from policytopics.operations.export import exported_table
+        from policytopics.operations.export import export
+        from policytopics.operations.trends import TrendRequest
 
-        with self._reading() as (folder, store):
-            rows = exported_table(folder, store, table, matrix=matrix)
-            if isinstance(output, str | os.PathLike):
-                return write_table_file(Path(output), format, rows)
-            return write_table(output, format or "csv", rows)
+        target, trend = Path(output) if isinstance(output, str | os.PathLike) else output, TrendRequest(**trend_options)
+        return export(self._folder(where), table, target, format, matrix=matrix, method=method, trend=trend)
 
-    def report(self) -> Path:
-        """Write reports/index.html and the pages that it links to, and return its path."""
+    def report(self, *, where: Where = None, output: Place | None = None) -> Path:
+        """Write reports/index.html and the pages that it links to, and return its path.
+
+        :param where: Only the sites that meet these conditions. That report gets a folder under reports/subsets.
+        :param output: Write it in this folder, which must be new or an earlier report's.
+        """
         from policytopics.explorer import write_report
 
-        return write_report(Folder(self.path))
+        return write_report(self._folder(where), None if output is None else Path(output).expanduser())
 
     def serve(self, *, host: str = "127.0.0.1", port: int = 8000, accept_offers: bool = False) -> None:
         """Serve the web page until interrupted.

@@ -31,6 +31,27 @@ def command(workspace, *arguments, **options):
     return done
 
 
+KILLED_AT = """
+import os, signal, sqlite3, sys
+from policytopics.commands import main
+
+def connect(*arguments, real=sqlite3.connect, statement=sys.argv.pop(1), **options):
+    connection = real(*arguments, **options)
+    connection.execute("pragma cache_size = 1")  # So that unfinished work reaches the disk.
+    connection.set_trace_callback(lambda sql: statement in sql.lower() and os.kill(os.getpid(), signal.SIGKILL))
+    return connection
+
+sqlite3.connect = connect
+main()
+"""
+
+
+def killed_at(statement, workspace, *arguments):
+    """Runs a command, kills it as it begins an SQL statement with these words, and returns its exit status."""
+    line = [sys.executable, "-P", "-c", KILLED_AT, statement, "--workspace", workspace.path, *arguments]
+    return subprocess.run(line, capture_output=True).returncode
+
+
 @pytest.fixture
 def workspace(tmp_path):
     return offline_workspace(tmp_path / "workspace")

@@ -82,3 +82,12 @@ def test_no_two_classes_share_a_public_name():
 def test_sql_lives_in_the_store():
     query = re.compile(r"store\.(execute|value|column|connection|db)\w*[(.]")
     assert {path.parent for path in SOURCES if query.search(path.read_text())} == {ROOT / "corpus" / "store"}
+
+
+def test_the_sql_needs_nothing_after_sqlite_3_32():
+    later = re.compile(
+        r"\breturning \w|\bmaterialized\b|\bdrop column\b|->>|\bsqlite_schema\b|\b(right|full) join\b|\) strict"
+    )
+    files = [path for suffix in ("py", "sql") for path in (ROOT / "corpus" / "store").glob(f"*.{suffix}")]
+    assert len(files) > 20
+    assert [path.name for path in files if later.search(path.read_text())] == []

@@ -13,7 +13,7 @@ from policytopics import Workspace
 from policytopics.analysis.hermes import corpus_quantiles
 from policytopics.analysis.history import find_families
 from policytopics.corpus.language import ENGLISH
-from policytopics.corpus.store import eligible, sites
+from policytopics.corpus.store import columns, eligible
 from policytopics.models.generations import PolicyVectors, save_arrays
 from policytopics.storage import Folder
 from training import datasets
@@ -28,7 +28,7 @@ def bundle(folder: Folder, target: Path) -> None:
         models, documents = generation.models, sorted({policy.document for policy in policies})
         tables = corpus_quantiles(store, models, folder.categories(), ENGLISH, documents, _QUANTILE_SAMPLE)
         copies = {site for family in find_families(store, ENGLISH) for site in family.sites[1:]}
-        sectors = sites.column_values(store, "sector")
+        sectors = columns.values(store, "sector")
     # Neighbours are shown to anyone, at work too, so the adult sector lends no names.
     named = [policy for policy in policies if policy.site not in copies and sectors[policy.site] != "adult"][
         :NAMED_POLICIES

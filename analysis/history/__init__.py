@@ -1,6 +1,6 @@
-"""Policies over time and beside each other: changes, trends and template families.
+"""Policies over time and beside each other: changes, trends, comparisons, template families and copies.
 
-Start at `changes`, which ranks the differences between versions, or at `trends`.
+Start at `changes`, which ranks the differences between versions, or at `panel`, which says who counts in a figure.
 """
 
 from policytopics.analysis.history.changes import (
@@ -16,23 +16,26 @@ from policytopics.analysis.history.changes import (
     rank_changes,
     version_steps,
 )
-from policytopics.analysis.history.families import Family, FamilySignatures, family_numbers, find_families
-from policytopics.analysis.history.panel import Panel
-from policytopics.analysis.history.phrase_trends import documents_with_lemmas
-from policytopics.analysis.history.trends import (
-    Point,
-    Series,
-    Trends,
-    moving_phrases,
-    share_by_period,
-    standing_series,
-    trend_points,
+from policytopics.analysis.history.contrasts import SiteContrast, before_and_after, between_groups
+from policytopics.analysis.history.copies import is_copy, is_stored, word_runs
+from policytopics.analysis.history.families import (
+    Family,
+    FamilySignatures,
+    family_numbers,
+    find_families,
+    store_families,
 )
+from policytopics.analysis.history.panel import Panel, Period, days_after
+from policytopics.analysis.history.phrase_trends import moving_phrases
+from policytopics.analysis.history.phrases import alternatives, documents_with_phrases
+from policytopics.analysis.history.points import MEASURE, Point, Sample, Series
+from policytopics.analysis.history.trends import Trends, having_series, share_by_period, standing_series, trend_points
 
 __all__ = [
     "COSMETIC",
     "LEVELS",
     "MAJOR",
+    "MEASURE",
     "Change",
     "Diffs",
     "Edit",
@@ -40,18 +43,30 @@ __all__ = [
     "FamilySignatures",
     "Finding",
     "Panel",
+    "Period",
     "Point",
+    "Sample",
     "Series",
+    "SiteContrast",
     "Trends",
+    "alternatives",
+    "before_and_after",
+    "between_groups",
     "change_between",
-    "documents_with_lemmas",
+    "days_after",
+    "documents_with_phrases",
     "family_numbers",
     "find_changes",
     "find_families",
+    "having_series",
+    "is_copy",
+    "is_stored",
     "moving_phrases",
     "rank_changes",
     "share_by_period",
     "standing_series",
+    "store_families",
     "trend_points",
     "version_steps",
+    "word_runs",
 ]

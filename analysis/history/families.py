@@ -1,5 +1,6 @@
 """Template families: policies that are near-copies of each other, by MinHash (Broder 1997) in near-linear time."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,10 +11,12 @@ from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas
 from policytopics.corpus.stages import DocumentStage
-from policytopics.corpus.store import Store, eligible, lemmas
+from policytopics.corpus.store import Store, eligible, families, lemmas, observations
 
 # The Jaccard similarity of two policies' sets of lemmas at which they are copies.
 SIMILARITY = 0.75
+# Raise this when the signatures change, so that stored ones are made again.
+_VERSION = 2
 _BANDS, _ROWS = 16, 6
 _LEADERS_PER_BUCKET = 10
 _HASH = np.dtype("<u4")
@@ -39,23 +42,22 @@ class FamilySignatures(DocumentStage):
 
     @property
     def version(self) -> str:
-        return f"{_BANDS * _ROWS}-{self.language.topic_version}"
+        return f"{_VERSION}-{_BANDS * _ROWS}-{self.language.topic_version}"
 
-    def read(self, store: Store, ids: Sequence[int]) -> tuple[Lemmas, Ints]:
-        distinct = lemmas.counts(store, ids).distinct
-        return distinct, lemmas.ids_of(store, distinct.words)
+    def read(self, store: Store, ids: Sequence[int]) -> Lemmas:
+        return lemmas.counts(store, ids).distinct
 
-    def compute(self, chunk: tuple[Lemmas, Ints]) -> list[bytes]:
-        distinct, word_ids = chunk
-        hashes = _hashes(word_ids)
-        by_document = np.split(distinct.tokens, distinct.offsets[1:-1])
+    def compute(self, chunk: Lemmas) -> list[bytes]:
+        hashes = _hashes(chunk.words)
+        by_document = np.split(chunk.tokens, chunk.offsets[1:-1])
         return [hashes[tokens].min(axis=0, initial=np.iinfo(_HASH).max).tobytes() for tokens in by_document]
 
 
-def _hashes(word_ids: Ints) -> Ints:
+def _hashes(words: Sequence[str]) -> Ints:
     """A row for each word and a column for each hash function. The mixing is that of SplitMix64."""
     salts = np.random.default_rng(0).integers(1, 2**63, _BANDS * _ROWS, dtype=np.uint64)
-    mixed = (word_ids.astype(np.uint64)[:, None] + salts) * np.uint64(0x9E3779B97F4A7C15)
+    checksums = np.array([zlib.crc32(word.encode()) for word in words], dtype=np.uint64)
+    mixed = (checksums[:, None] + salts) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
     high_bits: Ints = (mixed >> np.uint64(32)).astype(_HASH)
     return high_bits
@@ -88,10 +90,26 @@ def family_numbers(store: Store, language: Language, document_ids: Sequence[int]
 
 
 def find_families(store: Store, language: Language) -> list[Family]:
-    """The families of the current policies, the largest first."""
+    """The families of the current policies, the largest first. They are stored by `update`, or else found now."""
+    groups = families.stored(store, _stored_version(store, language))
+    if groups is None:
+        groups = _near_copies(store, language)
+    return sorted((Family(len(sites), sites) for sites in groups if len(sites) > 1), key=lambda family: -family.size)
+
+
+def store_families(store: Store, language: Language) -> None:
+    version = _stored_version(store, language)
+    if families.stored(store, version) is None:
+        families.replace(store, _near_copies(store, language), version)
+
+
+def _stored_version(store: Store, language: Language) -> str:
+    return f"{FamilySignatures(language).version} {observations.fingerprint(store)}"
+
+
+def _near_copies(store: Store, language: Language) -> list[list[str]]:
     shown = eligible.sites_by_document(store)
     members: defaultdict[int, list[str]] = defaultdict(list)
     for sites, number in zip(shown.values(), family_numbers(store, language, list(shown)), strict=True):
         members[number] += sites
-    families = (Family(len(names), names) for names in members.values() if len(names) > 1)
-    return sorted(families, key=lambda family: -family.size)
+    return sorted((sites for sites in members.values() if len(sites) > 1), key=len, reverse=True)

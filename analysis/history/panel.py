@@ -1,64 +1,104 @@
-"""Which policy each site had in force in each period."""
+"""Which sites count in each period, and by which policy.
 
-from bisect import bisect_right
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Self
+A site counts if the text that it had in force at the period's end is a policy in the workspace's language.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from typing import NamedTuple, Self
 
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.store import Store, eligible, observations
+from policytopics.corpus.store import Span, Store, spans
 
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
 
 
+class Period(NamedTuple):
+    """From the day `start` until just before the day `end`. Without an end it is the present, undated policies too."""
+
+    name: str
+    start: str
+    end: str | None
+
+
+def days_after(day: str, days: int) -> str:
+    return (date.fromisoformat(day[:10]) + timedelta(days=days)).isoformat()
+
+
+def calendar_periods(by: str, first: str, last: str) -> list[Period]:
+    """The months, quarters or years from that of one time to that of another."""
+    if by not in MONTHS:
+        raise InputError(f"a period is a month, a quarter or a year, not {by!r}")
+    first_number, last_number = ((12 * int(time[:4]) + int(time[5:7]) - 1) // MONTHS[by] for time in (first, last))
+    return [_period(by, number) for number in range(first_number, last_number + 1)]
+
+
+def _period(by: str, number: int) -> Period:
+    (year, month), (end_year, end_month) = (divmod(one * MONTHS[by], 12) for one in (number, number + 1))
+    name = {"month": f"{year}-{month + 1:02}", "quarter": f"{year}-Q{month // 3 + 1}", "year": str(year)}[by]
+    return Period(name, f"{year:04}-{month + 1:02}-01", f"{end_year:04}-{end_month + 1:02}-01")
+
+
 @dataclass(frozen=True)
 class Panel:
-    """A site counts from its first dated eligible policy on, by the version in force at the end of each period."""
+    """A policy that was last seen before a period began is carried forward into it: by `carry_days` at most, if set."""
 
-    by: str
-    periods: range
-    histories: dict[str, tuple[list[int], list[int]]]
-
-    @classmethod
-    def of(cls, store: Store, by: str, since: str | None = None, until: str | None = None) -> Self:
-        if by not in MONTHS:
-            raise InputError(f"a period is a month, a quarter or a year, not {by!r}")
-
-        def period(time: str | None) -> int:
-            assert time is not None
-            return (12 * int(time[:4]) + int(time[5:7]) - 1) // MONTHS[by]
-
-        usable, histories, last = eligible.document_ids(store), {}, 0
-        for history in observations.histories(store):
-            if versions := [version for version in history if version.document in usable]:
-                histories[history[0].site] = [period(v.first_seen) for v in versions], [v.document for v in versions]
-                last = max(last, period(versions[-1].last_seen))
-        first = min((starts[0] for starts, _ in histories.values()), default=1)
-        return cls(
-            by, range(max(first, period(since or "0000-01")), min(last, period(until or "9999-12")) + 1), histories
-        )
+    periods: Sequence[Period]
+    histories: Mapping[str, Sequence[Span]]
+    carry_days: int | None = None
 
     @classmethod
-    def finest(cls, store: Store, most_periods: int) -> Self:
-        """By the shortest period of which there are no more than this many, or else by year."""
-        panels = (cls.of(store, by) for by in MONTHS)
-        return next(panel for panel in panels if len(panel.periods) <= most_periods or panel.by == "year")
+    def of(cls, store: Store, carry_days: int | None = None) -> Self:
+        """It has no periods yet."""
+        return cls((), spans.by_site(store), carry_days)
 
-    def name(self, period: int) -> str:
-        year, month = divmod(period * MONTHS[self.by], 12)
-        return {"month": f"{year}-{month + 1:02}", "quarter": f"{year}-Q{month // 3 + 1}", "year": str(year)}[self.by]
+    def by(self, unit: str, since: str | None = None, until: str | None = None) -> Self:
+        """With the months, quarters or years in which there are policies."""
+        every = (span for history in self.histories.values() for span in history if span.first_seen)
+        times = [time for span in every for time in (span.first_seen, span.last_seen, span.replaced) if time]
+        first, last = min(times, default="9999-12"), max(times, default="0000-01")
+        return replace(self, periods=calendar_periods(unit, max(first, since or first), min(last, until or last)))
 
-    def in_force(self, period: int) -> Iterator[tuple[str, int]]:
-        for site, (starts, shown) in self.histories.items():
-            if index := bisect_right(starts, period):
-                yield site, shown[index - 1]
+    def finest_unit(self, most_periods: int) -> str:
+        """The shortest of which there are no more than this many, or else the year."""
+        return next(unit for unit in MONTHS if unit == "year" or len(self.by(unit).periods) <= most_periods)
 
-    def established(self) -> range:
-        """The periods from the first in which a third of the sites have joined."""
-        joined = sorted(starts[0] for starts, _ in self.histories.values() if starts[0] < self.periods.stop - 1)
-        return range(max(self.periods.start, joined[len(joined) // 3]), self.periods.stop) if joined else self.periods
+    def without(self, sites: Collection[str]) -> Self:
+        return replace(self, histories={site: own for site, own in self.histories.items() if site not in sites})
 
-    def constant(self, periods: range) -> Self:
-        """Only the sites that count in all of `periods`."""
-        kept = {site: history for site, history in self.histories.items() if history[0][0] <= periods.start}
-        return type(self)(self.by, periods, kept)
+    def in_force(self, period: Period) -> dict[str, Span]:
+        """The sites that count, each with its policy."""
+        seen_since = "" if self.carry_days is None else days_after(period.start, -self.carry_days)
+        found = {}
+        for site, history in self.histories.items():
+            span = _in_force(history, period.end)
+            if span and (span.last_seen or "") >= seen_since:
+                found[site] = span
+        return found
+
+    def documents(self) -> list[int]:
+        """Those that are in force in any period."""
+        return sorted({span.document for period in self.periods for span in self.in_force(period).values()})
+
+    def established(self) -> Sequence[Period]:
+        """The periods from the first in which a third of the sites have joined, of those that join before the last."""
+        firsts = (next((span.first_seen for span in own if span.first_seen), None) for own in self.histories.values())
+        joined = sorted(first for first in firsts if first and self.periods and first < self.periods[-1].start)
+        return [period for period in self.periods if not joined or joined[len(joined) // 3] < str(period.end)]
+
+    def same_sites(self, periods: Sequence[Period]) -> Self:
+        """Over these periods, only the sites that count in all of them."""
+        panel = replace(self, periods=periods)
+        for period in periods:
+            panel = panel.without(panel.histories.keys() - panel.in_force(period).keys())
+        return panel
+
+
+def _in_force(history: Sequence[Span], end: str | None) -> Span | None:
+    if end is None:
+        return history[-1] if history[-1].is_current else None
+    for span in reversed(history):
+        if span.first_seen and span.first_seen < end:
+            return span if span.replaced is None or span.replaced >= end else None
+    return None

@@ -5,18 +5,22 @@ Each site's policy at the end is compared with its own at the start, so a changi
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import pairwise
+from typing import Self
 
 import numpy as np
 
+from policytopics.analysis.history.panel import Panel
 from policytopics.analysis.history.phrase_finder import PhraseFinder
+from policytopics.analysis.history.phrases import documents_with_phrases
+from policytopics.analysis.statistics import share_interval
 from policytopics.corpus.arrays import Flags, Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.runtime import batched
-from policytopics.corpus.store import Store, documents, lemmas
-from policytopics.corpus.streams import SEGMENTS_PER_CHUNK
+from policytopics.corpus.store import Store, labels, lemmas
 
-COUNT = 25
+COUNT, _SPARE = 25, 5
+_LEAST_KEPT_MOVE = 0.75
 _MAX_SITES = 1000
 _MIN_MOVES = 3
 _CANDIDATES = 600
@@ -26,7 +30,10 @@ _BITS = 21
 
 @dataclass(frozen=True)
 class PhraseTrend:
-    """The shares are of the `sites` that count in both periods. `phrase` is `written` in lower case."""
+    """The shares are of the `sites` that count throughout, each with its 95% interval.
+
+    `phrase` is `written` in lower case.
+    """
 
     phrase: str
     start: str
@@ -35,6 +42,17 @@ class PhraseTrend:
     share_before: float
     share_after: float
     written: str
+    low_before: float
+    high_before: float
+    low_after: float
+    high_after: float
+
+    @classmethod
+    def of(cls, written: str, start: str, end: str, sites: int, before: int, after: int) -> Self:
+        """`before` and `after` count the sites that have it."""
+        share_before, share_after = round(before / sites, 4), round(after / sites, 4)
+        intervals = (round(share, 4) for count in (before, after) for share in share_interval(count, sites))
+        return cls(written.lower(), start, end, sites, share_before, share_after, written, *intervals)
 
 
 def _phrases(store: Store, language: Language, document_ids: Sequence[int]) -> Iterator[Ints]:
@@ -54,13 +72,36 @@ def _phrases(store: Store, language: Language, document_ids: Sequence[int]) -> I
             yield np.unique(np.concatenate(keys))
 
 
-def rising_and_fading(
-    store: Store, language: Language, pairs: Sequence[tuple[int, int]], start: str, end: str
-) -> tuple[list[PhraseTrend], list[PhraseTrend]]:
-    """The rising and the fading phrases, from each site's document at the start and at the end."""
-    pairs = list(pairs[:: len(pairs) // _MAX_SITES + 1])
+def moving_phrases(store: Store, language: Language, panel: Panel) -> tuple[list[PhraseTrend], list[PhraseTrend]]:
+    """The rising and the fading phrases, from the first period to the last. Every site of the panel counts in both."""
+    if len(panel.periods) < 2:
+        return [], []
+    start, end = panel.periods[0], panel.periods[-1]
+    first, last, prepared = panel.in_force(start), panel.in_force(end), labels.measures(store).keys()
+    pairs = [(first[site].document, last[site].document) for site in first]
+    pairs = [pair for pair in pairs if set(pair) <= prepared]
     if not pairs:
         return [], []
+
+    def counted(candidates: dict[str, float]) -> list[PhraseTrend]:
+        trends = []
+        for (written, move), having in zip(
+            candidates.items(), documents_with_phrases(store, list(candidates)), strict=True
+        ):
+            before, after = np.isin(pairs, list(having)).sum(axis=0).tolist()
+            # The search index takes "generative" for "general", and reads menus. The move must outlast that.
+            if abs(after - before) >= _MIN_MOVES and (after - before) / len(pairs) / move >= _LEAST_KEPT_MOVE:
+                trends.append(PhraseTrend.of(written, start.name, end.name, len(pairs), before, after))
+        return trends[:COUNT]
+
+    rising, fading = _candidates(store, language, pairs[:: len(pairs) // _MAX_SITES + 1])
+    return counted(rising), counted(fading)
+
+
+def _candidates(
+    store: Store, language: Language, pairs: Sequence[tuple[int, int]]
+) -> tuple[dict[str, float], dict[str, float]]:
+    """Rising and fading phrases as they are written, each with the change in its share, by the lemmas of the prose."""
     ids = sorted({id_ for pair in pairs for id_ in pair})
     phrases = dict(zip(ids, _phrases(store, language, ids), strict=True))
     # Sites that share one policy made one decision.
@@ -77,7 +118,7 @@ def rising_and_fading(
 
     texts = PhraseFinder(store, language, ids)
 
-    def strongest(sign: int) -> list[PhraseTrend]:
+    def strongest(sign: int) -> dict[str, float]:
         candidates = np.argsort(-sign * scores, kind="stable")[:_CANDIDATES]
         moves = sign * (after - before)[candidates]
         best = keys[candidates[moves >= _MIN_MOVES]]
@@ -85,16 +126,16 @@ def rising_and_fading(
         # A row for each site and a column for each of the best phrases.
         had, have = np.array([has[old] for old, _ in pairs]), np.array([has[new] for _, new in pairs])
         names = [_name(store, key) for key in best.tolist()]
-        trends: dict[str, PhraseTrend] = {}
+        phrase_moves: dict[str, tuple[str, float]] = {}
         for i in _distinct(language, names, had != have):
             if found := texts.whole_phrase(names[i].split()):
                 written, having = found
-                share_before, share_after = np.isin(pairs, having).mean(axis=0).round(4).tolist()
-                trend = PhraseTrend(written.lower(), start, end, len(pairs), share_before, share_after, written)
-                trends.setdefault(trend.phrase, trend)
-            if len(trends) == COUNT:
+                share_before, share_after = np.isin(pairs, having).mean(axis=0).tolist()
+                if sign * (share_after - share_before) > 0:
+                    phrase_moves.setdefault(written.lower(), (written, share_after - share_before))
+            if len(phrase_moves) == COUNT + _SPARE:
                 break
-        return list(trends.values())
+        return dict(phrase_moves.values())
 
     return strongest(1), strongest(-1)
 
@@ -102,19 +143,6 @@ def rising_and_fading(
 def _name(store: Store, key: int) -> str:
     ids = [(key >> shift) % 2**_BITS for shift in (2 * _BITS, _BITS, 0)]
     return " ".join(lemmas.words_of(store, np.array([id_ for id_ in ids if id_])))
-
-
-def _segments_with(store: Store, run: Sequence[str], segment_ids: Ints) -> Ints:
-    segments = lemmas.of_segments(store, segment_ids.tolist())
-    return segment_ids[np.unique(segments.rows[segments.starts_of(run)])]
-
-
-def documents_with_lemmas(store: Store, language: Language, phrase: str) -> set[int]:
-    """The documents whose prose has the phrase in any inflection."""
-    [run] = language.phrase_lemmas([phrase])
-    chunks = batched(lemmas.prose_segments(store), SEGMENTS_PER_CHUNK) if run else ()
-    found = (_segments_with(store, run.split(), np.array(ids)) for ids in chunks)
-    return documents.containing(store, chain.from_iterable(found))
 
 
 def _distinct(language: Language, names: Sequence[str], moved: Flags) -> list[int]:

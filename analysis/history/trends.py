@@ -1,80 +1,67 @@
-"""Shares and means by period, each with its denominator."""
+"""Shares and measures by period, each with what it rests on."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from statistics import fmean
 
 from policytopics.analysis.history.panel import Panel
-from policytopics.analysis.history.phrase_trends import PhraseTrend, rising_and_fading
+from policytopics.analysis.history.phrase_trends import PhraseTrend
+from policytopics.analysis.history.points import MEASURE, Point, Sample, Series
 from policytopics.analysis.themes import TopicShares
-from policytopics.corpus.language import Language
 from policytopics.corpus.store import Store, labels
 from policytopics.models.summary import Topic
 
 MEASURES = ("words", "reading_grade", "vagueness")
-
-
-@dataclass(frozen=True)
-class Point:
-    """For a measure, `value` is the mean of the sites. For any other `kind` it is `count` over `sites`."""
-
-    kind: str
-    name: str
-    period: str
-    group: str | None
-    sites: int
-    count: int | None
-    value: float
+NO_GROUP = "(none)"
 
 
 @dataclass(frozen=True)
 class Trends:
+    """`points` are of all sites, and `same_sites` of those that count in every one of its periods.
+
+    `method` says in a few sentences how they were made.
+    """
+
     by: str
     periods: list[str]
     points: list[Point]
     rising: list[PhraseTrend]
     fading: list[PhraseTrend]
-
-
-@dataclass(frozen=True)
-class Series:
-    """A value for each document that is known: whether it has something, or a measure of it."""
-
-    kind: str
-    name: str
-    values: Mapping[int, float]
+    same_sites: list[Point]
+    method: str
 
 
 def trend_points(panel: Panel, series: Sequence[Series], groups: Mapping[str, str] | None) -> Iterator[Point]:
     for period in panel.periods:
-        shown = defaultdict(list)
-        for site, document in panel.in_force(period):
-            shown[None if groups is None else groups.get(site, "(none)")].append(document)
-        for group in sorted(shown, key=str):
-            for one in series:
-                if values := [one.values[document] for document in shown[group] if document in one.values]:
-                    count = None if one.kind == "measure" else int(sum(values))
-                    yield Point(
-                        one.kind, one.name, panel.name(period), group, len(values), count, round(fmean(values), 4)
-                    )
+        policies = defaultdict(list)
+        for site, span in panel.in_force(period).items():
+            policies[None if groups is None else groups.get(site, NO_GROUP)].append(span)
+        for group in sorted(policies, key=str):
+            yield from filter(None, map(Sample.of(period, group, policies[group]).point, series))
+
+
+def having_series(kind: str, name: str, documents: Sequence[int], having: Set[int]) -> Series:
+    return Series(kind, name, {document: document in having for document in documents})
 
 
 def share_by_period(panel: Panel, kind: str, name: str, having: Set[int]) -> list[Point]:
     """The share of the sites whose policy in force is one of the documents `having` something."""
-    values = {document: document in having for _, shown in panel.histories.values() for document in shown}
-    return list(trend_points(panel, [Series(kind, name, values)], None))
+    return list(trend_points(panel, [having_series(kind, name, panel.documents(), having)], None))
 
 
 def standing_series(
-    store: Store, panel: Panel, categories: Sequence[str], shares: TopicShares | None, topics: Sequence[Topic]
+    store: Store,
+    documents: Sequence[int],
+    categories: Sequence[str],
+    shares: TopicShares | None,
+    topics: Sequence[Topic],
 ) -> list[Series]:
-    """The categories, the NMF topics and the measures of the panel's documents that have been measured.
+    """The categories, the NMF topics and the measures of those of the documents that have been measured.
 
     A document has a topic if that topic leads one of its segments.
     """
     measures = labels.measures(store)
-    ids = sorted({document for period in panel.periods for _, document in panel.in_force(period)} & measures.keys())
+    ids = [id_ for id_ in documents if id_ in measures]
     covered = set(labels.categories_by_document(store)) if ids else set()
     series = [Series("category", name, {id_: (id_, name) in covered for id_ in ids}) for name in categories]
     if shares:
@@ -83,15 +70,5 @@ def standing_series(
             series.append(Series("topic", f"{topic.id}. {topic.name}", {id_: topic.id in leading[id_] for id_ in ids}))
     for index, name in enumerate(MEASURES):
         values = {id_: value for id_ in ids if (value := measures[id_][index]) is not None}
-        series.append(Series("measure", name, values))
+        series.append(Series(MEASURE, name, values))
     return series
-
-
-def moving_phrases(
-    store: Store, language: Language, panel: Panel, periods: range
-) -> tuple[list[PhraseTrend], list[PhraseTrend]]:
-    if len(periods) < 2:
-        return [], []
-    prepared, last = labels.measures(store).keys(), dict(panel.in_force(periods[-1]))
-    pairs = [(first, last[site]) for site, first in panel.in_force(periods[0]) if {first, last[site]} <= prepared]
-    return rising_and_fading(store, language, pairs, panel.name(periods[0]), panel.name(periods[-1]))

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from policytopics.corpus.arrays import Floats
-from policytopics.corpus.store import Selection, Store, admissions
+from policytopics.corpus.store import Selection, Store, admissions, lemmas
 
 # A family's due is the mean family's size, or this share of the corpus, or this many segments: whichever is most.
 _SHARE, _SEGMENTS = 0.005, 120
@@ -22,20 +23,18 @@ def balanced(store: Store, selection: Selection, families: Sequence[int], learnt
     """
     # Sites' ids are positive, and a site without new text is a family by itself.
     family_of = {site: -1 - number for site, number in zip(selection.sites, families, strict=True)}
-    origins = [
-        (family_of.get(site, site), template) for site, template in admissions.origins(store, selection.segments)
-    ]
-    sizes = Counter(family for family, _ in origins)
+    owners = [family_of.get(site, site) for site in selection.origins]
+    sizes = Counter(owners)
     for site, count in admissions.template_counts(store, learnt_up_to).items():
         sizes[family_of.get(site, site)] += count
     total = sizes.total()
     most = max(total / max(1, len(sizes)), _SHARE * total, _SEGMENTS)
     kept = [
-        segment
-        for segment, (family, template) in zip(selection.segments, origins, strict=True)
-        if template % _HASH_RANGE < _HASH_RANGE * most / sizes[family]
+        template % _HASH_RANGE < _HASH_RANGE * most / sizes[family]
+        for family, template in zip(owners, lemmas.templates(store, selection.segments), strict=True)
     ]
-    return replace(selection, segments=kept)
+    segments, origins = (list(compress(column, kept)) for column in (selection.segments, selection.origins))
+    return replace(selection, segments=segments, origins=origins)
 
 
 def policy_weights(store: Store, selection: Selection, families: Sequence[int], learnt_up_to: int) -> Floats:

@@ -40,7 +40,7 @@ def named_topics(
     }
     read = np.unique(np.concatenate(list(passages.values())))
     wording = Wording(language, documents.segments(store, read))
-    namer = Namer(wording, [site for site, _ in admissions.origins(store, read)])
+    namer = Namer(wording, admissions.origins(store, read))
     components = {model: models.components(model, len(listed)) for model, listed in named.items()}
     for (model, row), own in passages.items():
         topic, rivals = named[model][row], (other for other in named if owning_model(other) == owning_model(model))

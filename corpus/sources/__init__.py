@@ -8,6 +8,7 @@ from policytopics.corpus.sources.importing import ImportResult, import_records
 from policytopics.corpus.sources.labelled import LabelledSet, read_labelled
 from policytopics.corpus.sources.problems import Problem, Problems
 from policytopics.corpus.sources.records import ROLES, Defaults, Record, read_page, read_records
+from policytopics.corpus.sources.site_columns import SiteColumns, read_site_columns
 from policytopics.corpus.sources.site_lists import listed_site, listed_sites, read_site_list
 from policytopics.corpus.sources.stances import CheckedSample, read_checked_samples, read_labelled_stances
 from policytopics.corpus.sources.tables import JSON_LINES, checked_roles
@@ -22,6 +23,7 @@ __all__ = [
     "Problem",
     "Problems",
     "Record",
+    "SiteColumns",
     "checked_roles",
     "import_records",
     "listed_site",
@@ -33,5 +35,6 @@ __all__ = [
     "read_labelled_stances",
     "read_page",
     "read_records",
+    "read_site_columns",
     "read_site_list",
 ]

@@ -1,7 +1,7 @@
 """Imports records into the store, a chunk to a transaction."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from policytopics.corpus.runtime import Progress, Workers, log
 from policytopics.corpus.sources.problems import Problem, Problems, Skipped
 from policytopics.corpus.sources.records import Item, Record
 from policytopics.corpus.sources.web_archives import is_archived_policy, under_own_name
-from policytopics.corpus.store import Observation, Store, observations
+from policytopics.corpus.store import Observation, Store, columns, imports, observations, sites
 
 _CHUNK_BYTES = 4_000_000
 _CHUNK_RECORDS = 1000
@@ -22,7 +22,8 @@ _CHUNK_RECORDS = 1000
 class ImportResult:
     """Each record is `added`, `known` from before, `empty` or `failed`, or is one of a web archive's `not_policies`.
 
-    `problems` describes the first failures, and `skipped` each file of a folder or a zip that was not read.
+    `problems` describes the first failures, and `skipped` each file of a folder or a zip that was not read. It changed
+    the columns of `sites_with_new_columns`, which were stored before. `import_id` undoes it, if it changed anything.
     """
 
     added: int = 0
@@ -32,6 +33,8 @@ class ImportResult:
     problems: list[str] = field(default_factory=list)
     not_policies: int = 0
     skipped: list[str] = field(default_factory=list)
+    sites_with_new_columns: int = 0
+    import_id: int | None = None
 
 
 class _Read(NamedTuple):
@@ -41,23 +44,30 @@ class _Read(NamedTuple):
     is_archived: bool
 
 
-def import_records(store: Store, workers: Workers, items: Iterable[Item]) -> ImportResult:
+def import_records(store: Store, workers: Workers, items: Iterable[Item], sources: Sequence[str]) -> ImportResult:
+    """`sources` describe the import in the list of those that can be undone."""
     with Progress("Importing") as progress:
-        importer = _Importer(store, progress)
+        importer = _Importer(store, progress, imports.begin(store, sources))
         for read in workers.map(_read, _chunks(importer.new_records(items))):
             importer.add(read)
     return importer.finish()
 
 
 class _Importer:
-    def __init__(self, store: Store, progress: Progress) -> None:
-        self.store, self.progress = store, progress
+    def __init__(self, store: Store, progress: Progress, import_id: int) -> None:
+        self.store, self.progress, self.import_id = store, progress, import_id
         self.result, self.problems = ImportResult(), Problems()
         self.undated = Counter[str]()
+        # The columns of the rows that have been read wait here until their sites are stored.
+        self.waiting_columns: dict[str, dict[str, str]] = {}
+        self.last_old_site = max(sites.all_ids(store), default=0)
+        self.old_sites_changed: set[int] = set()
 
     def new_records(self, items: Iterable[Item]) -> Iterator[Record]:
         """Those that have to be read. The others are counted."""
         for item in self.problems.sift(items):
+            if isinstance(item, Record) and item.columns:
+                self.waiting_columns.setdefault(item.site, {}).update(item.columns)
             if isinstance(item, Skipped):
                 self.result.skipped.append(str(item))
                 log.warning("%s", item)
@@ -80,15 +90,30 @@ class _Importer:
             for side in (True, False)
         )
         with self.store.transaction():
-            added = observations.add(self.store, others)
+            added = self._store(others)
             # One at a time, since a page's name depends on those before it.
-            added += sum(observations.add(self.store, [under_own_name(self.store, seen)]) for seen in archived)
+            added += sum(self._store([under_own_name(self.store, seen)]) for seen in archived)
+            self._attach_columns(seen.site for seen in others)
         self.undated.update(seen.site for seen in others if seen.time is None)
         self.result.added += added
         self.result.known += len(archived) + len(others) - added
         self.progress.advance(len(chunk))
 
+    def _store(self, seen: Sequence[Observation]) -> int:
+        return observations.add(self.store, seen, import_id=self.import_id)
+
+    def _attach_columns(self, names: Iterable[str]) -> None:
+        for name in names:
+            if (cells := self.waiting_columns.pop(name, None)) and (site_id := sites.id_of(self.store, name)):
+                changes = columns.attach(self.store, site_id, cells)
+                imports.note_columns(self.store, self.import_id, changes)
+                if changes and site_id <= self.last_old_site:
+                    self.old_sites_changed.add(site_id)
+
     def finish(self) -> ImportResult:
+        with self.store.transaction():
+            self._attach_columns(list(self.waiting_columns))
+            was_empty = imports.forget_if_empty(self.store, self.import_id)
         if repeated := [site for site, count in self.undated.items() if count > 1]:
             log.warning(
                 "sites with several texts and no dates: %s, such as %s. The last text of each is taken for its current "
@@ -96,7 +121,13 @@ class _Importer:
                 f"{len(repeated):,}",
                 repeated[0],
             )
-        return replace(self.result, failed=self.problems.count, problems=self.problems.first)
+        return replace(
+            self.result,
+            failed=self.problems.count,
+            problems=self.problems.first,
+            sites_with_new_columns=len(self.old_sites_changed),
+            import_id=None if was_empty else self.import_id,
+        )
 
 
 def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
@@ -143,4 +174,4 @@ def _archived(record: Record) -> Observation | Problem | None:
 
 def _observation(record: Record, document: Document, verdict: bool | None) -> Observation:
     pages = ((record.url, record.page.pack()),)
-    return Observation(record.site, record.url, record.time, pages, document, verdict, columns=record.columns)
+    return Observation(record.site, record.url, record.time, pages, document, verdict)

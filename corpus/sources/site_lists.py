@@ -11,10 +11,21 @@ from policytopics.corpus.sources.problems import Problem
 from policytopics.corpus.sources.tables import Header, Row, checked_roles, read_rows
 from policytopics.corpus.store import ListedSite
 
-_ADDRESSES = ("url", "domain", "website", "homepage", "home_page", "host", "hostname", "domains", "urls", "websites")
-_NAMES = ("site", "sites")
+ADDRESS_COLUMNS = (
+    "url",
+    "domain",
+    "website",
+    "homepage",
+    "home_page",
+    "host",
+    "hostname",
+    "domains",
+    "urls",
+    "websites",
+)
+NAME_COLUMNS = ("site", "sites")
 _POLICIES = ("policy_url", "privacy_policy_url", "privacy_url", "policy")
-_KNOWN = (*_ADDRESSES, *_NAMES, *_POLICIES)
+_KNOWN = (*ADDRESS_COLUMNS, *NAME_COLUMNS, *_POLICIES)
 # The address in a CrUX list. Beside another address it is one of the user's own columns, such as a country.
 _CRUX = "origin"
 _ROLES = ("url", "site", "policy_url")
@@ -57,7 +68,7 @@ def _guess_columns(row: Row) -> Row:
 
 
 def _site(row: Row) -> ListedSite:
-    name, address, policy = row.text(*_NAMES), row.text(*_ADDRESSES), row.text(*_POLICIES)
+    name, address, policy = row.text(*NAME_COLUMNS), row.text(*ADDRESS_COLUMNS), row.text(*_POLICIES)
     if not address:
         name, address = None, name
     site, url = parse_address(_COMMENT.sub("", address or policy or ""))

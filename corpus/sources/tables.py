@@ -22,6 +22,7 @@ from policytopics.corpus.sources.files import (
 )
 from policytopics.corpus.sources.objects import BadLine, json_values, parquet_values
 from policytopics.corpus.sources.problems import Problem
+from policytopics.corpus.store.columns import column_name
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 TABLES = (*JSON_LINES, ".csv", ".tsv", ".xlsx", ".parquet")
@@ -67,8 +68,8 @@ class Header:
     def names(self, cells: Iterable[str]) -> list[str]:
         """A column whose own name is a role that another was given stays, as `original_NAME`."""
         renames = {role: f"original_{role}" for role in self.roles}
-        renames |= {_column(name): role for role, name in self.roles.items()}
-        return [renames.get(name, name) for name in map(_column, cells)]
+        renames |= {column_name(name): role for role, name in self.roles.items()}
+        return [renames.get(name, name) for name in map(column_name, cells)]
 
     def fits(self, cells: Iterable[str]) -> bool:
         return self.accepts(set(self.names(cells)))
@@ -80,10 +81,10 @@ class Header:
 
 
 def checked_roles(columns: Mapping[str, str] | None, known: Sequence[str]) -> dict[str, str]:
-    roles = {_column(role): name for role, name in (columns or {}).items()}
+    roles = {column_name(role): name for role, name in (columns or {}).items()}
     if unknown := [role for role in roles if role not in known]:
         raise InputError(f"--column: {unknown[0]!r} is no role; write ROLE=NAME, where ROLE is {', '.join(known)}")
-    if len(set(map(_column, roles.values()))) < len(roles):
+    if len(set(map(column_name, roles.values()))) < len(roles):
         raise InputError("--column: a column can have only one role")
     return roles
 
@@ -119,10 +120,6 @@ def _only_file(folder: Place) -> Place:
     if len(inside) != 1:
         raise InputError(f"the zip must hold one table, and holds {len(inside)} files; unpack it and name one")
     return _only_file(inside[0]) if inside[0].is_dir() else inside[0]
-
-
-def _column(name: str) -> str:
-    return re.sub(r"[\s-]+", "_", visible(name).strip("# \t\xa0\r\n").lower())
 
 
 def _from_objects(source: str, values: Iterable[tuple[int, Any]], header: Header) -> Iterator[Row | Problem]:

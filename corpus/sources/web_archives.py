@@ -105,7 +105,7 @@ def under_own_name(store: Store, seen: Observation) -> Observation:
     As versions of the site's one policy they would be changes that never happened.
     """
     own_name = f"{seen.site}{_location(seen.url)}"[:255]
-    if sites.exists(store, own_name):
+    if sites.id_of(store, own_name):
         return replace(seen, site=own_name)
     time = datetime.fromisoformat(str(seen.time))
     start, end = (time - _SIDE_BY_SIDE).isoformat(), (time + _SIDE_BY_SIDE).isoformat()

@@ -17,6 +17,7 @@ class Reextraction(Stage):
     name = "extraction"
     activity = "Reading stored pages again"
     chunk_size = 50
+    item_kind = "observation"
     version = str(EXTRACTOR_VERSION)
 
     def missing(self, store: Store) -> Sequence[int]:

@@ -23,6 +23,8 @@ class Stage(ABC):
     # What the progress bar says.
     activity: ClassVar[str]
     chunk_size: ClassVar[int]
+    # What an item's id stands for. Results for a `segment`, a `document` or a `pair` are removed with their text.
+    item_kind: ClassVar[str]
     # A stage that overrides `save` names the tables that it fills, which are emptied when its version changes. The
     # first has a `segment_id` or a `document_id`, by which the finished items are known.
     tables: ClassVar[tuple[str, ...]] = ()
@@ -59,7 +61,7 @@ class Stage(ABC):
     def run(self, store: Store, workers: Workers) -> None:
         """Compute and store what is missing. Each chunk is one transaction, so an interrupted run loses little."""
         if not self.is_current(store):
-            results.restart(store, self.name, self.version, self.tables)
+            results.restart(store, self.name, self.version, self.item_kind, self.tables)
         end = admissions.end(store)
         for ids, computed in self._computed(store, workers, self.missing(store)):
             with store.transaction():
@@ -93,6 +95,7 @@ class SegmentStage(Stage):
     """A stage over the distinct segments of the admitted documents. By default a chunk is a list of `Segment`s."""
 
     chunk_size = 4000
+    item_kind = "segment"
 
     def missing(self, store: Store) -> Sequence[int]:
         return results.missing_segments(store, self.name, self.tables)
@@ -105,6 +108,7 @@ class DocumentStage(Stage):
     """A stage over the admitted documents. By default a chunk is a list of `Document`s."""
 
     chunk_size = 500
+    item_kind = "document"
 
     def missing(self, store: Store) -> Sequence[int]:
         return results.missing_documents(store, self.name, self.tables)

@@ -9,20 +9,29 @@ from policytopics.corpus.store.connection import Store, now
 from policytopics.corpus.store.crawl_scratch import CrawlScratch, temporary_scratch
 from policytopics.corpus.store.crawls import DueSite, Schedule
 from policytopics.corpus.store.generations import GenerationRecord
+from policytopics.corpus.store.imports import Import
 from policytopics.corpus.store.observations import Observation, Version
-from policytopics.corpus.store.search import Match
+from policytopics.corpus.store.search import Match, MatchCount
+from policytopics.corpus.store.search_query import SearchQuery
 from policytopics.corpus.store.sites import ListedSite, Site
+from policytopics.corpus.store.spans import Span
+from policytopics.corpus.store.subsets import Condition
 
 __all__ = [
+    "Condition",
     "CrawlScratch",
     "DueSite",
     "GenerationRecord",
+    "Import",
     "ListedSite",
     "Match",
+    "MatchCount",
     "Observation",
     "Schedule",
+    "SearchQuery",
     "Selection",
     "Site",
+    "Span",
     "Store",
     "Version",
     "now",

@@ -1,9 +1,9 @@
 """The append-only log of text admitted to training, and the selections that the models learn from it."""
 
-import json
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from policytopics.corpus.store import eligible
 from policytopics.corpus.store.connection import Store, id_list
@@ -12,12 +12,16 @@ from policytopics.corpus.store.eligible import ELIGIBLE, HAS_PROSE, IN_LANGUAGE
 
 @dataclass(frozen=True)
 class Selection:
-    """Distinct documents, each with a site that shows it, and one segment of each template, up to `position`."""
+    """Distinct documents, each with a site that shows it, and one segment of each template, up to `position`.
+
+    `origins` has the site that brought each of the segments.
+    """
 
     documents: Sequence[int]
     sites: Sequence[int]
     segments: Sequence[int]
     position: int
+    origins: Sequence[int] = ()
 
 
 def admit(store: Store) -> int:
@@ -34,9 +38,9 @@ def admit(store: Store) -> int:
 def admit_reread(store: Store, old: int, new: int) -> None:
     """Admit what a newer extractor made of an admitted document, as text that has been learnt."""
     store.execute(
-        """insert or ignore into admissions (document_id, site_id, reread)
-        select ?, site_id, 1 from admissions where document_id = ?""",
-        [new, old],
+        """insert into admissions (document_id, site_id, reread) select :new, site_id, 1 from admissions
+        where document_id = :old and not exists (select 1 from admissions where document_id = :new)""",
+        {"new": new, "old": old},
     )
 
 
@@ -50,7 +54,8 @@ def by_site(store: Store, document_ids: Iterable[int]) -> list[int]:
 
 
 def end(store: Store) -> int:
-    return int(store.value("select coalesce(max(position), 0) from admissions"))
+    """The last position that was given out, whether or not its document has been removed since."""
+    return int(store.value("select seq from sqlite_sequence where name = 'admissions'") or 0)
 
 
 def since(store: Store, position: int) -> Selection:
@@ -61,27 +66,33 @@ def since(store: Store, position: int) -> Selection:
         [position],
     ).fetchall()
     segments = store.execute(
-        f"""select t.segment_id from templates t join admissions a using (position)
+        f"""select t.segment_id, a.site_id from templates t join admissions a using (position)
         join documents d on d.id = a.document_id
         where t.position > ? and not reread and {ELIGIBLE} order by 1""",
         [position],
     )
-    return Selection(
-        [row[0] for row in rows], [row[1] for row in rows], array("q", (row[0] for row in segments)), end(store)
-    )
+    return _selection(store, dict(rows), segments)
 
 
 def current(store: Store) -> Selection:
-    """Each site's current policy."""
-    site_of = {policy.document: policy.site_id for policy in reversed(eligible.current_policies(store))}
-    documents = sorted(site_of)
-    segments = store.execute(
-        """select min(l.segment_id) from json_each(?) j cross join document_segments p on p.document_id = j.value
+    """Each site's current policy, in the order of the sites. What else the store has held has no part in it."""
+    site_of: dict[int, int] = {}
+    for policy in eligible.current_policies(store):
+        site_of.setdefault(policy.document, policy.site_id)
+    firsts = store.execute(
+        """select l.segment_id, j.value, min((j.key << 32) + p.position) from json_each(?) j
+        cross join document_segments p on p.document_id = j.value
         cross join segment_lemmas l on l.segment_id = p.segment_id
-        where l.template is not null group by l.template order by 1""",
-        [json.dumps(documents)],
+        where l.template is not null group by l.template order by 3""",
+        [id_list(site_of)],
     )
-    return Selection(documents, [site_of[d] for d in documents], array("q", (row[0] for row in segments)), end(store))
+    return _selection(store, site_of, ((segment, site_of[document]) for segment, document, _ in firsts))
+
+
+def _selection(store: Store, site_of: Mapping[int, int], brought: Iterable[tuple[int, int]]) -> Selection:
+    """From each document's site, and pairs of a segment and its origin."""
+    numbers = array("q", chain.from_iterable(brought))
+    return Selection(list(site_of), list(site_of.values()), numbers[::2], end(store), numbers[1::2])
 
 
 def sample(store: Store, size: int) -> list[int]:
@@ -89,10 +100,10 @@ def sample(store: Store, size: int) -> list[int]:
     return sorted(store.column("select segment_id from templates order by template limit ?", [size]))
 
 
-def origins(store: Store, segment_ids: Iterable[int]) -> Iterator[tuple[int, int]]:
-    """For each of these prose segments, the site that first brought its template, and the template."""
-    return store.execute(
-        """select a.site_id, t.template from json_each(?) j cross join segment_lemmas l on l.segment_id = j.value
+def origins(store: Store, segment_ids: Iterable[int]) -> list[int]:
+    """For each of these prose segments, the site that first brought its template."""
+    return store.column(
+        """select a.site_id from json_each(?) j cross join segment_lemmas l on l.segment_id = j.value
         cross join templates t on t.template = l.template cross join admissions a on a.position = t.position""",
         [id_list(segment_ids)],
     )

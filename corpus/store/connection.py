@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from importlib.resources import files
@@ -15,7 +15,9 @@ from policytopics.corpus.errors import PolicyTopicsError
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-FORMAT = 4
+FORMAT = 5
+# The first with `iif`.
+_OLDEST_SQLITE = (3, 32)
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 
@@ -28,12 +30,26 @@ def id_list(ids: Iterable[Any]) -> str:
     return json.dumps(list(map(int, ids)))
 
 
+def connect(path: Path | None, options: str = "") -> sqlite3.Connection:
+    """`options` are the parameters of an SQLite URI."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise PolicyTopicsError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and policytopics needs 3.32 or later; "
+            "use a Python that brings its own, such as one from uv or conda"
+        )
+    address = f"{path.absolute().as_uri()}?{options}" if path else ":memory:"
+    return sqlite3.connect(address, timeout=60, isolation_level=None, uri=True)
+
+
 class Store:
     """One connection. Without a path the store is empty and in memory, so that reading creates no file."""
 
-    def __init__(self, path: Path | None) -> None:
+    # Whether `subsets.narrow` has hidden some sites.
+    is_subset = False
+
+    def __init__(self, path: Path | None, connection: sqlite3.Connection | None = None) -> None:
         self.path = path
-        self.connection = sqlite3.connect(path or ":memory:", timeout=60, isolation_level=None)
+        self.connection = connection or connect(path)
         try:
             self._migrate()
         except BaseException:
@@ -57,6 +73,11 @@ class Store:
 
     def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
         self.connection.executemany(sql, rows)
+
+    def insert(self, sql: str, parameters: Parameters = ()) -> int:
+        """The new row's id, or 0 if `insert or ignore` added none."""
+        cursor = self.execute(sql, parameters)
+        return (cursor.lastrowid or 0) if cursor.rowcount else 0
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
         rows = self.execute(sql, parameters).fetchall()
@@ -88,6 +109,18 @@ class Store:
         finally:
             self.connection.rollback()
 
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """What is written inside can be read inside, and is then undone."""
+        with self.transaction():
+            yield
+            self.connection.rollback()
+
+    def copy_to(self, path: Path) -> None:
+        """Write the store to a new file, as the present snapshot sees it."""
+        with closing(connect(path)) as copy:
+            self.connection.backup(copy)
+
     def state(self, key: str) -> Any:
         return self.value("select value from state where key = ?", [key])
 
@@ -103,6 +136,8 @@ class Store:
             )
         if found == FORMAT:
             return
+        if self.value("select 1 from sqlite_master, pragma_user_version where not user_version"):
+            raise PolicyTopicsError(f"{self.path} is a database, but not a store of policytopics; move it away")
         from sqlite_utils import Migrations
 
         migrations = Migrations("policytopics")

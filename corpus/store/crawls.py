@@ -45,7 +45,7 @@ def due_groups(store: Store, schedule: Schedule) -> list[list[int]]:
     """The due sites in groups by host, those that have waited longest first."""
     rows = store.execute(
         """select json_group_array(s.id) from sites s left join outcomes o on o.id = s.outcome_id
-        where s.host is not null and (
+        where s.host is not null and not s.paused and (
             o.id is null or :force or o.outcome in (select value from json_each(:retry))
             or o.time <= iif(o.transient, :soon, :late))
         group by s.host order by min(coalesce(o.id, 0)), min(s.id)""",

@@ -16,10 +16,10 @@ def add(store: Store, documents: Sequence[tuple[Document, bool | None]]) -> list
         digest = document.hash
         known = store.value("select id from documents where hash = ?", [digest])
         if known is None:
-            known = store.execute(
+            known = store.insert(
                 "insert into documents (hash, language, words, is_policy) values (?, ?, ?, ?)",
                 [digest, document.language, document.words, is_policy],
-            ).lastrowid
+            )
             store.execute_many(
                 "insert or ignore into segments (hash, heading, text) values (?, ?, ?)",
                 [(one.hash, one.heading, one.text) for one in document.segments if one.hash not in stored],
@@ -87,11 +87,23 @@ def totals(store: Store) -> dict[str, int]:
     """A document that a newer extractor has replaced stays in the store, and is not counted."""
     counts = {table: store.value(f"select count(*) from {table}") for table in ("sites", "observations", "versions")}
     counts["documents"] = store.value("select count(distinct document_id) from observations")
-    counts["segments"] = store.value("select count(*) from segments")
+    counts["segments"] = len(shown_segments(store)) if store.is_subset else store.value("select count(*) from segments")
     return counts
+
+
+def shown_segments(store: Store) -> list[int]:
+    """Those that some site has shown."""
+    return store.column(
+        "select distinct segment_id from document_segments where document_id in (select document_id from observations)"
+    )
 
 
 def facts(store: Store, document_id: int) -> tuple[str, int, bool | None]:
     """A document's language, its length in words, and its verdict."""
     language, words = store.execute("select language, words from documents where id = ?", [document_id]).fetchone()
     return language, words, verdict(store, document_id)
+
+
+def word_counts(store: Store, document_ids: Iterable[int]) -> dict[int, int]:
+    sql = "select d.id, d.words from json_each(?) j cross join documents d on d.id = j.value"
+    return dict(store.execute(sql, [id_list(document_ids)]))

@@ -40,10 +40,6 @@ def change_language(store: Store, code: str) -> None:
         store.execute("delete from state where key = 'generation'")
 
 
-def document_ids(store: Store) -> set[int]:
-    return set(store.column(f"select id from documents d where {ELIGIBLE}"))
-
-
 def counted(store: Store) -> dict[int, int]:
     """The position in the admissions of each eligible document whose prose has been counted."""
     rows = store.execute(

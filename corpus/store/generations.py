@@ -64,8 +64,18 @@ def position(store: Store) -> int:
     return int(store.value("select position from generations where id = ?", [current_id(store)]) or 0)
 
 
-def next_id(store: Store) -> int:
-    return int(store.value("select coalesce(max(id), 0) + 1 from generations"))
+def last_id(store: Store) -> int:
+    return int(store.value("select coalesce(max(id), 0) from generations"))
+
+
+def begin(store: Store, generation: int) -> None:
+    """Note that a generation's folder is being written, so that it is known for ours if it is never finished."""
+    store.set_state("unfinished generation", generation)
+
+
+def unfinished_id(store: Store) -> int | None:
+    begun: int | None = store.state("unfinished generation")
+    return begun if begun and begun > last_id(store) else None
 
 
 def register(store: Store, generation: int, log_position: int, summary: dict[str, Any]) -> None:
@@ -82,6 +92,28 @@ def make_current(store: Store, generation: int) -> None:
 
 def mark_pruned(store: Store, generation: int) -> None:
     store.execute("update generations set pruned = 1 where id = ?", [generation])
+
+
+def note_removal(store: Store, log_position: int | None) -> None:
+    """`log_position` is the first that was removed from the admissions, if any was."""
+    if store.value("select 1 from generations where position >= ?", [log_position]):
+        store.set_state("models hold removed text", 1)
+
+
+def hold_removed_text(store: Store) -> bool:
+    return bool(store.state("models hold removed text"))
+
+
+def forget_all_but(store: Store, kept: int | None) -> None:
+    """Prune the other generations, and take the words out of their summaries. Their topics' ids stay in use."""
+    with store.transaction():
+        for record in (record for record in entries(store) if record.id != kept):
+            for topic in (topic for topics in record.summary["topics"].values() for topic in topics):
+                topic.update(name="", words=[], phrases=[])
+            summary = json.dumps(record.summary | {"announced": []})
+            store.execute("update generations set pruned = 1, summary = ? where id = ?", [summary, record.id])
+        store.execute("delete from state where key = 'generation' and value is not ?", [kept])
+        store.execute("delete from state where key = 'models hold removed text'")
 
 
 def topic_names(store: Store, model: str) -> dict[int, str]:

@@ -52,12 +52,30 @@ def ids_of(store: Store, words: Sequence[str]) -> Ints:
 
 def register(store: Store, words: Iterable[str]) -> None:
     """Give an id to each word that has none."""
-    # Sorted, because a batch's own order depends on what its worker saw before, and ids decide ties later.
-    store.execute("insert or ignore into lemmas (lemma) select value from json_each(?)", [json.dumps(sorted(words))])
+    # Sorted, because a batch's own order depends on what its worker saw before. A row that `insert or ignore` passed
+    # over would use up an id.
+    store.execute(
+        "insert into lemmas (lemma) select value from json_each(?) where value not in (select lemma from lemmas)",
+        [json.dumps(sorted(set(words)))],
+    )
 
 
 def words_of(store: Store, ids: Ints) -> list[str]:
-    return store.column("select lemma from json_each(?) j cross join lemmas l on l.id = j.value", [id_list(ids)])
+    """A lemma that went with removed text is empty."""
+    sql = "select coalesce(lemma, '') from json_each(?) j left join lemmas l on l.id = j.value order by j.key"
+    return store.column(sql, [id_list(ids)])
+
+
+def delete_unused(store: Store) -> None:
+    """Delete the lemmas that no text has. The user's phrases, with an underscore between their words, stay."""
+    is_used = np.zeros(store.value("select coalesce(max(id), 0) + 1 from lemmas"), dtype=bool)
+    rows = store.execute("select lemma_ids from segment_lemmas union all select lemma_ids from document_counts")
+    while some := rows.fetchmany(10_000):
+        is_used[np.frombuffer(b"".join(row[0] for row in some), _ID)] = True
+    unused = np.flatnonzero(~is_used)
+    store.execute(
+        "delete from lemmas where id in (select value from json_each(?)) and not instr(lemma, '_')", [id_list(unused)]
+    )
 
 
 def add(store: Store, segment_ids: Sequence[int], lemmatized: LemmatizedSegments, version: str) -> None:
@@ -88,6 +106,11 @@ def counts(store: Store, document_ids: Sequence[int]) -> WordCounts:
     ).fetchall()
     uses = np.frombuffer(b"".join(row[1] for row in rows), _COUNT)
     return WordCounts(_unpacked(store, [row[0] for row in rows]), uses)
+
+
+def templates(store: Store, segment_ids: Iterable[int]) -> list[int]:
+    sql = "select template from json_each(?) j cross join segment_lemmas l on l.segment_id = j.value"
+    return store.column(sql, [id_list(segment_ids)])
 
 
 def add_templates(store: Store, document_ids: Sequence[int]) -> None:

@@ -1,8 +1,8 @@
 """Observations and their raw pages, and the versions that are derived from them."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
@@ -24,12 +24,14 @@ class Observation:
     rejected: bool = False
     etag: str | None = None
     last_modified: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Version:
-    """A text that a site showed. `first_seen` and `last_seen` are None for an undated import."""
+    """A text that a site showed. `first_seen` and `last_seen` are None for an undated import.
+
+    It `is_dismissed` if the user has said that it is no policy.
+    """
 
     site: str
     number: int
@@ -37,6 +39,7 @@ class Version:
     url: str | None
     first_seen: str | None
     last_seen: str | None
+    is_dismissed: bool
 
 
 def key(site: str, url: str | None, time: str | None, page_hashes: Iterable[bytes]) -> bytes:
@@ -56,7 +59,9 @@ def between(store: Store, site: str, start: str, end: str) -> list[tuple[str | N
     ).fetchall()
 
 
-def add(store: Store, observations: Sequence[Observation], *, share_pages: bool = False) -> int:
+def add(
+    store: Store, observations: Sequence[Observation], *, share_pages: bool = False, import_id: int | None = None
+) -> int:
     """Store the observations that are new, and return how many they are.
 
     With `share_pages`, a text that the site has shown before points to the pages stored then. Pages differ on
@@ -66,24 +71,21 @@ def add(store: Store, observations: Sequence[Observation], *, share_pages: bool 
     with store.transaction():
         document_ids = documents.add(store, [(seen.document, seen.is_policy) for seen in observations])
         for seen, document_id in zip(observations, document_ids, strict=True):
-            site_id = store.value(
-                """insert into sites (name, columns) values (?, ?) on conflict (name)
-                do update set columns = json_patch(columns, excluded.columns) returning id""",
-                [seen.site, json.dumps(dict(seen.columns))],
-            )
+            store.execute("insert or ignore into sites (name) values (?)", [seen.site])
+            site_id = store.value("select id from sites where name = ?", [seen.site])
             earlier = share_pages and store.value(
                 "select max(id) from observations where site_id = ? and +document_id = ? and url is ?",
                 [site_id, document_id, seen.url],
             )
-            observation_id = store.value(
-                "insert or ignore into observations values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?) returning id",
+            observation_id = store.insert(
+                "insert or ignore into observations values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [
                     key(seen.site, seen.url, seen.time, (page.hash for _, page in seen.pages)),
                     *(site_id, seen.url, seen.time, seen.rejected, seen.etag, seen.last_modified),
-                    *(document_id, EXTRACTOR_VERSION),
+                    *(document_id, EXTRACTOR_VERSION, import_id),
                 ],
             )
-            if observation_id is None:
+            if not observation_id:
                 continue
             if earlier:
                 _share_pages(store, earlier, observation_id)
@@ -91,20 +93,20 @@ def add(store: Store, observations: Sequence[Observation], *, share_pages: bool 
                 _add_pages(store, observation_id, seen)
             added += 1
             site_ids.add(site_id)
-        _derive_versions(store, site_ids)
+        derive_versions(store, site_ids)
     return added
 
 
 def repeat(store: Store, observation_id: int, time: str) -> None:
     """Record that the server said that an earlier observation's page has not changed."""
     site_id, earlier = store.execute("select site_id, hash from observations where id = ?", [observation_id]).fetchone()
-    repeated = store.value(
+    repeated = store.insert(
         """insert into observations select null, ?, site_id, url, ?, rejected, etag, last_modified, document_id,
-        extractor from observations where id = ? returning id""",
+        extractor, null from observations where id = ?""",
         [digest(earlier, time.encode()), time, observation_id],
     )
     _share_pages(store, observation_id, repeated)
-    _derive_versions(store, [site_id])
+    derive_versions(store, [site_id])
 
 
 def _add_pages(store: Store, observation_id: int, seen: Observation) -> None:
@@ -126,11 +128,11 @@ def _share_pages(store: Store, earlier: int, later: int) -> None:
     )
 
 
-def _derive_versions(store: Store, site_ids: Iterable[int]) -> None:
+def derive_versions(store: Store, site_ids: Iterable[int]) -> None:
     """A version is a run of dated observations with one text. Undated texts come first, and each only once."""
     for site_id in site_ids:
         rows = store.execute(
-            """select o.document_id, o.url, o.time, d.words, coalesce(d.overruled, d.is_policy)
+            """select o.document_id, o.url, o.time, d.words, coalesce(d.overruled, d.is_policy), d.overruled is 0
             from observations o join documents d on d.id = o.document_id
             where o.site_id = ? and (not o.rejected or d.overruled) order by o.time, o.id""",
             [site_id],
@@ -140,11 +142,14 @@ def _derive_versions(store: Store, site_ids: Iterable[int]) -> None:
         undated = {row[0]: [row] for row in rows if row[0] not in known}
         runs = [*undated.values(), *dated]
         store.execute("delete from versions where site_id = ?", [site_id])
-        store.execute_many(
-            "insert into versions values (?, ?, ?, ?, ?, ?)",
-            [(site_id, number, run[0][0], run[-1][1], run[0][2], run[-1][2]) for number, run in enumerate(runs, 1)],
-        )
-        current = _last_good([run[0] for run in runs])
+        current = None
+        for number, (run, is_stand_in) in enumerate(zip(runs, _stand_ins(runs), strict=True), 1):
+            (document, _, first_seen, *_), (_, url, last_seen, *_) = run[0], run[-1]
+            store.execute(
+                "insert into versions values (?, ?, ?, ?, ?, ?, ?)",
+                [site_id, number, document, url, first_seen, last_seen, is_stand_in],
+            )
+            current = current if is_stand_in else document
         store.execute("update sites set document_id = ? where id = ?", [current, site_id])
 
 
@@ -153,17 +158,19 @@ def stands_in(words: int, is_policy: bool | None, policy_words: int) -> bool:
     return is_policy is False and words < max(policy_words / 2, _NOTICE_WORDS)
 
 
-def _last_good(rows: Sequence[Any]) -> int | None:
-    """The last of these documents, unless it only stands in for a policy before it."""
-    current, policy_words = None, None
-    for document, _, _, words, verdict in rows:
+def _stand_ins(runs: Sequence[Sequence[Any]]) -> Iterator[bool]:
+    """For each version, whether it only stands in for a policy before it. One that the user dismissed always does."""
+    policy_words = None
+    for (_, _, _, words, verdict, is_dismissed), *_ in runs:
         is_policy = None if verdict is None else bool(verdict)
-        if policy_words is None or not stands_in(words, is_policy, policy_words):
-            current, policy_words = document, None if is_policy is False else words
-    return current
+        is_stand_in = policy_words is not None and bool(is_dismissed or stands_in(words, is_policy, policy_words))
+        if not is_stand_in:
+            policy_words = None if is_policy is False else words
+        yield is_stand_in
 
 
-_VERSIONS = """select s.name, v.number, v.document_id, v.url, v.first_seen, v.last_seen
+_VERSIONS = """select s.name, v.number, v.document_id, v.url, v.first_seen, v.last_seen,
+    exists (select 1 from documents where id = v.document_id and overruled = 0)
 from versions v join sites s on s.id = v.site_id"""
 
 
@@ -193,14 +200,6 @@ def histories(store: Store, site_id: int | None = None) -> Iterator[list[Version
         yield [Version(*row) for row in group]
 
 
-def sites_showing(store: Store, document_hash: bytes) -> list[str]:
-    return store.column(
-        """select distinct s.name from documents d join observations o on o.document_id = d.id
-        join sites s on s.id = o.site_id where d.hash = ?""",
-        [document_hash],
-    )
-
-
 def latest_document(store: Store, site_id: int) -> int | None:
     """The document last seen on a site, even if it was rejected."""
     found: int | None = store.value(
@@ -213,13 +212,32 @@ def overrule(store: Store, document_id: int, is_policy: bool) -> None:
     with store.transaction():
         store.execute("update documents set overruled = ? where id = ?", [is_policy, document_id])
         sites = store.column("select distinct site_id from observations where document_id = ?", [document_id])
-        _derive_versions(store, sites)
+        derive_versions(store, sites)
+
+
+def of_version(store: Store, site_id: int, version: Version) -> list[int]:
+    """The observations that make up a version, and any undated ones that would bring its text back."""
+    return store.column(
+        """select id from observations where site_id = :site and +document_id = :document
+        and (time between :first and :last or (
+            select count(*) from versions where site_id = :site and +document_id = :document) = 1)""",
+        {"site": site_id, "document": version.document, "first": version.first_seen, "last": version.last_seen},
+    )
+
+
+def removal_count(store: Store) -> int:
+    return int(store.state("removals") or 0)
+
+
+def count_removal(store: Store) -> None:
+    store.set_state("removals", removal_count(store) + 1)
 
 
 def fingerprint(store: Store) -> list[float]:
-    """Changes whenever an observation is added or a verdict overruled."""
+    """Changes whenever an observation is added or removed, or a verdict overruled."""
     return [
-        store.value("select coalesce(max(id), 0) from observations"),
+        removal_count(store),
+        store.value("select coalesce(max(id), 0) from main.observations"),
         store.value("select total(id * (overruled + 0.5)) from documents where overruled is not null"),
     ]
 
@@ -258,4 +276,4 @@ def replace_documents(store: Store, remade: Sequence[tuple[int, tuple[Document, 
             )
             admissions.admit_reread(store, old, new)
             sites.add(site_id)
-        _derive_versions(store, sites)
+        derive_versions(store, sites)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from policytopics.corpus.store.connection import Store
-from policytopics.corpus.store.eligible import ELIGIBLE
+from policytopics.corpus.store.eligible import ELIGIBLE, HAS_PROSE
 
 # A practice, a stance, and the values and the evidence as JSON.
 StanceRow = tuple[str, str, str, str]
@@ -27,13 +27,14 @@ def add(store: Store, rows: Iterable[tuple[int, str, str, str, str]]) -> None:
 
 
 def read_versions(store: Store, position: int, site_id: int | None = None) -> list[ReadVersion]:
-    """By site and in order, the versions whose documents are eligible and were admitted up to this position."""
+    """By site and in order, the eligible versions with prose whose documents were admitted up to this position."""
     rows = store.execute(
         f"""select s.name, v.number, v.first_seen, v.url,
             v.number is (select max(number) from versions where site_id = s.id and document_id = s.document_id), d.id
         from sites s cross join versions v on v.site_id = s.id cross join documents d on d.id = v.document_id
         cross join admissions a on a.document_id = d.id
-        where a.position <= :position and (:site is null or s.id = :site) and {ELIGIBLE} order by s.name, v.number""",
+        where a.position <= :position and (:site is null or s.id = :site) and {ELIGIBLE} and {HAS_PROSE}
+        order by s.name, v.number""",
         {"position": position, "site": site_id},
     )
     return [ReadVersion(*row[:4], bool(row[4]), row[5]) for row in rows]  # type: ignore[call-arg]

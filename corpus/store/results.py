@@ -18,13 +18,13 @@ def position(store: Store, stage: str) -> int:
     return int(store.value("select position from stages where name = ?", [stage]))
 
 
-def restart(store: Store, stage: str, new_version: str, tables: Iterable[str]) -> None:
+def restart(store: Store, stage: str, new_version: str, item_kind: str, tables: Iterable[str]) -> None:
     """Delete the stage's results, in the shared table and in its own."""
     with store.transaction():
         store.execute("delete from stage_results where stage = ?", [stage])
         for table in tables:
             store.execute(f"delete from {table}")
-        store.execute("insert or replace into stages values (?, ?, 0)", [stage, new_version])
+        store.execute("insert or replace into stages values (?, ?, 0, ?)", [stage, new_version, item_kind])
 
 
 def advance(store: Store, stage: str, new_position: int) -> None:

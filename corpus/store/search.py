@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.store.connection import Store
+from policytopics.corpus.store.connection import Store, id_list
+from policytopics.corpus.store.search_query import fts_phrase
 
 
 @dataclass(frozen=True)
 class Match:
     """A segment, with the earliest of the `sites` that have shown it.
 
-    In a search for a practice, `sentence` is the one that states it, and `stance` is that sentence's.
+    It is `current` if that site's policy has it today, as those of `current_sites` do. `matched` are the query's words
+    as the heading or the text has them. In a search for a practice, `sentence` is the one that states it, and
+    `stance` is that sentence's.
     """
 
     site: str
@@ -26,19 +29,18 @@ class Match:
     sites: int
     sentence: str | None = None
     stance: str | None = None
+    current: bool = False
+    current_sites: int = 0
+    matched: list[str] = field(default_factory=list)
 
 
-def _quoted(phrase: str) -> str:
-    return '"' + " ".join(re.findall(r"[^\W_]+", phrase)) + '"'
+@dataclass(frozen=True)
+class MatchCount:
+    """All `passages` that match, the `sites` that have shown any, and the `current_sites` that show one today."""
 
-
-def _expression(query: str) -> str:
-    """Every word must occur, and words in quotes must stand together. Nothing else is syntax."""
-    parts = (quoted or word for quoted, word in re.findall(r'["“„”]([^"“”]*)["“”]|(\S+)', query))
-    phrases = [phrase for phrase in map(_quoted, parts) if phrase != '""']
-    if not phrases:
-        raise InputError(f"{query!r} has no word to search for")
-    return " ".join(phrases)
+    passages: int
+    sites: int
+    current_sites: int
 
 
 @dataclass(frozen=True)
@@ -52,49 +54,80 @@ class Filters:
     current: bool = False
 
 
-def ranked(store: Store, query: str, site_id: int | None) -> Iterator[int]:
-    """The segments that have the words, the best match first."""
+# A row for each segment and site that pass the filters, with the site's earliest version that has the segment.
+_SHOWN = """select p.segment_id, s.id as site_id, s.name, v.first_seen, v.url, v.number, p.position, p.document_id,
+    total(v.document_id = s.document_id) > 0 as is_current,
+    min(coalesce(v.first_seen, 'undated') || printf('%09d', v.number)) as earliest
+from json_each(:segments) j cross join document_segments p on p.segment_id = j.value
+cross join versions v on v.document_id = p.document_id cross join sites s on s.id = v.site_id
+where (:site is null or s.id = :site) and (:category is null or exists (
+    select 1 from labels l
+    where l.document_id = p.document_id and l.position = p.position and l.category = :category))
+group by p.segment_id, s.id
+having (:since is null or v.first_seen >= :since) and (:until is null or v.first_seen <= :until)
+    and (not :current or is_current)"""
+
+
+def ranked(store: Store, expression: str, site_id: int | None) -> Iterator[int]:
+    """The segments that match, the best first."""
     within = """and +rowid in (select segment_id from versions v cross join document_segments p using (document_id)
         where v.site_id = :site)"""
     rows = store.execute(
         f"select rowid from segments_fts where segments_fts match :query {within if site_id else ''} order by rank",
-        {"query": _expression(query), "site": site_id},
+        {"query": expression, "site": site_id},
     )
     return (row[0] for row in rows)
+
+
+def segments_with(store: Store, expression: str) -> set[int]:
+    return set(store.column("select rowid from segments_fts where segments_fts match ?", [expression]))
 
 
 def matches(store: Store, segment_ids: Iterable[int], filters: Filters) -> Iterator[Match]:
     """Those of the segments that pass the filters, in order."""
     for segment in segment_ids:
         shown = store.execute(
-            """select s.name, v.first_seen, v.url, v.number, p.position, p.document_id,
-                min(coalesce(v.first_seen, 'undated') || printf('%09d', v.number)) as earliest
-            from document_segments p cross join versions v on v.document_id = p.document_id
-            cross join sites s on s.id = v.site_id
-            where p.segment_id = :segment and (:site is null or s.id = :site) and (:category is null or exists (
-                select 1 from labels l
-                where l.document_id = p.document_id and l.position = p.position and l.category = :category))
-            group by s.id
-            having (:since is null or v.first_seen >= :since) and (:until is null or v.first_seen <= :until)
-                and (not :current or total(v.document_id = s.document_id))
-            order by earliest, s.id""",
-            vars(filters) | {"segment": segment},
+            f"""select name, first_seen, url, number, position, document_id, is_current from ({_SHOWN})
+            order by earliest, site_id""",
+            vars(filters) | {"segments": id_list([segment])},
         ).fetchall()
         if not shown:
             continue
-        site, first_seen, url, version, position, document, _ = shown[0]
+        site, first_seen, url, version, position, document, is_current = shown[0]
         heading, text = store.execute("select heading, text from segments where id = ?", [segment]).fetchone()
         labels = store.column(
             "select category from labels where document_id = ? and position = ?", [document, position]
         )
-        yield Match(site, first_seen, url, version, position, heading, text, labels, len(shown))
+        place, today = (site, first_seen, url, version, position), sum(row[-1] for row in shown)
+        yield Match(*place, heading, text, labels, len(shown), current=bool(is_current), current_sites=today)
+
+
+def count(store: Store, segment_ids: Iterable[int], filters: Filters) -> MatchCount:
+    counts = store.execute(
+        f"""select count(distinct segment_id), count(distinct site_id), count(distinct iif(is_current, site_id, null))
+        from ({_SHOWN})""",
+        vars(filters) | {"segments": id_list(segment_ids)},
+    )
+    return MatchCount(*counts.fetchone())
+
+
+def matched_words(store: Store, expression: str, segment_id: int) -> list[str]:
+    """The words and phrases that matched, in the heading and then in the text, as they are written there."""
+    marked = store.execute(
+        """select highlight(segments_fts, 0, char(2), char(3)), highlight(segments_fts, 1, char(2), char(3))
+        from segments_fts where segments_fts match ? and rowid = ?""",
+        [expression, segment_id],
+    )
+    return list(dict.fromkeys(re.findall("\x02([^\x02\x03]+)\x03", " ".join(marked.fetchone()))))
 
 
 def documents_with(store: Store, phrase: str) -> set[int]:
     """The documents in which the words stand together, in any inflection."""
+    if not (expression := fts_phrase(phrase)):
+        raise InputError(f"{phrase!r} has no word to search for")
     rows = store.execute(
         """select distinct p.document_id from segments_fts f cross join document_segments p on p.segment_id = f.rowid
         where segments_fts match ?""",
-        [_expression(_quoted(phrase))],
+        [expression],
     )
     return {row[0] for row in rows}

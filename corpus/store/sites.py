@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from policytopics.corpus.characters import visible
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.site_names import parse_address
-from policytopics.corpus.store.connection import Store
+from policytopics.corpus.store.connection import Store, id_list
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,10 @@ class ListedSite:
 
 @dataclass(frozen=True)
 class Site:
-    """`last_seen` is when the site last showed the policy that is analysed, whatever it has shown since."""
+    """`last_seen` is when the site last showed the policy that is analysed, whatever it has shown since.
+
+    A site that is `paused` is not crawled.
+    """
 
     site: str
     outcome: str
@@ -37,6 +40,7 @@ class Site:
     is_policy: bool | None
     columns: dict[str, str]
     last_seen: str | None = None
+    paused: bool = False
 
 
 def add(store: Store, listed: Iterable[ListedSite]) -> None:
@@ -58,8 +62,9 @@ def add(store: Store, listed: Iterable[ListedSite]) -> None:
         )
 
 
-def exists(store: Store, name: str) -> bool:
-    return store.value("select 1 from sites where name = ?", [name]) is not None
+def id_of(store: Store, name: str) -> int | None:
+    found: int | None = store.value("select id from sites where name = ?", [name])
+    return found
 
 
 def lookup(store: Store, name: str) -> int | None:
@@ -67,37 +72,48 @@ def lookup(store: Store, name: str) -> int | None:
     spellings = [name.strip()]
     with suppress(InputError):
         spellings.append(parse_address(name)[0])
-    found = (store.value("select id from sites where name = ?", [visible(spelling)]) for spelling in spellings)
+    found = (id_of(store, visible(spelling)) for spelling in spellings)
     return next(filter(None, found), None)
 
 
 def require(store: Store, name: str) -> int:
     found = lookup(store, name)
     if found is None:
-        raise InputError(f"there is no site {name!r} in this workspace; `policytopics sites` lists them")
+        place = "among those that --where selects" if store.is_subset else "in this workspace"
+        raise InputError(f"there is no site {name!r} {place}; `policytopics sites` lists them")
     return found
 
 
 def listing(store: Store, outcome: str | None = None) -> Iterator[Site]:
     rows = store.execute(
         """select site, outcome, policy_url, versions, attempted, detail, language, words, is_policy, columns,
-            (select max(v.last_seen) from sites s join versions v on v.site_id = s.id
-                where s.name = v_sites.site and +v.document_id = v_sites.document)
-        from v_sites where :outcome is null or outcome = :outcome order by site""",
+            (select max(last_seen) from versions where site_id = s.id and +document_id = s.document_id), s.paused
+        from v_sites join (select id, name, document_id, paused from sites) s on s.name = site
+        where :outcome is null or outcome = :outcome order by site""",
         {"outcome": outcome},
     )
-    for *row, is_policy, columns, last_seen in rows:
+    for *row, is_policy, columns, last_seen, paused in rows:
         verdict = None if is_policy is None else bool(is_policy)
-        yield Site(*row, verdict, json.loads(columns), last_seen)  # type: ignore[call-arg]
+        yield Site(*row, verdict, json.loads(columns), last_seen, bool(paused))  # type: ignore[call-arg]
 
 
 def outcome_counts(store: Store) -> dict[str, int]:
     return dict(store.execute("select outcome, count(*) from v_sites group by 1 order by 2 desc, 1"))
 
 
-def column_names(store: Store) -> list[str]:
-    return store.column("select distinct j.key from sites s, json_each(s.columns) j order by 1")
+def set_paused(store: Store, site_id: int, is_paused: bool) -> None:
+    store.execute("update sites set paused = ? where id = ?", [is_paused, site_id])
 
 
-def column_values(store: Store, column: str) -> dict[str, str]:
-    return dict(store.execute("select s.name, j.value from sites s, json_each(s.columns) j where j.key = ?", [column]))
+def count(store: Store, *, whole: bool = False) -> int:
+    """With `whole`, those outside a subset too."""
+    return int(store.value(f"select count(*) from {'main.sites' if whole else 'sites'}"))
+
+
+def count_among(store: Store, site_ids: Iterable[int]) -> int:
+    """How many of these sites are stored."""
+    return int(store.value("select count(*) from json_each(?) j join sites s on s.id = j.value", [id_list(site_ids)]))
+
+
+def all_ids(store: Store) -> list[int]:
+    return store.column("select id from sites order by id")

@@ -37,4 +37,4 @@ class TrainingCorpus(Protocol):
         """At most this many of all the segments that there are to learn, those of earlier batches included."""
 
     def words(self, ids: Ints) -> list[str]:
-        """The words that have these ids."""
+        """The words that have these ids. One that is no longer known is empty."""

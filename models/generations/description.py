@@ -1,6 +1,6 @@
 """Lists the topics of fitted models, each with its id, its terms and its weight. Naming them is left to the caller."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,14 +9,18 @@ from policytopics.corpus.arrays import Floats
 from policytopics.models.generations.generation import FittedModels, Generation
 from policytopics.models.generations.identity import Meaning, carried_over, predecessors
 from policytopics.models.summary import MODELS, SUBTOPICS, Topic, owning_model
-from policytopics.models.terms import Matrix, unit
+from policytopics.models.terms import Matrix, Vocabulary, unit
 
 
 @dataclass(frozen=True)
 class Lineage:
-    """What ids are handed on from. For each model, `free_ids` yields unused ones and `names` has the user's."""
+    """What ids are handed on from. For each model, `free_ids` yields unused ones and `names` has the user's.
+
+    `listed` are the parent's topics as the store has them, which must do if the `parent` itself cannot be read.
+    """
 
     parent: Generation | None
+    listed: Mapping[str, Sequence[Topic]]
     free_ids: Mapping[str, Iterator[int]]
     names: Mapping[str, Mapping[int, str]]
 
@@ -58,29 +62,27 @@ def _identified(
     terms, components = models.terms_of(model), models.components(model, len(weights))
     own = _meanings(model, models, components)
     series = owning_model(model)
-    earlier_ids, earlier, earlier_components = _earlier(model, lineage.parent, lineage.names[series], models)
+    earlier_ids, earlier, earlier_components = _earlier(model, lineage, models)
     cosines = unit(components) @ earlier_components.T
     matches = predecessors(own, earlier, cosines)
     topics, meanings = [], {}
     for row, component in enumerate(components):
         if row in matches:
             id_, meaning = earlier_ids[matches[row]], earlier[matches[row]]
-            moved = round(max(0.0, 1 - float(cosines[row, matches[row]])), 4)
+            moved = round(max(0.0, 1 - float(cosines[row, matches[row]])), 4) if lineage.parent else None
         else:
             id_, meaning, moved = next(lineage.free_ids[series]), own[row], None
-        is_new = lineage.parent is not None and moved is None
+        is_new = bool(lineage.listed) and row not in matches
         topics.append(Topic(id_, "", terms.top(component), round(float(weights[row]), 4), moved, is_new, phrases=[]))
         meanings[id_] = meaning
     return topics, meanings
 
 
-def _earlier(
-    model: str, parent: Generation | None, names: Mapping[int, str], models: FittedModels
-) -> tuple[list[int], list[Meaning], Floats]:
+def _earlier(model: str, lineage: Lineage, models: FittedModels) -> tuple[list[int], list[Meaning], Floats]:
     """The parent's topics: their ids, what those stand for, and their weights over the terms of `models`."""
-    terms = models.terms_of(model)
+    terms, parent, names = models.terms_of(model), lineage.parent, lineage.names[owning_model(model)]
     if parent is None:
-        return [], [], np.zeros((0, len(terms)))
+        return _from_listing(lineage.listed.get(model, ()), names, terms)
     ids = [topic.id for topic in parent.summary.topics[model]]
     components = parent.models.components(model, len(ids))
     meanings = []
@@ -90,3 +92,15 @@ def _earlier(
         name = names.get(id_)
         meanings.append(recorded if recorded and recorded.name == name else replace(latest, name=name))
     return ids, meanings, carried_over(components, parent.models.terms_of(model), terms)
+
+
+def _from_listing(
+    topics: Sequence[Topic], names: Mapping[int, str], terms: Vocabulary
+) -> tuple[list[int], list[Meaning], Floats]:
+    """The same from the topics' strongest terms."""
+    meanings = [Meaning.of_ranks(topic.words, names.get(topic.id)) for topic in topics]
+    components = np.zeros((len(topics), len(terms)))
+    for row, meaning in enumerate(meanings):
+        for word in meaning.weights.keys() & terms.columns.keys():
+            components[row, terms.columns[word]] = meaning.weights[word]
+    return [topic.id for topic in topics], meanings, components

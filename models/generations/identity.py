@@ -31,6 +31,12 @@ class Meaning:
         weights = unit(component[columns] * (1 if idf is None else idf[columns]))
         return cls(dict(zip(words, weights.astype(float).round(4).tolist(), strict=True)))
 
+    @classmethod
+    def of_ranks(cls, words: Sequence[str], name: str | None) -> Self:
+        """From the terms alone, the strongest first, where their weights are lost."""
+        weights = unit(1 / np.sqrt(np.arange(1, len(words) + 1)))
+        return cls(dict(zip(words, weights.round(4).tolist(), strict=True)), name)
+
     def likeness(self, other: "Meaning") -> float:
         """The cosine of the two."""
         return sum(weight * other.weights.get(word, 0) for word, weight in self.weights.items())

@@ -14,12 +14,14 @@ import numpy as np
 from policytopics.corpus.errors import PolicyTopicsError
 
 Stored = TypeVar("Stored")
-_REBUILD = "run `policytopics update --rebuild` to fit the models again"
+_REBUILD = "run `policytopics update --rebuild` to fit the models again, which keeps your names for topics"
 
 
 class DamagedModelError(PolicyTopicsError):
     def __init__(self, path: Path, cause: object, remedy: str = _REBUILD) -> None:
-        super().__init__(f"{path} is damaged or missing ({cause}); {remedy}")
+        is_missing = isinstance(cause, FileNotFoundError)
+        self.damage = f"{path} is missing" if is_missing else f"{path} is damaged ({cause})"
+        super().__init__(f"{self.damage}; {remedy}")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from policytopics.corpus.arrays import Floats
+from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.errors import TooLittleTextError
 from policytopics.corpus.lemmas import WordCounts
 from policytopics.corpus.runtime import Progress, Workers
@@ -94,7 +94,13 @@ class Trainer:
             batch = sum(self.corpus.map_uses(TermUsage.of), TermUsage())
             models.usage = parent.usage + batch if parent else batch
         keys, names = (parent.term_keys.keys, parent.terms.names) if parent else (np.zeros(0, np.int64), ())
-        entering = models.usage.entering(keys, sites)
+        taken = set(names)
+
+        def new_names(candidates: Ints) -> list[str]:
+            # A term whose text was removed and then came back has another key.
+            return ["" if name in taken else name for name in term_names(candidates, self.corpus.words)]
+
+        entering = models.usage.entering(keys, sites, new_names)
         models.term_keys = TermKeys(np.concatenate((keys, entering)))
         models.terms = Vocabulary(names + term_names(entering, self.corpus.words))
 

@@ -5,7 +5,7 @@ on the number of sites, masks merge in any order, and a site that comes back wit
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -78,7 +78,8 @@ class TermUsage:
         sites = np.bitwise_count(self.sites).astype(np.int64) + self._is_word()
         # Uses only decide between candidates with as many sites.
         worth = sites * 1000 + np.minimum(self.counts, 999)
-        kept = np.sort(np.argsort(-worth, kind="stable")[:_CANDIDATES])
+        # All that tie at the limit go, since to choose among them by key would depend on the order of imports.
+        kept = worth > np.sort(worth)[-_CANDIDATES - 1]
         return TermUsage(self.keys[kept], self.sites[kept], self.counts[kept], self.largest[kept])
 
     def _is_word(self) -> Flags:
@@ -89,8 +90,11 @@ class TermUsage:
         places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         return np.where(self.keys[places] == keys, self.counts[places], 0)
 
-    def entering(self, present: Ints, sites: int) -> Ints:
-        """The keys that become terms beside those `present`: words and then pairs, the most used first."""
+    def entering(self, present: Ints, sites: int, names_of: Callable[[Ints], Sequence[str]]) -> Ints:
+        """The keys that become terms beside those `present`: words and then pairs, the most used first.
+
+        `names_of` gives the keys' terms, which decide ties. A key whose name is empty cannot enter.
+        """
         is_one_sites = (self.largest >= _OWN_USES) & (self.largest >= _OWN_SHARE * self.counts) & (sites > 2)
         widely_used = (np.bitwise_count(self.sites) >= min_sites(sites)) & ~is_one_sites
         is_term = np.isin(self.keys, present)
@@ -103,7 +107,8 @@ class TermUsage:
                 # What the fresh choice passed over must not use up the room that is kept for new terms.
                 room, fewest_uses = max(0, cap - taken), self.counts[is_term & is_kind].min()
             candidates = np.flatnonzero(widely_used & is_kind & ~is_term & (self.counts > fewest_uses))
-            most_used_first = candidates[np.argsort(-self.counts[candidates], kind="stable")]
+            ranks = zip((-self.counts[candidates]).tolist(), names_of(self.keys[candidates]), candidates, strict=True)
+            most_used_first = [candidate for _, name, candidate in sorted(ranks) if name]
             chosen.append(self.keys[most_used_first[:room]])
         return np.concatenate(chosen)
 
@@ -114,9 +119,10 @@ def lemma_ids_of(keys: Ints) -> tuple[Ints, Ints]:
 
 
 def term_names(keys: Ints, words_of: Callable[[Ints], list[str]]) -> tuple[str, ...]:
-    """`words_of` gives the lemmas that have some ids."""
+    """`words_of` gives the lemmas that have some ids. If one of a key's is empty, so is its name."""
     firsts, seconds = lemma_ids_of(keys)
     ids = np.union1d(firsts, seconds[seconds > 0])
     word = dict(zip(ids.tolist(), words_of(ids), strict=True))
     pairs = zip(firsts.tolist(), seconds.tolist(), strict=True)
-    return tuple(f"{word[first]} {word[second]}" if second else word[first] for first, second in pairs)
+    parts = ([word[first], word[second]] if second else [word[first]] for first, second in pairs)
+    return tuple(" ".join(words) if all(words) else "" for words in parts)

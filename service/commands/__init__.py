@@ -7,7 +7,18 @@ import sqlite3
 import sys
 
 # These register their commands.
-from policytopics.commands import analysis, changes, collection, models, monitoring, practices, topics  # noqa: F401
+from policytopics.commands import (  # noqa: F401
+    analysis,
+    changes,
+    collection,
+    models,
+    monitoring,
+    practices,
+    search,
+    topics,
+    trends,
+    upkeep,
+)
 from policytopics.commands.app import app
 from policytopics.commands.logs import logging_to_stderr
 from policytopics.commands.output import note
@@ -31,7 +42,7 @@ def main() -> None:
 
 def _explained(error: Exception) -> str:
     if isinstance(error, sqlite3.Error):
-        return f"the store policies.db could not be used: {error}. What was stored before is kept"
+        return f"the store policies.db could not be used: {error}. `policytopics check` says whether it is sound"
     if isinstance(error, OSError):
         return f"{error.filename or 'a file could not be written or read'}: {error.strerror or error}"
     return str(error)

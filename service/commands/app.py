@@ -48,6 +48,12 @@ PracticeId = Annotated[str | None, typer.Option("--practice", metavar="ID", help
 Stance = Annotated[str | None, typer.Option(metavar="S", help="Only this stance, such as yes or no.")]
 Since = Annotated[str | None, typer.Option(metavar="DATE", help="From this year, month or day on, as in 2024-05.")]
 Until = Annotated[str | None, typer.Option(metavar="DATE", help="Up to the end of this year, month or day.")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="COLUMN=VALUE", help="Only sites with this in a column of yours; also !=, < and >. Repeatable."
+    ),
+]
 
 
 def opened(workspace: Path | None, default: str = DEFAULT_WORKSPACE) -> "Workspace":

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, Since, Until, WorkspaceOption, app, opened, say_none
+from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOption, app, opened, say_none
 from policytopics.commands.output import clipped, note, say
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ def changes(
     practice: Annotated[str | None, typer.Option(metavar="ID", help="Only findings on this practice.")] = None,
     since: Since = None,
     until: Until = None,
+    where: Where = None,
     limit: Annotated[
         int | None,
         typer.Option(
@@ -45,6 +46,7 @@ def changes(
         site,
         since=since,
         until=until,
+        where=where,
         all_changes=all_changes,
         level=level,
         category=category,
@@ -61,7 +63,7 @@ def changes(
         say()
     if len(shown) < len(found):
         note(f"These are the first {len(shown)} of {len(found):,} rows. --limit 0 lists all of them.")
-    elif not found and (level or category or practice or since or until):
+    elif not found and (level or category or practice or since or until or where):
         say_none(workspace, "No change matches." if all_changes or level else "No material change matches.")
     elif not found:
         say_none(workspace, "No changes." if all_changes else "No material changes; --all lists the others.")

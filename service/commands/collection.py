@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AllowPrivate, AsJson, Scheduler, TopicCount, WorkspaceOption, app, opened
+from policytopics.commands.app import AllowPrivate, AsJson, Scheduler, TopicCount, Where, WorkspaceOption, app, opened
 from policytopics.commands.output import note, say
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.phrasing import counted
 from policytopics.corpus.wordlists import language_names
 from policytopics.models.summary import SUBTOPICS
 
@@ -31,7 +32,7 @@ Columns = Annotated[
 ]
 
 
-def _roles(columns: list[str] | None) -> dict[str, str]:
+def column_roles(columns: list[str] | None) -> dict[str, str]:
     roles = {}
     for column in columns or ():
         role, _, name = map(str.strip, column.partition("="))
@@ -137,7 +138,7 @@ def run(
         budget=_seconds(budget),
         topics=topics,
         scheduler=scheduler,
-        columns=_roles(columns),
+        columns=column_roles(columns),
     )
     if json:
         output.as_json(result)
@@ -176,7 +177,7 @@ def crawl(
         allow_private=allow_private,
         budget=_seconds(budget),
         scheduler=scheduler,
-        columns=_roles(columns),
+        columns=column_roles(columns),
     )
     output.as_json(result) if json else _say_crawl(result)
     if result.all_failed:
@@ -203,7 +204,7 @@ def import_(
 
     Example: policytopics import policies.csv --column text=Body --column date=Retrieved
     """
-    result = opened(workspace).import_(paths, site=site, date=date, day_first=day_first, columns=_roles(columns))
+    result = opened(workspace).import_(paths, site=site, date=date, day_first=day_first, columns=column_roles(columns))
     if json:
         output.as_json(result)
     else:
@@ -211,10 +212,14 @@ def import_(
             f"Imported {result.added:,}; {result.known:,} already stored; "
             f"{result.empty:,} empty; {result.failed:,} not read."
         )
+        if result.sites_with_new_columns:
+            say(f"The columns of {counted(result.sites_with_new_columns, 'stored site')} were added to or changed.")
         if result.not_policies:
             say(f"{result.not_policies:,} other pages of the web archives are not policies.")
         if result.skipped:
             say(f"{len(result.skipped):,} files were skipped.")
+        if result.import_id:
+            say(f"`policytopics remove --import {result.import_id}` undoes this import.")
     raise typer.Exit(2 if result.failed else 0)
 
 
@@ -232,10 +237,10 @@ def update(
 
 
 @app.command()
-def status(workspace: WorkspaceOption = None, json: AsJson = False) -> None:
+def status(where: Where = None, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """Count what the workspace holds, and say what comes next."""
     chosen = opened(workspace)
-    result = chosen.status()
+    result = chosen.status(where=where)
     if json:
         return output.as_json(result)
     labels = {"not_english": f"not {language_names()[result.language]}", "not_policies": "not policies"}
@@ -249,22 +254,31 @@ def sites(
     outcome: Annotated[
         str | None, typer.Option("--outcome", metavar="OUTCOME", help="Only the sites with this outcome.")
     ] = None,
+    where: Where = None,
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """List the sites, each with the outcome of its last crawl."""
     chosen = opened(workspace)
-    found = chosen.sites(outcome=outcome)
+    found = chosen.sites(outcome=outcome, where=where)
     if json:
         output.as_json(found)
     elif found:
         rows = (
-            (s.site, s.outcome, s.versions, s.is_policy, s.last_seen and s.last_seen[:10], s.detail or s.policy_url)
+            (
+                s.site,
+                s.outcome + " (paused)" * s.paused,
+                s.versions,
+                s.is_policy,
+                s.last_seen and s.last_seen[:10],
+                s.detail or s.policy_url,
+            )
             for s in found
         )
         output.table(["site", "outcome", "versions", "policy", "last seen", "address or detail"], rows)
     else:
-        say("No site has that outcome." if outcome else f"There are no sites: {chosen.status().next_step}.")
+        wanted = "No site matches." if where else "No site has that outcome."
+        say(wanted if outcome or where else f"There are no sites: {chosen.status().next_step}.")
 
 
 @app.command()
@@ -281,15 +295,3 @@ def show(
         output.as_json({"site": site, "language": document.language, "text": document.text, "segments": segments})
     else:
         say(document.text)
-
-
-@app.command()
-def overrule(
-    sites: Annotated[list[str], typer.Argument(metavar="SITE...")],
-    is_policy: Annotated[bool, typer.Option("--policy/--not-policy", help="What the page is.")] = True,
-    workspace: WorkspaceOption = None,
-) -> None:
-    """Correct the classifier on the page last seen on a site."""
-    for site in sites:
-        opened(workspace).overrule(site, is_policy=is_policy)
-    note("The next `update` takes this into account. What the models learnt or left out before needs `--rebuild`.")

@@ -8,9 +8,10 @@ import typer
 from typer.core import TyperGroup
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, PracticeId, Stance, WorkspaceOption, app, group, opened
+from policytopics.commands.app import AsJson, PracticeId, Stance, Where, WorkspaceOption, app, group, opened
 from policytopics.commands.output import clipped, note, say
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.phrasing import counted
 
 if TYPE_CHECKING:
     from policytopics.analysis.practices import Accuracy, Evidence, Share, StatedPractice
@@ -41,6 +42,7 @@ def show(
     site: Annotated[str | None, typer.Argument(metavar="[SITE]", help="Only this site.")] = None,
     practice: PracticeId = None,
     stance: Stance = None,
+    where: Where = None,
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
@@ -51,12 +53,12 @@ def show(
     from policytopics.analysis.practices import WORDING_ONLY
 
     if json:
-        return output.as_json(opened(workspace).practices(site, practice=practice, stance=stance))
-    listed = opened(workspace).list_practices()
+        return output.as_json(opened(workspace).practices(site, practice=practice, stance=stance, where=where))
+    listed = opened(workspace).list_practices(where=where)
     if not (site or practice or stance) and listed[0].sites:
         _say_counts(listed)
     else:
-        found = opened(workspace).practices(site, practice=practice, stance=stance)
+        found = opened(workspace).practices(site, practice=practice, stance=stance, where=where)
         _say_stances(found, listed, is_one_site=bool(site), lists_silent=bool(stance))
     return say(f"\n{WORDING_ONLY}")
 
@@ -88,7 +90,8 @@ def _title(practice: "PracticeInfo") -> str:
 def _say_counts(listed: Sequence["PracticeInfo"]) -> None:
     rows = ((one.id, *(one.sites or {}).values(), "experimental" if one.experimental else "") for one in listed)
     output.table(["practice", "yes", "no", "mixed", "silent", ""], rows)
-    say("\nThese count sites. Name a SITE or a --practice to see the sentences.")
+    sites = counted(sum((listed[0].sites or {}).values()), "site")
+    say(f"\nThese count the {sites} with a current policy. Name a SITE or a --practice to see the sentences.")
 
 
 def say_practice(subject: str, found: "StatedPractice | SitePractice") -> None:
@@ -107,11 +110,11 @@ def say_practice(subject: str, found: "StatedPractice | SitePractice") -> None:
 
 
 @practices_app.command("list")
-def list_(workspace: WorkspaceOption = None, json: AsJson = False) -> None:
+def list_(where: Where = None, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """List the practices, each with its definition and its measured accuracy."""
     from policytopics.analysis.practices import WORDING_ONLY
 
-    listed = opened(workspace).list_practices()
+    listed = opened(workspace).list_practices(where=where)
     if json:
         return output.as_json(listed)
     for one in listed:
@@ -147,6 +150,7 @@ def audit(
     file: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the sample here. Default: audit.csv.")
     ] = None,
+    where: Where = None,
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
@@ -154,13 +158,13 @@ def audit(
 
     Example: policytopics practices audit --practice sells --output sells.csv
     """
-    if checked and (practice or file):
+    if checked and (practice or file or where):
         raise InputError(f"FILE is a checked sample to read; to write a new one there, use --output {checked}")
     if checked:
         found = opened(workspace).read_audit(checked)
         return output.as_json(found) if json else _say_accuracy(found)
     file = file or (None if json else Path("audit.csv"))
-    rows = opened(workspace).draw_audit(practice or (), size=size, output=file)
+    rows = opened(workspace).draw_audit(practice or (), size=size, output=file, where=where)
     if file:
         note(f"Wrote {len(rows):,} rows to {file}. Fill in `true_stance`, then run `practices audit {file}`.")
     return output.as_json(rows) if json else None

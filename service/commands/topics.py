@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, Model, Since, WorkspaceOption, app, group, opened
+from policytopics.commands.app import AsJson, Model, Since, Where, WorkspaceOption, app, group, opened
 from policytopics.commands.output import clipped, say
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ def show(
     context: typer.Context,
     topic: TopicId,
     model: OwnModel = None,
+    where: Where = None,
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
@@ -51,7 +52,7 @@ def show(
     Example: policytopics topics show 3
     """
     model = model or context.obj
-    detail = opened(workspace).topic(topic, model=model)
+    detail = opened(workspace).topic(topic, model=model, where=where)
     output.as_json(detail) if json else _say_topic(detail, model)
 
 
@@ -79,8 +80,10 @@ def _say_topic(topic: "TopicDetail", model: str) -> None:
 def _say_curve(points: Sequence["Point"]) -> None:
     points = points[-_PERIODS_SHOWN:]
     shares = ["have it", *(f"{point.value:.0%}" for point in points)]
+    intervals = ["95% interval", *(f"{100 * (point.low or 0):.0f}-{point.high or 0:.0%}" for point in points)]
     sites = ["of sites", *(f"{point.sites:,}" for point in points)]
-    output.table(["", *(point.period for point in points)], [shares, sites])
+    carried = ["carried forward", *(f"{point.carried:,}" for point in points)]
+    output.table(["", *(point.period for point in points)], [shares, intervals, sites, carried])
 
 
 def _say_quotations(passages: Sequence["Match"]) -> None:
@@ -93,6 +96,7 @@ def _say_quotations(passages: Sequence["Match"]) -> None:
 def emerging(
     since: Since = None,
     generation: Annotated[int | None, typer.Option(metavar="ID", help="In what was learnt after this one.")] = None,
+    where: Where = None,
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
@@ -102,7 +106,7 @@ def emerging(
 
     Example: policytopics topics emerging --since 2023
     """
-    found = opened(workspace).emerging(since=since, generation=generation)
+    found = opened(workspace).emerging(since=since, generation=generation, where=where)
     if json:
         return output.as_json(found)
     for number, theme in enumerate(found, 1):

@@ -49,6 +49,6 @@ def _start_afresh(folder: Folder) -> None:
     if names:
         for generation in (folder.path / "models").glob("[0-9]*"):
             shutil.rmtree(generation)
-        (folder.path / "reports" / ".made.json").unlink(missing_ok=True)
+        (folder.reports / ".made.json").unlink(missing_ok=True)
         for file in folder.path.glob("policies.db*"):
             file.unlink()

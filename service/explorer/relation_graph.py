@@ -3,21 +3,25 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from policytopics.analysis.hermes import Relation
 from policytopics.corpus.errors import InputError
+from policytopics.explorer.figure_files import saved_figure
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 def draw_relations(relations: Sequence[Relation], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    if path.suffix.lower() not in (".png", ".svg", ".pdf") or not path.parent.is_dir():
-        raise InputError(f"cannot draw in {path}: it must be a .png, .svg or .pdf file in a folder that exists")
     if not relations:
         raise InputError("the word has no relations to draw")
-    depth, root = relations[-1].depth, relations[0].source
-    figure = Figure(figsize=(3 + 3.5 * depth,) * 2, layout="tight")
-    axes = figure.subplots()
+    inches, root = 3 + 3.5 * relations[-1].depth, relations[0].source
+    with saved_figure(path, (inches, inches), f"The words that privacy policies use like {root}") as figure:
+        _draw_tree(figure.subplots(), root, relations)
+
+
+def _draw_tree(axes: "Axes", root: str, relations: Sequence[Relation]) -> None:
     places = {root: (0.0, 0.0)}
 
     def spread(source: str, start: float, end: float) -> None:
@@ -34,7 +38,6 @@ def draw_relations(relations: Sequence[Relation], path: Path) -> None:
     spread(root, 0, 2 * math.pi)
     for word, (x, y) in places.items():
         box = {"boxstyle": "round", "facecolor": "white", "edgecolor": "#c9d1d9"}
-        axes.text(x, y, word, ha="center", va="center", bbox=box, weight=700 if word == root else 400, parse_math=False)
+        axes.text(x, y, word, ha="center", va="center", bbox=box, weight=700 if word == root else 400)
     axes.set_axis_off()
     axes.set_title("Thicker lines are closer. Dashed relations are latent.", fontsize=9)
-    figure.savefig(path, dpi=120)

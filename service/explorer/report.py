@@ -11,7 +11,7 @@ from policytopics.analysis.themes import LeadingTopics, quotations
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import Progress, batched
 from policytopics.corpus.store import Store, eligible, labels, sites
-from policytopics.explorer import feed, overview, rendering, site_pages
+from policytopics.explorer import feed, overview, rendering, report_files, site_pages
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.categories import align
 from policytopics.operations.changes import LISTED_EDITS, diffs_for
@@ -28,12 +28,14 @@ _RECENT_DAYS = 90
 _RANKED_WORDS = 300
 
 
-def write_report(folder: Folder) -> Path:
-    reports = folder.path / "reports"
+def write_report(folder: Folder, output: Path | None = None) -> Path:
+    reports = report_files.report_folder(folder, output)
     with folder.reading() as store:
-        if not status(store).sites:
-            raise InputError(f"there is nothing to report: {ADD_POLICIES}")
-    with folder.locked("report", "report"), folder.reading() as store:
+        if not sites.count(store):
+            raise InputError(
+                f"there is nothing to report: {'--where selects no site' if folder.where else ADD_POLICIES}"
+            )
+    with (Folder(output) if output else folder).locked("report", "report"), folder.reading() as store:
         hermes, listed = hermes_for(folder, store), list(sites.listing(store))
         language = folder.generation_language(store)
         # Without models, the bundled reference stands in, and that is English.
@@ -47,7 +49,7 @@ def write_report(folder: Folder) -> Path:
             found = rank_changes(find_changes(store, diffs_for(folder), workers), LISTED_EDITS)
             sizes = {site: family.size for family in related for site in family.sites}
             wanted = list(site_pages.described_sites(store, listed, found, policies, sizes))
-            scores = site_pages.write_site_pages(folder, hermes, wanted, workers)
+            scores = site_pages.write_site_pages(folder, reports, hermes, wanted, workers)
         with Progress("Writing the overview"):
             lists = list(batched(listed, _SITES_PER_LIST))
             spans = [(chunk[0].site, chunk[-1].site) for chunk in lists]
@@ -62,14 +64,17 @@ def write_report(folder: Folder) -> Path:
                     number=number,
                 )
                 write_if_changed(reports / f"sites-{number}.html", html)
-            write_if_changed(reports / feed.FEED_FILE, feed.atom_feed(found, folder.path))
+            write_if_changed(
+                reports / feed.FEED_FILE, feed.atom_feed(found, folder.path if reports == folder.reports else reports)
+            )
             write_if_changed(reports / "style.css", (rendering.STATIC / "style.css").read_text("utf-8"))
             index = rendering.render(
                 "report.html",
                 root="",
                 hermes=hermes,
                 language=language,
-                status=status(store),
+                status=status(folder, store),
+                where=folder.where,
                 outcomes=sites.outcome_counts(store),
                 fictional=any("fictional" in site.columns for site in listed),
                 attempted=max((site.attempted or "" for site in listed), default=""),
@@ -82,6 +87,8 @@ def write_report(folder: Folder) -> Path:
                 **_trends(folder, store, bool(policies)),
             )
             write_if_changed(reports / "index.html", index)
+            list_files = [f"sites-{number}.html" for number in range(1, len(lists) + 1)]
+            report_files.delete_other_pages(reports, (page.site.site for page in wanted), list_files)
     return reports / "index.html"
 
 
@@ -128,4 +135,4 @@ def _topics(folder: Folder, store: Store, hermes: Hermes) -> dict[str, Any]:
 
 def _trends(folder: Folder, store: Store, labelled: bool) -> dict[str, Any]:
     trends = overview.report_trends(folder, store) if labelled else None
-    return {"trends": trends, "charts": overview.charts(trends.points) if trends else {}}
+    return {"trends": trends, "charts": overview.charts(trends) if trends else {}}

@@ -16,7 +16,7 @@ from policytopics.corpus.errors import InputError, PolicyTopicsError, TooLargeEr
 from policytopics.corpus.extraction import extract_pages, extract_text
 from policytopics.corpus.runtime import log
 from policytopics.corpus.site_names import is_ip_address
-from policytopics.corpus.store import documents, generations
+from policytopics.corpus.store import documents, generations, observations
 from policytopics.explorer import rendering
 from policytopics.operations.analyze import hermes_for, lexicon_for
 from policytopics.operations.offers import offer
@@ -46,6 +46,7 @@ class Models:
             own = self.folder.own_categories
             key = (
                 generations.current_id(store),
+                observations.removal_count(store),
                 generations.topic_names(store, "nmf"),
                 own.exists() and own.stat().st_mtime_ns,
             )

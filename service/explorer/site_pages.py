@@ -17,6 +17,7 @@ from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.runtime import Progress, Workers, batched
 from policytopics.corpus.store import Site, Store, Version, observations
 from policytopics.explorer import rendering
+from policytopics.explorer.report_files import MADE_FILE
 from policytopics.operations.analyze import hermes_for
 from policytopics.storage import Folder, write_if_changed
 
@@ -63,9 +64,10 @@ def described_sites(
         )
 
 
-def write_site_pages(folder: Folder, hermes: Hermes, wanted: Sequence[SitePage], workers: Workers) -> dict[str, Scores]:
+def write_site_pages(
+    folder: Folder, reports: Path, hermes: Hermes, wanted: Sequence[SitePage], workers: Workers
+) -> dict[str, Scores]:
     """Returns the scores of each site that has any."""
-    reports = folder.path / "reports"
     templates = [path.read_bytes() for path in sorted(rendering.TEMPLATES.iterdir())]
     edition = digest(
         *templates, repr((hermes.is_reference, hermes.generation.id, hermes.categories.version, hermes.names)).encode()
@@ -73,7 +75,7 @@ def write_site_pages(folder: Folder, hermes: Hermes, wanted: Sequence[SitePage],
     stamps = {page.site.site: digest(edition, repr(page).encode()).hex() for page in wanted}
     made: dict[str, tuple[str, Scores]] = {}
     with suppress(OSError, ValueError):
-        made = json.loads((reports / ".made.json").read_bytes())
+        made = json.loads((reports / MADE_FILE).read_bytes())
     made = {
         name: entry
         for name, entry in made.items()
@@ -81,14 +83,14 @@ def write_site_pages(folder: Folder, hermes: Hermes, wanted: Sequence[SitePage],
     }
     stale = [page for page in wanted if page.site.site not in made]
     # Forget first: if this run is cut short, a page that it rewrote must not pass for its earlier self.
-    write_if_changed(reports / ".made.json", json.dumps(made, sort_keys=True))
+    write_if_changed(reports / MADE_FILE, json.dumps(made, sort_keys=True))
     with Progress("Writing site pages", len(stale)) as progress:
         for scores in workers.map(
-            partial(_write_chunk, folder.path.resolve(), edition), batched(stale, _SITES_PER_CHUNK)
+            partial(_write_chunk, folder.path.resolve(), reports.resolve(), edition), batched(stale, _SITES_PER_CHUNK)
         ):
             made |= {name: (stamps[name], found) for name, found in scores.items()}
             progress.advance(len(scores))
-    write_if_changed(reports / ".made.json", json.dumps(made, sort_keys=True))
+    write_if_changed(reports / MADE_FILE, json.dumps(made, sort_keys=True))
     return {name: scores for name, (_, scores) in made.items() if scores}
 
 
@@ -99,7 +101,7 @@ def _hermes(path: Path, edition: bytes) -> Hermes:
         return hermes_for(Folder(path), store)
 
 
-def _write_chunk(path: Path, edition: bytes, chunk: list[SitePage]) -> dict[str, Scores]:
+def _write_chunk(path: Path, reports: Path, edition: bytes, chunk: list[SitePage]) -> dict[str, Scores]:
     """Report workers are always local, so they read the store and write their pages themselves."""
     hermes, scores = _hermes(path, edition), {}
     with Folder(path).reading() as store:
@@ -122,7 +124,7 @@ def _write_chunk(path: Path, edition: bytes, chunk: list[SitePage]) -> dict[str,
             hermes=hermes,
             language=language,
         )
-        write_if_changed(path / "reports" / rendering.site_file(name), html)
+        write_if_changed(reports / rendering.site_file(name), html)
     return scores
 
 

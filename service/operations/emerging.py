@@ -4,7 +4,9 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 
-from policytopics.analysis.history import Panel, Point, family_numbers, share_by_period
+import numpy as np
+
+from policytopics.analysis.history import Point, Sample, family_numbers, having_series, share_by_period
 from policytopics.analysis.themes import Adoption, Theme, Window, default_start, find_themes, quotations, theme_passages
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.language import Language
@@ -12,7 +14,7 @@ from policytopics.corpus.runtime import log
 from policytopics.corpus.sources import parse_bound
 from policytopics.corpus.store import Match, Store, admissions, documents, eligible, generations
 from policytopics.models.summary import Announcement
-from policytopics.operations.topic_detail import CURVE_PERIODS
+from policytopics.operations.topic_detail import CURVE_PERIODS, curve_panel
 from policytopics.storage import Folder
 
 _QUOTATIONS = 3
@@ -54,7 +56,7 @@ def emerging(folder: Folder, store: Store, since: str | None, generation: int | 
         side = "before" if window.since else "since"
         log.warning("no policy is from %s %s; on an undated corpus, use --generation", side, window.label)
     themes, found = _themes(store, language, window), []
-    panel = Panel.finest(store, CURVE_PERIODS) if window.date else None
+    panel = curve_panel(store) if window.date else None
     for theme, segments in zip(themes, theme_passages(store, language, themes), strict=True):
         having = documents.containing(store, segments)
         adoption = Adoption.of(window, having)
@@ -120,10 +122,10 @@ def _default_window(store: Store, generation: int | None, position: int) -> Wind
 
 def _share_by_generation(store: Store, window: Window, name: str, having: Set[int]) -> list[Point]:
     positions, points = eligible.counted(store), []
+    series = having_series("theme", name, list(positions), having)
     versions = [version for side in (window.before, window.since) for shown in side.values() for version in shown]
     for record in reversed(generations.lineage(store, generations.current_id(store))[:CURVE_PERIODS]):
-        if shown := {one.site: one.document for one in versions if positions[one.document] <= record.position}:
-            count = sum(document in having for document in shown.values())
-            period = f"generation {record.id}"
-            points.append(Point("theme", name, period, None, len(shown), count, round(count / len(shown), 4)))
-    return points
+        shown = {one.site: one.document for one in versions if positions[one.document] <= record.position}
+        ids = np.array(list(shown.values()), dtype=np.int64)
+        points.append(Sample(f"generation {record.id}", None, ids, np.zeros(len(ids), dtype=bool)).point(series))
+    return list(filter(None, points))

@@ -4,7 +4,8 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import fields
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 from policytopics.analysis.annotated import AnnotatedDocuments
 from policytopics.analysis.hermes import Ambiguity, find_ambiguities
@@ -12,12 +13,14 @@ from policytopics.analysis.history import Change, find_changes
 from policytopics.analysis.practices import NO, SILENT, YES
 from policytopics.analysis.themes import SHARE_MODELS, TopicShares
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.runtime import batched
-from policytopics.corpus.store import Store, labels, observations, sites, views
+from policytopics.corpus.phrasing import counted
+from policytopics.corpus.runtime import batched, log
+from policytopics.corpus.store import Store, columns, labels, observations, views
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.categories import require_labels
 from policytopics.operations.changes import LISTED_EDITS, diffs_for
 from policytopics.operations.languages import require_english
+from policytopics.operations.method import method_statement
 from policytopics.operations.practices import (
     current_versions,
     practice_ids,
@@ -27,17 +30,57 @@ from policytopics.operations.practices import (
     stored_practices,
 )
 from policytopics.operations.topics import topics_by_row, usable_models
-from policytopics.storage import Folder, Table
+from policytopics.operations.trends import TrendRequest, trend_table, trends
+from policytopics.storage import Folder, Table, write_if_changed, write_table, write_table_file
 
-TABLES = (*views.VIEWS, "topics", "ambiguities", "changes", "practices")
+TABLES = (*views.VIEWS, "topics", "ambiguities", "changes", "practices", "trends")
 _VERSION = ["site", "version", "first_seen", "url"]
 
 
-def exported_table(folder: Folder, store: Store, table: str, *, matrix: bool) -> Table:
+def export(
+    folder: Folder,
+    table: str,
+    output: Path | IO[str],
+    form: str | None,
+    *,
+    matrix: bool,
+    method: bool,
+    trend: TrendRequest,
+) -> int:
+    """The statement of `method` goes beside a file, and otherwise to the log. Returns the number of rows."""
+    if table != "trends" and trend != TrendRequest():
+        raise InputError(f"phrases, periods and groups are for `export trends`; `{table}` takes only --where")
+    _check_table(table, matrix=matrix)
+    with folder.reading() as store:
+        found = trends(folder, store, trend) if table == "trends" else None
+        rows = trend_table(found) if found else _table(folder, store, table, matrix=matrix)
+        count = (
+            write_table_file(output, form, rows)
+            if isinstance(output, Path)
+            else write_table(output, form or "csv", rows)
+        )
+        if method:
+            statement = found.method if found else method_statement(folder, store)
+            _give_method(f"{statement} The table `{table}` has {counted(count, 'row')}.", output)
+    return count
+
+
+def _give_method(statement: str, output: Path | IO[str]) -> None:
+    if isinstance(output, Path) and output.is_file():
+        write_if_changed(beside := output.with_name(f"{output.name}.method.txt"), f"{statement}\n")
+        log.info("The statement of method is in %s", beside)
+    else:
+        log.info("%s", statement)
+
+
+def _check_table(table: str, *, matrix: bool) -> None:
     if table not in TABLES:
         raise InputError(f"there is no table {table!r}; the tables are {', '.join(TABLES)}")
     if matrix and table != "practices":
         raise InputError(f"only `practices` can be written as a matrix, not `{table}`")
+
+
+def _table(folder: Folder, store: Store, table: str, *, matrix: bool) -> Table:
     if table == "labels":
         require_english(store, "the categories")
     computed = {"sites": _sites, "topics": _topics, "ambiguities": _ambiguities, "changes": _changes}
@@ -47,9 +90,9 @@ def exported_table(folder: Folder, store: Store, table: str, *, matrix: bool) ->
 
 def _sites(folder: Folder, store: Store) -> Table:
     """The view, with the user's columns spread out."""
-    columns, rows = views.rows(store, "sites")
-    own = sites.column_names(store)
-    names = [*columns[:-1], *(f"site_{name}" if name in columns else name for name in own)]
+    header, rows = views.rows(store, "sites")
+    own = columns.names(store)
+    names = [*header[:-1], *(f"site_{name}" if name in header else name for name in own)]
     return names, ((*row[:-1], *map(json.loads(row[-1]).get, own)) for row in rows)
 
 
@@ -92,16 +135,16 @@ def _ambiguities(folder: Folder, store: Store) -> Table:
 
 def _changes(folder: Folder, store: Store) -> Table:
     """The edits and the findings are text."""
-    columns = [field.name for field in fields(Change) if field.name not in ("other_sites", "same_as")]
+    header = [field.name for field in fields(Change) if field.name not in ("other_sites", "same_as")]
 
     def rows() -> Iterator[list[Any]]:
         with folder.workers() as workers:
             for change in find_changes(store, diffs_for(folder), workers):
                 edits = [edit.marked() for edit in change.edits[:LISTED_EDITS]]
                 cells = vars(change) | {"edits": edits, "findings": [finding.summary for finding in change.findings]}
-                yield [cells[name] for name in columns]
+                yield [cells[name] for name in header]
 
-    return columns, rows()
+    return header, rows()
 
 
 def _practices(folder: Folder, store: Store) -> Table:

@@ -7,12 +7,12 @@ from itertools import count
 from threadpoolctl import threadpool_limits
 
 from policytopics.analysis.hermes import QUANTILE_SAMPLE, corpus_quantiles
-from policytopics.analysis.history import family_numbers
+from policytopics.analysis.history import family_numbers, store_families
 from policytopics.analysis.themes import SHARE_MODELS, balanced, named_topics, policy_weights
 from policytopics.corpus.document import digest
 from policytopics.corpus.runtime import Progress, Workers, log
 from policytopics.corpus.stages import Reextraction
-from policytopics.corpus.store import Store, admissions, eligible, generations, lemmas
+from policytopics.corpus.store import Store, admissions, eligible, generations, lemmas, wiping
 from policytopics.corpus.streams import StoredCorpus, sample_terms, word_counts
 from policytopics.models.generations import (
     DamagedModelError,
@@ -50,8 +50,16 @@ def bring_up_to_date(
     admissions.admit(store)
     for stage in text_stages(folder.language(store), folder.categories(), folder.practice_finder()):
         stage.run(store, workers)
+    store_families(store, folder.language(store))
     summary = _learn(folder, store, workers, topics, rebuild)
+    is_afresh = summary.kind == "rebuild" if summary else rebuild
+    if is_afresh and generations.hold_removed_text(store):
+        # No rollback may bring the removed text back. Without a summary, no policy was left to learn.
+        with store.transaction():
+            generations.forget_all_but(store, generations.current_id(store) if summary else None)
+            wiping.ask(store)
     if generation := folder.generation(store):
+        generation.load_all()
         for stage in model_stages(folder.generation_language(store), generation):
             stage.run(store, workers)
     return summary
@@ -83,9 +91,11 @@ def _learn(folder: Folder, store: Store, workers: Workers, topics: int | None, r
         corpus = StoredCorpus(store, workers, language, selection, weights)
         generation = _fit(folder, corpus, training, policies, rebuild)
     with Progress("Looking for new themes"):
-        announced = before.announced if before else []
+        is_forgetting = rebuild and generations.hold_removed_text(store)
+        announced = before.announced if before and not is_forgetting else []
         announced = announced + announcements(store, language, announced)
     generation = replace(generation, summary=replace(generation.summary, inputs=inputs, announced=announced))
+    generations.begin(store, generation.id)
     generation.write(folder.generation_path(generation.id))
     generations.register(store, generation.id, selection.position, asdict(generation.summary))
     prune(folder, store, folder.settings.keep_generations)
@@ -111,7 +121,7 @@ def _fit(
     folder: Folder, corpus: StoredCorpus, training: TrainingSettings, policies: list[int], rebuild: bool
 ) -> Generation:
     """Train the models and describe them. `policies` are the sites' current ones."""
-    store, language, id_ = corpus.store, corpus.language, generations.next_id(corpus.store)
+    store, language, id_ = corpus.store, corpus.language, folder.next_generation(corpus.store)
     parent = _parent(folder, store, rebuild)
     trainer = Trainer(corpus, corpus.workers, training, folder.scratch)
     models = trainer.train(admissions.site_count(store), None if rebuild or not parent else parent.models)
@@ -136,10 +146,10 @@ def _parent(folder: Folder, store: Store, rebuild: bool) -> Generation | None:
     try:
         parent = folder.generation(store)
         return parent and parent.load_all()
-    except DamagedModelError:
+    except DamagedModelError as error:
         if not rebuild:
             raise
-        log.warning("the last generation is damaged, so the new topics cannot keep its ids and names")
+        log.warning("%s, so the new topics get their ids and names by the old ones' strongest terms", error.damage)
         return None
 
 
@@ -151,7 +161,8 @@ def _lineage(store: Store, parent: Generation | None) -> Lineage:
             series = owning_model(model)
             last_ids[series] = max([last_ids[series], *(topic["id"] for topic in topics)])
     free_ids = {model: count(last + 1) for model, last in last_ids.items()}
-    return Lineage(parent, free_ids, {model: generations.topic_names(store, model) for model in MODELS})
+    names, before = {model: generations.topic_names(store, model) for model in MODELS}, current_summary(store)
+    return Lineage(parent, before.topics if before else {}, free_ids, names)
 
 
 def _much_the_same(before: Summary, after: Summary) -> bool:

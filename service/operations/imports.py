@@ -1,6 +1,6 @@
 """`import`: adds the policies in files and folders."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from policytopics.corpus.site_names import site_name
@@ -19,7 +19,7 @@ from policytopics.storage import Folder
 
 def import_files(
     folder: Folder,
-    paths: Iterable[Path],
+    paths: Sequence[Path],
     site: str | None,
     date: str | None,
     day_first: bool | None,
@@ -30,4 +30,5 @@ def import_files(
     )
     with folder.writing() as store, folder.workers() as workers:
         Reextraction().run(store, workers)
-        return import_records(store, workers, (record for path in paths for record in read_records(path, defaults)))
+        records = (record for path in paths for record in read_records(path, defaults))
+        return import_records(store, workers, records, [str(path.absolute()) for path in paths])

@@ -1,13 +1,16 @@
 """Policies that visitors offer on the web page. They wait in a folder, so that the page never needs the lock."""
 
+from contextlib import suppress
+
 from policytopics.analysis.hermes import SHORT_WORDS, refusal
+from policytopics.analysis.history import is_copy, is_stored, word_runs
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text, is_policy, text_page
 from policytopics.corpus.language import Language
 from policytopics.corpus.runtime import Workers
 from policytopics.corpus.sources import Record, import_records
-from policytopics.corpus.store import Store, observations
+from policytopics.corpus.store import Store
 from policytopics.storage import Folder, replacing
 
 MAX_WAITING = 1000
@@ -26,8 +29,8 @@ def offer(folder: Folder, document: Document, language: Language) -> str:
         raise InputError("This does not look like a whole privacy policy.")
     inbox, site = folder.path / "inbox", f"offered-{stored.hash.hex()[:12]}"
     with folder.reading() as store:
-        known = any(observations.sites_showing(store, found.hash) for found in (document, stored))
-    if known or (inbox / f"{site}.txt").exists():
+        known = is_stored(store, document)
+    if known or _is_waiting(folder, document):
         raise InputError("This policy is a duplicate: the collection has it already.")
     inbox.mkdir(parents=True, exist_ok=True)
     if len(folder.offers()) >= MAX_WAITING:
@@ -37,10 +40,21 @@ def offer(folder: Folder, document: Document, language: Language) -> str:
     return site
 
 
+def _is_waiting(folder: Folder, document: Document) -> bool:
+    runs = word_runs(document.text)
+    for file in folder.offers():
+        # An update may have collected it meanwhile.
+        with suppress(FileNotFoundError):
+            if is_copy(runs, file.read_text("utf-8", "replace")):
+                return True
+    return False
+
+
 def collect_offers(folder: Folder, store: Store, workers: Workers) -> None:
     waiting = folder.offers()
     if waiting:
         pages = ((file, text_page(file.read_text("utf-8", "replace"))) for file in waiting)
-        import_records(store, workers, (Record(str(file), None, file.stem, None, None, page) for file, page in pages))
+        records = (Record(str(file), None, file.stem, None, None, page) for file, page in pages)
+        import_records(store, workers, records, ["offers from the web page"])
     for file in waiting:
         file.unlink()

@@ -1,20 +1,25 @@
-"""`show` and `overrule`: one site's stored policy."""
+"""`show`, `overrule` and `pause`: single sites, and their stored policies."""
+
+from collections.abc import Sequence
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import log
-from policytopics.corpus.store import Store, crawls, documents, eligible, observations, sites
+from policytopics.corpus.store import Store, Version, crawls, documents, eligible, observations, sites
 from policytopics.operations.languages import language_name
+
+
+def numbered_version(store: Store, site: str, number: int) -> Version:
+    versions = observations.versions(store, sites.require(store, site))
+    if not 1 <= number <= len(versions):
+        raise InputError(f"{site} has no version {number}; it has {len(versions)}")
+    return versions[number - 1]
 
 
 def stored_document(store: Store, site: str, version: int | None) -> tuple[str, int]:
     """The site's name and one version's document: by default the current one or, failing that, a rejected page."""
     site_id = sites.require(store, site)
-    versions = observations.versions(store, site_id)
-    if version is not None and not 1 <= version <= len(versions):
-        raise InputError(f"{site} has no version {version}; it has {len(versions)}")
-    if chosen := versions[version - 1] if version else observations.current_version(store, site_id):
-        return chosen.site, chosen.document
-    return site, _last_seen(store, site_id, site)
+    chosen = observations.current_version(store, site_id) if version is None else numbered_version(store, site, version)
+    return (chosen.site, chosen.document) if chosen else (site, _last_seen(store, site_id, site))
 
 
 def _last_seen(store: Store, site_id: int, site: str) -> int:
@@ -24,12 +29,18 @@ def _last_seen(store: Store, site_id: int, site: str) -> int:
     return document
 
 
-def overrule(store: Store, site: str, is_policy: bool) -> None:
+def overrule(store: Store, site: str, is_policy: bool, version: int | None) -> None:
     site_id = sites.require(store, site)
-    document = _last_seen(store, site_id, site)
+    document = _last_seen(store, site_id, site) if version is None else numbered_version(store, site, version).document
     with store.transaction():
         observations.overrule(store, document, is_policy)
-        if is_policy:
+        if is_policy and version is None:
             crawls.accept_rejected(store, site_id)
     if is_policy and documents.facts(store, document)[0] != eligible.language(store):
         log.warning("%s is not %s, so it stays out of the models", site, language_name(store))
+
+
+def set_paused(store: Store, names: Sequence[str], is_paused: bool) -> None:
+    with store.transaction():
+        for name in names:
+            sites.set_paused(store, sites.require(store, name), is_paused)

@@ -146,7 +146,7 @@ def _sentences_to_check(store: Store, document: int, practice: Practice) -> str:
 def read_audit(folder: Folder, path: Path) -> list[Accuracy]:
     """The result for a user's own practice is kept, for as long as that practice stays as it is."""
     samples = read_checked_samples(path)
-    kept = _kept_samples(folder)
+    kept = kept_samples(folder)
     own_versions = {_version(one) for one in folder.practice_finder().own}
     kept |= {sample.version: sample for sample in samples if sample.version in own_versions}
     if own_versions & kept.keys():
@@ -160,7 +160,7 @@ def _version(practice: Practice) -> str:
     return f"v{PracticeFinder((practice,)).version}"
 
 
-def _kept_samples(folder: Folder) -> dict[str, CheckedSample]:
+def kept_samples(folder: Folder) -> dict[str, CheckedSample]:
     if not folder.audits.exists():
         return {}
     try:
@@ -171,7 +171,7 @@ def _kept_samples(folder: Folder) -> dict[str, CheckedSample]:
 
 
 def _kept_audit(folder: Folder, practice: Practice) -> list[Accuracy]:
-    kept = _kept_samples(folder).get(_version(practice))
+    kept = kept_samples(folder).get(_version(practice))
     return _estimated(kept) if kept else []
 
 

@@ -40,8 +40,8 @@ def run(
             raise
         finally:
             result.finished = now()
-            (folder.path / "reports").mkdir(exist_ok=True)
-            with replacing(folder.path / "reports" / "run.json") as temporary:
+            folder.reports.mkdir(exist_ok=True)
+            with replacing(folder.reports / "run.json") as temporary:
                 temporary.write_text(json.dumps(asdict(result), indent=2), "utf-8")
     return result
 

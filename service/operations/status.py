@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from policytopics.corpus.store import Store, documents, eligible, generations
-from policytopics.storage import ADD_POLICIES
+from policytopics.corpus.store import Store, documents, eligible, generations, wiping
+from policytopics.storage import ADD_POLICIES, Folder
 
 
 @dataclass(frozen=True)
@@ -25,15 +25,26 @@ class Status:
     language: str
 
 
-def status(store: Store) -> Status:
+def removal_as_reason(store: Store) -> list[str]:
+    """The reason to rebuild that a removal gives, if there is one."""
+    return ["the models have learnt text that is removed"] if generations.hold_removed_text(store) else []
+
+
+def status(folder: Folder, store: Store) -> Status:
     totals, summary = documents.totals(store), generations.current_summary(store)
     step = None
-    if not totals["documents"]:
+    if wiping.is_pending(store):
+        step = "run `policytopics update` to finish a removal"
+    elif summary and not (folder.generation_path(generations.current_id(store) or 0) / "generation.json").exists():
+        step = "run `policytopics update --rebuild`: the models' files are missing"
+    elif not totals["documents"] and store.is_subset:
+        step = "choose other sites, since those that --where selects have no policy"
+    elif not totals["documents"]:
         step = "`policytopics sites` says why no policy was found" if totals["sites"] else ADD_POLICIES
     elif summary is None or eligible.unlearnt(store, generations.position(store)):
         step = "run `policytopics update` to learn the new text"
-    elif summary["rebuild_due"]:
-        step = f"run `policytopics update --rebuild`: {'; '.join(summary['rebuild_due'])}"
+    elif reasons := [*summary["rebuild_due"], *removal_as_reason(store)]:
+        step = f"run `policytopics update --rebuild`: {'; '.join(reasons)}"
     not_english, not_policies = eligible.kept_out(store)
     return Status(
         **totals,

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from policytopics.analysis.history import Panel, Point, share_by_period
 from policytopics.analysis.themes import LeadingTopics, quotations
 from policytopics.corpus.arrays import Ints
@@ -32,6 +34,11 @@ class TopicDetail(Topic):
     passages: list[Match]
 
 
+def curve_panel(store: Store) -> Panel:
+    panel = Panel.of(store)
+    return panel.by(panel.finest_unit(CURVE_PERIODS))
+
+
 def topic_passages(folder: Folder, store: Store, model: str, topic: int) -> Ints:
     """The segments that it leads, the most typical first."""
     find_topic(folder, store, model, topic)
@@ -43,6 +50,8 @@ def topic_passages(folder: Folder, store: Store, model: str, topic: int) -> Ints
 
 def topic_detail(folder: Folder, store: Store, model: str, id_: int) -> TopicDetail:
     topic, segments = find_topic(folder, store, model, id_), topic_passages(folder, store, model, id_)
+    if store.is_subset:
+        segments = segments[np.isin(segments, documents.shown_segments(store))]
     having, policies = documents.containing(store, segments), eligible.current_policies(store)
     shares = {name: count / len(segments) for name, count in labels.category_counts(store, segments).items()}
     return TopicDetail(
@@ -52,6 +61,6 @@ def topic_detail(folder: Folder, store: Store, model: str, id_: int) -> TopicDet
         sites=len(policies),
         subtopics=[one for one in listed_subtopics(folder, store) if model == "nmf" and one.parent == id_],
         categories={name: round(share, 3) for name, share in shares.items() if share >= _LEAST_CATEGORY_SHARE},
-        trend=share_by_period(Panel.finest(store, CURVE_PERIODS), "topic", topic.name, having),
+        trend=share_by_period(curve_panel(store), "topic", topic.name, having),
         passages=quotations(store, folder.generation_language(store), segments, _QUOTATIONS),
     )

@@ -1,6 +1,5 @@
 """`topics`: lists a model's topics, and renames one."""
 
-from contextlib import closing
 from dataclasses import replace
 
 from policytopics.corpus.errors import InputError
@@ -70,5 +69,6 @@ def rename_topic(folder: Folder, model: str, topic: int, name: str) -> None:
     with folder.reading() as store:
         find_topic(folder, store, model, topic)
     # One short write, which need not wait for a crawl to end.
-    with closing(Store(folder.database)) as store:
+    folder.require_writable()
+    with folder.opened() as store:
         generations.name_topic(store, model, topic, name)

@@ -1,77 +1,67 @@
-"""`trends`: shares and means by period."""
+"""`trends`: shares and measures by period, for all sites and for the same sites throughout."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
 
-from policytopics.analysis.history import (
-    Panel,
-    Series,
-    Trends,
-    documents_with_lemmas,
-    moving_phrases,
-    standing_series,
-    trend_points,
-)
-from policytopics.analysis.themes import TopicShares
+from policytopics.analysis.history import Panel, Point, Trends, moving_phrases, trend_points
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.language import Language
+from policytopics.corpus.phrasing import counted
 from policytopics.corpus.sources import parse_bound
-from policytopics.corpus.store import Store, eligible, search, sites
-from policytopics.operations.categories import require_labels
-from policytopics.operations.practices import practice_series
-from policytopics.operations.topics import topics_by_row
-from policytopics.storage import Folder
+from policytopics.corpus.store import Store
+from policytopics.operations.figures import INTERVALS, FigureRequest, counted_sites, requested_series, site_groups
+from policytopics.operations.method import method_statement
+from policytopics.storage import Folder, Table
 
 
-def trends(
-    folder: Folder,
-    store: Store,
-    phrase: str | None = None,
-    by: str = "year",
-    group_by: str | None = None,
-    constant_panel: bool = False,
-    since: str | None = None,
-    until: str | None = None,
-    practice: str | None = None,
-) -> Trends:
-    if phrase is not None and practice is not None:
-        raise InputError("give a phrase or --practice, not both")
-    panel = Panel.of(store, by, parse_bound(since), parse_bound(until, end=True))
-    # Without a start, the first periods would leave a panel of the few earliest sites.
-    window = panel.periods if since else panel.established()
-    if constant_panel:
-        panel = panel.constant(window)
-    groups = None
-    if group_by:
-        group_by, names = re.sub(r"[\s-]+", "_", group_by.strip().lower()), sites.column_names(store)
-        if group_by not in names:
-            raise InputError(f"no site has a column {group_by!r}; the columns are: {', '.join(names) or 'none'}")
-        groups = sites.column_values(store, group_by)
-    is_overview = phrase is None and practice is None
-    rising, fading = moving_phrases(store, folder.language(store), panel, window) if is_overview else ([], [])
-    if practice is not None:
-        series = practice_series(folder, store, practice)
-    elif phrase is not None:
-        having = search.documents_with(store, phrase)
-        if not eligible.is_english(store):
-            # The search index knows English inflections only.
-            having |= documents_with_lemmas(store, Language(eligible.language(store)), phrase)
-        series = [Series("phrase", phrase, {id_: id_ in having for id_ in eligible.document_ids(store)})]
-    else:
-        series = [*_standing_series(folder, store, panel), *practice_series(folder, store, None)]
-    points = list(trend_points(panel, series, groups))
-    return Trends(by, [panel.name(period) for period in panel.periods], points, rising, fading)
+@dataclass(frozen=True)
+class TrendRequest(FigureRequest):
+    by: str = "year"
+    constant_panel: bool = False
+    since: str | None = None
+    until: str | None = None
 
 
-def _standing_series(folder: Folder, store: Store, panel: Panel) -> list[Series]:
-    if not panel.histories:
-        return []
-    categories: Sequence[str] = ()
-    if eligible.is_english(store):
-        require_labels(folder, store)
-        categories = folder.categories().categories
-    generation = folder.generation(store)
-    if generation is None:
-        return standing_series(store, panel, categories, None, [])
-    shares = TopicShares.of(generation, folder.generation_language(store))
-    return standing_series(store, panel, categories, shares, topics_by_row(folder, store, "nmf"))
+def trends(folder: Folder, store: Store, request: TrendRequest) -> Trends:
+    since, until = parse_bound(request.since), parse_bound(request.until, end=True)
+    if since and until and since > until:
+        raise InputError(f"the periods would end ({request.until}) before they begin ({request.since})")
+    panel, rules = counted_sites(folder, store, request)
+    panel, groups = panel.by(request.by, since, until), site_groups(store, request)
+    undated = sum(not history[-1].first_seen for history in panel.histories.values())
+    # Without a start, the first periods would leave only the few earliest sites.
+    same = panel.same_sites(panel.periods if since else panel.established())
+    if request.constant_panel:
+        panel = same
+    series = requested_series(folder, store, request, panel.documents())
+    rising, fading = moving_phrases(store, folder.language(store), same) if request.is_overview else ([], [])
+    return Trends(
+        by=request.by,
+        periods=[period.name for period in panel.periods],
+        points=list(trend_points(panel, series, groups)),
+        rising=rising,
+        fading=fading,
+        same_sites=list(trend_points(same, series, groups)),
+        method=method_statement(folder, store, [*rules, *_counts(request, panel, same, undated), INTERVALS]),
+    )
+
+
+def _counts(request: TrendRequest, panel: Panel, same: Panel, undated: int) -> Iterator[str]:
+    yield f"Periods are {request.by}s in UTC" + (
+        f", and groups are by {request.group_by}." if request.group_by else "."
+    )
+    if undated:
+        yield f"Undated policies are in no period, which leaves out {counted(undated, 'site')}."
+    if same.periods:
+        first, last = same.periods[0], same.periods[-1]
+        size = f"the {len(same.histories):,} that count in every {request.by} from {first.name} to {last.name}"
+        yield f"Only the same sites are counted: {size}." if request.constant_panel else f"The same sites are {size}."
+        policies = panel.in_force(last).values()
+        carried = sum(str(span.last_seen) < last.start for span in policies)
+        yield f"{last.name} rests on {counted(len(policies), 'site')}, with {carried:,} carried forward."
+
+
+def trend_table(found: Trends) -> Table:
+    """A row for each point. `panel` is `all` or `same`."""
+    panels = (("all", found.points), ("same", found.same_sites))
+    rows = ((panel, *vars(point).values()) for panel, points in panels for point in points)
+    return ["panel", *(field.name for field in fields(Point))], rows

@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 import policytopics
@@ -12,7 +13,9 @@ from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Store, eligible, generations, observations
 from policytopics.models.summary import MAX_TOPICS, SUBTOPICS, Summary, owning_model
 from policytopics.operations.languages import adopt_language, language_advice, language_name
+from policytopics.operations.status import removal_as_reason
 from policytopics.operations.topics import current_summary, usable_models
+from policytopics.operations.traces import finish_removal
 from policytopics.storage import ADD_POLICIES, Folder
 
 
@@ -56,6 +59,7 @@ def check_topics(topics: int | None) -> None:
 def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | None) -> UpdateResult:
     check_topics(topics)
     with folder.writing() as store:
+        finish_removal(folder, store, must_succeed=False)
         adopt_language(store, folder.settings.language)
         before = current_summary(store)
         rebuild = rebuild or (before is not None and topics not in (None, before.topic_count))
@@ -70,6 +74,7 @@ def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | N
                     made = fitting.bring_up_to_date(folder, store, workers, topics, rebuild)
             finally:
                 folder.remove_leftovers(store)
+            finish_removal(folder, store, must_succeed=False)
             _require_generation(store)
             # A user who has chosen another language than the default needs no advice.
             if made and before is None and eligible.is_english(store) and (advice := language_advice(store)):
@@ -77,16 +82,19 @@ def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | N
             store.set_state("updated", _inputs(folder, store))
         generation, language = generations.current_id(store), eligible.language(store)
         result = UpdateResult(generation, made is not None, *eligible.kept_out(store), language=language)
-        return _described(store, result, before, made) if made else result
+        result = _described(store, result, before, made) if made else result
+        return replace(result, rebuild_due=[*result.rebuild_due, *removal_as_reason(store)])
 
 
 def _inputs(folder: Folder, store: Store) -> str:
     """All that an update depends on, found without importing NumPy, so that one with nothing new is instant.
 
-    The stages' versions cannot be asked for so cheaply. They change only with the installed files.
+    The stages' versions cannot be asked for so cheaply. They change only with the installed files. The current
+    generation's files are looked at too, so that damage to them is noticed.
     """
     installed = (path for path in Path(policytopics.__file__).parent.rglob("*.*") if path.suffix != ".pyc")
-    stamps = sorted((path.name, path.stat().st_mtime_ns) for path in installed if path.is_file())
+    models = folder.generation_path(generations.current_id(store) or 0).glob("*")
+    stamps = sorted((path.name, path.stat().st_mtime_ns) for path in chain(installed, models) if path.is_file())
     own = (path.read_bytes() for path in (folder.own_categories, folder.own_practices) if path.exists())
     files = zlib.crc32(b"".join([repr(stamps).encode(), *own]))
     settings = folder.settings

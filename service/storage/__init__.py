@@ -1,7 +1,17 @@
 """A workspace on the disk. Start at `Folder`, which every operation is given."""
 
+from policytopics.storage.damage import DamagedStoreError
 from policytopics.storage.files import replacing, write_if_changed
 from policytopics.storage.folder import ADD_POLICIES, Folder
 from policytopics.storage.tables import Table, write_table, write_table_file
 
-__all__ = ["ADD_POLICIES", "Folder", "Table", "replacing", "write_if_changed", "write_table", "write_table_file"]
+__all__ = [
+    "ADD_POLICIES",
+    "DamagedStoreError",
+    "Folder",
+    "Table",
+    "replacing",
+    "write_if_changed",
+    "write_table",
+    "write_table_file",
+]

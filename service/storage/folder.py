@@ -2,15 +2,17 @@
 
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from policytopics.corpus.errors import InputError, PolicyTopicsError
-from policytopics.corpus.store import Store, documents, eligible, generations
+from policytopics.corpus.store import Condition, Store, documents, eligible, generations, read_only, subsets
 from policytopics.settings import Settings, read_settings
+from policytopics.storage.damage import looking_for_damage, naming_corruption, refuse_lost_store
+from policytopics.storage.files import replacing
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -26,9 +28,10 @@ ADD_POLICIES = "add policies with `policytopics crawl SITES` or `policytopics im
 
 @dataclass(frozen=True)
 class Folder:
-    """One is made for each operation, and reads the settings once."""
+    """One is made for each operation, and reads the settings once. Its readers see only the sites `where` selects."""
 
     path: Path
+    where: tuple[Condition, ...] = ()
 
     def __post_init__(self) -> None:
         if self.path.exists() and not self.path.is_dir():
@@ -36,11 +39,23 @@ class Folder:
 
     @cached_property
     def settings(self) -> Settings:
-        return read_settings(self.path / "policytopics.toml")
+        return read_settings(self.settings_file)
 
     def check_settings(self) -> Settings:
         """A mistyped setting is named by the next command, whether or not that one uses it."""
         return self.settings
+
+    @property
+    def settings_file(self) -> Path:
+        return self.path / "policytopics.toml"
+
+    @property
+    def reports(self) -> Path:
+        return self.path / "reports"
+
+    @property
+    def subset_reports(self) -> Path:
+        return self.reports / "subsets"
 
     @property
     def database(self) -> Path:
@@ -68,25 +83,65 @@ class Folder:
     def generation_path(self, generation: int) -> Path:
         return self.path / "models" / str(generation)
 
+    def stored_generations(self) -> set[int]:
+        return {int(path.name) for path in self.path.glob("models/*") if path.name.isdecimal()}
+
+    def next_generation(self, store: Store) -> int:
+        """It passes over any folder that the store does not know, as after an older store was put back."""
+        return max({generations.last_id(store), *self.stored_generations()}) + 1
+
     def workers(self, scheduler: str | None = None) -> "Workers":
         from policytopics.corpus.runtime import Workers
 
         return Workers(self.settings.workers, scheduler)
 
+    def require_store(self) -> None:
+        refuse_lost_store(self.database)
+        if not self.database.exists():
+            raise InputError(f"{self.path} has no store: name the workspace with --workspace, or {ADD_POLICIES}")
+
+    def require_writable(self) -> None:
+        if not read_only.can_write(self.database):
+            raise PolicyTopicsError(
+                f"{self.path} is read-only for this user, and this command writes to it; run it as the workspace's "
+                "owner, or on a copy from `policytopics backup FOLDER`"
+            )
+
     @contextmanager
     def reading(self) -> Iterator[Store]:
         """The store at one moment. It takes no lock, and creates nothing."""
-        self.check_settings()
-        with closing(Store(self.database if self.database.exists() else None)) as store, store.snapshot():
+        with self.opened() as store, store.snapshot():
+            if self.where:
+                subsets.narrow(store, self.where)
             yield store
 
     @contextmanager
     def writing(self) -> Iterator[Store]:
         self.check_settings()
+        refuse_lost_store(self.database)
         if not self.database.exists() and any(self.scratch.parent.glob("[0-9]*")):
             raise InputError(f"{self.scratch.parent} holds other files and there is no store; choose another workspace")
-        with self.locked(), closing(Store(self.database)) as store:
+        with self.locked():
+            if not self.database.exists():
+                with replacing(self.database) as temporary:
+                    Store(temporary).close()
+            with self.opened() as store:
+                yield store
+
+    @contextmanager
+    def opened(self) -> Iterator[Store]:
+        """The store, without the lock or a snapshot. An error that comes of damage to it is said to."""
+        self.check_settings()
+        refuse_lost_store(self.database)
+        with naming_corruption(self.database), self._connected() as store, looking_for_damage(self.database, store):
             yield store
+
+    def _connected(self) -> AbstractContextManager[Store]:
+        if not self.database.exists():
+            return closing(Store(None))
+        if read_only.can_write(self.database):
+            return closing(Store(self.database))
+        return read_only.opened_read_only(self.database)
 
     @cached_property
     def _locks(self) -> dict[str, "BaseFileLock"]:
@@ -97,6 +152,7 @@ class Folder:
         """The system frees the lock when its process ends, however it ends."""
         from filelock import FileLock, Timeout
 
+        self.require_writable()
         self.path.mkdir(parents=True, exist_ok=True)
         lock = self._locks.setdefault(name, FileLock(self.path / f"{name}.lock", timeout=0))
         try:
@@ -170,7 +226,7 @@ class Folder:
 
     def remove_leftovers(self, store: Store) -> None:
         """Delete pruned generations, and what an interrupted update left. Call it under the lock."""
-        leftovers = (*generations.pruned_ids(store), generations.next_id(store))
+        leftovers = filter(None, (*generations.pruned_ids(store), generations.unfinished_id(store)))
         for path in (self.scratch, *map(self.generation_path, leftovers)):
             if path.exists():
                 shutil.rmtree(path)

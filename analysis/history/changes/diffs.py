@@ -64,6 +64,7 @@ class Diffs(Stage):
     name = "diffs"
     activity = "Comparing versions"
     chunk_size = 60
+    item_kind = "pair"
 
     @property
     def version(self) -> str:

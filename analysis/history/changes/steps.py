@@ -31,7 +31,8 @@ def _steps(store: Store, history: Sequence[Version]) -> Iterator[Step]:
     for index in range(1, len(history)):
         (old_language, old_words, was_policy), (language, words, is_policy) = facts[base], facts[index]
         excuse = None
-        if was_policy is not False and observations.stands_in(words, is_policy, old_words):
+        is_notice = was_policy is not False and observations.stands_in(words, is_policy, old_words)
+        if is_notice or history[index].is_dismissed:
             yield Step(history[base], history[index], "the page is not a policy")
             continue
         if words < _FRAGMENT_SHARE * min(
@@ -41,7 +42,7 @@ def _steps(store: Store, history: Sequence[Version]) -> Iterator[Step]:
             continue
         if language != old_language:
             excuse = "the page is in another language"
-        elif was_policy is False and is_policy and old_words < words / 10:
+        elif history[base].is_dismissed or (was_policy is False and is_policy and old_words < words / 10):
             excuse = "the page before was not a policy"
         yield Step(history[base], history[index], excuse)
         if language == old_language or all(later[0] != old_language for later in facts[index + 1 : index + 4]):

@@ -5,7 +5,7 @@ import pytest
 
 from policytopics.corpus.runtime import Workers
 from policytopics.corpus.stages import DocumentStage, SegmentStage
-from policytopics.corpus.store import admissions, documents, eligible, results
+from policytopics.corpus.store import admissions, documents, results
 from policytopics.storage import Folder
 from tests import samples
 
@@ -89,4 +89,4 @@ def test_a_numpy_zero_is_a_result(workspace, add, run):
     add(samples.rows([1, 2]))
     run(Empty())
     with Folder(workspace.path).reading() as store:
-        assert results.get(store, "empty", sorted(eligible.document_ids(store))) == [0, 0]
+        assert results.get(store, "empty", [1, 2]) == [0, 0]

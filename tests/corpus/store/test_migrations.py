@@ -9,9 +9,9 @@ import json
 import signal
 import sqlite3
 import subprocess
-import sys
 import tarfile
 from contextlib import closing
+from itertools import product
 from operator import itemgetter
 
 import pytest
@@ -19,9 +19,10 @@ import pytest
 from policytopics import Workspace
 from policytopics.analysis.categories import CategoryScores, Labels
 from policytopics.analysis.measures import DocumentMeasures, MeasureSums
-from policytopics.corpus.store import connection
+from policytopics.corpus.store import connection, observations
+from policytopics.storage import Folder
 from tests import samples
-from tests.conftest import COMMAND
+from tests.conftest import COMMAND, killed_at
 from training.datasets import ROOT
 
 ARCHIVES = ROOT / "tests" / "workspaces"
@@ -79,7 +80,8 @@ def test_readers_give_the_releases_answers_before_any_update(tmp_path):
     key = itemgetter("site", "version", "model", "topic")
     expected = [pytest.approx(row, abs=1e-4) for row in sorted(answers["topics"], key=key)]
     assert sorted(exported(workspace, "topics"), key=key) == expected
-    assert plain(workspace.trends().points) == answers["trends"]
+    released = itemgetter(*answers["trends"][0])
+    assert list(map(released, plain(workspace.trends().points))) == list(map(released, answers["trends"]))
     analysis = plain(workspace.analyze("site1.test"))
     for key in ("words", "ambiguities", "vagueness", "reading_grade", "unusual"):
         assert analysis[key] == answers["analysis"][key], key
@@ -106,28 +108,17 @@ def test_a_page_that_is_now_cut_elsewhere_is_no_change_and_is_not_learnt_twice(t
     assert workspace.analyze(text.text.encode()).neighbours[0].site == "long.test"
 
 
-KILLED_AT = """
-import os, signal, sqlite3, sys
-from pathlib import Path
-from policytopics.corpus.store import Store
-
-def connect(*arguments, real=sqlite3.connect, **options):
-    connection = real(*arguments, **options)
-    connection.execute("pragma cache_size = 1")  # So that unfinished work reaches the disk.
-    connection.set_trace_callback(lambda sql: sys.argv[2] in sql.lower() and os.kill(os.getpid(), signal.SIGKILL))
-    return connection
-
-sqlite3.connect = connect
-Store(Path(sys.argv[1]))
-"""
-
-
 def test_a_killed_migration_leaves_the_old_format_whole(tmp_path):
     workspace = unpacked("format-1", tmp_path / "killed")
     before = dump(workspace)
-    for statement in ("create table stage_results", "drop table diffs", "create view v_labels", "commit"):
-        line = [sys.executable, "-P", "-c", KILLED_AT, workspace.path / "policies.db", statement]
-        assert subprocess.run(line).returncode == -signal.SIGKILL
+    for statement in (
+        "create table stage_results",
+        "drop table diffs",
+        "create view v_labels",
+        "drop table documents",
+        "commit",
+    ):
+        assert killed_at(statement, workspace, "status") == -signal.SIGKILL
         assert dump(workspace) == before
     assert exported(workspace, "labels") == exported(unpacked("format-1", tmp_path / "calm"), "labels")
 
@@ -137,3 +128,26 @@ def test_several_commands_may_open_an_old_workspace_at_once(tmp_path):
     line = [*COMMAND, "--workspace", workspace.path, "status", "--json"]
     processes = [subprocess.Popen(line, stdout=subprocess.PIPE) for _ in range(4)]
     assert [json.loads(process.communicate()[0])["sites"] for process in processes] == [29] * 4
+
+
+def test_the_migration_marks_the_same_stand_ins_as_an_import_does(tmp_path):
+    """Every history of four versions, each a policy or a short or a long page, which the user may have dismissed."""
+    kinds = [(2000, 1, None), (100, 0, None), (1500, 0, None), (1500, 1, 0), (100, None, None)]
+    workspace = unpacked("format-4", tmp_path)
+    with closing(sqlite3.connect(workspace.path / "policies.db")) as database, database:
+        for site, history in enumerate(product(kinds, repeat=4), 1000):
+            database.execute("insert into sites (id, name) values (?, ?)", [site, site])
+            for number, kind in enumerate(history, 1):
+                id_, time = 10 * site + number, f"202{number}-01-01"
+                database.execute("insert into documents values (?, ?, 'en', ?, ?, ?)", [id_, id_, *kind])
+                database.execute(
+                    "insert into observations values (?, ?, ?, null, ?, 0, null, null, ?, 4)",
+                    [id_, id_, site, time, id_],
+                )
+                database.execute("insert into versions values (?, ?, ?, null, ?, ?)", [site, number, id_, time, time])
+    with Folder(workspace.path).writing() as store, store.transaction():
+        query = "select v.*, s.document_id from versions v join sites s on s.id = v.site_id"
+        migrated = store.execute(query).fetchall()
+        observations.derive_versions(store, range(1000, site + 1))
+        assert store.execute(query).fetchall() == migrated
+        assert store.value("select total(stands_in) from versions") > 300

@@ -93,7 +93,8 @@ def test_both_formats_of_an_export_agree(trained, add, server, tmp_path, table):
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         cells = list(csv.DictReader(file))
     rows = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text().splitlines()]
-    assert [row["site"].replace("=", "'=") for row in rows] == [row["site"] for row in cells]
+    key = "name" if table == "trends" else "site"
+    assert [row[key].replace("=", "'=") for row in rows] == [row[key] for row in cells]
     assert (len(cells), list(cells[0])) == (count, list(rows[0]))
     assert not any(value.startswith(("=", "@")) for row in cells for value in row.values())
 

@@ -1,8 +1,11 @@
 import http.client
+import io
 import json
 import re
 import subprocess
+import textwrap
 from contextlib import contextmanager
+from html import escape
 
 import pytest
 
@@ -107,6 +110,34 @@ def test_an_offer_is_learnt_at_the_next_update_without_a_restart(client, trained
     assert (answer["generation"], answer["neighbours"][0]["site"][:8]) == (2, "offered-")
     closed = create_app(Folder(trained.path), offers=False, local=True).test_client()
     assert closed.post("/offer", data={"text": samples.policy(98)}).status_code == 403
+
+
+def test_a_copy_in_any_format_is_no_offer(client):
+    sections = samples.sections(1)
+    lines = [line for heading, text in sections for line in (heading, *textwrap.wrap(text, 80))]
+    pages = [lines[start : start + 40] for start in range(0, len(lines), 40)]
+    copies = {
+        "page.html": samples.policy_page(1).encode(),
+        "numbered.md": "".join(
+            f"## {n}. {heading}\n\n{text}\n\n" for n, (heading, text) in enumerate(sections, 1)
+        ).encode(),
+        "wrapped.txt": "\r\n".join(lines).upper().encode("utf-16"),
+        "word.docx": samples.docx("".join(f"<w:p><w:r><w:t>{escape(line)}</w:t></w:r></w:p>" for line in lines)),
+        "print.pdf": samples.drawn_pdf(
+            [[(40, 800 - 12 * n, line) for n, line in enumerate([*page, "Page"])] for page in pages]
+        ),
+    }
+    for name, data in copies.items():
+        answer = client.post("/offer", data={"file": (io.BytesIO(data), name)})
+        assert (answer.status_code, "duplicate" in answer.text) == (400, True), name
+    assert client.post("/offer", data={"text": samples.policy(98)}).status_code == 202
+    assert "duplicate" in client.post("/offer", data={"text": samples.policy_page(98)}).text
+
+
+def test_a_removed_site_leaves_the_page_without_a_restart(client, trained):
+    assert "site12.test" in client.get("/sites").text
+    trained.remove("site12.test")
+    assert "site12.test" not in client.get("/sites").text
 
 
 def test_browsing(client):

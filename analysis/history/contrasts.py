@@ -1,0 +1,105 @@
+"""Compares the same sites before and after a date, or one group of sites with another."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from policytopics.analysis.history.panel import Panel
+from policytopics.analysis.history.points import MEASURE, Point, Sample, Series, rounded
+from policytopics.analysis.history.trends import NO_GROUP
+from policytopics.analysis.statistics import (
+    TestedDifference,
+    false_discovery_rates,
+    paired_measures,
+    paired_shares,
+    separate_measures,
+    separate_shares,
+)
+
+OTHER_GROUPS = "(the others)"
+
+
+@dataclass(frozen=True)
+class SiteContrast:
+    """`difference` is the `second` point's value less the `first` one's, and `low` and `high` are its 95% interval.
+
+    `q_value` is the `p_value` adjusted for the other rows. Where sites are compared with themselves, `rose` and `fell`
+    count those that moved.
+    """
+
+    kind: str
+    name: str
+    group: str | None
+    first: Point
+    second: Point
+    difference: float
+    low: float | None
+    high: float | None
+    test: str
+    p_value: float
+    q_value: float
+    rose: int | None = None
+    fell: int | None = None
+
+
+def before_and_after(panel: Panel, series: Sequence[Series], groups: Mapping[str, str] | None) -> list[SiteContrast]:
+    """The panel has two periods, and every site counts in both."""
+    members = defaultdict(list)
+    for site in panel.histories:
+        members[None if groups is None else groups.get(site, NO_GROUP)].append(site)
+    in_force = {period: panel.in_force(period) for period in panel.periods}
+    contrasts: list[SiteContrast] = []
+    for group in sorted(members, key=str):
+        before, after = (
+            Sample.of(period, group, [policies[site] for site in members[group]])
+            for period, policies in in_force.items()
+        )
+        contrasts += (contrast for one in series for contrast in _paired(one, before, after))
+    return _with_q_values(contrasts)
+
+
+def _paired(series: Series, before: Sample, after: Sample) -> Iterator[SiteContrast]:
+    is_known = ~np.isnan(series.of(before.documents) + series.of(after.documents))
+    before, after = before.only(is_known), after.only(is_known)
+    first, second = before.point(series), after.point(series)
+    if first and second:
+        old, new = series.of(before.documents), series.of(after.documents)
+        compare = paired_measures if series.kind == MEASURE else paired_shares
+        contrast = _contrast(first, second, compare(old, new))
+        yield replace(contrast, rose=int((new > old).sum()), fell=int((new < old).sum()))
+
+
+def between_groups(panel: Panel, series: Sequence[Series], groups: Mapping[str, str]) -> list[SiteContrast]:
+    """In the panel's one period: the second of two groups against the first, or each of more against the others."""
+    [period] = panel.periods
+    policies = {site: span for site, span in panel.in_force(period).items() if site in groups}
+    everyone, group_of = Sample.of(period, None, list(policies.values())), np.array([groups[site] for site in policies])
+    names = sorted(set(group_of.tolist()))
+    rest = names[0] if len(names) == 2 else OTHER_GROUPS
+    contrasts: list[SiteContrast] = []
+    for name in (name for name in names if name != rest):
+        others = everyone.only(group_of != name)._replace(group=rest)
+        own = everyone.only(group_of == name)._replace(group=name)
+        contrasts += (contrast for one in series for contrast in _separate(one, others, own))
+    return _with_q_values(contrasts)
+
+
+def _separate(series: Series, others: Sample, own: Sample) -> Iterator[SiteContrast]:
+    first, second = others.point(series), own.point(series)
+    if first and second:
+        values = (series.of(sample.documents) for sample in (others, own))
+        compare = separate_measures if series.kind == MEASURE else separate_shares
+        yield _contrast(first, second, compare(*(some[~np.isnan(some)] for some in values)))
+
+
+def _contrast(first: Point, second: Point, found: TestedDifference) -> SiteContrast:
+    difference = (round(found.value, 4), rounded(found.low), rounded(found.high))
+    test = (found.test, found.p_value, found.p_value)
+    return SiteContrast(second.kind, second.name, second.group, first, second, *difference, *test)
+
+
+def _with_q_values(contrasts: Sequence[SiteContrast]) -> list[SiteContrast]:
+    q_values = false_discovery_rates([contrast.p_value for contrast in contrasts])
+    return [replace(contrast, q_value=q_value) for contrast, q_value in zip(contrasts, q_values, strict=True)]

@@ -1,0 +1,99 @@
+"""A series has a value for each policy, and a point sums it up over the sites of one period."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from policytopics.analysis.history.panel import Period
+from policytopics.analysis.statistics import mean_interval, median_interval, share_interval
+from policytopics.corpus.arrays import Flags, Floats, Ints
+from policytopics.corpus.store import Span
+
+MEASURE = "measure"
+
+
+@dataclass(frozen=True)
+class Point:
+    """For a measure, `value` is the mean of the `sites`. For any other `kind` it is `count` over `sites`.
+
+    `low` and `high` are its 95% interval. `carried` counts the sites whose policy was last seen before the period. The
+    median, its interval and the quartiles are for measures. An interval is None where the sites are too few.
+    """
+
+    kind: str
+    name: str
+    period: str
+    group: str | None
+    sites: int
+    count: int | None
+    value: float
+    low: float | None
+    high: float | None
+    carried: int
+    median: float | None = None
+    median_low: float | None = None
+    median_high: float | None = None
+    lower_quartile: float | None = None
+    upper_quartile: float | None = None
+
+
+@dataclass(frozen=True)
+class Series:
+    """A value for each document that is known: whether it has something, or a measure of it."""
+
+    kind: str
+    name: str
+    values: Mapping[int, float]
+
+    @cached_property
+    def _by_document(self) -> Floats:
+        """Its last place is for all ids beyond those that are known."""
+        dense = np.full(max(self.values, default=0) + 2, np.nan, float if self.kind == MEASURE else np.float16)
+        dense[list(self.values)] = list(self.values.values())
+        return dense
+
+    def of(self, documents: Ints) -> Floats:
+        """NaN where a document's value is not known."""
+        return self._by_document.take(documents, mode="clip").astype(float)
+
+
+class Sample(NamedTuple):
+    """Some sites in one period: for each, its policy's document, and whether that was carried forward."""
+
+    period: str
+    group: str | None
+    documents: Ints
+    carried: Flags
+
+    @classmethod
+    def of(cls, period: Period, group: str | None, policies: Sequence[Span]) -> Self:
+        documents = np.array([span.document for span in policies], dtype=np.int64)
+        carried = np.array([(span.last_seen or period.start) < period.start for span in policies], dtype=bool)
+        return cls(period.name, group, documents, carried)
+
+    def only(self, kept: Flags) -> "Sample":
+        return Sample(self.period, self.group, self.documents[kept], self.carried[kept])
+
+    def point(self, series: Series) -> Point | None:
+        """None if the series knows none of the documents."""
+        values = series.of(self.documents)
+        is_known = ~np.isnan(values)
+        values, carried = values[is_known], int(self.carried[is_known].sum())
+        if not len(values):
+            return None
+        labels = (series.kind, series.name, self.period, self.group, len(values))
+        if series.kind != MEASURE:
+            count = int(values.sum())
+            low, high = map(rounded, share_interval(count, len(values)))
+            return Point(*labels, count, round(count / len(values), 4), low, high, carried)
+        low, high, median_low, median_high = map(rounded, (*mean_interval(values), *median_interval(values)))
+        lower, median, upper = map(rounded, np.quantile(values, [0.25, 0.5, 0.75]))
+        mean = round(float(values.mean()), 4)
+        return Point(*labels, None, mean, low, high, carried, median, median_low, median_high, lower, upper)
+
+
+def rounded(value: float | None) -> float | None:
+    return None if value is None else round(float(value), 4)

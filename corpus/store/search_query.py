@@ -1,0 +1,55 @@
+"""Turns what a user types into an FTS5 query. Only quotes, `OR` and a leading minus are syntax."""
+
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from policytopics.corpus.errors import InputError
+
+OR = "OR"
+_TOKEN = re.compile(r'(?:(?<!\S)([-−–]))?(?:["“„”]([^"“”]*)["“”]|(\S+))')
+_WORD = re.compile(r"[^\W_]+")
+
+
+def fts_phrase(text: str) -> str | None:
+    """None if it has no word."""
+    words = _WORD.findall(text)
+    return f'"{" ".join(words)}"' if words else None
+
+
+@dataclass(frozen=True)
+class SearchQuery:
+    """Two FTS5 expressions, either of which may be empty: what a passage must have, and what it must not."""
+
+    wanted: str
+    unwanted: str
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """`a b OR c -d` asks for a, and for b or c, and not for d."""
+        choices: list[list[str]] = []
+        unwanted: list[str] = []
+        follows_or, may_take_or = False, False
+        for minus, quoted, word in _TOKEN.findall(text):
+            phrase = fts_phrase(quoted or word)
+            if word == OR and not minus:
+                if not may_take_or:
+                    raise _misplaced_or(text)
+                follows_or, may_take_or = True, False
+            elif phrase and minus:
+                if follows_or:
+                    raise _misplaced_or(text)
+                unwanted.append(phrase)
+                may_take_or = False
+            elif phrase and word != "AND":
+                choices.append([*choices.pop(), phrase] if follows_or else [phrase])
+                follows_or, may_take_or = False, True
+        if follows_or:
+            raise _misplaced_or(text)
+        if text.strip() and not (choices or unwanted):
+            raise InputError(f"{text!r} has no word to search for")
+        return cls(" AND ".join(f"({' OR '.join(phrases)})" for phrases in choices), " OR ".join(unwanted))
+
+
+def _misplaced_or(text: str) -> InputError:
+    return InputError(f"OR must stand between two words or phrases that are wanted, as in 'sell OR rent'; not {text!r}")

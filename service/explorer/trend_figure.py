@@ -1,0 +1,161 @@
+"""Draws trends as a labelled figure for a paper."""
+
+import math
+import textwrap
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from policytopics.analysis.history import MEASURE, Point, Trends, alternatives
+from policytopics.corpus.errors import InputError
+from policytopics.explorer.figure_files import saved_figure
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Okabe and Ito's colours, which readers with any colour vision can tell apart. The markers do so in grey.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#777777")
+_MARKERS = "osD^vPX*"
+_MOST_PANELS, _MOST_TICKS = 12, 8
+_MEASURE_LABELS = {"words": "Length in words", "reading_grade": "Reading grade", "vagueness": "Vagueness, 1 to 5"}
+_SHARE_TITLES = {
+    "phrase": "Policies with the phrase",
+    "practice": "Policies that state the practice",
+    "category": "Policies with the category",
+    "topic": "Policies with the topic",
+}
+_INCHES_WIDE, _INCHES_A_PANEL, _INCHES_A_LINE = 7.5, 3.3, 0.13
+
+# Each panel's lines by their labels, and each line's points.
+_Panels = dict[str, dict[str, list[Point]]]
+
+
+def draw_trends(trends: Trends, path: Path, *, only_measures: bool, with_method: bool) -> None:
+    """The file's metadata always has the statement of method, and `with_method` prints it as a caption too."""
+    panels, same = (_panels(points, only_measures) for points in (trends.points, trends.same_sites))
+    _check_size(panels)
+    columns = 1 + (len(panels) > 3)
+    rows, width = math.ceil(len(panels) / columns), _INCHES_WIDE * (1 + 0.6 * (columns - 1))
+    caption = textwrap.wrap(trends.method, int(width * 18)) if with_method else []
+    height = rows * _INCHES_A_PANEL + len(caption) * _INCHES_A_LINE
+    with saved_figure(path, (width, height), trends.method) as figure:
+        for number, (title, lines) in enumerate(panels.items(), 1):
+            _draw_panel(figure.add_subplot(rows, columns, number), trends, title, lines, same.get(title, {}))
+        if caption:
+            figure.supxlabel("\n".join(caption), x=0.01, ha="left", fontsize=7, color="#444444")
+
+
+def _panels(points: Sequence[Point], only_measures: bool) -> _Panels:
+    """Shares of one kind stand in one panel. A measure has its own, and so does each series if there are groups."""
+    panels: _Panels = defaultdict(lambda: defaultdict(list))
+    for point in points:
+        name = " or ".join(f"“{one}”" for one in alternatives(point.name)) if point.kind == "phrase" else point.name
+        if point.kind == MEASURE:
+            panels[_MEASURE_LABELS[point.name]][point.group or "median"].append(point)
+        elif not only_measures:
+            title = _SHARE_TITLES[point.kind] + (f": {name}" if point.group else "")
+            panels[title][point.group or name].append(point)
+    return panels
+
+
+def _check_size(panels: _Panels) -> None:
+    if not panels:
+        raise InputError("there is nothing to draw: no site counts in those periods")
+    lines = max(map(len, panels.values()))
+    if len(panels) > _MOST_PANELS or lines > len(_COLOURS):
+        raise InputError(
+            f"a figure takes {_MOST_PANELS} panels of {len(_COLOURS)} lines, and this would have {len(panels)} of "
+            f"{lines}; ask for fewer phrases, or choose groups with --where"
+        )
+
+
+def _draw_panel(
+    axes: "Axes", trends: Trends, title: str, lines: dict[str, list[Point]], same: dict[str, list[Point]]
+) -> None:
+    from matplotlib.lines import Line2D
+    from matplotlib.patches import Patch
+    from matplotlib.ticker import FuncFormatter
+
+    periods = trends.periods
+    [first, *_], *_ = lines.values()
+    is_measure, legend = first.kind == MEASURE, []
+    for (label, points), colour, marker in zip(lines.items(), _COLOURS, _MARKERS, strict=False):
+        style = {"color": colour, "marker": marker, "markersize": 4 if len(periods) <= 40 else 0}
+        last_size = f" ({points[-1].sites:,} in {points[-1].period})" if points[-1].group else ""
+        legend.append((_draw_line(axes, periods, points, style), textwrap.fill(label + last_size, 24)))
+    legend.append((Patch(color="#777777", alpha=0.2), "95% interval"))
+    if is_measure and len(lines) == 1:
+        legend += _draw_spread(axes, periods, *lines.values())
+    if same and same != lines:
+        for label, colour in zip(lines, _COLOURS, strict=False):
+            axes.plot(
+                range(len(periods)),
+                _along(periods, same.get(label, []), _centre(first)),
+                "--",
+                color=colour,
+                linewidth=1.2,
+            )
+        size = max(_sites_by_period(same).values())
+        legend.append(
+            (
+                Line2D([], [], color="#777777", linestyle="--"),
+                f"the same {size:,} sites\n{'(median)' if is_measure else 'throughout'}",
+            )
+        )
+    axes.legend(*zip(*legend, strict=True), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
+    axes.set_title(textwrap.fill(title, 60), loc="left", fontsize=10)
+    axes.set_ylabel(
+        "Median of the sites" if is_measure and len(lines) > 1 else title if is_measure else "Share of sites"
+    )
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}" if is_measure else f"{100 * value:g}%"))
+    axes.set_ylim(bottom=None if is_measure else 0)
+    _label_periods(axes, trends, _sites_by_period(lines))
+    axes.grid(axis="y", color="#e5e5e5")
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def _centre(point: Point) -> str:
+    return "median" if point.kind == MEASURE else "value"
+
+
+def _along(periods: Sequence[str], points: Sequence[Point], field: str) -> list[float]:
+    """One of the points' fields for each period. A line has a gap where that is NaN."""
+    values = {point.period: getattr(point, field) for point in points}
+    return [math.nan if values.get(period) is None else values[period] for period in periods]
+
+
+def _draw_line(axes: "Axes", periods: Sequence[str], points: Sequence[Point], style: dict[str, Any]) -> object:
+    ends = ("median_low", "median_high") if points[0].kind == MEASURE else ("low", "high")
+    low, high = (_along(periods, points, end) for end in ends)
+    if len(points) > 1:
+        axes.fill_between(range(len(periods)), low, high, color=style["color"], alpha=0.15, linewidth=0)
+    else:
+        axes.vlines(range(len(periods)), low, high, color=style["color"], alpha=0.25, linewidth=8)
+    return axes.plot(range(len(periods)), _along(periods, points, _centre(points[0])), **style)[0]
+
+
+def _draw_spread(axes: "Axes", periods: Sequence[str], points: Sequence[Point]) -> list[tuple[object, str]]:
+    for quartile in ("lower_quartile", "upper_quartile"):
+        [quartiles] = axes.plot(
+            range(len(periods)), _along(periods, points, quartile), ":", color=_COLOURS[0], linewidth=1
+        )
+    [mean] = axes.plot(range(len(periods)), _along(periods, points, "value"), color=_COLOURS[1], linewidth=1)
+    return [(quartiles, "quartiles"), (mean, "mean")]
+
+
+def _sites_by_period(lines: dict[str, list[Point]]) -> dict[str, int]:
+    sizes = {(point.period, point.group): point.sites for points in lines.values() for point in points}
+    totals: defaultdict[str, int] = defaultdict(int)
+    for (period, _), size in sizes.items():
+        totals[period] += size
+    return totals
+
+
+def _label_periods(axes: "Axes", trends: Trends, sites: dict[str, int]) -> None:
+    """The last period always has a label."""
+    step = math.ceil(len(trends.periods) / _MOST_TICKS)
+    ticks = range((len(trends.periods) - 1) % step, len(trends.periods), step)
+    names = (trends.periods[tick] for tick in ticks)
+    axes.set_xticks(ticks, [f"{name}\n({sites.get(name, 0):,})" for name in names], fontsize=8)
+    axes.set_xlabel(f"{trends.by.capitalize()} (number of sites)")

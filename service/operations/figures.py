@@ -1,0 +1,141 @@
+"""What `trends` and `compare` share: which series are asked for, and which sites count in them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from policytopics.analysis.history import (
+    Panel,
+    Series,
+    alternatives,
+    documents_with_phrases,
+    find_families,
+    having_series,
+    standing_series,
+)
+from policytopics.analysis.themes import TopicShares
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.phrasing import counted
+from policytopics.corpus.store import Store, columns, eligible
+from policytopics.operations.categories import require_labels
+from policytopics.operations.languages import language_name
+from policytopics.operations.practices import practice_series
+from policytopics.operations.topics import topics_by_row
+from policytopics.storage import Folder
+
+INTERVALS = (
+    "Intervals are 95%: Wilson's for shares, Student's t for means, and order statistics for medians. They take the "
+    "sites for an independent sample, and leave out the models' own errors."
+)
+_MOST_CARRY_DAYS = 36_500
+
+
+@dataclass(frozen=True)
+class FigureRequest:
+    """As the user gave it. `Workspace.trends` explains each field."""
+
+    phrase: str | Sequence[str] | None = None
+    practice: str | None = None
+    only: str | Sequence[str] = ()
+    group_by: str | None = None
+    carry_days: int | None = None
+    one_per_family: bool = False
+
+    def __post_init__(self) -> None:
+        if self.phrases and self.practice is not None:
+            raise InputError("give a phrase or --practice, not both")
+        if self.only and (self.phrases or self.practice is not None):
+            raise InputError("--only picks from the overview, so it goes without a phrase or --practice")
+        if self.carry_days is not None and not 0 <= self.carry_days <= _MOST_CARRY_DAYS:
+            raise InputError(f"--carry-days must be from 0 to {_MOST_CARRY_DAYS:,}, not {self.carry_days}")
+
+    @property
+    def phrases(self) -> list[str]:
+        return list(dict.fromkeys(_listed(self.phrase)))
+
+    @property
+    def is_overview(self) -> bool:
+        return not (self.phrases or self.practice is not None or self.only)
+
+
+def _listed(given: str | Sequence[str] | None) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given or []
+
+
+def counted_sites(folder: Folder, store: Store, request: FigureRequest) -> tuple[Panel, list[str]]:
+    """The panel, still without periods, and the sentences that say which sites are in it."""
+    panel = Panel.of(store, request.carry_days)
+    rules = [f"A site counts in a period if the text in force at its end is a policy in {language_name(store)}."]
+    if request.carry_days is None:
+        rules.append("A policy is carried forward until another is seen.")
+    else:
+        rules.append(f"It must have been seen in the period, or up to {counted(request.carry_days, 'day')} before.")
+    if request.one_per_family:
+        copies = _later_family_members(folder, store, panel)
+        panel = panel.without(copies)
+        rules.append(f"Each template family counts once, which leaves out {counted(len(copies), 'site')}.")
+    return panel, rules
+
+
+def _later_family_members(folder: Folder, store: Store, panel: Panel) -> set[str]:
+    """A family is counted by the site whose dated policies begin first and, of equals, by the first in name."""
+    folder.require_models(store)
+
+    def seniority(site: str) -> tuple[str, str]:
+        return min(
+            (span.first_seen for span in panel.histories[site] if span.first_seen), default="undated"
+        ), site.lower()
+
+    families = find_families(store, folder.generation_language(store))
+    return {site for family in families for site in sorted(family.sites, key=seniority)[1:]}
+
+
+def site_groups(store: Store, request: FigureRequest) -> Mapping[str, str] | None:
+    """Each site's group. Values that differ only in letter case are one group, as they are for `--where`."""
+    if not request.group_by:
+        return None
+    spellings: dict[str, str] = {}
+    values = columns.values(store, columns.require(store, request.group_by))
+    return {site: spellings.setdefault(value.casefold(), value) for site, value in values.items()}
+
+
+def requested_series(folder: Folder, store: Store, request: FigureRequest, documents: Sequence[int]) -> list[Series]:
+    if request.practice is not None:
+        return practice_series(folder, store, request.practice)
+    if request.phrases:
+        return [_phrase_series(store, phrase, documents) for phrase in request.phrases]
+    overview = [*_standing_series(folder, store, documents), *practice_series(folder, store, None)]
+    names = _listed(request.only) if documents else []
+    return list({one.name: one for one in (_named(overview, name) for name in names)}.values()) or overview
+
+
+def _phrase_series(store: Store, phrase: str, documents: Sequence[int]) -> Series:
+    having = documents_with_phrases(store, alternatives(phrase))
+    return having_series("phrase", phrase, documents, set().union(*having))
+
+
+def _standing_series(folder: Folder, store: Store, documents: Sequence[int]) -> list[Series]:
+    if not documents:
+        return []
+    categories: Sequence[str] = ()
+    if eligible.is_english(store):
+        require_labels(folder, store)
+        categories = folder.categories().categories
+    generation = folder.generation(store)
+    if generation is None:
+        return standing_series(store, documents, categories, None, [])
+    shares = TopicShares.of(generation, folder.generation_language(store))
+    return standing_series(store, documents, categories, shares, topics_by_row(folder, store, "nmf"))
+
+
+def _named(series: Sequence[Series], name: str) -> Series:
+    """By its name, a topic's id, or a part of its name that no other has."""
+    wanted = columns.column_name(name)
+    known = [(columns.column_name(one.name), one) for one in series]
+    exact = [one for own, one in known if wanted in (own, own.partition(".")[0])]
+    found = exact or [one for own, one in known if wanted in own and not wanted.isdecimal()]
+    if len(found) != 1:
+        choice = (
+            "; ".join(one.name for one in found) or "a measure such as words, a category, a topic's id or a practice"
+        )
+        raise InputError(f"--only {name!r} names no one figure; give {'one of: ' * bool(found)}{choice}")
+    return found[0]

@@ -1,0 +1,72 @@
+"""`remove`: takes sites, a version or an import out of the workspace."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.store import Store, generations, imports, observations, removals, sites
+from policytopics.operations.policies import numbered_version
+from policytopics.operations.traces import finish_removal
+from policytopics.storage import Folder
+
+
+@dataclass(frozen=True)
+class Removal(removals.Detached):
+    """`columns_restored` counts the sites whose columns are as before the import with `import_id`.
+
+    `rebuild_due` says that the models have learnt removed text. After a `dry_run`, nothing is gone.
+    """
+
+    import_id: int | None
+    columns_restored: int
+    rebuild_due: bool
+    dry_run: bool
+
+
+def remove(
+    folder: Folder, names: Sequence[str], version: int | None, undo_import: int | str | None, dry_run: bool
+) -> Removal:
+    if bool(names) == (undo_import is not None):
+        raise InputError("name some sites or --import ID, and not both; `policytopics imports` lists the imports")
+    if version is not None and len(names) != 1:
+        raise InputError("--version needs exactly one site")
+    folder.require_store()
+    with folder.writing() as store:
+        finish_removal(folder, store, must_succeed=False)
+        with store.trial() if dry_run else store.transaction():
+            import_id = None if undo_import is None else _import_id(store, undo_import)
+            restored = imports.undo_columns(store, import_id) if import_id else set()
+            detached = removals.detach(store, *_what_goes(store, names, version, import_id))
+            columns_restored = sites.count_among(store, restored)
+            if not dry_run:
+                removals.delete_unused(store)
+        finish_removal(folder, store)
+        rebuild_due = generations.hold_removed_text(store)
+    return Removal(
+        **vars(detached),
+        import_id=import_id,
+        columns_restored=columns_restored,
+        rebuild_due=rebuild_due,
+        dry_run=dry_run,
+    )
+
+
+def _import_id(store: Store, wanted: int | str) -> int:
+    known = {str(one.id): one.id for one in imports.listing(store)}
+    if known:
+        known["last"] = max(known.values())
+    if str(wanted) not in known:
+        raise InputError(f"there is no import {wanted!r}; `policytopics imports` lists those that can be undone")
+    return known[str(wanted)]
+
+
+def _what_goes(
+    store: Store, names: Sequence[str], version: int | None, import_id: int | None
+) -> tuple[list[int], list[int]]:
+    """The ids of single observations, and those of whole sites."""
+    if import_id:
+        return imports.observation_ids(store, import_id), []
+    site_ids = [sites.require(store, name) for name in names]
+    if version is None:
+        return [], site_ids
+    return observations.of_version(store, site_ids[0], numbered_version(store, names[0], version)), []
