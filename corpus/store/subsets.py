@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.numerals import doubtful_point, has_decimal_commas, number_in
 from policytopics.corpus.runtime import log
 from policytopics.corpus.store import columns
 from policytopics.corpus.store.connection import Store, id_list
@@ -19,7 +20,6 @@ from policytopics.corpus.store.connection import Store, id_list
 _CONDITION = re.compile(r"([^=!<>]+)(==|!=|<>|<=|>=|=|<|>)\s*(?![=<>\s])(.*)", re.DOTALL)
 _SPELLINGS = {"==": "=", "<>": "!="}
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_NUMBER = re.compile(r"[+-]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[+-]?\d+)?|[+-]?\.\d+", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d(?:-\d\d.*)?")
 _SHOWN_VALUES = 10
 
@@ -39,22 +39,22 @@ class Condition:
         sign, value = _SPELLINGS.get(match[2], match[2]), match[3]
         if len(value) > 1 and value[0] == value[-1] and value[0] in "\"'":
             value = value[1:-1]
-        if sign in _ORDERS and not (_NUMBER.fullmatch(value) or _DATE.fullmatch(value)):
-            raise InputError(f"--where {text!r}: {sign} needs a number, or a date such as 2024-05-31")
+        if sign in _ORDERS and number_in(value) is None and not _DATE.fullmatch(value):
+            raise InputError(f"--where {text!r}: {sign} needs a number such as 2.5, or a date such as 2024-05-31")
         return cls(columns.column_name(match[1]), sign, value)
 
     def __str__(self) -> str:
         return f"{self.column}{self.sign}{self.value}"
 
-    def holds(self, cell: str) -> bool | None:
+    def holds(self, cell: str, decimal_comma: bool) -> bool | None:
         """None if the two have no order, as a number and a word have none. A site without a value has an empty cell."""
+        own, wanted = number_in(cell, decimal_comma=decimal_comma), number_in(self.value)
         if self.sign not in _ORDERS:
-            return (_comparable(cell) == _comparable(self.value)) == (self.sign == "=")
-        if _NUMBER.fullmatch(cell) and _NUMBER.fullmatch(self.value):
-            return bool(_ORDERS[self.sign](_number(cell), _number(self.value)))
-        if _DATE.fullmatch(cell) and not _NUMBER.fullmatch(self.value):
-            return bool(_ORDERS[self.sign](cell[: len(self.value)], self.value))
-        return None
+            is_same = _folded(cell) == _folded(self.value) or (own is not None and own == wanted)
+            return is_same == (self.sign == "=")
+        if wanted is not None:
+            return None if own is None else bool(_ORDERS[self.sign](own, wanted))
+        return bool(_ORDERS[self.sign](cell[: len(self.value)], self.value)) if _DATE.fullmatch(cell) else None
 
 
 def parse_conditions(where: str | Iterable[str] | Mapping[str, object] | None) -> tuple[Condition, ...]:
@@ -63,12 +63,8 @@ def parse_conditions(where: str | Iterable[str] | Mapping[str, object] | None) -
     return tuple(map(Condition.parse, [where] if isinstance(where, str) else where or ()))
 
 
-def _number(text: str) -> float:
-    return float(text.replace(",", ""))
-
-
-def _comparable(text: str) -> str | float:
-    return _number(text) if _NUMBER.fullmatch(text) else " ".join(text.casefold().split())
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
 
 
 def narrow(store: Store, conditions: Sequence[Condition]) -> None:
@@ -87,7 +83,10 @@ def narrow(store: Store, conditions: Sequence[Condition]) -> None:
 def _meeting(store: Store, condition: Condition, sites: Iterable[str]) -> set[str]:
     cells = columns.values(store, columns.require(store, condition.column))
     counts = Counter(cells.values())
-    verdicts = {cell: condition.holds(cell) for cell in (*counts, "")}
+    decimal_comma = has_decimal_commas(counts)
+    verdicts = {cell: condition.holds(cell, decimal_comma) for cell in (*counts, "")}
+    if condition.sign in _ORDERS and (doubtful := doubtful_point(counts)):
+        log.warning("%s takes the point in %r for a decimal one; write thousands without it", condition, doubtful)
     if odd := [cell for cell in counts if verdicts[cell] is None]:
         count = sum(counts[cell] for cell in odd)
         log.warning("%s leaves out the sites whose value cannot be compared, such as %r: %d", condition, odd[0], count)

@@ -57,6 +57,29 @@ def test_dates_have_an_order_and_a_word_among_numbers_is_named(workspace, add, c
     assert "such as 'n/a': 1" in caplog.text
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("35.5", "1,200"),
+        ("35,5", "1.200"),
+        ("35,5", "1\u202f200"),
+        (".5", "1'200.0"),
+        ("3.55e1", "１２００"),
+        ("0,500", "1200"),
+    ],
+)
+def test_numbers_as_people_write_them(workspace, add, caplog, cells):
+    add([samples.rows([seed], size=cell)[0] for seed, cell in enumerate(cells)])
+    selected = [[site.site for site in workspace.sites(where=where)] for where in ("size<36", "size=1200")]
+    assert (selected, caplog.text) == ([["site0.test"], ["site1.test"]], "")
+
+
+def test_a_point_that_may_mark_thousands_is_named(workspace, add, caplog):
+    add([samples.rows([seed], rank=cell)[0] for seed, cell in enumerate(["35", "1.200"])])
+    assert len(workspace.sites(where="rank<36")) == 2
+    assert "takes the point in '1.200' for a decimal one" in caplog.text
+
+
 def test_a_subset_answers_as_a_workspace_of_its_own_would(study, tmp_path):
     rows = map(json.loads, (study.path.parent / "rows.jsonl").read_text().splitlines())
     alone = offline_workspace(tmp_path / "alone")
