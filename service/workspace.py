@@ -348,6 +348,9 @@ class Workspace:
         :param keep: How many to keep, the current one among them.
         """
         with self._writing() as (folder, store):
+            # An earlier generation may be the only sound one.
+            if generation := folder.generation(store):
+                generation.load_all()
             return prune(folder, store, keep)
 
     def compare_topics(self, counts: Sequence[int]) -> list[Comparison]:
@@ -544,7 +547,7 @@ class Workspace:
         constant_panel: bool = False,
         since: str | None = None,
         until: str | None = None,
-        practice: str | None = None,
+        practice: str | Sequence[str] | None = None,
         only: str | Sequence[str] = (),
         carry_days: int | None = None,
         one_per_family: bool = False,
@@ -561,7 +564,7 @@ class Workspace:
         :param constant_panel: Count only the same sites throughout.
         :param since: From this year, month or day on.
         :param until: Up to the end of this year, month or day.
-        :param practice: In place of a phrase, the share of each stance on this practice.
+        :param practice: In place of a phrase, the share of each stance on one or more practices.
         :param only: Only these of the overview, each a measure, a category, a topic's id or a practice.
         :param carry_days: Count only the policies that were seen in a period, or up to this many days before it.
         :param one_per_family: Count each template family once, by its site with the longest history.
@@ -595,7 +598,7 @@ class Workspace:
         days: int = 365,
         group_by: str | None = None,
         until: str | None = None,
-        practice: str | None = None,
+        practice: str | Sequence[str] | None = None,
         only: str | Sequence[str] = (),
         carry_days: int | None = None,
         one_per_family: bool = False,

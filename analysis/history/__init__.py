@@ -25,7 +25,7 @@ from policytopics.analysis.history.families import (
     find_families,
     store_families,
 )
-from policytopics.analysis.history.panel import Panel, Period, days_after
+from policytopics.analysis.history.panel import Panel, Period, day_after, days_after
 from policytopics.analysis.history.phrase_trends import moving_phrases
 from policytopics.analysis.history.phrases import alternatives, documents_with_phrases
 from policytopics.analysis.history.points import MEASURE, Point, Sample, Series
@@ -53,6 +53,7 @@ __all__ = [
     "before_and_after",
     "between_groups",
     "change_between",
+    "day_after",
     "days_after",
     "documents_with_phrases",
     "family_numbers",

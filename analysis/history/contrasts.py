@@ -74,7 +74,7 @@ def _paired(series: Series, before: Sample, after: Sample) -> Iterator[SiteContr
 def between_groups(panel: Panel, series: Sequence[Series], groups: Mapping[str, str]) -> list[SiteContrast]:
     """In the panel's one period: the second of two groups against the first, or each of more against the others."""
     [period] = panel.periods
-    policies = {site: span for site, span in panel.in_force(period).items() if site in groups}
+    policies = {site: policy for site, policy in panel.in_force(period).items() if site in groups}
     everyone, group_of = Sample.of(period, None, list(policies.values())), np.array([groups[site] for site in policies])
     names = sorted(set(group_of.tolist()))
     rest = names[0] if len(names) == 2 else OTHER_GROUPS

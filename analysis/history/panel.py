@@ -3,7 +3,8 @@
 A site counts if the text that it had in force at the period's end is a policy in the workspace's language.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import NamedTuple, Self
@@ -22,8 +23,21 @@ class Period(NamedTuple):
     end: str | None
 
 
+class InForce(NamedTuple):
+    """A site's policy in one period. It `is_carried` if it was seen only before that."""
+
+    document: int
+    is_carried: bool
+
+
 def days_after(day: str, days: int) -> str:
     return (date.fromisoformat(day[:10]) + timedelta(days=days)).isoformat()
+
+
+def day_after(bound: str) -> str:
+    """After the end of a year, a month or a day. A month's bound is its 31st, whether or not it has one."""
+    first_of_month = f"{bound[:7]}-01"
+    return min(days_after(first_of_month, int(bound[8:10])), f"{days_after(first_of_month, 31)[:7]}-01")
 
 
 def calendar_periods(by: str, first: str, last: str) -> list[Period]:
@@ -54,11 +68,14 @@ class Panel:
         return cls((), spans.by_site(store), carry_days)
 
     def by(self, unit: str, since: str | None = None, until: str | None = None) -> Self:
-        """With the months, quarters or years in which there are policies."""
+        """With the months, quarters or years in which there are policies. The last ends early if `until` does."""
         every = (span for history in self.histories.values() for span in history if span.first_seen)
-        times = [time for span in every for time in (span.first_seen, span.last_seen, span.replaced) if time]
+        times = [time for span in every for time in (span.first_seen, span.days[-1], span.replaced) if time]
         first, last = min(times, default="9999-12"), max(times, default="0000-01")
-        return replace(self, periods=calendar_periods(unit, max(first, since or first), min(last, until or last)))
+        periods = calendar_periods(unit, max(first, since or first), min(last, until or last))
+        if periods and until and until < str(periods[-1].end):
+            periods[-1] = periods[-1]._replace(end=day_after(until))
+        return replace(self, periods=periods)
 
     def finest_unit(self, most_periods: int) -> str:
         """The shortest of which there are no more than this many, or else the year."""
@@ -67,19 +84,24 @@ class Panel:
     def without(self, sites: Collection[str]) -> Self:
         return replace(self, histories={site: own for site, own in self.histories.items() if site not in sites})
 
-    def in_force(self, period: Period) -> dict[str, Span]:
+    def only_documents(self, ids: Container[int]) -> Self:
+        """A site does not count while it has any other."""
+        kept = {site: [span for span in own if span.document in ids] for site, own in self.histories.items()}
+        return replace(self, histories={site: own for site, own in kept.items() if own})
+
+    def in_force(self, period: Period) -> dict[str, InForce]:
         """The sites that count, each with its policy."""
         seen_since = "" if self.carry_days is None else days_after(period.start, -self.carry_days)
         found = {}
         for site, history in self.histories.items():
             span = _in_force(history, period.end)
-            if span and (span.last_seen or "") >= seen_since:
-                found[site] = span
+            if span and (last_seen := _last_seen(span, period.end)) >= seen_since:
+                found[site] = InForce(span.document, "" < last_seen < period.start)
         return found
 
     def documents(self) -> list[int]:
         """Those that are in force in any period."""
-        return sorted({span.document for period in self.periods for span in self.in_force(period).values()})
+        return sorted({one.document for period in self.periods for one in self.in_force(period).values()})
 
     def established(self) -> Sequence[Period]:
         """The periods from the first in which a third of the sites have joined, of those that join before the last."""
@@ -93,6 +115,12 @@ class Panel:
         for period in periods:
             panel = panel.without(panel.histories.keys() - panel.in_force(period).keys())
         return panel
+
+
+def _last_seen(span: Span, end: str | None) -> str:
+    """The last day before `end` on which it was seen. That it turned up again later does not count."""
+    count = len(span.days) if end is None else bisect_left(span.days, end)
+    return span.days[count - 1] if count else ""
 
 
 def _in_force(history: Sequence[Span], end: str | None) -> Span | None:

@@ -7,10 +7,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from policytopics.analysis.history.panel import Period
+from policytopics.analysis.history.panel import InForce, Period
 from policytopics.analysis.statistics import mean_interval, median_interval, share_interval
 from policytopics.corpus.arrays import Flags, Floats, Ints
-from policytopics.corpus.store import Span
 
 MEASURE = "measure"
 
@@ -19,7 +18,7 @@ MEASURE = "measure"
 class Point:
     """For a measure, `value` is the mean of the `sites`. For any other `kind` it is `count` over `sites`.
 
-    `low` and `high` are its 95% interval. `carried` counts the sites whose policy was last seen before the period. The
+    `low` and `high` are its 95% interval. `carried` counts the sites whose policy was not seen in the period. The
     median, its interval and the quartiles are for measures. An interval is None where the sites are too few.
     """
 
@@ -69,9 +68,9 @@ class Sample(NamedTuple):
     carried: Flags
 
     @classmethod
-    def of(cls, period: Period, group: str | None, policies: Sequence[Span]) -> Self:
-        documents = np.array([span.document for span in policies], dtype=np.int64)
-        carried = np.array([(span.last_seen or period.start) < period.start for span in policies], dtype=bool)
+    def of(cls, period: Period, group: str | None, policies: Sequence[InForce]) -> Self:
+        documents = np.array([one.document for one in policies], dtype=np.int64)
+        carried = np.array([one.is_carried for one in policies], dtype=bool)
         return cls(period.name, group, documents, carried)
 
     def only(self, kept: Flags) -> "Sample":

@@ -34,8 +34,8 @@ class Trends:
 def trend_points(panel: Panel, series: Sequence[Series], groups: Mapping[str, str] | None) -> Iterator[Point]:
     for period in panel.periods:
         policies = defaultdict(list)
-        for site, span in panel.in_force(period).items():
-            policies[None if groups is None else groups.get(site, NO_GROUP)].append(span)
+        for site, policy in panel.in_force(period).items():
+            policies[None if groups is None else groups.get(site, NO_GROUP)].append(policy)
         for group in sorted(policies, key=str):
             yield from filter(None, map(Sample.of(period, group, policies[group]).point, series))
 

@@ -5,7 +5,7 @@ whole, so that a call reads as `sites.lookup(store, name)`.
 """
 
 from policytopics.corpus.store.admissions import Selection
-from policytopics.corpus.store.connection import Store, now
+from policytopics.corpus.store.connection import Migration, Store, now
 from policytopics.corpus.store.crawl_scratch import CrawlScratch, temporary_scratch
 from policytopics.corpus.store.crawls import DueSite, Schedule
 from policytopics.corpus.store.generations import GenerationRecord
@@ -26,6 +26,7 @@ __all__ = [
     "ListedSite",
     "Match",
     "MatchCount",
+    "Migration",
     "Observation",
     "Schedule",
     "SearchQuery",

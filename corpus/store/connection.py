@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from enum import Enum, auto
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -19,6 +20,14 @@ FORMAT = 5
 # The first with `iif`.
 _OLDEST_SQLITE = (3, 32)
 Parameters = Sequence[Any] | Mapping[str, Any]
+
+
+class Migration(Enum):
+    """What is done with a store of an earlier format. One that cannot be written is migrated in a copy at most."""
+
+    IN_PLACE = auto()
+    IN_A_COPY = auto()
+    NONE = auto()
 
 
 def now() -> str:
@@ -41,17 +50,23 @@ def connect(path: Path | None, options: str = "") -> sqlite3.Connection:
     return sqlite3.connect(address, timeout=60, isolation_level=None, uri=True)
 
 
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("pragma user_version").fetchone()[0])
+
+
 class Store:
     """One connection. Without a path the store is empty and in memory, so that reading creates no file."""
 
     # Whether `subsets.narrow` has hidden some sites.
     is_subset = False
 
-    def __init__(self, path: Path | None, connection: sqlite3.Connection | None = None) -> None:
+    def __init__(
+        self, path: Path | None, connection: sqlite3.Connection | None = None, *, migrate: bool = True
+    ) -> None:
         self.path = path
         self.connection = connection or connect(path)
         try:
-            self._migrate()
+            self._migrate(migrate)
         except BaseException:
             self.close()
             raise
@@ -127,14 +142,14 @@ class Store:
     def set_state(self, key: str, value: int | str) -> None:
         self.execute("insert or replace into state values (?, ?)", [key, value])
 
-    def _migrate(self) -> None:
-        found = self.value("pragma user_version")
+    def _migrate(self, wanted: bool) -> None:
+        found = format_of(self.connection)
         if found > FORMAT:
             raise PolicyTopicsError(
                 f"{self.path} has store format {found}, from a newer release; this one reads up to {FORMAT}. "
                 "Upgrade policytopics"
             )
-        if found == FORMAT:
+        if found == FORMAT or (found and not wanted):
             return
         if self.value("select 1 from sqlite_master, pragma_user_version where not user_version"):
             raise PolicyTopicsError(f"{self.path} is a database, but not a store of policytopics; move it away")

@@ -87,6 +87,11 @@ where not v.stands_in and d.language = (select value from state where key = 'lan
     and coalesce(d.overruled, d.is_policy, 1)
     and not exists (select 1 from document_counts where document_id = d.id and not length(lemma_ids));
 
+create view v_sightings as
+select s.name as site, v.number as version, o.time
+from versions v cross join sites s on s.id = v.site_id cross join observations o on o.site_id = v.site_id
+where o.time between v.first_seen and v.last_seen and +o.document_id = v.document_id;
+
 create view v_leading_topics as
 select s.name as site, v.number as version, v.document_id as document,
     json_extract(r.result, '$.generation') as generation, t.value as topic

@@ -54,9 +54,13 @@ def pruned_ids(store: Store) -> list[int]:
     return store.column("select id from generations where pruned")
 
 
+def summary(store: Store, generation: int) -> dict[str, Any]:
+    return dict(json.loads(store.value("select summary from generations where id = ?", [generation])))
+
+
 def current_summary(store: Store) -> dict[str, Any] | None:
-    summary = store.value("select summary from generations where id = ?", [current_id(store)])
-    return json.loads(summary) if summary else None
+    current = current_id(store)
+    return None if current is None else summary(store, current)
 
 
 def position(store: Store) -> int:
@@ -110,8 +114,8 @@ def forget_all_but(store: Store, kept: int | None) -> None:
         for record in (record for record in entries(store) if record.id != kept):
             for topic in (topic for topics in record.summary["topics"].values() for topic in topics):
                 topic.update(name="", words=[], phrases=[])
-            summary = json.dumps(record.summary | {"announced": []})
-            store.execute("update generations set pruned = 1, summary = ? where id = ?", [summary, record.id])
+            emptied = json.dumps(record.summary | {"announced": []})
+            store.execute("update generations set pruned = 1, summary = ? where id = ?", [emptied, record.id])
         store.execute("delete from state where key = 'generation' and value is not ?", [kept])
         store.execute("delete from state where key = 'models hold removed text'")
 

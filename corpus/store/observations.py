@@ -200,6 +200,14 @@ def histories(store: Store, site_id: int | None = None) -> Iterator[list[Version
         yield [Version(*row) for row in group]
 
 
+def other_sites_with(store: Store, document_id: int, site_id: int) -> list[str]:
+    return store.column(
+        """select distinct s.name from observations o join sites s on s.id = o.site_id
+        where o.document_id = ? and s.id != ? order by 1""",
+        [document_id, site_id],
+    )
+
+
 def latest_document(store: Store, site_id: int) -> int | None:
     """The document last seen on a site, even if it was rejected."""
     found: int | None = store.value(

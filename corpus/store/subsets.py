@@ -20,7 +20,7 @@ from policytopics.corpus.store.connection import Store, id_list
 _CONDITION = re.compile(r"([^=!<>]+)(==|!=|<>|<=|>=|=|<|>)\s*(?![=<>\s])(.*)", re.DOTALL)
 _SPELLINGS = {"==": "=", "<>": "!="}
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d.*)?")
+_DATE = re.compile(r"\d{4}(?:-\d\d(?:-\d\d.*)?)?")
 _SHOWN_VALUES = 10
 
 
@@ -52,9 +52,11 @@ class Condition:
         if self.sign not in _ORDERS:
             is_same = _folded(cell) == _folded(self.value) or (own is not None and own == wanted)
             return is_same == (self.sign == "=")
-        if wanted is not None:
-            return None if own is None else bool(_ORDERS[self.sign](own, wanted))
-        return bool(_ORDERS[self.sign](cell[: len(self.value)], self.value)) if _DATE.fullmatch(cell) else None
+        if own is not None and wanted is not None:
+            return bool(_ORDERS[self.sign](own, wanted))
+        if own is None and _DATE.fullmatch(cell) and _DATE.fullmatch(self.value):
+            return bool(_ORDERS[self.sign](cell[: len(self.value)], self.value))
+        return None
 
 
 def parse_conditions(where: str | Iterable[str] | Mapping[str, object] | None) -> tuple[Condition, ...]:

@@ -17,10 +17,12 @@ class Lineage:
     """What ids are handed on from. For each model, `free_ids` yields unused ones and `names` has the user's.
 
     `listed` are the parent's topics as the store has them, which must do if the `parent` itself cannot be read.
+    `ended` are earlier ones that may come back.
     """
 
     parent: Generation | None
     listed: Mapping[str, Sequence[Topic]]
+    ended: Mapping[str, Sequence[Topic]]
     free_ids: Mapping[str, Iterator[int]]
     names: Mapping[str, Mapping[int, str]]
 
@@ -63,13 +65,17 @@ def _identified(
     own = _meanings(model, models, components)
     series = owning_model(model)
     earlier_ids, earlier, earlier_components = _earlier(model, lineage, models)
-    cosines = unit(components) @ earlier_components.T
+    ended_ids, ended, ended_components = _from_listing(lineage.ended.get(model, ()), lineage.names[series], terms)
+    # Only the parent's own weights say how far a topic has moved.
+    measured = len(earlier_ids) if lineage.parent else 0
+    earlier_ids, earlier = earlier_ids + ended_ids, earlier + ended
+    cosines = unit(components) @ np.vstack([earlier_components, ended_components.astype(earlier_components.dtype)]).T
     matches = predecessors(own, earlier, cosines)
     topics, meanings = [], {}
     for row, component in enumerate(components):
         if row in matches:
             id_, meaning = earlier_ids[matches[row]], earlier[matches[row]]
-            moved = round(max(0.0, 1 - float(cosines[row, matches[row]])), 4) if lineage.parent else None
+            moved = round(max(0.0, 1 - float(cosines[row, matches[row]])), 4) if matches[row] < measured else None
         else:
             id_, meaning, moved = next(lineage.free_ids[series]), own[row], None
         is_new = bool(lineage.listed) and row not in matches

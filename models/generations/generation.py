@@ -176,4 +176,14 @@ class Generation:
     def load_all(self) -> Self:
         for name in MODEL_FILES:
             getattr(self.models, name)
+        if not self._fits_together():
+            raise DamagedModelError(self.models.folder or Path(), "its files are of different generations")
         return self
+
+    def _fits_together(self) -> bool:
+        models = self.models
+        widths = {len(models.terms), len(models.term_keys.keys), len(models.segment_sums.having), self.summary.terms}
+        widths |= {models.model(name).components.shape[1] for name in ("nmf", "guided", "lda")}
+        word_widths = {len(models.terms.words), len(models.policy_sums.having)}
+        word_widths |= {models.model(name).components.shape[1] for name in ("lsi", "segment_lsi")}
+        return len(widths) == len(word_widths) == 1 and len(models.nmf.components) == self.summary.topic_count

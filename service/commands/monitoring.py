@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from policytopics.commands import output, trends
-from policytopics.commands.app import AsJson, PracticeId, Since, Until, Where, WorkspaceOption, app, opened
+from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOption, app, opened
 from policytopics.commands.output import note, say
 
 
@@ -39,7 +39,7 @@ def export(
     matrix: Annotated[bool, typer.Option("--matrix", help="For practices: a row a site, a column a practice.")] = False,
     where: Where = None,
     method: trends.Method = False,
-    practice: PracticeId = None,
+    practice: trends.Practices = None,
     only: trends.Only = None,
     by: trends.By = "year",
     group_by: trends.GroupBy = None,

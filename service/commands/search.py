@@ -1,7 +1,7 @@
 """The command `search`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -19,7 +19,7 @@ from policytopics.commands.app import (
     opened,
     say_none,
 )
-from policytopics.commands.output import clipped, say
+from policytopics.commands.output import clipped, note, say
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
 
@@ -67,6 +67,8 @@ def search(
         "where": where,
     }
     chosen, text = opened(workspace), _query_text(query or [])
+    for hint in _hints(text, query or []):
+        note(hint)
     if count:
         total = chosen.count_matches(text, **filters)
         return output.as_json(total) if json else say(_in_words(total))
@@ -92,6 +94,18 @@ def _query_text(arguments: Sequence[str]) -> str:
         was_quoted = is_operand and " " in argument and '"' not in argument
         parts.append(f'{minus}"{argument.removeprefix(minus)}"' if was_quoted else argument)
     return " ".join(parts)
+
+
+def _hints(text: str, arguments: Sequence[str]) -> Iterator[str]:
+    """On what other search engines, or the shell, lead users to expect."""
+    for argument in arguments:
+        if re.fullmatch(r"\w+(?: \w+)+", argument) and "OR" not in argument.split() and f'"{argument}"' not in text:
+            yield f"These words may stand apart. For the phrase, write '\"{argument}\"'."
+    unquoted = re.sub('"[^"]*"', "", text)
+    if "NOT" in unquoted.split():
+        yield "NOT is searched for as a word. To leave out a word, write -word."
+    if "*" in text:
+        yield "There is no wildcard. Write a whole word, which is found in any inflection."
 
 
 def _in_words(total: "MatchCount") -> str:

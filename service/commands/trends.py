@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, PracticeId, Since, Until, Where, WorkspaceOption, app, opened, say_none
+from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOption, app, opened, say_none
 from policytopics.commands.output import clipped, note, say
 
 if TYPE_CHECKING:
@@ -19,6 +19,9 @@ _PERIODS_SHOWN, _ROWS_SHOWN = 10, 30
 Phrases = Annotated[
     list[str] | None,
     typer.Argument(metavar="[PHRASE...]", help="Each in quotes, with OR between alternatives. Default: an overview."),
+]
+Practices = Annotated[
+    list[str] | None, typer.Option("--practice", metavar="ID", help="Each stance on this practice. Repeatable.")
 ]
 Only = Annotated[
     list[str] | None,
@@ -40,13 +43,15 @@ def with_alternatives(arguments: Sequence[str] | None) -> list[str]:
     phrases: list[str] = []
     for before, argument in zip(["", *(arguments or ())], arguments or (), strict=False):
         phrases.append(f"{phrases.pop()} {argument}" if phrases and "OR" in (before, argument) else argument)
+    for phrase in (phrase for phrase in phrases if " or " in phrase):
+        note(f'In {phrase!r}, "or" is a word of the phrase. For alternatives, write OR.')
     return phrases
 
 
 @app.command()
 def trends(
     phrase: Phrases = None,
-    practice: PracticeId = None,
+    practice: Practices = None,
     only: Only = None,
     by: By = "year",
     group_by: GroupBy = None,
@@ -85,7 +90,7 @@ def trends(
     if json:
         return output.as_json(result)
     if not result.points:
-        return say_none(workspace, "No site counts in those periods. Undated imports make no trend.")
+        return say_none(workspace, "No site has a dated policy that counts in those periods.")
     _say_in_full(result) if phrase or practice or only else _say_overview(result)
     return say(f"\n{result.method}") if method else None
 
@@ -129,7 +134,7 @@ def _say_in_full(result: "Trends") -> None:
             ),
         )
         say()
-    say("A carried site was last seen before the period; --carry-days limits that.")
+    say("A carried site's policy was seen only before the period; --carry-days limits that.")
 
 
 def _cells(point: "Point") -> list[object]:
@@ -185,7 +190,7 @@ def compare(
     until: Annotated[
         str | None, typer.Option(metavar="DATE", help="Compare the groups as they were then. Default: today.")
     ] = None,
-    practice: PracticeId = None,
+    practice: Practices = None,
     only: Only = None,
     carry_days: CarryDays = None,
     one_per_family: OnePerFamily = False,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from policytopics.corpus.document import digest
 from policytopics.corpus.errors import InputError, PolicyTopicsError
-from policytopics.corpus.store import read_only
+from policytopics.corpus.store import access
 from policytopics.explorer import rendering
 from policytopics.explorer.feed import FEED_FILE
 from policytopics.storage import Folder
@@ -22,7 +22,7 @@ def report_folder(folder: Folder, output: Path | None) -> Path:
         if names and MADE_FILE not in names:
             raise InputError(f"{output} holds other files; --output needs a new folder, or that of an earlier report")
         return output
-    if not read_only.can_write(folder.database):
+    if not access.can_write(folder.database):
         raise PolicyTopicsError(
             f"{folder.path} is read-only for this user; write the report elsewhere with --output FOLDER"
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import Progress
-from policytopics.corpus.store import generations
+from policytopics.corpus.store import Migration, generations
 from policytopics.operations.checking import check
 from policytopics.storage import Folder
 
@@ -53,7 +53,7 @@ def _copied(folder: Folder, copy: Folder) -> bool:
     """False if an update pruned a generation before it was copied. The caller then begins again."""
     shutil.rmtree(copy.path, ignore_errors=True)
     copy.path.mkdir(parents=True)
-    with folder.reading() as store:
+    with folder.reading(Migration.NONE) as store:
         kept = generations.kept_ids(store)
         for file in _files(folder, kept):
             _copy_if_there(file, copy.path / file.relative_to(folder.path))
@@ -80,5 +80,5 @@ def _copy_if_there(source: Path, target: Path) -> None:
 
 
 def _are_still_kept(folder: Folder, ids: list[int]) -> bool:
-    with folder.reading() as later:
+    with folder.reading(Migration.NONE) as later:
         return set(ids) <= set(generations.kept_ids(later))

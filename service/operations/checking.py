@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from policytopics.corpus.errors import PolicyTopicsError
 from policytopics.corpus.runtime import Progress
-from policytopics.corpus.store import Store, generations, integrity, wiping
-from policytopics.models.generations import DamagedModelError, Generation
+from policytopics.corpus.store import Migration, Store, generations, integrity, wiping
+from policytopics.models.generations import DamagedModelError
 from policytopics.operations.practice_accuracy import kept_samples
 from policytopics.storage import DamagedStoreError, Folder
 
@@ -26,7 +26,7 @@ def check(folder: Folder) -> CheckResult:
     notes: list[str] = []
     try:
         folder.require_store()
-        with Progress("Checking"), folder.reading() as store:
+        with Progress("Checking"), folder.reading(Migration.IN_A_COPY) as store:
             if fault := integrity.first_fault(store):
                 raise DamagedStoreError(folder.database, f"is damaged: {fault}")
             problems += _damaged_generations(folder, store)
@@ -48,10 +48,10 @@ def _failure(read: Callable[[], object]) -> Iterator[str]:
 def _damaged_generations(folder: Folder, store: Store) -> Iterator[str]:
     for id_ in generations.kept_ids(store):
         try:
-            Generation.read(folder.generation_path(id_)).load_all()
+            folder.stored_generation(store, id_).load_all()
         except DamagedModelError as error:
             # An update beside this check may have pruned it.
-            with folder.reading() as later:
+            with folder.reading(Migration.IN_A_COPY) as later:
                 if id_ == generations.current_id(later):
                     yield str(error)
                 elif id_ in generations.kept_ids(later):
@@ -59,8 +59,7 @@ def _damaged_generations(folder: Folder, store: Store) -> Iterator[str]:
 
 
 def _foreign_generations(folder: Folder, store: Store) -> Iterator[str]:
-    known = {record.id for record in generations.entries(store)} | {generations.unfinished_id(store)}
-    for id_ in sorted(folder.stored_generations() - known):
+    for id_ in folder.foreign_generations(store):
         yield (
             f"{folder.generation_path(id_)} is a generation that the store does not know, so it is not used. "
             "If the store was put back from a backup, you may delete it"

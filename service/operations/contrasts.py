@@ -2,11 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-from policytopics.analysis.history import Panel, Period, SiteContrast, before_and_after, between_groups, days_after
+from policytopics.analysis.history import (
+    Panel,
+    Period,
+    SiteContrast,
+    before_and_after,
+    between_groups,
+    day_after,
+    days_after,
+)
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
 from policytopics.corpus.sources import parse_bound
-from policytopics.corpus.store import Store, spans
+from policytopics.corpus.store import Store, now, spans
 from policytopics.operations.figures import INTERVALS, FigureRequest, counted_sites, requested_series, site_groups
 from policytopics.operations.method import method_statement
 from policytopics.storage import Folder
@@ -62,7 +70,7 @@ def _around_date(
             f"no site counts both before {day} and after it; `policytopics trends` shows which periods have any"
         )
     series = requested_series(folder, store, request, panel.documents())
-    unseen = sum(str(span.last_seen) < day for span in panel.in_force(after).values())
+    unseen = sum(policy.is_carried for policy in panel.in_force(after).values())
     details = [
         f"The comparison is of the {counted(days, 'day')} before {day}, and as many from then on.",
         f"It rests on {counted(len(panel.histories), 'site')} in both, with {unseen:,} carried forward past that day.",
@@ -110,11 +118,5 @@ def _one_period(store: Store, request: ContrastRequest) -> Period:
     until = parse_bound(request.until, end=True)
     if until is None:
         return Period("current", days_after(spans.totals(store)[2] or "1990-01-01", 1 - request.days), None)
-    end = _day_after(until)
+    end = day_after(min(until, now()))
     return Period(str(request.until), days_after(end, -request.days), end)
-
-
-def _day_after(bound: str) -> str:
-    """The bound of a month is its 31st, whether or not it has one."""
-    first_of_month = f"{bound[:7]}-01"
-    return min(days_after(first_of_month, int(bound[8:10])), f"{days_after(first_of_month, 31)[:7]}-01")

@@ -1,5 +1,6 @@
 """What `trends` and `compare` share: which series are asked for, and which sites count in them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -14,8 +15,10 @@ from policytopics.analysis.history import (
 )
 from policytopics.analysis.themes import TopicShares
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.numerals import has_decimal_commas, number_in
 from policytopics.corpus.phrasing import counted
-from policytopics.corpus.store import Store, columns, eligible
+from policytopics.corpus.runtime import log
+from policytopics.corpus.store import Store, columns, eligible, labels
 from policytopics.operations.categories import require_labels
 from policytopics.operations.languages import language_name
 from policytopics.operations.practices import practice_series
@@ -34,16 +37,16 @@ class FigureRequest:
     """As the user gave it. `Workspace.trends` explains each field."""
 
     phrase: str | Sequence[str] | None = None
-    practice: str | None = None
+    practice: str | Sequence[str] | None = None
     only: str | Sequence[str] = ()
     group_by: str | None = None
     carry_days: int | None = None
     one_per_family: bool = False
 
     def __post_init__(self) -> None:
-        if self.phrases and self.practice is not None:
+        if self.phrases and self.practice:
             raise InputError("give a phrase or --practice, not both")
-        if self.only and (self.phrases or self.practice is not None):
+        if self.only and (self.phrases or self.practice):
             raise InputError("--only picks from the overview, so it goes without a phrase or --practice")
         if self.carry_days is not None and not 0 <= self.carry_days <= _MOST_CARRY_DAYS:
             raise InputError(f"--carry-days must be from 0 to {_MOST_CARRY_DAYS:,}, not {self.carry_days}")
@@ -54,7 +57,7 @@ class FigureRequest:
 
     @property
     def is_overview(self) -> bool:
-        return not (self.phrases or self.practice is not None or self.only)
+        return not (self.phrases or self.practice or self.only)
 
 
 def _listed(given: str | Sequence[str] | None) -> Sequence[str]:
@@ -73,6 +76,13 @@ def counted_sites(folder: Folder, store: Store, request: FigureRequest) -> tuple
         copies = _later_family_members(folder, store, panel)
         panel = panel.without(copies)
         rules.append(f"Each template family counts once, which leaves out {counted(len(copies), 'site')}.")
+    read = labels.measures(store).keys()
+    unread = {site for site, history in panel.histories.items() if any(span.document not in read for span in history)}
+    # A phrase can be found in any stored text, and the rest only in what an update has read.
+    if read and unread and not request.phrases:
+        panel = panel.only_documents(read)
+        rules.append(f"Policies that have not been read yet are left out, on {counted(len(unread), 'site')}.")
+        log.warning("%s Run `policytopics update`.", rules[-1])
     return panel, rules
 
 
@@ -90,25 +100,33 @@ def _later_family_members(folder: Folder, store: Store, panel: Panel) -> set[str
 
 
 def site_groups(store: Store, request: FigureRequest) -> Mapping[str, str] | None:
-    """Each site's group. Values that differ only in letter case are one group, as they are for `--where`."""
+    """Each site's group. Values that `--where` takes for equal, such as 1 and 1.0, are one group."""
     if not request.group_by:
         return None
-    spellings: dict[str, str] = {}
     values = columns.values(store, columns.require(store, request.group_by))
-    return {site: spellings.setdefault(value.casefold(), value) for site, value in values.items()}
+    decimal_comma = has_decimal_commas(set(values.values()))
+    spellings: dict[str | float, str] = {}
+
+    def group(value: str) -> str:
+        number = number_in(value, decimal_comma=decimal_comma)
+        return spellings.setdefault(value.casefold() if number is None else number, value)
+
+    return {site: group(value) for site, value in values.items()}
 
 
 def requested_series(folder: Folder, store: Store, request: FigureRequest, documents: Sequence[int]) -> list[Series]:
-    if request.practice is not None:
-        return practice_series(folder, store, request.practice)
+    if request.practice:
+        return practice_series(folder, store, _listed(request.practice))
     if request.phrases:
         return [_phrase_series(store, phrase, documents) for phrase in request.phrases]
-    overview = [*_standing_series(folder, store, documents), *practice_series(folder, store, None)]
+    overview = [*_standing_series(folder, store, documents), *practice_series(folder, store, ())]
     names = _listed(request.only) if documents else []
     return list({one.name: one for one in (_named(overview, name) for name in names)}.values()) or overview
 
 
 def _phrase_series(store: Store, phrase: str, documents: Sequence[int]) -> Series:
+    if re.search(r"\s-\w", phrase):
+        raise InputError(f"{phrase!r} would be one phrase; a minus leaves words out only in `search`")
     having = documents_with_phrases(store, alternatives(phrase))
     return having_series("phrase", phrase, documents, set().union(*having))
 
@@ -138,4 +156,6 @@ def _named(series: Sequence[Series], name: str) -> Series:
             "; ".join(one.name for one in found) or "a measure such as words, a category, a topic's id or a practice"
         )
         raise InputError(f"--only {name!r} names no one figure; give {'one of: ' * bool(found)}{choice}")
+    if not found[0].values:
+        raise InputError(f"`{found[0].name}` is measured in English only")
     return found[0]

@@ -1,6 +1,8 @@
 """The steps of an update, from new text to a generation that is made current."""
 
 import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import count
 
@@ -25,7 +27,7 @@ from policytopics.models.generations import (
     project_policies,
     summarise,
 )
-from policytopics.models.summary import DEFAULT_TOPICS, MODELS, Summary, owning_model
+from policytopics.models.summary import DEFAULT_TOPICS, MODELS, Summary, Topic, owning_model
 from policytopics.operations.emerging import announcements
 from policytopics.operations.models import prune
 from policytopics.operations.offers import collect_offers
@@ -130,7 +132,7 @@ def _fit(
             keep_signs(models, parent.models)
         models.policy_vectors = project_policies(models, policies, word_counts(store, policies))
         sample = models.terms.count(sample_terms(store, language, _QUALITY_SAMPLE))
-        topics, meanings = describe_topics(models, sample, _lineage(store, parent))
+        topics, meanings = describe_topics(models, sample, _lineage(store, parent, rebuild))
         summary = summarise(models, corpus, sample, topics, parent, rebuilt=rebuild)
         if parent and _much_the_same(parent.summary, summary):
             quantiles, measured_in = parent.quantiles, parent.measured_in
@@ -153,7 +155,7 @@ def _parent(folder: Folder, store: Store, rebuild: bool) -> Generation | None:
         return None
 
 
-def _lineage(store: Store, parent: Generation | None) -> Lineage:
+def _lineage(store: Store, parent: Generation | None, rebuild: bool) -> Lineage:
     """No id is used twice, even after a rollback, so a name never lands on another topic."""
     last_ids = dict.fromkeys(MODELS, 0)
     for entry in generations.entries(store):
@@ -162,7 +164,21 @@ def _lineage(store: Store, parent: Generation | None) -> Lineage:
             last_ids[series] = max([last_ids[series], *(topic["id"] for topic in topics)])
     free_ids = {model: count(last + 1) for model, last in last_ids.items()}
     names, before = {model: generations.topic_names(store, model) for model in MODELS}, current_summary(store)
-    return Lineage(parent, before.topics if before else {}, free_ids, names)
+    listed = before.topics if before else {}
+    is_forgetting = rebuild and generations.hold_removed_text(store)
+    return Lineage(parent, listed, _named_and_ended(store, listed, names) if is_forgetting else {}, free_ids, names)
+
+
+def _named_and_ended(
+    store: Store, listed: Mapping[str, Sequence[Topic]], names: Mapping[str, Mapping[int, str]]
+) -> dict[str, list[Topic]]:
+    """The topics that the user named and that are not `listed`, as they last were. Removed text may have ended them."""
+    ended: defaultdict[str, dict[int, Topic]] = defaultdict(dict)
+    for entry in generations.entries(store):
+        for model, topics in Summary.from_json(entry.summary).topics.items():
+            wanted = names[owning_model(model)].keys() - {topic.id for topic in listed.get(model, ())}
+            ended[model] |= {topic.id: topic for topic in topics if topic.id in wanted and topic.words}
+    return {model: list(topics.values()) for model, topics in ended.items()}
 
 
 def _much_the_same(before: Summary, after: Summary) -> bool:

@@ -58,7 +58,6 @@ def _described(record: GenerationRecord, current: bool) -> GenerationInfo:
 
 def rollback(folder: Folder, store: Store, target: int | None) -> int:
     from policytopics.corpus.stages import DocumentWordCounts
-    from policytopics.models.generations import Generation
     from policytopics.operations.stages import text_stages
 
     folder.require_models(store)
@@ -69,7 +68,7 @@ def rollback(folder: Folder, store: Store, target: int | None) -> int:
             raise InputError(f"generation {current} has no earlier one that is kept; `policytopics models` lists them")
     if target is None or target not in kept:
         raise InputError(f"there is no generation {target}; those kept are {', '.join(map(str, kept))}")
-    generation = Generation.read(folder.generation_path(target)).load_all()
+    generation = folder.stored_generation(store, target).load_all()
     if (code := generation.summary.inputs.get("language", "en")) != eligible.language(store):
         raise InputError(f'generation {target} learnt another language; set `language = "{code}"` and update first')
     # Neighbours and families read the stored word counts, which must be of the lemmas that these models know.

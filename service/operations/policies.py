@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.phrasing import some_of
 from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Store, Version, crawls, documents, eligible, observations, sites
 from policytopics.operations.languages import language_name
@@ -36,6 +37,8 @@ def overrule(store: Store, site: str, is_policy: bool, version: int | None) -> N
         observations.overrule(store, document, is_policy)
         if is_policy and version is None:
             crawls.accept_rejected(store, site_id)
+    if others := observations.other_sites_with(store, document, site_id):
+        log.warning("the verdict is on the text, so it holds for the other sites that show it: %s", some_of(others))
     if is_policy and documents.facts(store, document)[0] != eligible.language(store):
         log.warning("%s is not %s, so it stays out of the models", site, language_name(store))
 

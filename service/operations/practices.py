@@ -138,17 +138,17 @@ def stance_counts(store: Store, finder: PracticeFinder) -> dict[str, dict[str, i
     return {id_: own | {SILENT: len(versions) - sum(own.values())} for id_, own in stated.items()}
 
 
-def practice_series(folder: Folder, store: Store, practice: str | None) -> list[Series]:
-    """For trends: whether each document affirms each practice. With a `practice`, each of its stances apart."""
-    finder = ready_finder(folder, store) if practice else folder.practice_finder()
+def practice_series(folder: Folder, store: Store, names: Sequence[str]) -> list[Series]:
+    """For trends: whether each document affirms each practice. Of those in `names`, each stance apart."""
+    finder = ready_finder(folder, store) if names else folder.practice_finder()
     if not _is_stored(store, finder):
         return []
     stances, read = stances_by_document(store), {version.document for version in read_versions(store)}
     lines: list[tuple[str, str, tuple[str, ...]]]
-    if practice is None:
+    if not names:
         lines = [(id_, id_, (YES, MIXED)) for id_ in practice_ids(finder)]
     else:
-        ids = practice_ids(finder, [practice])
+        ids = practice_ids(finder, names)
         lines = [(f"{id_} ({stance})", id_, (stance,)) for id_ in ids for stance in STANCES]
     return [
         Series("practice", name, {document: stances[document].get(id_, SILENT) in counted for document in read})

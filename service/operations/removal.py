@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Store, generations, imports, observations, removals, sites
 from policytopics.operations.policies import numbered_version
 from policytopics.operations.traces import finish_removal
@@ -41,6 +42,8 @@ def remove(
             if not dry_run:
                 removals.delete_unused(store)
         finish_removal(folder, store)
+        for path in map(folder.generation_path, [] if dry_run else folder.foreign_generations(store)):
+            log.warning("%s is unknown to the store and may hold removed words; delete it yourself", path)
         rebuild_due = generations.hold_removed_text(store)
     return Removal(
         **vars(detached),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 
-from policytopics.analysis.history import Panel, Point, Trends, moving_phrases, trend_points
+from policytopics.analysis.history import Panel, Point, Trends, days_after, moving_phrases, trend_points
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
 from policytopics.corpus.sources import parse_bound
@@ -56,7 +56,9 @@ def _counts(request: TrendRequest, panel: Panel, same: Panel, undated: int) -> I
         size = f"the {len(same.histories):,} that count in every {request.by} from {first.name} to {last.name}"
         yield f"Only the same sites are counted: {size}." if request.constant_panel else f"The same sites are {size}."
         policies = panel.in_force(last).values()
-        carried = sum(str(span.last_seen) < last.start for span in policies)
+        carried = sum(policy.is_carried for policy in policies)
+        if request.until:
+            yield f"The last period ends on {days_after(str(last.end), -1)}."
         yield f"{last.name} rests on {counted(len(policies), 'site')}, with {carried:,} carried forward."
 
 

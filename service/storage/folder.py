@@ -2,14 +2,15 @@
 
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from policytopics.corpus.errors import InputError, PolicyTopicsError
-from policytopics.corpus.store import Condition, Store, documents, eligible, generations, read_only, subsets
+from policytopics.corpus.store import Condition, Migration, Store, access, documents, eligible, generations, subsets
+from policytopics.models.summary import Summary
 from policytopics.settings import Settings, read_settings
 from policytopics.storage.damage import looking_for_damage, naming_corruption, refuse_lost_store
 from policytopics.storage.files import replacing
@@ -86,6 +87,11 @@ class Folder:
     def stored_generations(self) -> set[int]:
         return {int(path.name) for path in self.path.glob("models/*") if path.name.isdecimal()}
 
+    def foreign_generations(self, store: Store) -> list[int]:
+        """Those that have a folder, and that the store does not know."""
+        known = {record.id for record in generations.entries(store)} | {generations.unfinished_id(store)}
+        return sorted(self.stored_generations() - known)
+
     def next_generation(self, store: Store) -> int:
         """It passes over any folder that the store does not know, as after an older store was put back."""
         return max({generations.last_id(store), *self.stored_generations()}) + 1
@@ -101,16 +107,16 @@ class Folder:
             raise InputError(f"{self.path} has no store: name the workspace with --workspace, or {ADD_POLICIES}")
 
     def require_writable(self) -> None:
-        if not read_only.can_write(self.database):
+        if not access.can_write(self.database):
             raise PolicyTopicsError(
                 f"{self.path} is read-only for this user, and this command writes to it; run it as the workspace's "
                 "owner, or on a copy from `policytopics backup FOLDER`"
             )
 
     @contextmanager
-    def reading(self) -> Iterator[Store]:
+    def reading(self, migration: Migration = Migration.IN_PLACE) -> Iterator[Store]:
         """The store at one moment. It takes no lock, and creates nothing."""
-        with self.opened() as store, store.snapshot():
+        with self.opened(migration) as store, store.snapshot():
             if self.where:
                 subsets.narrow(store, self.where)
             yield store
@@ -129,19 +135,13 @@ class Folder:
                 yield store
 
     @contextmanager
-    def opened(self) -> Iterator[Store]:
+    def opened(self, migration: Migration = Migration.IN_PLACE) -> Iterator[Store]:
         """The store, without the lock or a snapshot. An error that comes of damage to it is said to."""
         self.check_settings()
         refuse_lost_store(self.database)
-        with naming_corruption(self.database), self._connected() as store, looking_for_damage(self.database, store):
+        connected = access.opened(self.database, migration) if self.database.exists() else closing(Store(None))
+        with naming_corruption(self.database), connected as store, looking_for_damage(self.database, store):
             yield store
-
-    def _connected(self) -> AbstractContextManager[Store]:
-        if not self.database.exists():
-            return closing(Store(None))
-        if read_only.can_write(self.database):
-            return closing(Store(self.database))
-        return read_only.opened_read_only(self.database)
 
     @cached_property
     def _locks(self) -> dict[str, "BaseFileLock"]:
@@ -167,10 +167,16 @@ class Folder:
             lock.release()
 
     def generation(self, store: Store) -> "Generation | None":
-        from policytopics.models.generations import Generation
-
         current = generations.current_id(store)
-        return None if current is None else Generation.read(self.generation_path(current))
+        return None if current is None else self.stored_generation(store, current)
+
+    def stored_generation(self, store: Store, id_: int) -> "Generation":
+        from policytopics.models.generations import DamagedModelError, Generation
+
+        generation = Generation.read(self.generation_path(id_))
+        if generation.summary.topics != Summary.from_json(generations.summary(store, id_)).topics:
+            raise DamagedModelError(self.generation_path(id_), "it is not the generation that the store describes")
+        return generation
 
     def language(self, store: Store) -> "Language":
         """The language, the spaCy pipeline and the word lists that the next generation is to be fitted with."""

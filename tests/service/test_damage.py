@@ -15,6 +15,8 @@ from policytopics.operations import backup
 from policytopics.storage import Folder
 from tests import samples
 from tests.conftest import command
+from tests.corpus.store.test_migrations import dump, unpacked
+from training.datasets import ROOT
 
 
 def contents(workspace):
@@ -92,9 +94,14 @@ def test_check_finds_what_no_command_notices(trained, sql, message):
     assert message in trained.check().problems[0]
 
 
+REFERENCE = ROOT / "analysis" / "hermes" / "data" / "reference"
 DAMAGED_MODELS = {
     "generation.json is missing": lambda models: shutil.rmtree(models),
     "lda.npz is missing": lambda models: (models / "1" / "lda.npz").unlink(),
+    "of different generations": lambda models: shutil.copy(REFERENCE / "nmf.npz", models / "1"),
+    "not the generation that the store describes": lambda models: shutil.copy(
+        REFERENCE / "generation.json", models / "1"
+    ),
     "usage.npz is damaged": lambda models: os.truncate(models / "1" / "usage.npz", 500),
 }
 
@@ -106,8 +113,9 @@ def test_damaged_models_are_named_and_a_rebuild_keeps_the_names(trained, message
     before = [(topic.id, topic.name, topic.words[:3]) for model in ("nmf", "lda") for topic in trained.topics(model)]
     trained.update()
     DAMAGED_MODELS[message](trained.path / "models")
-    with pytest.raises(PolicyTopicsError, match=f"{message}.*update --rebuild"):
-        trained.update()
+    for ask in (trained.update, trained.prune):
+        with pytest.raises(PolicyTopicsError, match=f"{message}.*update --rebuild"):
+            ask()
     assert message in trained.check().problems[0]
     result = trained.update(rebuild=True)
     assert (result.ended_topics, result.new_topics) == ([], [])
@@ -174,6 +182,13 @@ def test_a_killed_backup_leaves_no_folder_of_its_name(trained, tmp_path):
     assert ((tmp_path / "copy").exists(), contents(trained) == before) == (False, True)
     assert trained.backup(tmp_path / "copy").problems == []
     assert list(tmp_path.glob(".copy*")) == []
+
+
+def test_a_backup_and_a_check_leave_an_earlier_format_as_it_is(tmp_path):
+    workspace = unpacked("format-1", tmp_path / "old")
+    before = dump(workspace)
+    assert (workspace.check().ok, workspace.backup(tmp_path / "copy").problems) == (True, [])
+    assert dump(workspace) == dump(Workspace(tmp_path / "copy")) == before
 
 
 def test_a_backup_of_a_damaged_workspace_says_so(trained, tmp_path):

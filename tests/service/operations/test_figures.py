@@ -14,10 +14,11 @@ from policytopics import InputError
 from tests.conftest import command
 
 IN_FORCE = """
-select p.*, p.last_seen < :start as carried from v_policies p join v_sites s using (site)
+select p.*, seen < :start as carried from v_policies p join v_sites s using (site)
+join (select site, version, max(time) as seen from v_sightings where time < :end group by 1, 2) using (site, version)
 where p.first_seen < :end and (p.replaced is null or p.replaced >= :end)
 and (:group is null or coalesce(json_extract(s.columns, '$.sector'), '(none)') = :group)
-and (:days is null or p.last_seen >= date(:start, -:days || ' days'))
+and (:days is null or seen >= date(:start, -:days || ' days'))
 and (not :once or p.site not in (
     select site from (
         select site, row_number() over (partition by family order by min(first_seen), lower(site)) as seniority
@@ -102,10 +103,12 @@ def counts(points):
 
 def test_who_counts_and_who_is_carried_forward(study):
     trends = study.trends("privacy shield")
-    assert counts(trends.points) == [("2020", 12, 12, 0), ("2021", 12, 12, 11), ("2022", 2, 19, 1)]
-    assert counts(trends.same_sites) == [("2020", 11, 11, 0), ("2021", 11, 11, 10), ("2022", 2, 11, 1)]
+    assert counts(trends.points) == [("2020", 12, 12, 0), ("2021", 12, 12, 12), ("2022", 2, 19, 1)]
+    assert counts(trends.same_sites) == [("2020", 11, 11, 0), ("2021", 11, 11, 11), ("2022", 2, 11, 1)]
     assert study.trends("privacy shield", constant_panel=True).points == trends.same_sites
-    assert counts(study.trends("privacy shield", carry_days=0).points)[1:] == [("2021", 1, 1, 0), ("2022", 1, 18, 0)]
+    assert counts(study.trends("privacy shield", carry_days=0).points)[1:] == [("2022", 1, 18, 0)]
+    cut_short = study.trends("privacy shield", until="2022-02")
+    assert (counts(cut_short.points)[-1], "ends on 2022-02-28" in cut_short.method) == (("2022", 11, 11, 11), True)
     assert "leaves out 1 site." in trends.method
     assert "2022 rests on 19 sites, with 1 carried forward" in trends.method
 
@@ -116,6 +119,14 @@ def test_one_definition_serves_trends_practices_topics_and_the_report(own_study)
     assert len(own_study.practices(practice="sells")) == own_study.topic(1).sites == current == 20
     page = own_study.report().read_text()
     assert ("rest on the 20 sites" in page, "Medians" in page, "The same 11 sites" in page) == (True, True, True)
+
+
+def test_a_policy_that_is_not_read_yet_is_left_out_and_that_is_said(own_study, add, caplog):
+    add([{"site": "s0.test", "date": "2022-12-01", "text": "More\n" + own_study.show("s0.test").text}])
+    trends = own_study.trends(practice=["sells", "trains-ai"])
+    assert ({point.sites for point in trends.points[-8:]}, len({point.name for point in trends.points})) == ({18}, 8)
+    assert ("2022 rests on 18 sites" in trends.method, "policytopics update" in caplog.text) == (True, True)
+    assert own_study.trends("data").points[-1].sites == 19
 
 
 def test_a_family_counts_once_by_its_first_site(study):
@@ -165,6 +176,7 @@ def test_groups(study):
         ("trends", {"only": "999"}, "names no one figure"),
         ("trends", {"phrase": "AI OR"}, "between two phrases"),
         ("trends", {"phrase": "AI", "only": "words"}, "picks from the overview"),
+        ("trends", {"phrase": "sell -never"}, "only in `search`"),
         ("trends", {"carry_days": -1}, "--carry-days must be"),
         ("trends", {"since": "2022", "until": "2021"}, "before they begin"),
         ("trends", {"phrase": "AI", "figure": "trend.jpg"}, ".png, .svg or .pdf"),

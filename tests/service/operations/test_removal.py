@@ -204,3 +204,20 @@ def test_a_page_that_is_overruled_makes_no_change(workspace, add, version):
 def test_an_update_says_that_a_rebuild_is_due(trained):
     assert trained.remove("site1.test").rebuild_due
     assert trained.update().rebuild_due == ["the models have learnt text that is removed"]
+
+
+def test_a_verdict_on_a_shared_text_names_the_other_sites(workspace, add, caplog):
+    add([{"site": site, "text": samples.policy()} for site in ("a.test", "b.test")])
+    workspace.overrule("a.test", is_policy=False)
+    assert "other sites that show it: b.test" in caplog.text
+
+
+def test_a_named_topic_that_a_mistaken_import_ended_comes_back(trained, add):
+    for topic in trained.topics():
+        trained.rename_topic(topic.id, f"Mine {topic.id}")
+    before = trained.topics()
+    add([{"site": f"wrong{seed}.test", "text": samples.own_policy(seed)} for seed in range(30)])
+    assert trained.update(topics=4).ended_topics
+    trained.remove(undo_import="last")
+    trained.update(topics=13)
+    assert [(topic.name, topic.words) for topic in trained.topics()] == [(topic.name, topic.words) for topic in before]

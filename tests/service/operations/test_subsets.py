@@ -53,6 +53,7 @@ def test_dates_have_an_order_and_a_word_among_numbers_is_named(workspace, add, c
     cells = [("2024-05-31", "9"), ("2024-06-01", "n/a"), ("", "10")]
     add([samples.rows([seed], joined=joined, rank=rank)[0] for seed, (joined, rank) in enumerate(cells)])
     assert [site.site for site in workspace.sites(where="joined<=2024-05")] == ["site0.test"]
+    assert (len(workspace.sites(where="joined>=2024")), workspace.sites(where="joined<2024")) == (2, [])
     assert [site.site for site in workspace.sites(where="rank>9")] == ["site2.test"]
     assert "such as 'n/a': 1" in caplog.text
 
@@ -218,5 +219,7 @@ def test_search_on_the_command_line(searched):
     assert lines[2] == "    [[We sell]] your email to brokers."
     assert lines[-1] == "Found 1 passage on 2 sites. Sites that still show one: 1."
     assert "  [[Gifts]]" in command(searched, "search", "gift").stdout
+    hints = command(searched, "search", "we sell", "NOT", "rent*").stderr
+    assert all(hint in hints for hint in ("""write '"we sell"'""", "write -word", "no wildcard"))
     done = command(searched, "search", "sell", "--curent")
     assert (done.returncode, "no option --curent" in done.stderr) == (2, True)

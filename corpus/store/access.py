@@ -1,4 +1,4 @@
-"""Opens a store that the user may not write: one on a read-only disk, or another user's.
+"""Opens a store, also one that the user may not write: on a read-only disk, or another user's.
 
 SQLite's readers share two files with the writer, the log and its index, which exist only while the store is open.
 Without them there is no writer, and the store is read as a plain file.
@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from policytopics.corpus.errors import PolicyTopicsError
-from policytopics.corpus.store.connection import FORMAT, Store, connect
+from policytopics.corpus.store.connection import FORMAT, Migration, Store, connect, format_of
 
 
 def can_write(path: Path) -> bool:
@@ -22,18 +22,19 @@ def can_write(path: Path) -> bool:
 
 
 @contextmanager
-def opened_read_only(path: Path) -> Iterator[Store]:
-    stamp = _stamp(path)
+def opened(path: Path, migration: Migration) -> Iterator[Store]:
+    """The store, by whatever way this user's rights allow."""
+    stamp, is_writable = _stamp(path), can_write(path)
     with ExitStack() as stack:
-        shared = _joined(path)
+        shared = connect(path) if is_writable else _joined(path)
         connection = stack.enter_context(closing(shared or _alone(path, stack)))
-        if connection.execute("pragma user_version").fetchone()[0] < FORMAT:
-            # An earlier format is migrated in a copy.
+        is_in_place = is_writable and migration is Migration.IN_PLACE
+        if format_of(connection) < FORMAT and not is_in_place and migration is not Migration.NONE:
             copy = stack.enter_context(closing(connect(_scratch(stack) / path.name)))
             connection.backup(copy)
             connection = copy
         try:
-            yield Store(path, connection)
+            yield Store(path, connection, migrate=migration is not Migration.NONE)
         finally:
             if shared is None and _stamp(path) != stamp:
                 raise PolicyTopicsError(
@@ -48,7 +49,7 @@ def _joined(path: Path) -> sqlite3.Connection | None:
         return None
     connection = connect(path, "mode=ro")
     try:
-        connection.execute("pragma user_version")
+        format_of(connection)
     except sqlite3.OperationalError:
         # The last writer has just closed, and taken the two files away.
         connection.close()
