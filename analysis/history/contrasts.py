@@ -18,7 +18,7 @@ from policytopics.analysis.statistics import (
     separate_shares,
 )
 
-OTHER_GROUPS = "(the others)"
+_OTHER_GROUPS = "(the others)"
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def between_groups(panel: Panel, series: Sequence[Series], groups: Mapping[str, 
     policies = {site: policy for site, policy in panel.in_force(period).items() if site in groups}
     everyone, group_of = Sample.of(period, None, list(policies.values())), np.array([groups[site] for site in policies])
     names = sorted(set(group_of.tolist()))
-    rest = names[0] if len(names) == 2 else OTHER_GROUPS
+    rest = names[0] if len(names) == 2 else _OTHER_GROUPS
     contrasts: list[SiteContrast] = []
     for name in (name for name in names if name != rest):
         others = everyone.only(group_of != name)._replace(group=rest)
