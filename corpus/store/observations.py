@@ -77,22 +77,27 @@ def add(
                 "select max(id) from observations where site_id = ? and +document_id = ? and url is ?",
                 [site_id, document_id, seen.url],
             )
+            own_key = key(seen.site, seen.url, seen.time, (page.hash for _, page in seen.pages))
             observation_id = store.insert(
                 "insert or ignore into observations values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [
-                    key(seen.site, seen.url, seen.time, (page.hash for _, page in seen.pages)),
+                    own_key,
                     *(site_id, seen.url, seen.time, seen.rejected, seen.etag, seen.last_modified),
                     *(document_id, EXTRACTOR_VERSION, import_id),
                 ],
             )
+            site_ids.add(site_id)
             if not observation_id:
+                # A page that was held back may be confirmed within the same second.
+                store.execute(
+                    "update observations set rejected = min(rejected, ?) where hash = ?", [seen.rejected, own_key]
+                )
                 continue
             if earlier:
                 _share_pages(store, earlier, observation_id)
             else:
                 _add_pages(store, observation_id, seen)
             added += 1
-            site_ids.add(site_id)
         derive_versions(store, site_ids)
     return added
 

@@ -2,9 +2,14 @@
 
 import string
 import textwrap
+from dataclasses import replace
 
 import pytest
 
+from policytopics import extract
+from policytopics.corpus.document import Page
+from policytopics.corpus.store import Observation, observations
+from policytopics.storage import Folder
 from tests import samples, servers
 from tests.conftest import offline_workspace
 from tests.samples import home_page, page, policy_page, section_html, sections
@@ -99,6 +104,15 @@ def test_a_much_shorter_policy_is_believed_the_second_time(workspace, server):
 
     nights = [night(answer) for answer in (policy_page(), FRAGMENT, policy_page(), FRAGMENT, FRAGMENT)]
     assert nights == [("found", 0), ("unconfirmed", 0), ("found", 0), ("unconfirmed", 0), ("found", 1)]
+
+
+def test_a_page_that_is_confirmed_within_the_same_second_is_believed(workspace):
+    page = Page(samples.policy_page().encode())
+    seen = Observation("a.test", None, "2024-01-01T00:00:00+00:00", ((None, page.pack()),), extract(page.body), True)
+    with Folder(workspace.path).writing() as store:
+        for is_rejected in (True, False, True):
+            observations.add(store, [replace(seen, rejected=is_rejected)])
+    assert (workspace.status().observations, workspace.status().versions) == (1, 1)
 
 
 def test_the_policy_of_a_domains_next_owner_is_held_back(workspace, server):
