@@ -18,6 +18,7 @@ from policytopics.analysis.hermes.analyzer import (
 from policytopics.analysis.hermes.percentiles import QUANTILE_SAMPLE, corpus_quantiles, percentiles_of
 from policytopics.analysis.hermes.relations import Lexicon, Relation
 from policytopics.analysis.hermes.review import Review, Scores
+from policytopics.analysis.hermes.typicality import stored_typicality
 
 __all__ = [
     "CAVEAT",
@@ -38,4 +39,5 @@ __all__ = [
     "percentiles_of",
     "reference",
     "refusal",
+    "stored_typicality",
 ]

@@ -22,7 +22,7 @@ from policytopics.analysis.themes import topic_shares
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text, is_policy
-from policytopics.corpus.language import ENGLISH, UNKNOWN, Language
+from policytopics.corpus.language import ENGLISH, UNKNOWN, Language, english_name
 from policytopics.corpus.lemmas import WordCounts
 from policytopics.models.generations import Generation
 
@@ -30,6 +30,7 @@ REFERENCE = Path(__file__).parent / "data" / "reference"
 MIN_WORDS = 20
 SHORT_WORDS = 150
 FIRST_AMBIGUITIES = 15
+_SENTENCE_CHARACTERS = 60
 ENGLISH_ONLY = (
     "Practices, categories, ambiguities, vagueness and reading grade were made for English, and are left out."
 )
@@ -80,13 +81,15 @@ def refusal(document: Document, language: Language) -> str | None:
     name = language.name
     if not document.segments:
         return "The text is empty."
-    if document.language not in (language.code, UNKNOWN):
-        return f"The text is not {name} (it looks like '{document.language}'), and only {name} can be analysed here."
     if document.words < MIN_WORDS and len(document.text) < 10 * MIN_WORDS:
         return f"The text is too short to analyse: {document.words} words, where it takes {MIN_WORDS}."
-    if document.language == UNKNOWN:
-        return f"The text is not {name}, and only {name} can be analysed here."
-    return None
+    if document.language == language.code:
+        return None
+    # The language of a few labels cannot be told, least of all where one of them is a choice of languages.
+    if max(map(len, document.text.splitlines())) < _SENTENCE_CHARACTERS:
+        return "The text has no sentences to analyse. It may be a menu or a sign-in page."
+    found = "" if document.language == UNKNOWN else f" (it looks like {english_name(document.language)})"
+    return f"The text is not {name}{found}, and only {name} can be analysed here."
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,12 @@ class Hermes:
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(self.generation.models, self.language)
+
+    @cached_property
+    def compared_sites(self) -> int:
+        """How many sites a policy's neighbours are chosen from."""
+        learnt = self.generation.models.policy_vectors.documents.tolist()
+        return sum(len(self.sites.get(document, ())) for document in learnt)
 
     def analyze(
         self,

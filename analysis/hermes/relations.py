@@ -55,13 +55,28 @@ class Lexicon:
         having = self.models.word_sums.having
         return (having >= min(2, having.max()) + self.models.segment_sums.texts / 4000).astype(np.float32)
 
-    def lemma(self, word: str) -> str:
-        columns = self.models.terms.words.columns
+    def _spellings(self, word: str) -> tuple[str, str]:
+        """As it was typed, and as a lemma."""
         [lemma] = self.language.phrase_lemmas([word.strip()])
-        for spelling in (word.strip().lower(), lemma.replace(" ", "_")):
-            if spelling in columns:
+        return word.strip().lower(), lemma.replace(" ", "_")
+
+    def _close_to(self, word: str) -> list[str]:
+        """The words that it may be a misspelling of."""
+        typed, lemma = self._spellings(word)
+        return difflib.get_close_matches(lemma or typed, self.models.terms.words.columns, 3)
+
+    def find(self, text: str) -> list[str]:
+        """The words that have this text in them, or that it is an inflection or else a misspelling of."""
+        typed, lemma = self._spellings(text)
+        return [name for name in self.models.terms.words.names if typed in name or name == lemma] or self._close_to(
+            text
+        )
+
+    def lemma(self, word: str) -> str:
+        for spelling in self._spellings(word):
+            if spelling in self.models.terms.words.columns:
                 return spelling
-        close = difflib.get_close_matches(lemma, columns, 3)
+        close = self._close_to(word)
         hint = f"; did you mean {', '.join(close)}?" if close else ""
         raise InputError(f"{word!r} is not in the lexicon, which has no stop words and none that few sites use{hint}")
 

@@ -1,13 +1,21 @@
 """How typical a policy's wording is, whatever its length."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from policytopics.analysis.measures import MeasureSums
 from policytopics.corpus.arrays import Floats, Ints
+from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import GAP, Lemmas
+from policytopics.corpus.runtime import batched
+from policytopics.corpus.store import Store, lemmas
+from policytopics.corpus.streams import segment_terms
 from policytopics.models.generations import FittedModels
 
 WARNING_PERCENTILE = 5
 _FAMILIAR_DIRECTIONS = 60
+_POLICIES_PER_CHUNK = 500
 
 
 def segment_scores(models: FittedModels, terms: Lemmas) -> tuple[Floats, Floats]:
@@ -30,3 +38,15 @@ def policy_typicality(by_segment: Floats, owners: Ints, words: Floats, policies:
     lengths = np.bincount(owners, words, policies)
     means: Floats = weighted_sums / np.maximum(lengths, 1)
     return means
+
+
+def stored_typicality(store: Store, models: FittedModels, language: Language, documents: Sequence[int]) -> list[float]:
+    """Of many stored policies. It reads none of their text."""
+    found: list[float] = []
+    for ids in batched(documents, _POLICIES_PER_CHUNK):
+        prose = lemmas.contents(store, ids).only_prose()
+        distinct, rows = np.unique(prose.segment_ids, return_inverse=True)
+        typical, _ = segment_scores(models, segment_terms(store, language, distinct.tolist()))
+        words = MeasureSums(language).matrix(store, distinct)[:, 0]
+        found += policy_typicality(typical[rows], prose.owners, words[rows], len(ids)).tolist()
+    return found

@@ -26,7 +26,7 @@ from policytopics.analysis.history.families import (
     store_families,
 )
 from policytopics.analysis.history.panel import Panel, Period, day_after, days_after
-from policytopics.analysis.history.phrase_trends import moving_phrases
+from policytopics.analysis.history.phrase_trends import PhraseTrend, moving_phrases
 from policytopics.analysis.history.phrases import alternatives, documents_with_phrases
 from policytopics.analysis.history.points import MEASURE, Point, Sample, Series
 from policytopics.analysis.history.trends import Trends, having_series, share_by_period, standing_series, trend_points
@@ -44,6 +44,7 @@ __all__ = [
     "Finding",
     "Panel",
     "Period",
+    "PhraseTrend",
     "Point",
     "Sample",
     "Series",

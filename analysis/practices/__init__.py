@@ -14,6 +14,7 @@ from policytopics.analysis.practices.accuracy import (
     overall_accuracy,
 )
 from policytopics.analysis.practices.catalogue import MIXED, NO, SILENT, STANCES, YES, Practice
+from policytopics.analysis.practices.durations import parsed_duration, spoken_duration
 from policytopics.analysis.practices.questions import mentioning_sentences, mentions_in
 from policytopics.analysis.practices.stages import (
     DocumentPractices,
@@ -47,6 +48,8 @@ __all__ = [
     "mentioning_sentences",
     "mentions_in",
     "overall_accuracy",
+    "parsed_duration",
+    "spoken_duration",
     "stated_practices",
     "unpacked_stance",
     "unpacked_statements",

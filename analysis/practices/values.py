@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from policytopics.analysis.practices.durations import DURATIONS
 from policytopics.analysis.practices.patterns import parse
 from policytopics.analysis.practices.reading import Reading
 from policytopics.analysis.practices.words import Words, lemmas_of, words_of
@@ -16,7 +17,6 @@ from policytopics.corpus.language import NUMBER_WORDS, spelt_number
 from policytopics.corpus.wordlists import wordlist
 
 _DIGITS = re.compile(r"\d{1,4}|\d,\d{3}|\d\d?\.\d")
-_DURATIONS = {"minute": "PT{}M", "hour": "PT{}H", "day": "P{}D", "week": "P{}W", "month": "P{}M", "year": "P{}Y"}
 _BEFORE_UNIT = frozenset(("calendar", "business", "work", "full", "consecutive", "additional", "more", "fiscal", ")"))
 _AFTER_AGE = (["old"], ["of", "age"], ["or", "old"], ["and", "old"], ["or", "young"])
 _LONGEST_NUMBER = 12
@@ -36,7 +36,7 @@ class Value(NamedTuple):
 def periods(reading: Reading) -> Iterator[Value]:
     """As ISO 8601 durations, in the policy's own unit."""
     lemmas = reading.words.lemmas
-    for unit in reading.matcher.find([parse("|".join(_DURATIONS))]).starts.tolist():
+    for unit in reading.matcher.find([parse("|".join(DURATIONS))]).starts.tolist():
         first = max(unit - _LONGEST_NUMBER, int(lemmas.offsets[lemmas.rows[unit]]))
         after = reading.words.between(unit + 1, unit + 3)
         if any(after[: len(words)] == words for words in _AFTER_AGE):
@@ -45,8 +45,8 @@ def periods(reading: Reading) -> Iterator[Value]:
         while before and before[-1] in _BEFORE_UNIT:
             before.pop()
         numbers = _take_range(before)
-        if numbers and name in _DURATIONS:
-            yield Value(first + len(before), unit + 1, tuple(_DURATIONS[name].format(f"{one:g}") for one in numbers))
+        if numbers and name in DURATIONS:
+            yield Value(first + len(before), unit + 1, tuple(DURATIONS[name].format(f"{one:g}") for one in numbers))
 
 
 def _take_range(words: list[str]) -> list[float]:

@@ -38,3 +38,10 @@ def detect_language(segments: Sequence[Segment]) -> str:
     best = min(ranks, key=ranks.__getitem__, default=UNKNOWN)
     is_nearly_english = ENGLISH.code in ranks and ranks[ENGLISH.code] <= _ENGLISH_MARGIN * ranks[best]
     return ENGLISH.code if is_nearly_english and not any(map(str.isalpha, _ASCII.sub("", sample))) else best
+
+
+def english_name(code: str) -> str:
+    """Of any language that can be detected, such as "German" for `de`."""
+    from babel import Locale
+
+    return str(Locale("en").languages.get(code, code))

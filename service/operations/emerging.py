@@ -3,16 +3,18 @@
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from policytopics.analysis.history import Point, Sample, family_numbers, having_series, share_by_period
 from policytopics.analysis.themes import Adoption, Theme, Window, default_start, find_themes, quotations, theme_passages
+from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.language import Language
 from policytopics.corpus.runtime import log
 from policytopics.corpus.sources import parse_bound
-from policytopics.corpus.store import Match, Store, admissions, documents, eligible, generations
+from policytopics.corpus.store import Match, Store, Version, admissions, documents, eligible, generations
 from policytopics.models.summary import Announcement
 from policytopics.operations.topic_detail import CURVE_PERIODS, curve_panel
 from policytopics.storage import Folder
@@ -46,7 +48,20 @@ class EmergingTheme:
     passages: list[Match]
 
 
+class FollowedTheme(NamedTuple):
+    """A theme with its evidence: the `segments` and the `documents` that have it, and each adopter's first version."""
+
+    theme: EmergingTheme
+    segments: Ints
+    documents: Set[int]
+    adopted: Sequence[Version]
+
+
 def emerging(folder: Folder, store: Store, since: str | None, generation: int | None) -> list[EmergingTheme]:
+    return [followed.theme for followed in followed_themes(folder, store, since, generation)]
+
+
+def followed_themes(folder: Folder, store: Store, since: str | None, generation: int | None) -> list[FollowedTheme]:
     folder.require_models(store)
     window, language = _window(store, since, generation), folder.generation_language(store)
     if window is None:
@@ -63,27 +78,26 @@ def emerging(folder: Folder, store: Store, since: str | None, generation: int | 
         if not adoption.versions:
             continue
         sites = [version.site for version in adoption.versions]
-        found.append(
-            EmergingTheme(
-                name=theme.name,
-                words=theme.words,
-                phrases=theme.phrases,
-                since=window.label,
-                sites=sites,
-                first_seen=adoption.versions[0].first_seen,
-                joined=adoption.joined,
-                earlier_sites=adoption.earlier,
-                families=theme.families,
-                rise=theme.rise,
-                strength=theme.strength,
-                curve=(
-                    share_by_period(panel, "theme", theme.name, having)
-                    if panel
-                    else _share_by_generation(store, window, theme.name, having)
-                ),
-                passages=quotations(store, language, segments, _QUOTATIONS, set(sites)),
-            )
+        described = EmergingTheme(
+            name=theme.name,
+            words=theme.words,
+            phrases=theme.phrases,
+            since=window.label,
+            sites=sites,
+            first_seen=adoption.versions[0].first_seen,
+            joined=adoption.joined,
+            earlier_sites=adoption.earlier,
+            families=theme.families,
+            rise=theme.rise,
+            strength=theme.strength,
+            curve=(
+                share_by_period(panel, "theme", theme.name, having)
+                if panel
+                else _share_by_generation(store, window, theme.name, having)
+            ),
+            passages=quotations(store, language, segments, _QUOTATIONS, set(sites)),
         )
+        found.append(FollowedTheme(described, segments, having, adoption.versions))
     return found
 
 

@@ -53,7 +53,7 @@ def export(
     _check_table(table, matrix=matrix)
     with folder.reading() as store:
         found = trends(folder, store, trend) if table == "trends" else None
-        rows = trend_table(found) if found else _table(folder, store, table, matrix=matrix)
+        rows = trend_table(found.points, found.same_sites) if found else _table(folder, store, table, matrix=matrix)
         count = (
             write_table_file(output, form, rows)
             if isinstance(output, Path)

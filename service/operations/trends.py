@@ -1,7 +1,8 @@
 """`trends`: shares and measures by period, for all sites and for the same sites throughout."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 from policytopics.analysis.history import Panel, Point, Trends, days_after, moving_phrases, trend_points
 from policytopics.corpus.errors import InputError
@@ -21,18 +22,32 @@ class TrendRequest(FigureRequest):
     until: str | None = None
 
 
-def trends(folder: Folder, store: Store, request: TrendRequest) -> Trends:
+class TrendPanels(NamedTuple):
+    """The sites that count in each period, those that count in all of them, and the statement of method."""
+
+    panel: Panel
+    same: Panel
+    method: str
+
+
+def trend_panels(folder: Folder, store: Store, request: TrendRequest) -> TrendPanels:
     since, until = parse_bound(request.since), parse_bound(request.until, end=True)
     if since and until and since > until:
         raise InputError(f"the periods would end ({request.until}) before they begin ({request.since})")
     panel, rules = counted_sites(folder, store, request)
-    panel, groups = panel.by(request.by, since, until), site_groups(store, request)
+    panel = panel.by(request.by, since, until)
     undated = sum(not history[-1].first_seen for history in panel.histories.values())
     # Without a start, the first periods would leave only the few earliest sites.
     same = panel.same_sites(panel.periods if since else panel.established())
     if request.constant_panel:
         panel = same
-    series = requested_series(folder, store, request, panel.documents())
+    details = [*rules, *_counts(request, panel, same, undated), INTERVALS]
+    return TrendPanels(panel, same, method_statement(folder, store, details))
+
+
+def trends(folder: Folder, store: Store, request: TrendRequest) -> Trends:
+    panel, same, method = trend_panels(folder, store, request)
+    groups, series = site_groups(store, request), requested_series(folder, store, request, panel.documents())
     rising, fading = moving_phrases(store, folder.language(store), same) if request.is_overview else ([], [])
     return Trends(
         by=request.by,
@@ -41,7 +56,7 @@ def trends(folder: Folder, store: Store, request: TrendRequest) -> Trends:
         rising=rising,
         fading=fading,
         same_sites=list(trend_points(same, series, groups)),
-        method=method_statement(folder, store, [*rules, *_counts(request, panel, same, undated), INTERVALS]),
+        method=method,
     )
 
 
@@ -62,8 +77,8 @@ def _counts(request: TrendRequest, panel: Panel, same: Panel, undated: int) -> I
         yield f"{last.name} rests on {counted(len(policies), 'site')}, with {carried:,} carried forward."
 
 
-def trend_table(found: Trends) -> Table:
+def trend_table(points: Sequence[Point], same_sites: Sequence[Point]) -> Table:
     """A row for each point. `panel` is `all` or `same`."""
-    panels = (("all", found.points), ("same", found.same_sites))
-    rows = ((panel, *vars(point).values()) for panel, points in panels for point in points)
+    panels = (("all", points), ("same", same_sites))
+    rows = ((panel, *vars(point).values()) for panel, own in panels for point in own)
     return ["panel", *(field.name for field in fields(Point))], rows

@@ -1,6 +1,5 @@
 """Finds the retention periods, minimum ages and named companies that changed."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 
 from policytopics.analysis.history.changes.claims import WEIGHTS, Claim, Direction
@@ -9,11 +8,9 @@ from policytopics.analysis.history.changes.sentences import Sentence
 from policytopics.analysis.history.changes.similarity import stems
 from policytopics.analysis.history.changes.versions import AnnotatedVersion
 from policytopics.analysis.history.changes.words import is_number
-from policytopics.analysis.practices import YES
+from policytopics.analysis.practices import YES, parsed_duration, spoken_duration
 
 _RETENTION, _AGE, _PARTIES = "retention", "minimum-age", "names-parties"
-_DURATION = re.compile(r"P(T?)([\d.]+)(\w)")
-_UNITS = {"TM": "minute", "TH": "hour", "D": "day", "W": "week", "M": "month", "Y": "year"}
 _AGE_WORDS = frozenset(("age", "old", "young", "child", "minor", "under", "over"))
 # An age beside these is the one below which they need consent.
 _CONSENT_PRACTICES = frozenset(("sells", "targeted-ads"))
@@ -42,21 +39,9 @@ def _written(version: AnnotatedVersion, sentences: Iterable[Sentence | None], pr
     return list(dict.fromkeys(value for one in sentences if one for value in version.mentions(one).get(practice, ())))
 
 
-def _parsed(duration: str) -> tuple[float, str, float]:
-    """The number, its unit, and the length in days."""
-    match = _DURATION.fullmatch(duration)
-    assert match
-    unit = _UNITS[match[1] + match[3]]
-    return float(match[2]), unit, float(match[2]) * DAYS_IN[unit]
-
-
 def _days(duration: str) -> float:
-    return _parsed(duration)[2]
-
-
-def _spoken(duration: str) -> str:
-    number, unit, _ = _parsed(duration)
-    return f"{number:,g} {unit}{'s' * (number != 1)}"
+    number, unit = parsed_duration(duration)
+    return number * DAYS_IN[unit]
 
 
 def _unmatched(periods: Iterable[str], others: Iterable[str]) -> list[str]:
@@ -74,8 +59,8 @@ def _changed_periods(new: Direction) -> Iterator[Claim]:
         is_endless = not came and not word_list("endless").isdisjoint(edit.came)
         if went and (came or is_endless) and set(stated) & {*came, *went}:
             kind = "longer" if is_endless or _days(came[0]) > _days(went[0]) else "shorter"
-            period = "no limit" if is_endless else _spoken(came[0])
-            summary = f"A retention period is {kind}: {period} instead of {_spoken(went[0])}."
+            period = "no limit" if is_endless else spoken_duration(came[0])
+            summary = f"A retention period is {kind}: {period} instead of {spoken_duration(went[0])}."
             yield Claim(kind, summary, _RETENTION, WEIGHTS["period_changed"], [index])
 
 
@@ -92,7 +77,9 @@ def _lone_periods(side: Direction, changed: Set[int]) -> Iterator[Claim]:
         periods = _unmatched(_stated(side.own, sentence, _RETENTION), nearby + reworded)
         if periods and index not in changed:
             kind, verb = ("added", "adds") if side.is_new else ("dropped", "drops")
-            summary = f"The policy {verb} a statement that data is kept for {_listed(list(map(_spoken, periods)))}."
+            summary = (
+                f"The policy {verb} a statement that data is kept for {_listed(list(map(spoken_duration, periods)))}."
+            )
             yield Claim(kind, summary, _RETENTION, WEIGHTS["period_added_or_dropped"], [index])
 
 

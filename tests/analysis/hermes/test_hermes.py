@@ -97,8 +97,21 @@ def test_a_hedge_on_sharing_outranks_one_in_the_introduction():
     assert [found.position for found in analyze(f"{intro}\n\n{sharing}").ambiguities if not found.discovered] == [1, 0]
 
 
+SIGN_IN = (
+    "Acme\nLog into Acme\nEmail or phone number\nPassword\nLog In\nForgot account? · Sign up\nEnglish (US)\nEspañol\n"
+    "Français (France)\n中文(简体)\nPortuguês (Brasil)\nItaliano\nDeutsch\nVideo\nPlaces\nGames\nMarketplace"
+)
+
+
 @pytest.mark.parametrize(
-    ("text", "statement"), [(" ", "empty"), ("We like you.", "too short"), (samples.GERMAN, "not English")]
+    ("text", "statement"),
+    [
+        (" ", "empty"),
+        ("We like you.", "too short"),
+        ("Login\nUsername\nPasswort\nRegister\nImpressum · Español", "too short"),
+        (SIGN_IN, "sign-in page"),
+        (samples.GERMAN, "not English (it looks like German)"),
+    ],
 )
 def test_what_cannot_be_analysed_gets_a_plain_statement(text, statement):
     result = analyze(text)
