@@ -22,17 +22,15 @@ class Span(NamedTuple):
 
 def by_site(store: Store) -> dict[str, list[Span]]:
     """Each site's, in order."""
-    found = defaultdict(list)
-    rows = store.execute(
-        """select site, document, first_seen, replaced, current,
-            (select group_concat(distinct substr(time, 1, 10)) from v_sightings
-                where site = p.site and version = p.version)
-        from v_policies p order by site, version"""
+    sightings = store.execute(
+        "select site, version, group_concat(distinct substr(time, 1, 10)) from v_sightings group by site, version"
     )
-    for site, document, first_seen, replaced, is_current, days in rows:
-        # Many sites are seen on the same days.
-        ordered = tuple(sorted(map(sys.intern, days.split(",")))) if days else ()
-        found[site].append(Span(document, first_seen, replaced, bool(is_current), ordered))
+    # Many sites are seen on the same days.
+    days = {(site, version): tuple(sorted(map(sys.intern, own.split(",")))) for site, version, own in sightings}
+    found = defaultdict(list)
+    rows = store.execute("select site, version, document, first_seen, replaced, current from v_policies order by 1, 2")
+    for site, version, document, first_seen, replaced, is_current in rows:
+        found[site].append(Span(document, first_seen, replaced, bool(is_current), days.get((site, version), ())))
     return dict(found)
 
 
