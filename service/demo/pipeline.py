@@ -1,14 +1,15 @@
-"""`demo`: the whole pipeline on fictional sites, some of which change between two crawls."""
+"""`demo`: the whole pipeline on fictional sites, which have a past, and some of which change between two crawls."""
 
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 from policytopics.corpus.errors import InputError, PolicyTopicsError
-from policytopics.corpus.runtime import log
-from policytopics.corpus.sources import listed_site
+from policytopics.corpus.runtime import Workers, log
+from policytopics.corpus.sources import import_records, listed_site
 from policytopics.corpus.store import sites
 from policytopics.crawler.settings import CrawlSettings
-from policytopics.demo.sites import SITES, serving
+from policytopics.demo.sites import SITES, archived_policies, serving
 from policytopics.explorer import write_report
 from policytopics.operations.crawl import CrawlOptions, crawl
 from policytopics.operations.update import update
@@ -22,6 +23,9 @@ _SETTINGS = CrawlSettings(delay=0, allow_private=True, browser=False, hosts={"*.
 def run_demo(folder: Folder) -> Path:
     with folder.locked(), serving() as server:
         _start_afresh(folder)
+        log.info("Importing the earlier policies of some fictional sites")
+        with folder.writing() as store:
+            import_records(store, Workers(1), archived_policies(datetime.now(UTC).date()), ["the demo's archive"])
         listed = [
             listed_site(
                 host, f"http://{host}:{server.server_port}/", None, {"sector": site["sector"], "fictional": "yes"}

@@ -1,15 +1,19 @@
-"""Serves the demo's fictional sites on loopback."""
+"""The demo's fictional sites: their past policies, and a server for them on loopback."""
 
 import random
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
+from policytopics.corpus.document import HTML, Page
+from policytopics.corpus.sources import Record
 from policytopics.corpus.wordlists import wordlist
 
+_ARCHIVED_MONTHS = 18
 DEMO = wordlist("demo", "demo")
 SITES: dict[str, dict[str, str]] = {f"{site['name'].lower().replace(' ', '-')}.example": site for site in DEMO["sites"]}
 
@@ -23,23 +27,39 @@ def _page(site: dict[str, str], body: str) -> str:
     )
 
 
-def policy(site: dict[str, str], *, edited: bool) -> str:
-    generator, parts = (
-        random.Random(site.get("copies", site["name"])),
-        [f"<h1>{escape(site['name'])} privacy policy</h1>"],
-    )
+def policy(site: dict[str, str], months_ago: int) -> str:
+    """The page as it was then. The second crawl is at 0, and the first has nothing newer than last month's."""
+    name, theme, claims = site["name"], DEMO["theme"], DEMO["claims"][site["sector"]]
+    generator = random.Random(site.get("copies", name))
+    sections: dict[str, list[str]] = {}
     for heading, sentences in DEMO["sections"].items():
         edits = [
-            e["after" if edited else "before"]
-            for e in DEMO["edits"]
-            if (e["site"], e["section"]) == (site["name"], heading)
+            edit["after" if months_ago <= edit.get("months_ago", 0) else "before"]
+            for edit in DEMO["edits"]
+            if (edit["site"], edit["section"]) == (name, heading)
         ]
-        chosen = [
-            sentences[index] for index in sorted(generator.sample(range(len(sentences)), generator.randint(3, 4)))
-        ]
-        if generator.random() < 0.85 or edits or not parts[1:3]:
-            parts.append(f"<h2>{heading}</h2><p>{escape(' '.join(chosen + edits).format(name=site['name']))}</p>")
-    return _page(site, "".join(parts))
+        chosen = _some_of(sentences, generator) + ([claims[heading]] if heading in claims else [])
+        if generator.random() < 0.85 or edits or not sections:
+            sections[heading] = chosen + edits
+    if months_ago <= theme["months_ago"].get(name, -1):
+        sections[theme["heading"]] = _some_of(theme["sentences"], generator)
+    paragraphs = {heading: escape(" ".join(own).format(name=name)) for heading, own in sections.items()}
+    body = "".join(f"<h2>{heading}</h2><p>{text}</p>" for heading, text in paragraphs.items())
+    return _page(site, f"<h1>{escape(name)} privacy policy</h1>{body}")
+
+
+def _some_of(sentences: list[str], generator: random.Random) -> list[str]:
+    return [sentences[index] for index in sorted(generator.sample(range(len(sentences)), generator.randint(3, 4)))]
+
+
+def archived_policies(today: date) -> Iterator[Record]:
+    """What the sites showed at the start of each earlier month, as a web archive might have kept it."""
+    for months_ago in range(_ARCHIVED_MONTHS, 0, -1):
+        year, month = divmod(12 * today.year + today.month - 1 - months_ago, 12)
+        time = f"{year}-{month + 1:02}-01T00:00:00+00:00"
+        for host, site in SITES.items():
+            if "trouble" not in site:
+                yield Record("the demo", None, host, None, time, Page(policy(site, months_ago).encode(), HTML))
 
 
 class DemoServer(ThreadingHTTPServer):
@@ -69,7 +89,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path == "/":
             return 200, _page(site, f"<h1>Welcome to {escape(site['name'])}</h1>")
         if self.path == "/legal/your-privacy":
-            return 200, policy(site, edited=self.server.edited)
+            return 200, policy(site, 0 if self.server.edited else 1)
         return 404, _page(site, "<h1>Page not found</h1>")
 
     def log_message(self, format: str, *args: Any) -> None:
