@@ -1,13 +1,18 @@
 """Small pieces of the sentences that users read."""
 
+import re
 from collections.abc import Sequence
 
 _LISTED = 10
 
 
 def counted(number: int, noun: str) -> str:
-    """As in "1 site" and "1,200 sites"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    """As in "1 site", "1,200 sites" and "2 copies"."""
+    return f"{number:,} {noun if number == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
 
 
 def some_of(names: Sequence[str]) -> str:

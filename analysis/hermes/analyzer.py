@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from policytopics.analysis.hermes.percentiles import percentiles_of
 from policytopics.analysis.hermes.relations import Lexicon
 from policytopics.analysis.hermes.review import Review, review_documents
 from policytopics.analysis.practices import PracticeFinder, StatedPractice, stated_practices
-from policytopics.analysis.themes import topic_shares
+from policytopics.analysis.themes import LEADING_WEIGHT, topic_shares
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text, is_policy
@@ -124,36 +124,49 @@ class Hermes:
         verdict: bool | None = None,
     ) -> Analysis:
         """`leave_out` names the policy's own sites. `verdict` stands in for the classifier's."""
-        models, generation = self.generation.models, None if self.is_reference else self.generation.id
         verdict = is_policy(document) if verdict is None else verdict
-        facts = (document.text, document.words, document.language, verdict, generation)
         if reason := refusal(document, self.language):
-            return Analysis(*facts, [reason])
-        batch = AnnotatedDocuments.of(self.categories, self.language, [document])
+            return self._unscored(document, verdict, [reason])
+        models, batch = self.generation.models, self.annotated(document)
         [review] = self.review(batch)
         [shares] = self.infer_shares(batch)
-        ranks = percentiles_of(self.generation, review.scores)
         counts, read = batch.word_counts(), self.read_counts
         [vector] = models.project(counts)
         refine = (lambda ids: neighbours.wording_similarities(models, counts, read(ids))) if read else None
-        return Analysis(
-            *facts,
-            warnings=self._warnings(document, verdict, ranks["typicality"]),
-            typicality=ranks["typicality"],
+        return replace(
+            self.reviewed(document, review, shares, verdict),
             # The paper's division by S₁ cancels against the maximum's.
             signature_score=round(float(np.clip(vector[0] / models.policy_vectors.largest_projection, 0, 1)), 4),
             ambiguities=review.ambiguities[: None if all_ambiguities else FIRST_AMBIGUITIES],
+            neighbours=neighbours.nearest(vector, models.policy_vectors, self.sites, leave_out, refine),
+            practices=stated_practices(self.finder, document) if self.language.is_english else [],
+        )
+
+    def reviewed(
+        self, document: Document, review: Review, shares: Mapping[int, float], verdict: bool | None
+    ) -> Analysis:
+        """The part of an analysis that can be made for many policies at once, with all ambiguities."""
+        ranks = percentiles_of(self.generation, review.scores)
+        return replace(
+            self._unscored(document, verdict, self._warnings(document, verdict, ranks["typicality"])),
+            typicality=ranks["typicality"],
+            ambiguities=review.ambiguities,
             ambiguity_count=len(review.ambiguities),
             ambiguity_rate=review.scores["ambiguity_rate"],
             vagueness=review.scores["vagueness"],
             reading_grade=review.scores["reading_grade"],
             percentiles=ranks,
-            neighbours=neighbours.nearest(vector, models.policy_vectors, self.sites, leave_out, refine),
             categories=review.categories,
             topics=self.topic_mix(shares),
             unusual=review.unusual,
-            practices=stated_practices(self.finder, document) if self.language.is_english else [],
         )
+
+    def _unscored(self, document: Document, verdict: bool | None, warnings: list[str]) -> Analysis:
+        generation = None if self.is_reference else self.generation.id
+        return Analysis(document.text, document.words, document.language, verdict, generation, warnings)
+
+    def annotated(self, document: Document) -> AnnotatedDocuments:
+        return AnnotatedDocuments.of(self.categories, self.language, [document])
 
     def review(self, batch: AnnotatedDocuments) -> list[Review]:
         return review_documents(self.generation.models, self.lexicon.discovered, batch)
@@ -164,6 +177,16 @@ class Hermes:
         weights = models.topic_weights("nmf", models.terms.count(batch.terms))
         shares = topic_shares(weights[batch.prose], batch.owners[batch.prose], len(batch))
         return [dict(zip(ids, row, strict=True)) for row in shares.tolist()]
+
+    def led_positions(self, batch: AnnotatedDocuments) -> list[dict[int, list[int]]]:
+        """For each document, the positions of the passages that each NMF topic leads, by the topic's id."""
+        models, ids = self.generation.models, [topic.id for topic in self.generation.summary.topics["nmf"]]
+        weights = models.topic_weights("nmf", models.terms.count(batch.terms))
+        leaders = np.where(batch.prose & (weights.max(axis=1) >= LEADING_WEIGHT), weights.argmax(axis=1), -1)
+        by_document = (leaders[batch.rows(index)] for index in range(len(batch)))
+        return [
+            {ids[row]: np.flatnonzero(own == row).tolist() for row in set(own.tolist()) - {-1}} for own in by_document
+        ]
 
     def topic_mix(self, shares: Mapping[int, float]) -> list[TopicShare]:
         """The NMF topics that have a share, with their names, the largest first."""

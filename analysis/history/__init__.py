@@ -14,6 +14,7 @@ from policytopics.analysis.history.changes import (
     change_between,
     find_changes,
     rank_changes,
+    stored_edits,
     version_steps,
 )
 from policytopics.analysis.history.contrasts import SiteContrast, before_and_after, between_groups
@@ -68,6 +69,7 @@ __all__ = [
     "share_by_period",
     "standing_series",
     "store_families",
+    "stored_edits",
     "trend_points",
     "version_steps",
     "word_runs",

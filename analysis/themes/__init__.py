@@ -6,7 +6,7 @@ Start at `shares` for a document's topics, at `leading` for a topic's passages, 
 from policytopics.analysis.themes.adoption import Adoption, theme_passages
 from policytopics.analysis.themes.balance import balanced, policy_weights
 from policytopics.analysis.themes.emerging import Theme, find_themes
-from policytopics.analysis.themes.leading import LeadingTopics
+from policytopics.analysis.themes.leading import LEADING_WEIGHT, LeadingTopics
 from policytopics.analysis.themes.passages import quotations
 from policytopics.analysis.themes.shares import SHARE_MODELS, TopicShares, topic_shares
 from policytopics.analysis.themes.spelling import spelling_of
@@ -14,6 +14,7 @@ from policytopics.analysis.themes.topic_names import named_topics
 from policytopics.analysis.themes.windows import Window, default_start
 
 __all__ = [
+    "LEADING_WEIGHT",
     "SHARE_MODELS",
     "Adoption",
     "LeadingTopics",

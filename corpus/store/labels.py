@@ -19,6 +19,12 @@ def categories_by_document(store: Store) -> Iterator[tuple[int, str]]:
     return store.execute("select distinct document_id, category from labels")
 
 
+def surest_position(store: Store, document_id: int, category: str) -> int:
+    """Of the document's segments that have the category."""
+    sql = "select position from labels where document_id = ? and category = ? order by probability desc limit 1"
+    return int(store.value(sql, [document_id, category]))
+
+
 def category_counts(store: Store, segment_ids: Iterable[int]) -> dict[str, int]:
     """How many of these segments have each category in some document, the commonest first."""
     rows = store.execute(

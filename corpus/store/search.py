@@ -79,6 +79,12 @@ def ranked(store: Store, expression: str, site_id: int | None) -> Iterator[int]:
     return (row[0] for row in rows)
 
 
+def latest(store: Store, expression: str) -> Iterator[int]:
+    """The segments that match, the last to be stored first. Unlike `ranked`, it looks no further than it is read."""
+    sql = "select rowid from segments_fts where segments_fts match ? order by rowid desc"
+    return (row[0] for row in store.execute(sql, [expression]))
+
+
 def segments_with(store: Store, expression: str) -> set[int]:
     return set(store.column("select rowid from segments_fts where segments_fts match ?", [expression]))
 
@@ -109,6 +115,12 @@ def count(store: Store, segment_ids: Iterable[int], filters: Filters) -> MatchCo
         vars(filters) | {"segments": id_list(segment_ids)},
     )
     return MatchCount(*counts.fetchone())
+
+
+def showing_sites(store: Store, segment_ids: Iterable[int], filters: Filters) -> list[str]:
+    """The names of those that `count` counts."""
+    sql = f"select distinct name from ({_SHOWN}) order by name"
+    return store.column(sql, vars(filters) | {"segments": id_list(segment_ids)})
 
 
 def matched_words(store: Store, expression: str, segment_id: int) -> list[str]:

@@ -24,6 +24,11 @@ class SearchQuery:
     wanted: str
     unwanted: str
 
+    @property
+    def whole(self) -> str:
+        """Both in one expression, which needs something wanted."""
+        return f"({self.wanted}) NOT ({self.unwanted})" if self.unwanted else self.wanted
+
     @classmethod
     def parse(cls, text: str) -> Self:
         """`a b OR c -d` asks for a, and for b or c, and not for d."""

@@ -1,10 +1,13 @@
-"""The HTML and the figures. `write_report` writes pages to files, and `serve` answers with them, by `rendering`."""
+"""The explorer: one site, which `serve` answers with and `write_report` saves. It also draws the figures for papers.
+
+Start at `views`. A view turns a `Snapshot` of the corpus into a template's context, and `addresses` says where it is.
+"""
 
 from policytopics.explorer.feed import FEED_FILE
+from policytopics.explorer.listening import serve
 from policytopics.explorer.relation_graph import draw_relations
 from policytopics.explorer.report import write_report
 from policytopics.explorer.report_files import delete_report
-from policytopics.explorer.server import serve
 from policytopics.explorer.trend_figure import draw_trends
 
 __all__ = ["FEED_FILE", "delete_report", "draw_relations", "draw_trends", "serve", "write_report"]

@@ -1,68 +1,83 @@
-"""The geometry of the trend charts."""
+"""The geometry of a trend's chart."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-from policytopics.analysis.history import Point
-from policytopics.explorer.rendering import figure, percent
+from policytopics.analysis.history import MEASURE, Point
+
+_MOST_STEPS, _MOST_PERIOD_LABELS = 5, 5
+
+
+class Estimate(NamedTuple):
+    """A share or a median, between the ends of its interval."""
+
+    low: float | None
+    value: float
+    high: float | None
 
 
 @dataclass(frozen=True)
 class Chart:
-    """One series in a box of 200 by 60: a share from 0 to 1, or a measure's median in a range of its own.
-
-    `points` are of all sites, and `same_sites` of those that count throughout.
-    """
+    """`points` are of all sites, and `same_sites` of those that count throughout. A share's axis starts at 0."""
 
     points: Sequence[Point]
     same_sites: Sequence[Point]
 
+    width, height = 400, 220
+    left, right, top, bottom = 52, 372, 24, 190
+
     @property
     def is_share(self) -> bool:
-        return self.points[0].count is not None
+        return self.points[0].kind != MEASURE
 
-    def estimate(self, point: Point) -> tuple[float | None, float, float | None]:
-        """The share or the median, between the ends of its interval."""
+    @staticmethod
+    def estimate(point: Point) -> Estimate:
         if point.median is None:
-            return point.low, point.value, point.high
-        return point.median_low, point.median, point.median_high
+            return Estimate(point.low, point.value, point.high)
+        return Estimate(point.median_low, point.median, point.median_high)
 
     @cached_property
-    def _range(self) -> tuple[float, float]:
-        points = (*self.points, *self.same_sites)
-        values = [value for point in points for value in self.estimate(point) if value is not None]
-        margin = 0.05 * (max(map(abs, values)) or 1)
-        return (0, 1) if self.is_share else (min(values) - margin, max(values) + margin)
+    def ticks(self) -> list[float]:
+        """Round values that span all that is drawn."""
+        estimates = map(self.estimate, (*self.points, *self.same_sites))
+        values = [value for estimate in estimates for value in estimate if value is not None]
+        low, high = 0 if self.is_share else min(values), max(values)
+        rough = (high - low or high or 1) / _MOST_STEPS
+        power = 10 ** math.floor(math.log10(abs(rough)))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
+        first = math.floor(low / step)
+        last = max(first + 1, math.ceil(round(high / step, 6)))
+        return [round(step * number, 6) for number in range(first, last + 1)]
 
-    def place(self, point: Point, value: float | None = None) -> tuple[float, float]:
-        """Where a point stands or, with a `value`, where that does in the point's period."""
+    def tick_label(self, value: float) -> str:
+        return f"{100 * value:g}%" if self.is_share else f"{value:,g}"
+
+    @property
+    def labelled_points(self) -> Sequence[Point]:
+        """Those whose period is written under the axis. The last always is."""
+        step = math.ceil(len(self.points) / _MOST_PERIOD_LABELS)
+        return self.points[(len(self.points) - 1) % step :: step]
+
+    def x(self, point: Point) -> float:
         index = [own.period for own in self.points].index(point.period)
-        value, (low, high) = self.estimate(point)[1] if value is None else value, self._range
-        return round(4 + 192 * index / max(1, len(self.points) - 1), 1), round(
-            56 - 52 * (value - low) / (high - low), 1
-        )
+        return round(self.left + 8 + (self.right - self.left - 8) * index / max(1, len(self.points) - 1), 1)
+
+    def y(self, value: float) -> float:
+        share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return round(self.bottom - (self.bottom - self.top) * share, 1)
 
     def line(self, points: Sequence[Point]) -> str:
-        return _path(map(self.place, points))
+        return self._path((point, self.estimate(point).value) for point in points)
 
     @property
     def band(self) -> str:
         """The outline of the intervals."""
-        lows = [self.place(point, self.estimate(point)[0]) for point in self.points]
-        highs = [self.place(point, self.estimate(point)[2]) for point in self.points]
-        return _path([*lows, *reversed(highs)])
+        lows = ((point, self.estimate(point).low) for point in self.points)
+        highs = ((point, self.estimate(point).high) for point in reversed(self.points))
+        return self._path((*lows, *highs))
 
-    def number(self, value: float | None) -> str:
-        return percent(value) if self.is_share else figure(value, 0 if self.points[-1].value >= 100 else 2)
-
-    def label(self, point: Point) -> str:
-        return self.number(self.estimate(point)[1])
-
-    def interval(self, point: Point) -> str:
-        low, _, high = self.estimate(point)
-        return "too few sites" if low is None else f"{self.number(low)}–{self.number(high)}"
-
-
-def _path(places: Iterable[tuple[float, float]]) -> str:
-    return " ".join(f"{x},{y}" for x, y in places)
+    def _path(self, corners: Iterable[tuple[Point, float | None]]) -> str:
+        return " ".join(f"{self.x(point)},{self.y(value)}" for point, value in corners if value is not None)

@@ -22,19 +22,10 @@ def atom_feed(changes: Sequence[Change], workspace: Path) -> str:
         "feed.xml",
         id=_id(workspace.resolve().as_uri()),
         updated=latest[0].date if latest else _NO_DATE,
-        entries=[(_id(f"{change.site} {change.date}"), _headline(change), change) for change in latest],
+        entries=[(_id(f"{change.site} {change.date}"), change) for change in latest],
     )
     return _NOT_IN_XML.sub("", text)
 
 
 def _id(name: str) -> str:
     return uuid.uuid5(uuid.NAMESPACE_URL, name).urn
-
-
-def _headline(change: Change) -> str:
-    edit, findings = next(change.explained_edits())
-    if findings:
-        return findings[0].summary
-    before, after = edit.sides()
-    verb = "Changed" if before and after else "Added" if after else "Removed"
-    return f"{verb}: “{rendering.clip(after or before, 160)}”"

@@ -1,78 +1,80 @@
-"""What the report and the web page share: the templates and their filters."""
+"""Turns a view into HTML, for the report and the server alike."""
 
-import hashlib
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from policytopics.analysis.hermes import CAVEAT, ENGLISH_ONLY, Ambiguity
-from policytopics.corpus.document import Document
+from policytopics.analysis.hermes import CAVEAT, ENGLISH_ONLY
+from policytopics.analysis.practices import WORDING_ONLY
+from policytopics.corpus.document import digest
+from policytopics.corpus.phrasing import counted, plural
+from policytopics.explorer import addresses, wording
+from policytopics.explorer.addresses import Place
+from policytopics.explorer.charts import Chart
+from policytopics.explorer.listing import Listing
 
-TEMPLATES, STATIC = Path(__file__).parent / "templates", Path(__file__).parent / "static"
-
-
-def clip(text: str, length: int = 300) -> str:
-    text = text[: length + 1].replace("\n", " ")
-    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + " …"
-
-
-def figure(value: float | None, digits: int = 0) -> str:
-    return "–" if value is None else f"{value:,.{digits}f}"
-
-
-def percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:.0%}" if share >= 0.01 or not share else "<1%"
-
-
-def site_file(site: str) -> str:
-    """A path under reports/ that is safe on every file system, whatever the site is called."""
-    code = hashlib.sha256(site.encode()).hexdigest()
-    return f"sites/{code[:2]}/{re.sub(r'[^a-z0-9]+', '-', site.lower())[:60].strip('-')}-{code[2:12]}.html"
-
-
-def around(ambiguity: Ambiguity, length: int = 170) -> tuple[str, str, str]:
-    """The ambiguity's sentence before, in and after its phrase, shortened at both ends."""
-    start, end = ambiguity.start - ambiguity.sentence_start, ambiguity.end - ambiguity.sentence_start
-    before, after = ambiguity.sentence[:start], ambiguity.sentence[end:]
-    if len(before) > length:
-        before = "… " + before[-length:].partition(" ")[2]
-    return (
-        before,
-        ambiguity.sentence[start:end],
-        after if len(after) <= length else after[:length].rpartition(" ")[0] + " …",
-    )
+_HERE = Path(__file__).parent
+STATIC = _HERE / "static"
+ASSETS = ("style.css", "page.js", "lists.js")
+_FILTERS = (
+    counted,
+    plural,
+    wording.around,
+    wording.clip,
+    wording.day,
+    wording.figure,
+    wording.headline,
+    wording.marked_words,
+    wording.percent,
+    wording.practice_title,
+    wording.spoken_values,
+)
 
 
-def highlighted(document: Document, ambiguities: Sequence[Ambiguity]) -> Iterator[list[tuple[str, Ambiguity | None]]]:
-    """Each segment's text in runs, each with the ambiguity that it is, if any."""
-    pending = sorted(ambiguities, key=lambda ambiguity: -ambiguity.start)
-    for position, (segment, offset) in enumerate(zip(document.segments, document.layout()[1], strict=True)):
-        runs: list[tuple[str, Ambiguity | None]] = []
-        done = 0
-        while pending and pending[-1].position == position:
-            ambiguity = pending.pop()
-            runs += [(segment.text[done : ambiguity.start - offset], None), (ambiguity.phrase, ambiguity)]
-            done = ambiguity.end - offset
-        yield [*runs, (segment.text[done:], None)]
+@dataclass(frozen=True)
+class View:
+    """A template with what it shows. `query` is what its listing shows unless the address asks for something else."""
+
+    template: str
+    context: Mapping[str, object]
+    listing: Listing | None = None
+    query: Mapping[str, str] = field(default_factory=dict)
+
+    def with_context(self, **more: object) -> Self:
+        return replace(self, context={**self.context, **more})
+
+    def html(self, place: Place, query: Mapping[str, str] | None = None) -> str:
+        # A query is answered from its first page, wherever it is asked.
+        selection = self.listing and self.listing.select(query or self.query)
+        return render(self.template, at=place, listing=self.listing, selection=selection, **self.context)
 
 
 @cache
 def templates() -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=FileSystemLoader([_HERE / "templates", STATIC]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(clip=clip, figure=figure, percent=percent, site_file=site_file, around=around)
-    environment.globals.update(CAVEAT=CAVEAT, ENGLISH_ONLY=ENGLISH_ONLY)
+    environment.filters.update({function.__name__: function for function in _FILTERS})
+    environment.globals.update(CAVEAT=CAVEAT, ENGLISH_ONLY=ENGLISH_ONLY, WORDING_ONLY=WORDING_ONLY)
+    environment.globals.update(addresses=addresses, defined=wording.definitions(), Chart=Chart)
     return environment
 
 
 def render(template: str, **context: object) -> str:
     return templates().get_template(template).render(context)
+
+
+@cache
+def design_version() -> bytes:
+    """It changes with the explorer's code, templates and words, and so whenever any page might."""
+    sources = sorted(path for path in _HERE.rglob("*.*") if path.suffix in (".py", ".html", ".toml"))
+    return digest(*(path.read_bytes() for path in sources))

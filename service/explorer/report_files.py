@@ -1,18 +1,28 @@
 """Where a report goes, and which of its files are no longer wanted."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 from policytopics.corpus.document import digest
 from policytopics.corpus.errors import InputError, PolicyTopicsError
 from policytopics.corpus.store import access
-from policytopics.explorer import rendering
+from policytopics.explorer import addresses
 from policytopics.explorer.feed import FEED_FILE
 from policytopics.storage import Folder
 
 # It records how each site's page was made, and marks the folder as a report's.
 MADE_FILE = ".made.json"
+_OWN_FILES = (
+    "sites/??/*.html",
+    addresses.SITE_PAGES.format("[0-9]*"),
+    addresses.CHANGE_PAGES.format("[0-9]*"),
+    addresses.list_data("*"),
+    *(f"{folder}/*.html" for folder in addresses.FOLDERS),
+    *(f"{folder}/.*.tmp" for folder in ("sites/??", "lists", *addresses.FOLDERS)),
+    ".*.html.tmp",
+    f".{FEED_FILE}.tmp",
+)
 
 
 def report_folder(folder: Folder, output: Path | None) -> Path:
@@ -33,15 +43,17 @@ def report_folder(folder: Folder, output: Path | None) -> Path:
     return folder.subset_reports / f"{words}-{digest(conditions.encode(errors='replace')).hex()[:6]}"
 
 
-def delete_other_pages(reports: Path, sites: Iterable[str], lists: Collection[str]) -> None:
-    """Delete the pages of all other sites, the other lists of sites, and what an interrupted report left."""
-    wanted = {reports / name for name in (*map(rendering.site_file, sites), *lists)}
-    for pattern in ("sites/??/*.html", "sites/??/.*.tmp", "sites-*.html", ".*.html.tmp", f".{FEED_FILE}.tmp"):
-        for path in set(reports.glob(pattern)) - wanted:
-            path.unlink()
+def delete_other_files(reports: Path, wanted: Collection[str]) -> None:
+    """Delete the other pages and their data, and what an interrupted report left. A user's own files stay."""
+    for pattern in _OWN_FILES:
+        for path in list(reports.glob(pattern)):
+            if path.relative_to(reports).as_posix() not in wanted:
+                if path.parent.name == "trends":
+                    path.with_suffix(".csv").unlink(missing_ok=True)
+                path.unlink()
 
 
 def delete_report(reports: Path) -> None:
-    for name in ("index.html", FEED_FILE, MADE_FILE, f".{MADE_FILE}.tmp"):
+    for name in (*addresses.OVERVIEWS, addresses.FRONT, FEED_FILE, MADE_FILE, f".{MADE_FILE}.tmp"):
         (reports / name).unlink(missing_ok=True)
-    delete_other_pages(reports, (), ())
+    delete_other_files(reports, ())

@@ -1,96 +1,66 @@
-"""`serve`: Hermes on a web page, with the same analysis as JSON. The pages have no script and no outside asset."""
+"""The routes of `serve`: every page of the report, and those that need a server."""
 
 import json
-import threading
-from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, request, send_file
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from policytopics.analysis.hermes import Hermes, Lexicon, refusal
+from policytopics.analysis.hermes import refusal
 from policytopics.corpus import limits
-from policytopics.corpus.document import Document, Page, Segment
 from policytopics.corpus.errors import InputError, PolicyTopicsError, TooLargeError
-from policytopics.corpus.extraction import extract_pages, extract_text
-from policytopics.corpus.runtime import log
 from policytopics.corpus.site_names import is_ip_address
-from policytopics.corpus.store import documents, generations, observations
-from policytopics.explorer import rendering
-from policytopics.operations.analyze import hermes_for, lexicon_for
+from policytopics.explorer import addresses, feed, rendering
+from policytopics.explorer.addresses import Place
+from policytopics.explorer.live import Models, Snapshots
+from policytopics.explorer.rendering import View
+from policytopics.explorer.snapshot import Source
+from policytopics.explorer.submissions import submitted
+from policytopics.explorer.views import (
+    analysis_page,
+    comparison_page,
+    corpus_tables,
+    front_page,
+    lexicon_page,
+    reference_sites_page,
+    related_page,
+    search_page,
+    stored_analysis_page,
+    view_at,
+)
 from policytopics.operations.offers import offer
-from policytopics.operations.policies import stored_document
-from policytopics.storage import Folder
+from policytopics.storage import Folder, csv_text
 
-_PER_PAGE = 300
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+# A key of the WSGI environment, set where the body is too large and has not been read.
+REFUSAL = "policytopics.too_large"
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; "
-    "frame-ancestors 'none'; base-uri 'none'",
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; "
+    "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
 }
 
 
-@dataclass
-class Models:
-    """The current models, loaded again when the workspace has others."""
-
-    folder: Folder
-    _lock: threading.Lock = field(default_factory=threading.Lock)
-    _loaded: tuple[object, Hermes] | None = None
-    _lexicon: Lexicon | None = None
-
-    def hermes(self) -> Hermes:
-        with self._lock, self.folder.reading() as store:
-            own = self.folder.own_categories
-            key = (
-                generations.current_id(store),
-                observations.removal_count(store),
-                generations.topic_names(store, "nmf"),
-                own.exists() and own.stat().st_mtime_ns,
-            )
-            if self._loaded is None or self._loaded[0] != key:
-                hermes = hermes_for(self.folder, store)
-                # This reads every array that requests need, while the generation cannot have been pruned.
-                hermes.analyze(Document((Segment("", "A few words. " * 10),), hermes.language.code))
-                self._loaded, self._lexicon = (key, hermes), None
-            return self._loaded[1]
-
-    def lexicon(self) -> Lexicon:
-        hermes = self.hermes()
-        with self._lock, self.folder.reading() as store:
-            self._lexicon = self._lexicon or lexicon_for(store, hermes)
-            return self._lexicon
+def _page(view: View, status: int = 200, **more: object) -> Response:
+    place = Place(request.path.removeprefix("/"), live=True)
+    html = view.with_context(**more).html(place, request.args.to_dict())
+    return Response(html.encode(errors="replace"), status, mimetype="text/html")
 
 
-def _page(template: str, status: int = 200, **context: object) -> Response:
-    return Response(rendering.render(template, root="/", **context), status, mimetype="text/html")
+def _message(title: str, message: str, status: int) -> Response:
+    return _page(View("message.html", {"title": title, "message": message}), status)
 
 
 def _json(value: Any, status: int = 200) -> Response:
     return Response(json.dumps(value, default=vars), status, mimetype="application/json")
 
 
-def _submitted() -> Document:
-    if request.is_json:
-        try:
-            text = json.loads(request.get_data())["text"]
-        except (ValueError, LookupError, TypeError, RecursionError):
-            text = None
-        if not isinstance(text, str):
-            raise InputError('The body must be a JSON object with a "text".')
-        return extract_text(text)
-    if request.mimetype not in ("multipart/form-data", "application/x-www-form-urlencoded"):
-        return extract_pages([Page(request.get_data(), request.content_type or "")])
-    file = request.files.get("file")
-    return extract_pages([Page(file.read())]) if file and file.filename else extract_text(request.form.get("text", ""))
-
-
 def _guard(local: bool) -> None:
     if local and (name := urlsplit(f"//{request.host}").hostname or "") != "localhost" and not is_ip_address(name):
         # Another site's name that resolves to loopback would make that site's pages our origin.
         abort(403, "This server answers only as localhost or by its address.")
+    if request.environ.get(REFUSAL):
+        abort(413)
     if request.method == "POST":
         origin, site = request.headers.get("Origin"), request.headers.get("Sec-Fetch-Site")
         if site not in (None, "same-origin", "none") or origin not in (
@@ -101,125 +71,145 @@ def _guard(local: bool) -> None:
             abort(403, "Other sites may not post here.")
 
 
-def _refused(error: Exception) -> Response:
-    status = 413 if isinstance(error, TooLargeError) else 400 if isinstance(error, InputError) else 500
-    message = str(error)
+def _status(error: Exception) -> int:
     if isinstance(error, HTTPException):
-        status, message = error.code or 500, error.description or ""
+        return error.code or 500
+    return 413 if isinstance(error, TooLargeError) else 400 if isinstance(error, InputError) else 500
+
+
+def _refused(error: Exception) -> Response:
+    message = (error.description or "") if isinstance(error, HTTPException) else str(error)
+    if isinstance(error, RequestEntityTooLarge):
+        message = f"The request is too large: the limit is {limits.PAGE_BYTES // limits.MEGABYTE} MB."
     if request.path.startswith("/api/"):
-        return _json({"error": message}, status)
-    return _page("web_message.html", status, title="That did not work", message=message)
+        return _json({"error": message}, _status(error))
+    return _message("That did not work", message, _status(error))
 
 
-def _listing(title: str, introduction: str, names: list[str], link: str | None, key: str) -> Response:
-    query, page = request.args.get("q", "").strip(), max(1, request.args.get("page", 1, type=int))
-    names = [name for name in names if query.lower() in name.lower()]
-    shown, more = names[(page - 1) * _PER_PAGE : page * _PER_PAGE], len(names) > page * _PER_PAGE
-    context = {"title": title, "introduction": introduction, "link": link, "key": key, "query": query}
-    return _page("web_list.html", 200, names=shown, total=len(names), page=page, more=more, **context)
+def _secured(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    return response
 
 
-def create_app(folder: Folder, *, offers: bool, local: bool) -> Flask:
+def create_app(folder: Folder, *, offers: bool, local: bool, read_ahead: bool = False) -> Flask:
+    """With `read_ahead`, the corpus is read in the background from now, and otherwise for the first page."""
     app, models = Flask(__name__, static_folder=None), Models(folder)
     app.config.update(MAX_CONTENT_LENGTH=limits.PAGE_BYTES, MAX_FORM_MEMORY_SIZE=limits.PAGE_BYTES)
     app.before_request(lambda: _guard(local))
+    app.after_request(_secured)
     for kind in (PolicyTopicsError, HTTPException):
         app.register_error_handler(kind, _refused)
     models.hermes()
+    snapshots = Snapshots(models)
+    if read_ahead:
+        snapshots.renew()
+    _add_analysis_routes(app, models, offers)
+    _add_corpus_routes(app, models, snapshots, offers)
+    return app
 
-    def analysed(title: str, document: Document, site: str | None = None, verdict: bool | None = None) -> Response:
+
+def _form(models: Models, offers: bool, message: str = "") -> dict[str, object]:
+    """What the form for a policy shows. It keeps what was typed."""
+    typed = request.form.get("text", "")
+    return {"hermes": models.hermes(), "offers": offers, "message": message, "text": typed, "limit": limits.PAGE_BYTES}
+
+
+def _add_analysis_routes(app: Flask, models: Models, offers: bool) -> None:
+    @app.get("/analyze")
+    def form(message: str = "", status: int = 200) -> Response:
+        return _page(View("submit.html", _form(models, offers, message)), status)
+
+    @app.post("/analyze")
+    def analyze() -> Response:
+        try:
+            document, title, origin = submitted()
+        except InputError as error:
+            return form(str(error), _status(error))
         hermes = models.hermes()
-        analysis = hermes.analyze(document, leave_out=[site] if site else [], all_ambiguities=True, verdict=verdict)
-        passages = list(zip(document.segments, rendering.highlighted(document, analysis.ambiguities), strict=True))
-        return _page(
-            "web_analysis.html",
-            title=title,
-            analysis=analysis,
-            passages=passages,
-            hermes=hermes,
-            offers=offers and not site,
-        )
+        if reason := refusal(document, hermes.language):
+            return form(reason, 422)
+        return _page(analysis_page(hermes, document, title, origin), offers=offers)
 
-    @app.after_request
-    def secured(response: Response) -> Response:
-        response.headers.update(_HEADERS)
-        return response
+    @app.post("/api/analyze")
+    def analyze_as_json() -> Response:
+        document, hermes = submitted().document, models.hermes()
+        if reason := refusal(document, hermes.language):
+            return _json({"error": reason}, 422)
+        return _json(hermes.analyze(document, all_ambiguities="all" in request.args))
+
+    @app.post("/offer")
+    def take_offer() -> Response:
+        if not offers:
+            abort(403, "This server takes no offers; its operator can start it with --accept-offers.")
+        try:
+            site = offer(models.folder, submitted().document, models.hermes().language)
+        except InputError as error:
+            return form(str(error), _status(error))
+        return _message("Thank you", f"It will join the collection as {site} at the next update.", 202)
+
+    @app.get("/policy")
+    def policy() -> Response:
+        with models.folder.reading() as store:
+            view = stored_analysis_page(store, models.hermes(), request.args.get("site", ""))
+        return _page(view, offers=False)
+
+    @app.get("/lexicon")
+    def lexicon() -> Response:
+        return _page(lexicon_page(models.hermes().lexicon, request.args))
+
+    @app.get("/related")
+    def related() -> Response:
+        view = related_page(models.lexicon(), request.args.get("word", ""))
+        return _page(view, has_text=not models.hermes().is_reference)
+
+
+def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers: bool) -> None:
+    folder = models.folder
 
     @app.get("/style.css")
     def style() -> Response:
         return send_file(rendering.STATIC / "style.css")
 
     @app.get("/")
-    def form(message: str = "", text: str = "") -> Response:
-        return _page(
-            "web_form.html", 422 if message else 200, hermes=models.hermes(), offers=offers, message=message, text=text
-        )
-
-    @app.post("/analyze")
-    def analyze() -> Response:
-        document = _submitted()
-        reason = refusal(document, models.hermes().language)
-        return form(reason, document.text) if reason else analysed("Your policy", document)
-
-    @app.post("/api/analyze")
-    def analyze_as_json() -> Response:
-        document = _submitted()
-        if reason := refusal(document, models.hermes().language):
-            return _json({"error": reason}, 422)
-        return _json(models.hermes().analyze(document, all_ambiguities="all" in request.args))
-
-    @app.post("/offer")
-    def take_offer() -> Response:
-        if not offers:
-            abort(403, "This server takes no offers; its operator can start it with --accept-offers.")
-        site = offer(folder, _submitted(), models.hermes().language)
-        message = f"It will join the collection as {site} at the next update."
-        return _page("web_message.html", 202, title="Thank you", message=message)
+    def front() -> Response:
+        snapshot = snapshots.current()
+        with folder.reading() as store:
+            view = front_page(Source(snapshot, store, live=True)) if snapshot.sites else View("submit.html", {})
+        return _page(view, 200, **_form(models, offers))
 
     @app.get("/sites")
-    def corpus() -> Response:
-        hermes = models.hermes()
-        names = sorted((name for names in hermes.sites.values() for name in names), key=str.lower)
-        if hermes.is_reference:
-            return _listing(
-                "The corpus", "The bundled reference has these sites' vectors, and none of their text.", names, None, ""
-            )
-        return _listing(
-            "The corpus", "The sites whose current policies the analysis compares with.", names, "/policy", "site"
-        )
+    def compared_sites() -> Response:
+        if models.hermes().is_reference:
+            return _page(reference_sites_page(models.hermes(), request.args))
+        return saved_page(addresses.SITES)
 
-    @app.get("/policy")
-    def policy() -> Response:
+    @app.get("/search")
+    def search() -> Response:
+        snapshot = snapshots.current()
         with folder.reading() as store:
-            site, id_ = stored_document(store, request.args.get("site", ""), None)
-            document, verdict = documents.load(store, id_), documents.verdict(store, id_)
-        return analysed(site, document, site, verdict)
+            return _page(search_page(Source(snapshot, store, live=True), request.args))
 
-    @app.get("/lexicon")
-    def lexicon() -> Response:
-        names = list(models.hermes().generation.models.terms.words.names)
-        return _listing(
-            "The lexicon", "The words that the models know, the most used first.", names, "/related", "word"
-        )
+    @app.get("/compare")
+    def compare() -> Response:
+        site, first, second = (request.args.get(name, "") for name in ("site", "from", "to"))
+        diffs = snapshots.current().diffs
+        with folder.reading() as store:
+            return _page(comparison_page(store, diffs, site, first, second))
 
-    @app.get("/related")
-    def related() -> Response:
-        word = request.args.get("word", "")
-        return _page("web_word.html", word=word, relations=models.lexicon().related(word, 20))
-
-    return app
-
-
-def serve(folder: Folder, host: str, port: int, offers: bool) -> None:
-    from waitress import create_server
-
-    app = create_app(folder, offers=offers, local=host in _LOOPBACK)
-    try:
-        server = create_server(app, host=host, port=port, max_request_body_size=limits.PAGE_BYTES, ident="policytopics")
-    except (OSError, ValueError) as error:
-        raise PolicyTopicsError(
-            f"cannot listen on {host}, port {port}: {error}; pass another --host or --port"
-        ) from None
-    port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
-    log.info("Serving on http://%s:%s/", f"[{host}]" if ":" in host else host, port)
-    server.run()
+    @app.get("/<path:path>")
+    def saved_page(path: str) -> Response:
+        """Any file of a report."""
+        if path in rendering.ASSETS:
+            return send_file(rendering.STATIC / path)
+        if path == addresses.FRONT:
+            return front()
+        snapshot = snapshots.current()
+        if path == feed.FEED_FILE:
+            return Response(feed.atom_feed(snapshot.changes, folder.path), mimetype="application/atom+xml")
+        if table := corpus_tables(snapshot).get(path):
+            return Response(csv_text(table()), mimetype="text/csv")
+        with folder.reading() as store:
+            view = view_at(Source(snapshot, store, live=True), path)
+            if view is None:
+                abort(404, "There is no such page. What it showed may have been removed, or have another address now.")
+            return _page(view)

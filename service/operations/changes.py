@@ -85,21 +85,27 @@ def _narrowed(found: Iterable[Change], category: str | None, practices: Sequence
             yield replace(change, edits=edits, findings=[one for one in findings if any(map(one.is_shown_by, edits))])
 
 
-def diff(folder: Folder, store: Store, site: str, start: int | str | None, end: int | str | None) -> Change:
-    site_id = sites.require(store, site)
-    versions = observations.versions(store, site_id)
+def comparable_versions(store: Store, site: str) -> list[Version]:
+    versions = observations.versions(store, sites.require(store, site))
     if len(versions) < 2:
         raise InputError(
             f"{site} has {'only one version' if versions else 'no version'}, so there is nothing to compare"
         )
-    new = (observations.current_version(store, site_id) or versions[-1]) if end is None else _version(versions, end)
-    old = _version_before(store, site_id, versions, new) if start is None else _version(versions, start)
+    return versions
+
+
+def diff(folder: Folder, store: Store, site: str, start: int | str | None, end: int | str | None) -> Change:
+    site_id, versions = sites.require(store, site), comparable_versions(store, site)
+    new = (
+        (observations.current_version(store, site_id) or versions[-1]) if end is None else version_named(versions, end)
+    )
+    old = _version_before(store, site_id, versions, new) if start is None else version_named(versions, start)
     if old.number > new.number:
         raise InputError(f"version {old.number} of {site} is later than version {new.number}; give the earlier first")
     return change_between(store, diffs_for(folder), old, new)
 
 
-def _version(versions: Sequence[Version], wanted: int | str) -> Version:
+def version_named(versions: Sequence[Version], wanted: int | str) -> Version:
     """By its number, or the one in force at the end of a year, a month or a day."""
     site, text = versions[0].site, str(wanted).strip()
     if isinstance(wanted, int) or (text.isdecimal() and len(text) <= _LONGEST_VERSION_NUMBER):

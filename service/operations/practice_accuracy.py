@@ -74,15 +74,18 @@ class AuditRow:
 
 def list_practices(folder: Folder, store: Store) -> list[PracticeInfo]:
     finder = folder.practice_finder()
-    counts, listed = stance_counts(store, finder), []
-    for practice in finder.practices:
-        is_own = practice in finder.own
-        accuracy = _kept_audit(folder, practice) if is_own else overall_accuracy(practice.id)
-        precisions = [one.precision.value if one.precision else 0 for one in accuracy if one.stance != NO]
-        experimental = min(precisions, default=0) < LEAST_PRECISION
-        sites = counts[practice.id] if counts else None
-        listed.append(PracticeInfo(practice.id, practice.definition, is_own, experimental, accuracy, sites))
-    return listed
+    counts = stance_counts(store, finder) or {}
+    return [practice_info(folder, finder, practice, counts.get(practice.id)) for practice in finder.practices]
+
+
+def practice_info(
+    folder: Folder, finder: PracticeFinder, practice: Practice, sites: dict[str, int] | None = None
+) -> PracticeInfo:
+    is_own = practice in finder.own
+    accuracy = _kept_audit(folder, practice) if is_own else overall_accuracy(practice.id)
+    precisions = [one.precision.value if one.precision else 0 for one in accuracy if one.stance != NO]
+    experimental = min(precisions, default=0) < LEAST_PRECISION
+    return PracticeInfo(practice.id, practice.definition, is_own, experimental, accuracy, sites)
 
 
 def evaluate(folder: Folder, path: Path | None) -> list[Accuracy]:

@@ -3,13 +3,14 @@
 from policytopics.storage.damage import DamagedStoreError
 from policytopics.storage.files import replacing, write_if_changed
 from policytopics.storage.folder import ADD_POLICIES, Folder
-from policytopics.storage.tables import Table, write_table, write_table_file
+from policytopics.storage.tables import Table, csv_text, write_table, write_table_file
 
 __all__ = [
     "ADD_POLICIES",
     "DamagedStoreError",
     "Folder",
     "Table",
+    "csv_text",
     "replacing",
     "write_if_changed",
     "write_table",

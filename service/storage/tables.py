@@ -1,6 +1,7 @@
 """Writes a table as CSV or JSON Lines."""
 
 import csv
+import io
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -41,6 +42,13 @@ def write_table_file(path: Path, form: str | None, table: Table) -> int:
     encoding = "utf-8-sig" if form == "csv" else "utf-8"
     with replacing(path) as temporary, temporary.open("w", encoding=encoding, newline="") as file:
         return write_table(file, form, table)
+
+
+def csv_text(table: Table) -> str:
+    """With the byte order mark that Excel needs."""
+    text = io.StringIO(newline="")
+    write_table(text, "csv", table)
+    return f"\ufeff{text.getvalue()}"
 
 
 def _cell(value: Any) -> Any:

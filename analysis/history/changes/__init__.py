@@ -4,7 +4,7 @@ Start at `find_changes`. `edits` compares two texts sentence by sentence, the mo
 edits mean, and `ranking` puts both in order. `training/changes` fits the model that scores an edit.
 """
 
-from policytopics.analysis.history.changes.changes import change_between, find_changes
+from policytopics.analysis.history.changes.changes import change_between, find_changes, stored_edits
 from policytopics.analysis.history.changes.diffs import Diffs
 from policytopics.analysis.history.changes.records import COSMETIC, LEVELS, MAJOR, MINOR, Change, Edit, Finding
 from policytopics.analysis.history.changes.rows import rank_changes
@@ -22,5 +22,6 @@ __all__ = [
     "change_between",
     "find_changes",
     "rank_changes",
+    "stored_edits",
     "version_steps",
 ]

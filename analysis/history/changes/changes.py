@@ -8,8 +8,8 @@ from itertools import groupby
 
 from policytopics.analysis.history.changes.diffs import Diff, Diffs
 from policytopics.analysis.history.changes.ranking import change_score, level_of
-from policytopics.analysis.history.changes.records import COSMETIC, Change
-from policytopics.analysis.history.changes.steps import version_steps
+from policytopics.analysis.history.changes.records import COSMETIC, Change, Edit
+from policytopics.analysis.history.changes.steps import Step, version_steps
 from policytopics.analysis.history.changes.subjects import THEME
 from policytopics.corpus.runtime import Workers
 from policytopics.corpus.store import Store, Version
@@ -34,6 +34,12 @@ def find_changes(store: Store, diffs: Diffs, workers: Workers, site_id: int | No
 def change_between(store: Store, diffs: Diffs, old: Version, new: Version) -> Change:
     """With all edits, those that change nothing too, in the order of the text."""
     return _change(old, new, diffs.whole(store, old.document, new.document))
+
+
+def stored_edits(store: Store, diffs: Diffs, old: Version, new: Version) -> list[Edit]:
+    """All that alter the meaning, the weightiest first. If none does, all of the others."""
+    [(_, diff)] = diffs.of_steps(store, Workers(1), [Step(old, new, None)])
+    return diffs.whole(store, old.document, new.document).edits if diff.may_lack_edits else diff.edits
 
 
 class _Past:

@@ -45,6 +45,11 @@ class Diff:
     edits: list[Edit]
     findings: list[Finding]
 
+    @property
+    def may_lack_edits(self) -> bool:
+        """Where no edit alters the meaning, only the first few are stored."""
+        return len(self.edits) == _CHURN_EDITS and not any(edit.score for edit in self.edits)
+
 
 class _Chunk(NamedTuple):
     """`statements` has each segment's, as they are stored, for the English documents."""

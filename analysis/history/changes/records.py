@@ -80,11 +80,14 @@ class Change:
     other_sites: list[str] = field(default_factory=list)
     same_as: str | None = None
 
+    def shown_by(self, edit: Edit) -> list[Finding]:
+        return [finding for finding in self.findings if finding.is_shown_by(edit)]
+
     def explained_edits(self) -> Iterator[tuple[Edit, list[Finding]]]:
         """Each edit with the findings that it shows. One that only repeats an earlier one's evidence is left out."""
         told: set[Finding] = set()
         for edit in self.edits:
-            shown = [finding for finding in self.findings if finding.is_shown_by(edit)]
+            shown = self.shown_by(edit)
             if not shown or not told.issuperset(shown):
                 yield edit, [finding for finding in shown if finding not in told]
             told.update(shown)

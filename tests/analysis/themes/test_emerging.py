@@ -82,7 +82,7 @@ def test_the_command_and_the_report(watched):
     [theme] = json.loads(command(workspace, "topics", "emerging", "--json").stdout)
     assert {"name", "words", "sites", "first_seen", "passages"} <= theme.keys()
     assert "First: site9.test, 2024-03-01." in command(workspace, "topics", "emerging", "--since", "2023").stdout
-    assert "<h3>flight path</h3>" in workspace.report().read_text()
+    assert ">flight path</a></h3>" in workspace.report().read_text()
 
 
 def test_without_dates_it_looks_at_what_the_last_update_learnt(workspace, add, caplog):

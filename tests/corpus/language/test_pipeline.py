@@ -64,7 +64,7 @@ def test_the_topics_follow_the_setting_and_the_labels_do_not(trained, biscuits, 
     assert about_biscuits & {topic.id for topic in trained.analyze(text).topics}
     assert trained.analyze(text).neighbours[0].similarity == 1
     assert list(trained.gensim_texts(texts=["Cookies!"])) == [["biscuit"]]
-    assert "biscuit" in trained.report().read_text()
+    assert "biscuit" in trained.report().with_name("topics.html").read_text()
     assert not trained.update().changed
 
     add(samples.rows([77]))

@@ -4,45 +4,17 @@ import re
 import sqlite3
 
 import pytest
+from lxml import html
 
-from policytopics import InputError, Workspace
+from policytopics import InputError
+from policytopics.corpus.outcomes import UNATTEMPTED, Outcome
+from policytopics.explorer import addresses
+from policytopics.explorer.wording import definitions
 from policytopics.operations.export import TABLES
 from tests import samples
-from tests.conftest import command
+from tests.service.explorer.pages import ROOT, client_for, from_files, from_server, walk, words
 
 HOSTILE = "<img src=x onerror=alert(1)>"
-
-
-def test_the_demo_in_a_browser(tmp_path, tab):
-    workspace = Workspace(tmp_path / "demo")
-    done = command(workspace, "demo")
-    assert (done.returncode, str(workspace.path / "reports" / "index.html") in done.stdout) == (0, True)
-    leading = [change.findings[0].practice for change in workspace.changes(level="major")]
-    assert leading == ["sells", "trains-ai", "retention"]
-    assert (len(workspace.changes()), len(workspace.changes(all_changes=True)), workspace.status().generation) == (
-        3,
-        4,
-        2,
-    )
-    requested = []
-    tab.on("request", lambda request: requested.append(request.url))
-    tab.goto((workspace.path / "reports" / "index.html").as_uri())
-    assert "fictional" in tab.inner_text("main")
-    assert tab.locator("#alignment + p + div tbody tr").count() == 12
-    assert "micro F1 0." in tab.inner_text("footer")
-    tab.click("text=stridewell.example >> nth=0")
-    assert (tab.inner_text("del"), tab.inner_text("ins")) == ("do not", "may")
-    tab.set_viewport_size({"width": 375, "height": 700})
-    assert tab.evaluate("document.documentElement.scrollWidth") <= 375
-    assert all(url.startswith("file:") for url in requested)
-    assert workspace.demo().exists()
-    assert len(workspace.changes()) == 3
-
-
-def test_the_demo_leaves_real_sites_alone(trained):
-    with pytest.raises(InputError, match="real sites"):
-        trained.demo()
-    assert trained.status().sites == 40
 
 
 def test_text_stays_text_and_every_link_leads_somewhere(trained, add):
@@ -55,31 +27,78 @@ def test_text_stays_text_and_every_link_leads_somewhere(trained, add):
     )
     trained.update()
     trained.rename_topic(1, HOSTILE)
-    pages = list(trained.report().parent.rglob("*.html"))
-    assert len(pages) == 2 + 41
-    assert sum("&lt;img src=x" in page.read_text() for page in pages) >= 3
-    for page in pages:
-        assert "<img" not in page.read_text()
-        for target in re.findall(r'href="(?!data:|#)([^"#]*)', page.read_text()):
-            assert (page.parent / target).exists(), target
+    for read in (from_files(trained.report().parent), from_server(client_for(trained))):
+        pages = walk(read).values()
+        assert sum(HOSTILE in words(page) for page in pages) >= 8
+        assert not any(page.xpath("//img | //a[starts-with(@href, 'javascript:')]") for page in pages)
+    scripts = "".join(path.read_text() for path in trained.path.glob("reports/lists/*.js"))
+    cells = "".join(re.findall(r'"<td.*?</td>"', scripts))
+    assert ("&lt;img" in cells, "<img" in cells) == (True, False)
+
+
+def test_the_released_file_names_stay(trained):
+    reports = trained.report().parent
+    released = ("index.html", "sites-1.html", "style.css", "sites/b7/site1-test-fbabc61a42.html")
+    assert [name for name in released if not (reports / name).exists()] == []
 
 
 def test_a_rerun_rewrites_only_what_changed(trained, add):
     def written():
-        return {path.name: path.stat().st_mtime_ns for path in trained.report().parent.rglob("*.html")}
+        return {path.name: path.stat().st_mtime_ns for path in trained.report().parent.rglob("*.*") if path.is_file()}
 
     first = written()
     assert written() == first
     add([{"site": "new.test", "text": samples.TERMS}])
-    changed = {name.rpartition("-")[0] or name for name, time in written().items() if first.get(name) != time}
-    assert changed == {"index.html", "sites", "new-test"}
+    changed = {name.split("-")[0] for name, time in written().items() if first.get(name) != time}
+    assert changed == {"index.html", "sites", "sites.js", "new", "crawl.html", "definitions.html", ".made.json"}
 
 
 def test_a_report_before_any_update(workspace, add):
     with pytest.raises(InputError, match="policytopics crawl"):
         workspace.report()
     add(samples.rows([1]))
-    assert "no topics yet" in workspace.report().read_text()
+    for read in (from_files(workspace.report().parent), from_server(client_for(workspace))):
+        pages = walk(read)
+        assert "no topics yet" in words(pages[f"{ROOT}index.html"])
+        assert "The text waits for the next update." in words(pages[ROOT + addresses.SITES])
+
+
+def test_every_site_is_listed_with_the_reason_why_it_is_left_out(trained, add):
+    reasons = {
+        "terms.test": (samples.TERMS, "does not look like a privacy policy"),
+        "german.test": (samples.GERMAN, "The text is in German."),
+    }
+    add([{"site": site, "text": text} for site, (text, _) in reasons.items()])
+    trained.update()
+    read = from_files(trained.report().parent)
+    rows = {words(row[0]): words(row) for row in html.fromstring(read(ROOT + addresses.SITES)).xpath("//tbody/tr")}
+    assert len(rows) == 42
+    for site, (text, reason) in reasons.items():
+        page = words(read(ROOT + addresses.site(site)))
+        assert (reason in rows[site], reason in page, text.splitlines()[-1] in page) == (True, True, True)
+
+
+def test_a_site_shows_each_version_and_each_edit(workspace, add):
+    def text(verb):
+        return samples.policy(extra="\n\n".join(f"We {verb} the records of your {n} visits." for n in range(2, 32)))
+
+    add([{"site": "a.test", "date": f"202{n}-01-01", "text": text(verb)} for n, verb in enumerate(["keep", "sell"])])
+    read = from_files(workspace.report().parent)
+    change = html.fromstring(read(ROOT + addresses.change("a.test", 2)))
+    assert [len(change.xpath(f"//{tag}[text()='{verb}']")) for tag, verb in (("del", "keep"), ("ins", "sell"))] == [
+        30,
+        30,
+    ]
+    first = words(read(ROOT + addresses.version("a.test", 1)))
+    assert (first.count("We keep the records"), "2020-01-01" in first) == (30, True)
+
+
+def test_the_definitions_cover_all_that_a_page_can_name(fitted):
+    defined = definitions()
+    assert set(defined["outcomes"]) == {*Outcome, *UNATTEMPTED}
+    titled = [id_ for group in defined["practices"].values() for id_ in group]
+    assert sorted(titled) == sorted(practice.id for practice in fitted.list_practices())
+    assert set(defined["categories"]) == set(fitted.align().categories)
 
 
 @pytest.mark.parametrize("table", TABLES)

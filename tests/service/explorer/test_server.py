@@ -1,68 +1,21 @@
-import http.client
 import io
 import json
-import re
-import subprocess
 import textwrap
-from contextlib import contextmanager
 from html import escape
 
 import pytest
+from lxml import html
 
-from policytopics.corpus import limits
-from policytopics.explorer.server import create_app
+from policytopics.explorer import addresses, live
+from policytopics.explorer.views import search
 from policytopics.storage import Folder
 from tests import samples
-from tests.conftest import COMMAND
+from tests.service.explorer.pages import client_for, from_server, row_count, walk, words
 
 
 @pytest.fixture
 def client(trained):
-    return create_app(Folder(trained.path), offers=True, local=True).test_client()
-
-
-@contextmanager
-def served(workspace):
-    line = [*COMMAND, "serve", "--port", "0", "--workspace", workspace.path]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield int(re.fullmatch(r"Serving on http://127\.0\.0\.1:(\d+)/\n", process.stderr.readline())[1])
-        finally:
-            process.kill()
-
-
-def test_in_a_browser_by_keyboard_on_a_phone(fitted, tab, tmp_path):
-    requested, text = (
-        [],
-        samples.policy(extra="We may keep </textarea><script>document.title='owned'</script> forever."),
-    )
-    tab.on("request", lambda request: requested.append(request.url))
-    tab.set_viewport_size({"width": 375, "height": 700})
-    with served(fitted) as port:
-        tab.goto(f"http://127.0.0.1:{port}/")
-        for _ in range(5):
-            tab.keyboard.press("Tab")
-        tab.keyboard.insert_text(text)
-        for key in ("Tab", "Tab", "Enter"):
-            tab.keyboard.press(key)
-        tab.wait_for_selector("#text")
-        assert "<script>document.title" in tab.inner_text(".passage >> nth=-1")
-        assert tab.inner_text(".passage mark >> nth=-1") == "may keep"
-        assert "Data Security" in tab.locator(".passage .tag").all_inner_texts()
-        assert tab.evaluate("document.documentElement.scrollWidth") <= 375
-        assert tab.locator("text=Offer this policy").count() == 0
-        tab.click("#neighbours + table a >> nth=0")
-        assert tab.inner_text("h1") == "site0.test"
-        (tmp_path / "policy.html").write_text(samples.policy_page(3))
-        tab.click("text=Analyse a policy")
-        tab.set_input_files("#file", tmp_path / "policy.html")
-        tab.click("button")
-        assert tab.inner_text("#neighbours + table a >> nth=0") == "site3.test"
-
-        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=10)
-        connection.request("POST", "/api/analyze", headers={"Content-Length": str(limits.PAGE_BYTES + 1)})
-        assert connection.getresponse().status == 413
-    assert all(url.startswith(f"http://127.0.0.1:{port}/") for url in requested)
+    return client_for(trained, offers=True)
 
 
 def test_the_json_route_is_the_commands_analysis(client, trained):
@@ -108,8 +61,7 @@ def test_an_offer_is_learnt_at_the_next_update_without_a_restart(client, trained
     assert trained.update().new_policies == 1
     answer = client.post("/api/analyze", json={"text": samples.policy(99)}).json
     assert (answer["generation"], answer["neighbours"][0]["site"][:8]) == (2, "offered-")
-    closed = create_app(Folder(trained.path), offers=False, local=True).test_client()
-    assert closed.post("/offer", data={"text": samples.policy(98)}).status_code == 403
+    assert client_for(trained).post("/offer", data={"text": samples.policy(98)}).status_code == 403
 
 
 def test_a_copy_in_any_format_is_no_offer(client):
@@ -134,16 +86,69 @@ def test_a_copy_in_any_format_is_no_offer(client):
     assert "duplicate" in client.post("/offer", data={"text": samples.policy_page(98)}).text
 
 
-def test_a_removed_site_leaves_the_page_without_a_restart(client, trained):
+def test_new_and_removed_sites_show_without_a_restart(client, trained, add):
     assert "site12.test" in client.get("/sites").text
+    add([{"site": "new.test", "text": samples.policy(77)}])
+    assert "new.test" in client.get("/sites").text
     trained.remove("site12.test")
     assert "site12.test" not in client.get("/sites").text
+    assert client.get(addresses.site("site12.test")).status_code == 404
+
+
+def test_a_large_corpus_is_read_again_in_the_background_except_after_a_removal(client, trained, add, monkeypatch):
+    monkeypatch.setattr(live, "_QUICK_SECONDS", 0)
+    assert row_count(client.get("/sites").text) == 40
+    add([{"site": "new.test", "text": samples.policy(77)}])
+    assert row_count(client.get("/sites").text) == 40
+    trained.remove("site12.test")
+    page = client.get("/sites").text
+    assert ("new.test" in page, "site12.test" in page) == (True, False)
 
 
 def test_browsing(client):
     assert "site12.test" in client.get("/sites?q=E12").text
     assert "site13.test" not in client.get("/sites?q=E12").text
-    assert "/related?word=cookie" in client.get("/lexicon").text
     assert "browser" in client.get("/related?word=cookies").text
     assert client.get("/policy?site=<b>").status_code == 400
     assert "<b>" not in client.get("/policy?site=<b>").text
+
+
+def test_the_lexicon_finds_inflected_and_misspelt_words(client):
+    typed = ("cookies", "children", "parnter")
+    first = [html.fromstring(client.get(f"/lexicon?q={word}").text).xpath("//main//li/a/text()")[0] for word in typed]
+    assert first == ["cookie", "child", "partner"]
+
+
+def test_the_form_counts_the_sites_that_are_compared_and_not_their_versions(client, trained, add):
+    add([{"site": "site1.test", "date": f"2024-0{n}-01", "text": samples.policy(50 + n)} for n in (1, 2, 3)])
+    trained.update()
+    assert "the policies of 40 sites" in words(client.get("/analyze").text)
+
+
+@pytest.mark.parametrize("most_ranked", [2000, 5])
+def test_a_search_can_be_read_to_its_end(client, trained, monkeypatch, most_ranked):
+    monkeypatch.setattr(search, "MOST_RANKED", most_ranked)
+    links, address = [], "/search?q=cookies"
+    while address:
+        page = html.fromstring(client.get(address).text)
+        links += page.xpath("//article/h2/a/@href")
+        address = "".join(f"/search{query}" for query in page.xpath("//a[@rel='next']/@href"))
+    hits = trained.search("cookies", limit=1000)
+    assert sorted(links) == sorted(f"{addresses.site(hit.site)}#passage-{hit.position}" for hit in hits)
+    assert len(links) > 20
+
+
+def test_a_bad_query_gets_a_message_or_the_nearest_page(client):
+    assert "Give a word to search for" in client.get("/search?q=-cookies").text
+    assert row_count(client.get("/sites?page=99999999999999999999&sort=nothing&other=1").text) == 40
+    for address in ("/compare", "/compare?site=site1.test&from=1&to=9", "/related", "/sites/../policies.db"):
+        answer = client.get(address)
+        assert (answer.status_code in (400, 404), 'role="alert"' in answer.text) == (True, True), address
+
+
+def test_an_empty_workspace_analyses_against_the_reference(workspace):
+    client = client_for(workspace)
+    assert "in the bundled reference" in words(next(iter(walk(from_server(client)).values())))
+    page = client.post("/analyze", data={"text": samples.policy(extra="We sell your personal information.")}).text
+    assert "yes Sells data" in words(page)
+    assert not (workspace.path / "policies.db").exists()

@@ -12,6 +12,7 @@ from scipy import stats
 
 from policytopics import InputError
 from tests.conftest import command
+from tests.service.explorer.pages import words
 
 IN_FORCE = """
 select p.*, seen < :start as carried from v_policies p join v_sites s using (site)
@@ -117,8 +118,9 @@ def test_one_definition_serves_trends_practices_topics_and_the_report(own_study)
     # The undated site is in no period.
     current = own_study.trends("data").points[-1].sites + 1
     assert len(own_study.practices(practice="sells")) == own_study.topic(1).sites == current == 20
-    page = own_study.report().read_text()
-    assert ("rest on the 20 sites" in page, "Medians" in page, "The same 11 sites" in page) == (True, True, True)
+    reports = own_study.report().parent
+    assert "The share of the 20 sites" in words((reports / "practices.html").read_text())
+    assert "Share of the same 11 sites" in words((reports / "trends.html").read_text())
 
 
 def test_a_policy_that_is_not_read_yet_is_left_out_and_that_is_said(own_study, add, caplog):

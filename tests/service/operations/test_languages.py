@@ -5,10 +5,10 @@ import pytest
 
 from policytopics import InputError
 from policytopics.corpus.language import Language
-from policytopics.explorer.server import create_app
-from policytopics.storage import Folder
+from policytopics.explorer import addresses
 from tests import samples
 from tests.conftest import command, offline_workspace
+from tests.service.explorer.pages import ROOT, client_for, from_files, walk
 
 # For each language: sentences on cookies, on rights and on sharing.
 SENTENCES = {
@@ -116,12 +116,13 @@ def test_the_other_commands_and_the_pages(german):
     for arguments in ("status", "topics show 1", "topics emerging", "changes", "export topics", "analyze de3.test"):
         assert command(german, *arguments.split()).returncode == 0
     report = german.report()
-    assert all(text in report.read_text() for text in ("a policy in German", german.topics()[0].name, "made for Engl"))
-    [page] = report.parent.glob("sites/*/de3-*")
-    assert ("Typicality" in page.read_text(), "Vagueness" in page.read_text()) == (True, False)
-    client = create_app(Folder(german.path), offers=False, local=True).test_client()
-    analysed = client.post("/analyze", data={"text": policy("de", 3)}).text
-    assert ("/policy?site=de" in analysed, "Ambiguities" in analysed) == (True, False)
+    pages = walk(from_files(report.parent))
+    assert all(text in report.read_text() for text in ("a policy in German", german.topics()[0].name))
+    assert "made for English" in report.with_name("practices.html").read_text()
+    page = pages[ROOT + addresses.site("de3.test")].text_content()
+    assert ("Typicality" in page, "Vagueness" in page) == (True, False)
+    analysed = client_for(german).post("/analyze", data={"text": policy("de", 3)}).text
+    assert ("Most similar policies" in analysed, "Ambiguities" in analysed) == (True, False)
 
 
 def test_changing_the_language_and_back_loses_nothing(trained, add):

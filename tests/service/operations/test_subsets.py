@@ -6,6 +6,7 @@ import json
 import pytest
 
 from policytopics import InputError
+from policytopics.explorer import addresses
 from policytopics.operations.export import TABLES
 from tests import samples
 from tests.conftest import command, offline_workspace
@@ -113,7 +114,9 @@ def test_a_report_on_a_subset_does_not_replace_the_whole(own_study):
     index = own_study.report(where="sector=news")
     assert (own_study.path / "reports" / "index.html").read_text() == whole
     assert "on the sites with sector=news" in index.read_text()
-    assert len(list(index.parent.glob("sites/*/*.html"))) == len(NEWS)
+    assert {addresses.owner(page.relative_to(index.parent).as_posix()) for page in index.parent.glob("sites/*/*")} == {
+        addresses.site(site) for site in NEWS
+    }
     with pytest.raises(InputError, match="holds other files"):
         own_study.report(output=own_study.path)
 

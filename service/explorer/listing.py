@@ -1,0 +1,177 @@
+"""A list that a reader can filter, sort and page through, by the query in its address.
+
+The server answers a query with `Listing.select`. A saved page has only the rows of the empty query, and
+`static/lists.js` answers any other from the files that `column_script` writes.
+"""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup, escape
+
+from policytopics.corpus.arrays import Ints
+from policytopics.corpus.phrasing import plural
+from policytopics.explorer import addresses
+from policytopics.explorer.addresses import Place
+from policytopics.explorer.wording import figure
+
+PAGE_ROWS = 500
+SEARCH = "q"
+
+
+def _own_key(value: Any) -> Iterable[str]:
+    return value if isinstance(value, tuple) else () if value is None else (str(value),)
+
+
+@dataclass(frozen=True)
+class Column:
+    """A value for each row, or None where a row has none. A column without a `cell` only filters.
+
+    `cell` gives a value's text or markup, and `keys` what a filter finds it by. A column with `choices` has a menu
+    of those keys and their labels, and one that `is_searched` is found by any part of a key. It sorts by its values,
+    or by their `order`. Lists that have it in common save it once, in the same `file`.
+    """
+
+    key: str
+    title: str
+    values: Sequence[Any]
+    cell: Callable[[Any], str] | None = None
+    style: str = ""
+    is_sortable: bool = True
+    is_searched: bool = False
+    choices: Mapping[str, str] = field(default_factory=dict)
+    keys: Callable[[Any], Iterable[str]] = _own_key
+    order: Callable[[Any], Any] | None = None
+    file: str | None = None
+
+    @cached_property
+    def distinct(self) -> list[Any]:
+        """In order, without None."""
+        return sorted(set(self.values) - {None}, key=self.order)
+
+    @cached_property
+    def codes(self) -> Ints:
+        """Each row's place in `distinct`, or -1."""
+        places = {value: place for place, value in enumerate(self.distinct)} | {None: -1}
+        return np.fromiter(map(places.__getitem__, self.values), np.int64, len(self.values))
+
+    @cached_property
+    def distinct_keys(self) -> list[list[str]]:
+        fold = str.lower if self.is_searched else str
+        return [list(map(fold, self.keys(value))) for value in self.distinct]
+
+    def rows_with(self, accepts: Callable[[str], bool]) -> Ints:
+        is_accepted = [any(map(accepts, keys)) for keys in self.distinct_keys]
+        return np.flatnonzero(np.array([*is_accepted, False])[self.codes])
+
+    def html(self, value: Any) -> str:
+        assert self.cell
+        content = "" if value is None else escape(self.cell(value))
+        label = f' data-label="{escape(self.title)}"' if self.style == "number" and content else ""
+        return f'<td class="{self.style}"{label}>{content}</td>' if self.style else f"<td>{content}</td>"
+
+
+def number_column(key: str, title: str, values: Sequence[float | None], digits: int = 0, **more: Any) -> Column:
+    return Column(key, title, values, lambda value: figure(value, digits), style="number", **more)
+
+
+@dataclass(frozen=True)
+class ListPage:
+    """One page of the `count` rows that answer the `query`."""
+
+    query: Mapping[str, str]
+    rows: list[Markup]
+    count: int
+    page: int
+    pages: int
+
+
+@dataclass(frozen=True)
+class Listing:
+    """`noun` is what a row is. `defaults` hold where a query is silent. `files` names each page's own file, if any."""
+
+    name: str
+    noun: str
+    columns: Sequence[Column]
+    defaults: Mapping[str, str] = field(default_factory=dict)
+    files: str | None = None
+
+    @property
+    def shown(self) -> list[Column]:
+        return [column for column in self.columns if column.cell]
+
+    @property
+    def by_file(self) -> dict[str, list[Column]]:
+        found: dict[str, list[Column]] = {}
+        for column in self.columns:
+            found.setdefault(column.file or self.name, []).append(column)
+        return found
+
+    @property
+    def is_stacked(self) -> bool:
+        """A row with running text needs the whole width of a narrow screen."""
+        return any(column.style in ("quote", "note") for column in self.shown)
+
+    def description(self, place: Place) -> dict[str, object]:
+        """What the script needs to know."""
+        return {
+            "columns": [column.key for column in self.columns],
+            "defaults": self.defaults,
+            "files": [place.to(addresses.list_data(name)) for name in self.by_file],
+            "nouns": [self.noun, plural(self.noun)],
+            "pageRows": PAGE_ROWS,
+        }
+
+    def select(self, given: Mapping[str, str]) -> ListPage:
+        """A query has a key for a column with choices, `q`, `sort` with a minus for descending, and `page`."""
+        query = {**self.defaults, **given}
+        rows = self._sorted(self._filtered(query), query.get("sort", ""))
+        pages = max(1, math.ceil(len(rows) / PAGE_ROWS))
+        page = page_number(query.pop("page", ""), pages)
+        shown = self.shown
+        markup = [
+            Markup("".join(column.html(column.values[row]) for column in shown))
+            for row in rows[(page - 1) * PAGE_ROWS : page * PAGE_ROWS].tolist()
+        ]
+        return ListPage(query, markup, len(rows), page, pages)
+
+    def _filtered(self, query: Mapping[str, str]) -> Ints:
+        rows, text = np.arange(len(self.columns[0].values)), query.get(SEARCH, "").strip().lower()
+        for column in self.columns:
+            if column.is_searched and text:
+                rows = np.intersect1d(rows, column.rows_with(lambda key: text in key))
+            elif column.choices and query.get(column.key):
+                rows = np.intersect1d(rows, column.rows_with(query[column.key].__eq__))
+        return rows
+
+    def _sorted(self, rows: Ints, sort: str) -> Ints:
+        """Rows without a value come last either way."""
+        column = next((one for one in self.shown if one.is_sortable and one.key == sort.removeprefix("-")), None)
+        if column is None:
+            return rows
+        codes = column.codes[rows]
+        return rows[np.lexsort((-codes if sort.startswith("-") else codes, codes < 0))]
+
+
+def page_number(text: str, pages: int) -> int:
+    """The nearest page that there is."""
+    return min(max(1, int(text[:9])), pages) if text.isdecimal() else 1
+
+
+def column_script(columns: Iterable[Column]) -> str:
+    """A script is the one kind of data that a page can load from a file. The last cell is for the code -1."""
+    data = {
+        column.key: {
+            "codes": column.codes.tolist(),
+            "keys": column.distinct_keys if column.choices or column.is_searched else None,
+            "cells": [column.html(value) for value in (*column.distinct, None)] if column.cell else None,
+            "searched": column.is_searched,
+        }
+        for column in columns
+    }
+    return f"Object.assign(listColumns, {json.dumps(data, separators=(',', ':'))});\n"

@@ -1,0 +1,263 @@
+"""All that the pages say of the whole corpus, read from the store at one moment.
+
+It holds ids and figures, and little text. A view reads the text that it quotes when it is shown.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress
+from typing import Any, Self, TypeVar, cast
+
+from policytopics.analysis.categories import Alignment, Labels
+from policytopics.analysis.hermes import SHORT_WORDS, Hermes, percentiles_of, stored_typicality
+from policytopics.analysis.history import Change, Diffs, Family, find_changes, find_families, rank_changes
+from policytopics.analysis.practices import SILENT, DocumentPractices
+from policytopics.analysis.themes import LeadingTopics
+from policytopics.corpus.arrays import Ints
+from policytopics.corpus.language import UNKNOWN, Language, english_name
+from policytopics.corpus.runtime import Progress, Workers
+from policytopics.corpus.store import Site, Store, Version, documents, eligible, labels, observations, sites
+from policytopics.explorer import addresses
+from policytopics.explorer.trend_book import Trend, TrendBook
+from policytopics.explorer.wording import definitions
+from policytopics.models.summary import Topic
+from policytopics.operations.categories import align
+from policytopics.operations.changes import LISTED_EDITS, diffs_for
+from policytopics.operations.emerging import FollowedTheme, followed_themes
+from policytopics.operations.method import method_statement
+from policytopics.operations.practices import current_versions, stances_by_document
+from policytopics.operations.status import Status, status
+from policytopics.operations.topics import listed_subtopics, listed_topics
+from policytopics.storage import Folder
+
+_MOST_GROUPS = 16
+_ALIGNED_TERMS = 10
+_Derived = TypeVar("_Derived")
+
+
+@dataclass(frozen=True)
+class MeasuredPolicy:
+    """A site's current policy. `typicality` is a percentile."""
+
+    site: str
+    document: int
+    words: int
+    reading_grade: float | None
+    vagueness: float | None
+    typicality: float | None
+
+
+@dataclass(frozen=True)
+class TopicReach:
+    """A topic or a subtopic, the `segments` that it leads with the most typical first, and their `documents`."""
+
+    topic: Topic
+    segments: Ints
+    documents: Set[int]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """`policies` are those that count in figures, by their site's name and in its order.
+
+    `stances` has for each practice a stance for each of them, and `categories` the documents that have each.
+    """
+
+    folder: Folder
+    hermes: Hermes
+    language: Language
+    diffs: Diffs
+    status: Status
+    method: str
+    sites: Mapping[str, Site]
+    versions: Mapping[str, list[Version]]
+    policies: Mapping[str, MeasuredPolicy]
+    stances: Mapping[str, list[str | None]]
+    categories: Mapping[str, Set[int]]
+    topics: Mapping[int, TopicReach]
+    alignment: Alignment | None
+    themes: Sequence[FollowedTheme]
+    changes: Sequence[Change]
+    families: Sequence[Family]
+    book: TrendBook | None
+    derived: dict[object, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, folder: Folder, store: Store, hermes: Hermes, workers: Workers) -> Self:
+        language, diffs = folder.generation_language(store), diffs_for(folder)
+        changes = rank_changes(find_changes(store, diffs, workers), LISTED_EDITS)
+        with Progress("Reading the corpus's figures"):
+            policies = _policies(store, hermes, language)
+            has_topics, has_labels = not hermes.is_reference, bool(policies) and language.is_english
+            topics = _topics(folder, store, hermes) if has_topics else {}
+            has_themes = has_topics and hermes.generation.summary.announced
+            themes = followed_themes(folder, store, None, None) if has_themes else []
+            return cls(
+                folder,
+                hermes,
+                language,
+                diffs,
+                status(folder, store),
+                method_statement(folder, store),
+                {site.site: site for site in sites.listing(store)},
+                _versions(store),
+                policies,
+                _stances(store, hermes, policies) if has_labels else {},
+                _categories(store, hermes) if has_labels else {},
+                topics,
+                align(folder, store, "nmf", _ALIGNED_TERMS) if has_topics and language.is_english else None,
+                themes,
+                changes,
+                find_families(store, language) if policies else [],
+                TrendBook.of(folder, store, _finer_series(topics, themes)) if policies else None,
+            )
+
+    @cached_property
+    def site_at(self) -> dict[str, str]:
+        """Each site's name by its page's address."""
+        return {addresses.site(name): name for name in self.sites}
+
+    @cached_property
+    def changes_of(self) -> dict[str, list[Change]]:
+        """By site, the latest first."""
+        found = defaultdict(list)
+        for change in sorted(self.changes, key=lambda change: -change.version):
+            found[change.site].append(change)
+        return dict(found)
+
+    @cached_property
+    def read_for_practices(self) -> set[str]:
+        stances = next(iter(self.stances.values()), [])
+        return set(compress(self.policies, stances))
+
+    @cached_property
+    def family_sizes(self) -> dict[str, int]:
+        return {site: family.size for family in self.families for site in family.sites}
+
+    @cached_property
+    def group_column(self) -> str | None:
+        """`sector` or, failing that, the first of the user's columns that sorts the sites into a few groups."""
+        sizes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for site in self.sites.values():
+            for name, value in site.columns.items():
+                sizes[name][value] += 1
+        few = (name for name, own in sorted(sizes.items()) if 1 < len(own) <= min(_MOST_GROUPS, own.total() / 2))
+        return "sector" if "sector" in sizes else next(few, None)
+
+    def group(self, site: str) -> str | None:
+        return self.sites[site].columns.get(self.group_column or "")
+
+    def trend(self, kind: str, name: str | int) -> Trend | None:
+        return self.book.trends.get((kind, str(name))) if self.book else None
+
+    def shown_version(self, site: str) -> Version | None:
+        """The one on the site's page: its policy that counts, or else the last text that it showed."""
+        versions, policy = self.versions.get(site, []), self.policies.get(site)
+        counting = [version for version in versions if policy and version.document == policy.document]
+        return (counting or versions)[-1] if versions else None
+
+    def text_address(self, site: str, number: int) -> str:
+        """The page that has this version's text, with an anchor for each passage."""
+        shown = self.shown_version(site)
+        return addresses.site(site) if shown and shown.number == number else addresses.version(site, number)
+
+    def standing(self, name: str) -> str:
+        """Whether a site counts in the figures or why not, as a key of `standings` in the definitions."""
+        site = self.sites[name]
+        if name in self.policies:
+            return "analysed"
+        if not site.versions:
+            return "no_policy"
+        if site.language != self.language.code:
+            is_doubtful = site.language == UNKNOWN or (site.words or 0) < SHORT_WORDS
+            return "too_short" if is_doubtful else "other_language"
+        if site.is_policy is False:
+            return "not_a_policy"
+        return "no_prose" if self.policies and not self.status.next_step else "waiting"
+
+    def reason(self, name: str) -> str:
+        """Why a site is left out, in a sentence."""
+        site, standing = self.sites[name], self.standing(name)
+        if standing == "no_policy":
+            return f"{definitions()['outcomes'][site.outcome]} {f'({site.detail})' if site.detail else ''}".strip()
+        if standing == "other_language":
+            return f"The text is in {english_name(site.language or UNKNOWN)}."
+        return str(definitions()["standings"][standing]["line"])
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a view reads. It is `live` on the server, which shows a page of a list and never saves all of it."""
+
+    snapshot: Snapshot
+    store: Store
+    live: bool
+
+
+def once_per_snapshot(derive: Callable[[Snapshot], _Derived]) -> Callable[[Snapshot], _Derived]:
+    """A cache that ends with the snapshot."""
+
+    def cached(snapshot: Snapshot) -> _Derived:
+        if derive not in snapshot.derived:
+            snapshot.derived[derive] = derive(snapshot)
+        return cast("_Derived", snapshot.derived[derive])
+
+    return cached
+
+
+def _versions(store: Store) -> dict[str, list[Version]]:
+    found = defaultdict(list)
+    for version in observations.all_versions(store):
+        found[version.site].append(version)
+    return dict(found)
+
+
+def _policies(store: Store, hermes: Hermes, language: Language) -> dict[str, MeasuredPolicy]:
+    # Without models, the bundled reference stands in, and that is English.
+    is_prepared = Labels(hermes.categories).has_run(store) if language.is_english else not hermes.is_reference
+    measures = labels.measures(store) if is_prepared else {}
+    current = [policy for policy in eligible.current_policies(store) if policy.document in measures]
+    ids = sorted({policy.document for policy in current})
+    scores = stored_typicality(store, hermes.generation.models, hermes.language, ids)
+    ranks = (percentiles_of(hermes.generation, {"typicality": score}).get("typicality") for score in scores)
+    typicality = dict(zip(ids, ranks, strict=True))
+    return {
+        policy.site: MeasuredPolicy(
+            policy.site, policy.document, *measures[policy.document], typicality[policy.document]
+        )
+        for policy in sorted(current, key=lambda policy: policy.site.lower())
+    }
+
+
+def _stances(store: Store, hermes: Hermes, policies: Mapping[str, MeasuredPolicy]) -> dict[str, list[str | None]]:
+    """A policy that has not been read yet has None."""
+    if not DocumentPractices(hermes.finder).has_run(store):
+        return {}
+    stated, read = stances_by_document(store), {version.document for version in current_versions(store)}
+    rows = [stated[policy.document] if policy.document in read else None for policy in policies.values()]
+    ids = (practice.id for practice in hermes.finder.practices)
+    return {id_: [None if row is None else row.get(id_, SILENT) for row in rows] for id_ in ids}
+
+
+def _categories(store: Store, hermes: Hermes) -> dict[str, set[int]]:
+    found: dict[str, set[int]] = {name: set() for name in hermes.categories.categories}
+    for document, category in labels.categories_by_document(store):
+        found[category].add(document)
+    return found
+
+
+def _topics(folder: Folder, store: Store, hermes: Hermes) -> dict[int, TopicReach]:
+    """NMF's topics and then their subtopics, each the largest first."""
+    leaders = LeadingTopics.of(hermes.generation, hermes.language).leaders(store)
+    topics = sorted(listed_topics(folder, store, "nmf"), key=lambda topic: -topic.weight)
+    led = ((topic, leaders.passages(topic.id)) for topic in (*topics, *listed_subtopics(folder, store)))
+    return {topic.id: TopicReach(topic, segments, documents.containing(store, segments)) for topic, segments in led}
+
+
+def _finer_series(topics: Mapping[int, TopicReach], themes: Sequence[FollowedTheme]) -> dict[tuple[str, str], Set[int]]:
+    """The documents that have each subtopic and each theme, which `trends` does not list."""
+    subtopics = (reach for reach in topics.values() if reach.topic.parent is not None)
+    having = {("topic", f"{reach.topic.id}. {reach.topic.name}"): reach.documents for reach in subtopics}
+    return having | {("theme", followed.theme.name): followed.documents for followed in themes}

@@ -1,0 +1,50 @@
+"""Reads the policy that a request brings, from a form, JSON or the body itself."""
+
+import json
+from typing import NamedTuple
+
+from flask import request
+
+from policytopics.corpus.document import Document, Page
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.extraction import extract_pages, extract_text
+from policytopics.explorer.wording import clip
+
+
+class Submission(NamedTuple):
+    """`title` heads its analysis, and `origin` says where the text is from."""
+
+    document: Document
+    title: str
+    origin: str
+
+
+def submitted() -> Submission:
+    if request.is_json:
+        return _pasted(extract_text(_json_text()))
+    if request.mimetype not in ("multipart/form-data", "application/x-www-form-urlencoded"):
+        return _pasted(extract_pages([Page(request.get_data(), request.content_type or "")]))
+    text, file = request.form.get("text", ""), request.files.get("file")
+    if not (file and file.filename):
+        return _pasted(extract_text(text))
+    # The page's script says so where the file was chosen after the text.
+    if text.strip() and request.form.get("use") != "file":
+        raise InputError(f"Both a text and the file {file.filename} were sent. Send the text alone, or delete it.")
+    try:
+        return Submission(extract_pages([Page(file.read())]), file.filename, f"the file {file.filename}")
+    except InputError as error:
+        raise type(error)(f"{file.filename}: {error}") from None
+
+
+def _json_text() -> str:
+    try:
+        text = json.loads(request.get_data())["text"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        text = None
+    if not isinstance(text, str):
+        raise InputError('The body must be a JSON object with a "text".')
+    return text
+
+
+def _pasted(document: Document) -> Submission:
+    return Submission(document, "Pasted text", f"pasted text that begins “{clip(document.text, 70)}”")

@@ -1,0 +1,83 @@
+"""The view for each address. The server looks one up, and a report saves all."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+
+from policytopics.explorer import addresses
+from policytopics.explorer.listing import PAGE_ROWS
+from policytopics.explorer.rendering import View
+from policytopics.explorer.snapshot import Snapshot, Source, once_per_snapshot
+from policytopics.explorer.views import categories, practices, topics, trends
+from policytopics.explorer.views.changes import change_list, level_counts
+from policytopics.explorer.views.front import definitions_page, front_page
+from policytopics.explorer.views.history import history_page, history_pages
+from policytopics.explorer.views.site import SitePage, site_views
+from policytopics.explorer.views.sites import crawl_page, family_list, site_list
+from policytopics.operations.trends import trend_table
+from policytopics.storage import Table
+
+
+@once_per_snapshot
+def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
+    """All but the pages of single sites. The front page comes last, so that it is saved after all that it links to."""
+    pages: dict[str, Callable[[Source], View]] = {
+        "practices.html": practices.practices_page,
+        "categories.html": categories.categories_page,
+        "topics.html": topics.topics_page,
+        "themes.html": topics.themes_page,
+        "trends.html": trends.trends_page,
+        "families.html": family_list,
+        "crawl.html": crawl_page,
+        "definitions.html": definitions_page,
+    }
+    for files, view, rows in (
+        (addresses.SITE_PAGES, site_list, len(snapshot.sites)),
+        (addresses.CHANGE_PAGES, change_list, level_counts(snapshot).total()),
+    ):
+        for page in range(1, max(1, math.ceil(rows / PAGE_ROWS)) + 1):
+            pages[files.format(page)] = partial(view, page=page)
+    for id_ in snapshot.stances:
+        pages[addresses.page("practices", id_)] = partial(practices.practice_page, id_=id_)
+    for name in snapshot.categories:
+        pages[addresses.page("categories", name)] = partial(categories.category_page, name=name)
+    for topic, reach in snapshot.topics.items():
+        pages[addresses.page("topics", topic)] = partial(topics.topic_page, reach=reach)
+    for followed in snapshot.themes:
+        pages[addresses.page("themes", followed.theme.name)] = partial(topics.theme_page, followed=followed)
+    for key, trend in snapshot.book.trends.items() if snapshot.book else ():
+        pages[addresses.trend(*key)] = partial(trends.trend_page, trend=trend)
+    return pages | {addresses.FRONT: front_page}
+
+
+@once_per_snapshot
+def corpus_tables(snapshot: Snapshot) -> dict[str, Callable[[], Table]]:
+    """The CSV file of each chart."""
+    return {
+        addresses.trend(*key, "csv"): partial(trend_table, trend.points, trend.same_sites)
+        for key, trend in (snapshot.book.trends.items() if snapshot.book else ())
+    }
+
+
+def view_at(source: Source, path: str) -> View | None:
+    snapshot = source.snapshot
+    if view_of := corpus_pages(snapshot).get(path):
+        return view_of(source)
+    name = snapshot.site_at.get(addresses.owner(path))
+    if name is None:
+        return None
+    page = SitePage.of(snapshot, name)
+    if path == addresses.site(name):
+        return next(site_views(source.store, snapshot.hermes, [page]))
+    subject = history_pages(page).get(path)
+    return subject and history_page(source.store, snapshot.diffs, subject)
+
+
+def prepare(source: Source) -> None:
+    """Work out now what the first page of each kind would otherwise wait for."""
+    kinds = {path.partition("/")[0]: path for path in corpus_pages(source.snapshot) if "-" not in path or "/" in path}
+    for path in (*kinds.values(), addresses.SITES, addresses.CHANGES, *islice(source.snapshot.site_at, 1)):
+        view = view_at(source, path)
+        for column in view.listing.columns if view and view.listing else ():
+            column.rows_with(bool)

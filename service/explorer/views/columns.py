@@ -1,0 +1,110 @@
+"""The columns and the counts that the lists of sites have in common."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass
+from functools import cache
+
+from markupsafe import Markup
+
+from policytopics.analysis.statistics import share_interval
+from policytopics.explorer import addresses
+from policytopics.explorer.listing import Column, Listing, number_column
+from policytopics.explorer.snapshot import MeasuredPolicy, Snapshot, Source, once_per_snapshot
+from policytopics.explorer.wording import clip
+
+# A saved list holds all of its rows, and with more than this their quotations would outweigh the rest of the report.
+MOST_QUOTED = 1000
+_MOST_CHOICES = 100
+_QUOTED_CHARACTERS = 320
+# The passage's position, and the words to show.
+Quotation = tuple[int, str]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """`count` of `total` sites."""
+
+    count: int
+    total: int
+
+    @property
+    def share(self) -> float:
+        return self.count / self.total if self.total else 0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return share_interval(self.count, self.total)
+
+
+def tally(snapshot: Snapshot, having: Set[int]) -> Tally:
+    return Tally(sum(map(having.__contains__, _documents(snapshot))), len(snapshot.policies))
+
+
+def link(address: str, text: str) -> Markup:
+    return Markup('<a href="{}">{}</a>').format(address, text)
+
+
+def site_column(names: Sequence[str], root: str, file: str | None = None) -> Column:
+    """`root` leads from the list's page to the top."""
+
+    def cell(name: str) -> Markup:
+        return link(root + addresses.site(name), name)
+
+    return Column("site", "Site", names, cell, style="name", is_searched=True, order=str.lower, file=file)
+
+
+def group_columns(snapshot: Snapshot, names: Sequence[str], file: str | None = None) -> list[Column]:
+    """A filter by the user's column that sorts the sites into groups, if there is one."""
+    groups = list(map(snapshot.group, names))
+    commonest = Counter(filter(None, groups)).most_common(_MOST_CHOICES)
+    choices = {group: clip(group, 40) for group in sorted(dict(commonest), key=str.lower)}
+    title = (snapshot.group_column or "").replace("_", " ").capitalize()
+    return [Column("group", title, groups, choices=choices, file=file)] if choices else []
+
+
+@once_per_snapshot
+def _documents(snapshot: Snapshot) -> list[int]:
+    return [policy.document for policy in snapshot.policies.values()]
+
+
+@once_per_snapshot
+def _policy_columns(snapshot: Snapshot) -> list[Column]:
+    names, words = list(snapshot.policies), [policy.words for policy in snapshot.policies.values()]
+    length = number_column("words", "Words", words, file="policies")
+    return [site_column(names, "../", "policies"), length, *group_columns(snapshot, names, "policies")]
+
+
+def policy_listing(
+    source: Source,
+    name: str,
+    own: Column,
+    quote: Callable[[MeasuredPolicy, str], Quotation | None],
+    defaults: dict[str, str],
+) -> Listing:
+    """Each current policy, with its value in the column `own`. `quote` is given that value, and finds the evidence."""
+    policies = list(source.snapshot.policies.values())
+
+    @cache
+    def quoted(row: int) -> str:
+        found = quote(policies[row], own.values[row])
+        if found is None:
+            return ""
+        address = f"../{addresses.site(policies[row].site)}#passage-{found[0]}"
+        return link(address, clip(found[1], _QUOTED_CHARACTERS))
+
+    site, *others = _policy_columns(source.snapshot)
+    columns = [site, own, *others]
+    if source.live or len(policies) <= MOST_QUOTED:
+        columns.append(Column("quote", "Its words", range(len(policies)), quoted, style="quote", is_sortable=False))
+    return Listing(name, "site", columns, defaults)
+
+
+def having_listing(source: Source, name: str, having: Set[int], quote: Callable[[int], Quotation]) -> Listing:
+    """It opens on the sites whose policy is among the documents `having` something. `quote` is given one of those."""
+    labels = {"yes": "found", "no": "not found"}
+    values = ["yes" if document in having else "no" for document in _documents(source.snapshot)]
+    found = Column("found", "Passage", values, labels.__getitem__, style="short", choices=labels)
+    return policy_listing(
+        source, name, found, lambda policy, value: quote(policy.document) if value == "yes" else None, {"found": "yes"}
+    )

@@ -1,0 +1,106 @@
+"""Puts numbers, practices and findings into the words that pages show. The definitions are in `data`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from policytopics.analysis.hermes import Ambiguity
+from policytopics.analysis.history import Change
+from policytopics.analysis.practices import Practice, spoken_duration
+from policytopics.corpus.document import Document
+from policytopics.corpus.wordlists import wordlist
+
+
+def definitions() -> dict[str, Any]:
+    return wordlist("explorer", "definitions")
+
+
+def clip(text: str, length: int = 300) -> str:
+    text = text[: length + 1].replace("\n", " ")
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + " …"
+
+
+def figure(value: float | None, digits: int = 0) -> str:
+    return "–" if value is None else f"{value:,.{digits}f}"
+
+
+def percent(share: float | None) -> str:
+    """Only none is 0%, and only all is 100%."""
+    if share is None:
+        return "–"
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def day(time: str | None) -> str:
+    return time[:10] if time else "undated"
+
+
+def headline(change: Change) -> str:
+    if not change.material:
+        return f"{change.reason[:1].upper()}{change.reason[1:]}."
+    edit, findings = next(change.explained_edits())
+    if findings:
+        return findings[0].summary
+    before, after = edit.sides()
+    verb = "Changed" if before and after else "Added" if after else "Removed"
+    return f"{verb}: “{clip(after or before, 160)}”"
+
+
+@dataclass(frozen=True)
+class PracticeGroup:
+    title: str
+    practices: list[Practice]
+
+
+def practice_groups(practices: Sequence[Practice]) -> list[PracticeGroup]:
+    """A workspace's own practices come last."""
+    by_id = {practice.id: practice for practice in practices}
+    groups = [
+        PracticeGroup(title, [by_id.pop(id_) for id_ in titles]) for title, titles in definitions()["practices"].items()
+    ]
+    return [*groups, PracticeGroup("Your own practices", list(by_id.values()))] if by_id else groups
+
+
+def practice_title(id_: str) -> str:
+    titles = (group[id_] for group in definitions()["practices"].values() if id_ in group)
+    return next(titles, id_.replace("-", " ").capitalize())
+
+
+def spoken_values(values: Sequence[str], practice: str) -> str:
+    return ", ".join(map(spoken_duration, values) if practice == "retention" else values)
+
+
+def marked_words(text: str, words: Sequence[str]) -> Markup:
+    """The text with each of these words or phrases highlighted."""
+    longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    parts = re.split(rf"(?<!\w)({longest_first})(?!\w)", text) if words else [text]
+    return Markup().join(
+        Markup("<mark>{}</mark>").format(part) if index % 2 else part for index, part in enumerate(parts)
+    )
+
+
+def around(ambiguity: Ambiguity, length: int = 170) -> tuple[str, str, str]:
+    """The ambiguity's sentence before, in and after its phrase, shortened at both ends."""
+    start, end = ambiguity.start - ambiguity.sentence_start, ambiguity.end - ambiguity.sentence_start
+    before, after = ambiguity.sentence[:start], ambiguity.sentence[end:]
+    if len(before) > length:
+        before = "… " + before[-length:].partition(" ")[2]
+    if len(after) > length:
+        after = after[:length].rpartition(" ")[0] + " …"
+    return before, ambiguity.sentence[start:end], after
+
+
+def highlighted(document: Document, ambiguities: Sequence[Ambiguity]) -> Iterator[list[tuple[str, Ambiguity | None]]]:
+    """Each segment's text in runs, each with the ambiguity that it is, if any."""
+    pending = sorted(ambiguities, key=lambda ambiguity: -ambiguity.start)
+    for position, (segment, offset) in enumerate(zip(document.segments, document.layout()[1], strict=True)):
+        runs: list[tuple[str, Ambiguity | None]] = []
+        done = 0
+        while pending and pending[-1].position == position:
+            ambiguity = pending.pop()
+            runs += [(segment.text[done : ambiguity.start - offset], None), (ambiguity.phrase, ambiguity)]
+            done = ambiguity.end - offset
+        yield [*runs, (segment.text[done:], None)]
