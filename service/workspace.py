@@ -719,7 +719,7 @@ class Workspace:
         return write_report(self._folder(where), None if output is None else Path(output).expanduser())
 
     def serve(self, *, host: str = "127.0.0.1", port: int = 8000, accept_offers: bool = False) -> None:
-        """Serve the web page until interrupted.
+        """Serve the explorer until interrupted.
 
         :param host: The address to listen on.
         :param port: The port. With 0, a free one is picked and logged.

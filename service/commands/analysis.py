@@ -159,5 +159,5 @@ def serve(
     accept_offers: Annotated[bool, typer.Option("--accept-offers", help="Let visitors offer policies.")] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Serve the web page for analysing a policy."""
+    """Serve the explorer: the report's pages, a search, and the analysis of any policy."""
     opened(workspace).serve(host=host, port=port, accept_offers=accept_offers)

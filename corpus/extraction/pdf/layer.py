@@ -10,7 +10,7 @@ from pypdfium2 import raw
 from policytopics.corpus import limits
 from policytopics.corpus.errors import InputError
 
-_PDFIUM = threading.Lock()  # PDFium is not thread-safe, and the web page answers on several threads.
+_PDFIUM = threading.Lock()  # PDFium is not thread-safe, and the server answers on several threads.
 # What PDFium gives for a hyphen at the end of a line.
 _LINE_END_HYPHENS = "\x02\ufffe"
 # In heights of the type: the gap, and the step back, that end a piece.
