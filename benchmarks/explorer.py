@@ -17,6 +17,7 @@ from urllib.parse import urlencode
 from benchmarks.common import SCRATCH, policytopics, timed, written
 from policytopics import Workspace
 from policytopics.crawler.http.browser import OFFLINE, chromium
+from policytopics.explorer import addresses
 from training import datasets
 
 TARGET_SECONDS = 0.3
@@ -75,13 +76,18 @@ def live_paths(workspace, saved):
     some = random.Random(0).sample(sites, SAMPLE)
     changed = random.Random(0).sample([site for site in sites if site.versions > 1], SAMPLE)
     lists = [saved[kind][0] for kind in ("sites-N.html", "changes-N.html", "practices/", "topics/", "trends/")]
+    longest = sorted((site for site in sites if site.is_policy), key=lambda site: -site.words)[:10]
+    comparisons = [f"compare?{urlencode({'site': site.site, 'from': 1, 'to': site.versions})}" for site in changed]
     return {
+        "the ten longest policies' sites": [addresses.site(site.site) for site in longest],
         "a filtered list": [f"{path}?{query}" for path in lists for query in QUERIES],
         "search": [
             f"search?{urlencode({'q': words})}{more}" for words in WORDS for more in ("", "&current=yes&page=2")
         ],
         "policy": [f"policy?{urlencode({'site': site.site})}" for site in some],
-        "compare": [f"compare?{urlencode({'site': site.site, 'from': 1, 'to': site.versions})}" for site in changed],
+        "policy, the ten longest": [f"policy?{urlencode({'site': site.site})}" for site in longest],
+        "compare, the first version with the last": comparisons,
+        "the same with findings": [f"{path}&rated=yes" for path in comparisons],
         "lexicon": ["lexicon", "lexicon?q=cookies", "lexicon?q=parnter", "related?word=cookie", "related?word=sell"],
     }
 

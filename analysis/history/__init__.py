@@ -15,6 +15,7 @@ from policytopics.analysis.history.changes import (
     find_changes,
     rank_changes,
     stored_edits,
+    unrated_edits,
     version_steps,
 )
 from policytopics.analysis.history.contrasts import SiteContrast, before_and_after, between_groups
@@ -71,6 +72,7 @@ __all__ = [
     "store_families",
     "stored_edits",
     "trend_points",
+    "unrated_edits",
     "version_steps",
     "word_runs",
 ]

@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from threadpoolctl import threadpool_limits
 from waitress import create_server
 from waitress.channel import HTTPChannel
 from waitress.task import ErrorTask, WSGITask
@@ -73,4 +74,6 @@ def serve(folder: Folder, host: str, port: int, offers: bool) -> None:
         listener.channel_class = _Channel
     port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
     log.info("Serving on http://%s:%s/", f"[{host}]" if ":" in host else host, port)
-    server.run()
+    # The matrices of one policy are small, and on a busy machine BLAS's own threads make them ten times as slow.
+    with threadpool_limits(1):
+        server.run()

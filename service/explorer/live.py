@@ -1,5 +1,6 @@
 """What a running server keeps in memory, and loads again when the workspace has changed."""
 
+import gc
 import threading
 import time
 from concurrent.futures import Future
@@ -110,6 +111,15 @@ class Snapshots:
                 self._models.lexicon()
                 state, removals = self._state(store), observations.removal_count(store)
             self._latest = _Taken(snapshot, state, removals, time.monotonic() - started)
+            if self._latest.seconds > _QUICK_SECONDS:
+                _exempt_from_collection()
             future.set_result(self._latest)
         except Exception as error:
             future.set_exception(error)
+
+
+def _exempt_from_collection() -> None:
+    """The garbage collector would now and then walk all of a large snapshot, and hold up a page while it does."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()

@@ -194,7 +194,7 @@ def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers:
         site, first, second = (request.args.get(name, "") for name in ("site", "from", "to"))
         diffs = snapshots.current().diffs
         with folder.reading() as store:
-            return _page(comparison_page(store, diffs, site, first, second))
+            return _page(comparison_page(store, diffs, site, first, second, rated=bool(request.args.get("rated"))))
 
     @app.get("/<path:path>")
     def saved_page(path: str) -> Response:

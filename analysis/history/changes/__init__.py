@@ -5,7 +5,7 @@ edits mean, and `ranking` puts both in order. `training/changes` fits the model 
 """
 
 from policytopics.analysis.history.changes.changes import change_between, find_changes, stored_edits
-from policytopics.analysis.history.changes.diffs import Diffs
+from policytopics.analysis.history.changes.diffs import Diffs, unrated_edits
 from policytopics.analysis.history.changes.records import COSMETIC, LEVELS, MAJOR, MINOR, Change, Edit, Finding
 from policytopics.analysis.history.changes.rows import rank_changes
 from policytopics.analysis.history.changes.steps import version_steps
@@ -23,5 +23,6 @@ __all__ = [
     "find_changes",
     "rank_changes",
     "stored_edits",
+    "unrated_edits",
     "version_steps",
 ]

@@ -128,6 +128,12 @@ class Diffs(Stage):
                 yield step, Diff(**diff | {"edits": edits, "findings": [Finding(**one) for one in diff["findings"]]})
 
 
+def unrated_edits(old: Document, new: Document) -> list[Edit]:
+    """All edits in the order of the text, without scores or categories, which take longer than finding them."""
+    before, after = bare_version(ComparableText(old)), bare_version(ComparableText(new))
+    return [_edit(edit, after if edit.new else before, 0) for edit in compare(before.text, after.text)]
+
+
 def step_id(step: Step) -> int:
     return _pair_id(step.old.document, step.new.document)
 

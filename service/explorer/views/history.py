@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from policytopics.analysis.history import Change, Diffs, change_between, stored_edits
+from policytopics.analysis.history import Change, Diffs, change_between, stored_edits, unrated_edits
 from policytopics.corpus.store import Store, Version, documents
 from policytopics.explorer import addresses
 from policytopics.explorer.rendering import View
@@ -40,12 +40,13 @@ def history_page(store: Store, diffs: Diffs, subject: _Text | _Step) -> View:
     if isinstance(subject, _Text):
         return View("version.html", subject._asdict() | {"document": documents.load(store, subject.version.document)})
     edits = stored_edits(store, diffs, subject.old, subject.new)
-    return View("change.html", subject._asdict() | {"change": replace(subject.change, edits=edits)})
+    return View("change.html", subject._asdict() | {"change": replace(subject.change, edits=edits), "edits": edits})
 
 
-def comparison_page(store: Store, diffs: Diffs, site: str, first: str, second: str) -> View:
+def comparison_page(store: Store, diffs: Diffs, site: str, first: str, second: str, *, rated: bool) -> View:
     """Each version is a number or a date, and either may be the earlier."""
     versions = comparable_versions(store, site)
     old, new = sorted((version_named(versions, wanted) for wanted in (first, second)), key=lambda one: one.number)
-    change = change_between(store, diffs, old, new)
-    return View("comparison.html", {"change": change, "old": old, "new": new, "versions": versions})
+    change = change_between(store, diffs, old, new) if rated else None
+    edits = change.edits if change else unrated_edits(*(documents.load(store, one.document) for one in (old, new)))
+    return View("comparison.html", {"change": change, "edits": edits, "old": old, "new": new, "versions": versions})

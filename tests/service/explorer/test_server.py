@@ -138,6 +138,15 @@ def test_a_search_can_be_read_to_its_end(client, trained, monkeypatch, most_rank
     assert len(links) > 20
 
 
+def test_any_two_versions_are_compared(client, add):
+    texts = ["We do not sell your data. We like cats.", "We do not sell your data.", "We may sell your data."]
+    add([{"site": "a.test", "date": f"202{n}-01-01", "text": samples.policy(extra=one)} for n, one in enumerate(texts)])
+    plain, rated = (client.get(f"/compare?site=a.test&from=2022&to=1{more}").text for more in ("", "&rated=yes"))
+    for page in map(html.fromstring, (plain, rated)):
+        assert (page.xpath("//ins/text()"), set(page.xpath("//del/text()"))) == (["may"], {"do not", "We like cats."})
+    assert ["now says that it may sell" in page for page in (plain, rated)] == [False, True]
+
+
 def test_a_bad_query_gets_a_message_or_the_nearest_page(client):
     assert "Give a word to search for" in client.get("/search?q=-cookies").text
     assert row_count(client.get("/sites?page=99999999999999999999&sort=nothing&other=1").text) == 40
