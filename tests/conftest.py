@@ -122,12 +122,16 @@ def has_chromium():
     require(chromium(), "Chromium on PATH")
 
 
-@pytest.fixture
-def tab(has_chromium):
+@pytest.fixture(scope="module")
+def browser(has_chromium):
     from playwright.sync_api import sync_playwright
 
     flags = [flag.replace("~NOTFOUND", "~NOTFOUND, EXCLUDE 127.0.0.1") for flag in OFFLINE]
     with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium(), args=flags)
-        yield browser.new_page()
-        browser.close()
+        yield driver.chromium.launch(executable_path=chromium(), args=flags)
+
+
+@pytest.fixture
+def tab(browser):
+    with browser.new_page() as page:
+        yield page

@@ -22,6 +22,9 @@ GERMAN = "Datenschutzerklärung\n\n" + "\n\n".join(
     "Dienste erforderlich ist. Sie haben das Recht auf Auskunft, Berichtigung und Löschung der bei uns gespeicherten Daten."
     for data in ("Kontaktdaten", "Zahlungsdaten", "Nutzungsdaten", "Standortdaten", "Bestelldaten")
 )
+DIALLING_CODES = "Sign in\n\n" + "".join(
+    f"{country} (+{code})" for code, country in enumerate(["Azerbaijan", "Djibouti", "Kyrgyzstan", "Mozambique"] * 40)
+)
 
 
 def sections(seed, name="Acme"):

@@ -22,15 +22,15 @@ from policytopics.analysis.themes import LEADING_WEIGHT, topic_shares
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text, is_policy
-from policytopics.corpus.language import ENGLISH, UNKNOWN, Language, english_name
+from policytopics.corpus.language import ENGLISH, UNKNOWN, Language, english_name, has_sentences
 from policytopics.corpus.lemmas import WordCounts
+from policytopics.corpus.phrasing import counted
 from policytopics.models.generations import Generation
 
 REFERENCE = Path(__file__).parent / "data" / "reference"
 MIN_WORDS = 20
 SHORT_WORDS = 150
 FIRST_AMBIGUITIES = 15
-_SENTENCE_CHARACTERS = 60
 ENGLISH_ONLY = (
     "Practices, categories, ambiguities, vagueness and reading grade were made for English, and are left out."
 )
@@ -82,11 +82,10 @@ def refusal(document: Document, language: Language) -> str | None:
     if not document.segments:
         return "The text is empty."
     if document.words < MIN_WORDS and len(document.text) < 10 * MIN_WORDS:
-        return f"The text is too short to analyse: {document.words} words, where it takes {MIN_WORDS}."
+        return f"The text is too short to analyse: {counted(document.words, 'word')}, where it takes {MIN_WORDS}."
     if document.language == language.code:
         return None
-    # The language of a few labels cannot be told, least of all where one of them is a choice of languages.
-    if max(map(len, document.text.splitlines())) < _SENTENCE_CHARACTERS:
+    if not has_sentences(document.text):
         return "The text has no sentences to analyse. It may be a menu or a sign-in page."
     found = "" if document.language == UNKNOWN else f" (it looks like {english_name(document.language)})"
     return f"The text is not {name}{found}, and only {name} can be analysed here."

@@ -3,7 +3,7 @@
 Start at `Language`. Each file in `data` defines one, and `pipeline` builds its spaCy pipeline.
 """
 
-from policytopics.corpus.language.detection import UNKNOWN, detect_language, english_name
+from policytopics.corpus.language.detection import UNKNOWN, detect_language, english_name, has_sentences
 from policytopics.corpus.language.dictionary import american_spellings, dictionary_words
 from policytopics.corpus.language.language import ENGLISH, Language, language_for
 from policytopics.corpus.language.numbers import NUMBER_WORDS, spelt_number
@@ -17,6 +17,7 @@ __all__ = [
     "detect_language",
     "dictionary_words",
     "english_name",
+    "has_sentences",
     "language_for",
     "spelt_number",
 ]

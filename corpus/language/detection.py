@@ -16,6 +16,9 @@ _FUNCTION_WORD_SHARE = 0.16
 _LIVING = [code for code in supported_langs() if code not in ("la", "eo", "io", "vo")]
 _COMPARED, _ENGLISH_MARGIN = 20, 1.1
 _ASCII = re.compile("[\x00-\x7f]+")
+# Even German, with its capital nouns, has a greater share of words that begin with no capital.
+_RUNNING_WORD_SHARE = 0.3
+_SENTENCE_CHARACTERS = 60
 
 
 def detect_language(segments: Sequence[Segment]) -> str:
@@ -38,6 +41,13 @@ def detect_language(segments: Sequence[Segment]) -> str:
     best = min(ranks, key=ranks.__getitem__, default=UNKNOWN)
     is_nearly_english = ENGLISH.code in ranks and ranks[ENGLISH.code] <= _ENGLISH_MARGIN * ranks[best]
     return ENGLISH.code if is_nearly_english and not any(map(str.isalpha, _ASCII.sub("", sample))) else best
+
+
+def has_sentences(text: str) -> bool:
+    """Without them, as in a menu or a list of countries, a detected language means little."""
+    words = text.split()
+    running = sum(word[0].isalpha() and not word[0].isupper() for word in words)
+    return running > _RUNNING_WORD_SHARE * len(words) and max(map(len, text.splitlines())) >= _SENTENCE_CHARACTERS
 
 
 def english_name(code: str) -> str:

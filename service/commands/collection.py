@@ -53,20 +53,21 @@ def _seconds(budget: str | None) -> float | None:
 def _say_crawl(result: "CrawlResult") -> None:
     outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in result.outcomes.items())
     if result.attempted or result.remaining:
-        say(f"Crawled {result.attempted:,} sites" + (outcomes and f": {outcomes}") + ".")
+        say(f"Crawled {counted(result.attempted, 'site')}" + (outcomes and f": {outcomes}") + ".")
     elif not result.failed:
         say("No site is due; --force fetches all.")
     if result.remaining:
-        say(f"{result.remaining:,} sites are left for the next crawl.")
+        say(f"That leaves {counted(result.remaining, 'site')} for the next crawl.")
     if result.failed:
-        say(f"{result.failed:,} rows of the site list were not read.")
+        say(f"{counted(result.failed, 'row')} of the site list could not be read.")
 
 
 def _say_update(workspace: "Workspace", result: "UpdateResult") -> None:
     if result.changed:
         say(
-            f"Generation {result.generation} learnt {result.new_policies:,} policies, {result.new_segments:,} segments "
-            f"and {result.new_terms:,} terms{' from scratch' * result.rebuilt}."
+            f"Generation {result.generation} learnt {counted(result.new_policies, 'policy')}, "
+            f"{counted(result.new_segments, 'segment')} and {counted(result.new_terms, 'term')}"
+            f"{' from scratch' * result.rebuilt}."
         )
     else:
         say(f"Nothing new to learn; generation {result.generation} stays current.")

@@ -10,6 +10,7 @@ import typer
 from policytopics.commands import output, trends
 from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOption, app, opened
 from policytopics.commands.output import note, say
+from policytopics.corpus.phrasing import counted
 
 
 @app.command()
@@ -76,7 +77,7 @@ def export(
         until=until,
     )
     if file:
-        note(f"Wrote {count:,} rows to {file}")
+        note(f"Wrote {counted(count, 'row')} to {file}")
 
 
 @app.command()

@@ -166,7 +166,7 @@ def audit(
     file = file or (None if json else Path("audit.csv"))
     rows = opened(workspace).draw_audit(practice or (), size=size, output=file, where=where)
     if file:
-        note(f"Wrote {len(rows):,} rows to {file}. Fill in `true_stance`, then run `practices audit {file}`.")
+        note(f"Wrote {counted(len(rows), 'row')} to {file}. Fill in `true_stance`, then run `practices audit {file}`.")
     return output.as_json(rows) if json else None
 
 

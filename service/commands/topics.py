@@ -8,6 +8,7 @@ import typer
 from policytopics.commands import output
 from policytopics.commands.app import AsJson, Model, Since, Where, WorkspaceOption, app, group, opened
 from policytopics.commands.output import clipped, say
+from policytopics.corpus.phrasing import counted
 
 if TYPE_CHECKING:
     from policytopics.analysis.history import Point
@@ -60,7 +61,7 @@ def _say_topic(topic: "TopicDetail", model: str) -> None:
     say(f"{topic.id}. {topic.name}" + f" (a subtopic of {topic.parent})" * (topic.parent is not None))
     say(f"Terms: {', '.join(topic.phrases)}")
     say(
-        f"It is {topic.weight:.1%} of the text, and leads {topic.passage_count:,} passages. "
+        f"It is {topic.weight:.1%} of the text, and leads {counted(topic.passage_count, 'passage')}. "
         f"{topic.site_count:,} of {topic.sites:,} sites have one today."
     )
     if topic.categories:
@@ -119,8 +120,8 @@ def _say_theme(number: int, theme: "EmergingTheme") -> None:
     say(f"Terms: {', '.join(theme.phrases)}")
     joined = f" ({len(theme.joined):,} joined the corpus with it)" if theme.joined else ""
     say(
-        f"{len(theme.sites):,} sites took it up since {theme.since}{joined}, at {theme.rise:,g} times the earlier "
-        f"rate. {len(theme.earlier_sites):,} had it before."
+        f"{counted(len(theme.sites), 'site')} took it up since {theme.since}{joined}, "
+        f"at {theme.rise:,g} times the earlier rate. {len(theme.earlier_sites):,} had it before."
     )
     first, *later = theme.sites[:_SITES_SHOWN]
     more = f" and {len(theme.sites) - _SITES_SHOWN:,} more" * (len(theme.sites) > _SITES_SHOWN)

@@ -10,6 +10,7 @@ import typer
 from policytopics.commands import output
 from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOption, app, opened, say_none
 from policytopics.commands.output import clipped, note, say
+from policytopics.corpus.phrasing import counted
 
 if TYPE_CHECKING:
     from policytopics.analysis.history import Point, SiteContrast, Trends
@@ -127,7 +128,7 @@ def _say_in_full(result: "Trends") -> None:
         size = max((point.sites for point in alike if point), default=0)
         say(_title(points[0]))
         output.table(
-            ["period", "sites", "carried", *header, f"the same {size:,} sites"],
+            ["period", "sites", "carried", *header, f"the same {counted(size, 'site')}"],
             (
                 [p.period, p.sites, p.carried, *_cells(p), twin and _estimate(twin)]
                 for p, twin in zip(points, alike, strict=True)

@@ -77,8 +77,12 @@ class Snapshots:
         self._latest: _Taken | None = None
         self._next: Future[_Taken] | None = None
 
-    def current(self) -> Snapshot:
-        """One that still has removed sites is never given."""
+    @property
+    def is_renewing(self) -> bool:
+        return self._next is not None and not self._next.done()
+
+    def current(self, *, wait: bool = False) -> Snapshot:
+        """Without `wait` it may be behind the workspace, but it never has a site that was removed."""
         while True:
             with self._models.folder.reading() as store:
                 state, removals = self._state(store), observations.removal_count(store)
@@ -86,7 +90,7 @@ class Snapshots:
             if latest and latest.state == state:
                 return latest.snapshot
             coming = self.renew()
-            if latest and latest.removals == removals and latest.seconds > _QUICK_SECONDS:
+            if not wait and latest and latest.removals == removals and latest.seconds > _QUICK_SECONDS:
                 return latest.snapshot
             if coming.result().removals >= removals:
                 return coming.result().snapshot

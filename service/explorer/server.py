@@ -15,7 +15,7 @@ from policytopics.explorer import addresses, feed, rendering
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.live import Models, Snapshots
 from policytopics.explorer.rendering import View
-from policytopics.explorer.snapshot import Source
+from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.submissions import submitted
 from policytopics.explorer.views import (
     analysis_page,
@@ -53,6 +53,10 @@ def _message(title: str, message: str, status: int) -> Response:
 
 def _json(value: Any, status: int = 200) -> Response:
     return Response(json.dumps(value, default=vars), status, mimetype="application/json")
+
+
+def _required(name: str) -> str:
+    return request.args.get(name) or abort(400, f"This address lacks a value for `{name}`.")
 
 
 def _guard(local: bool) -> None:
@@ -150,7 +154,7 @@ def _add_analysis_routes(app: Flask, models: Models, offers: bool) -> None:
     @app.get("/policy")
     def policy() -> Response:
         with models.folder.reading() as store:
-            view = stored_analysis_page(store, models.hermes(), request.args.get("site", ""))
+            view = stored_analysis_page(store, models.hermes(), _required("site"))
         return _page(view, offers=False)
 
     @app.get("/lexicon")
@@ -159,7 +163,11 @@ def _add_analysis_routes(app: Flask, models: Models, offers: bool) -> None:
 
     @app.get("/related")
     def related() -> Response:
-        view = related_page(models.lexicon(), request.args.get("word", ""))
+        word = _required("word")
+        try:
+            view = related_page(models.lexicon(), word)
+        except InputError as error:
+            return _page(lexicon_page(models.hermes().lexicon, {"q": word}), 400, message=str(error))
         return _page(view, has_text=not models.hermes().is_reference)
 
 
@@ -175,7 +183,7 @@ def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers:
         snapshot = snapshots.current()
         with folder.reading() as store:
             view = front_page(Source(snapshot, store, live=True)) if snapshot.sites else View("submit.html", {})
-        return _page(view, 200, **_form(models, offers))
+        return _page(view, 200, is_behind=snapshots.is_renewing, **_form(models, offers))
 
     @app.get("/sites")
     def compared_sites() -> Response:
@@ -191,10 +199,10 @@ def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers:
 
     @app.get("/compare")
     def compare() -> Response:
-        site, first, second = (request.args.get(name, "") for name in ("site", "from", "to"))
+        site, first, second = map(_required, ("site", "from", "to"))
         diffs = snapshots.current().diffs
         with folder.reading() as store:
-            return _page(comparison_page(store, diffs, site, first, second, rated=bool(request.args.get("rated"))))
+            return _page(comparison_page(store, diffs, site, first, second, rated=request.args.get("rated") == "yes"))
 
     @app.get("/<path:path>")
     def saved_page(path: str) -> Response:
@@ -208,8 +216,11 @@ def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers:
             return Response(feed.atom_feed(snapshot.changes, folder.path), mimetype="application/atom+xml")
         if table := corpus_tables(snapshot).get(path):
             return Response(csv_text(table()), mimetype="text/csv")
+        # A search reads the store itself, and so can link to a site that only the next snapshot has.
+        page = page_at(snapshot, path) or page_at(snapshots.current(wait=True), path)
+        return page or abort(404, "There is no such page. What it showed may have been removed, or have moved.")
+
+    def page_at(snapshot: Snapshot, path: str) -> Response | None:
         with folder.reading() as store:
             view = view_at(Source(snapshot, store, live=True), path)
-            if view is None:
-                abort(404, "There is no such page. What it showed may have been removed, or have another address now.")
-            return _page(view)
+            return _page(view, is_behind=snapshots.is_renewing) if view else None

@@ -16,7 +16,7 @@ from policytopics.analysis.history import Change, Diffs, Family, find_changes, f
 from policytopics.analysis.practices import SILENT, DocumentPractices
 from policytopics.analysis.themes import LeadingTopics
 from policytopics.corpus.arrays import Ints
-from policytopics.corpus.language import UNKNOWN, Language, english_name
+from policytopics.corpus.language import UNKNOWN, Language, english_name, has_sentences
 from policytopics.corpus.runtime import Progress, Workers
 from policytopics.corpus.store import Site, Store, Version, documents, eligible, labels, observations, sites
 from policytopics.explorer import addresses
@@ -34,6 +34,7 @@ from policytopics.storage import Folder
 
 _MOST_GROUPS = 16
 _ALIGNED_TERMS = 10
+_MOST_MENU_WORDS = 1000
 _Derived = TypeVar("_Derived")
 
 
@@ -63,6 +64,7 @@ class Snapshot:
     """`policies` are those that count in figures, by their site's name and in its order.
 
     `stances` has for each practice a stance for each of them, and `categories` the documents that have each.
+    `menus` are the sites whose text only seems to be in another language, since it has no sentences.
     """
 
     folder: Folder
@@ -73,6 +75,7 @@ class Snapshot:
     method: str
     sites: Mapping[str, Site]
     versions: Mapping[str, list[Version]]
+    menus: Set[str]
     policies: Mapping[str, MeasuredPolicy]
     stances: Mapping[str, list[str | None]]
     categories: Mapping[str, Set[int]]
@@ -89,6 +92,7 @@ class Snapshot:
         language, diffs = folder.generation_language(store), diffs_for(folder)
         changes = rank_changes(find_changes(store, diffs, workers), LISTED_EDITS)
         with Progress("Reading the corpus's figures"):
+            by_name, versions = {site.site: site for site in sites.listing(store)}, _versions(store)
             policies = _policies(store, hermes, language)
             has_topics, has_labels = not hermes.is_reference, bool(policies) and language.is_english
             topics = _topics(folder, store, hermes) if has_topics else {}
@@ -101,8 +105,9 @@ class Snapshot:
                 diffs,
                 status(folder, store),
                 method_statement(folder, store),
-                {site.site: site for site in sites.listing(store)},
-                _versions(store),
+                by_name,
+                versions,
+                _menus(store, language, by_name, versions),
                 policies,
                 _stances(store, hermes, policies) if has_labels else {},
                 _categories(store, hermes) if has_labels else {},
@@ -170,6 +175,8 @@ class Snapshot:
             return "analysed"
         if not site.versions:
             return "no_policy"
+        if name in self.menus:
+            return "no_prose"
         if site.language != self.language.code:
             is_doubtful = site.language == UNKNOWN or (site.words or 0) < SHORT_WORDS
             return "too_short" if is_doubtful else "other_language"
@@ -183,7 +190,7 @@ class Snapshot:
         if standing == "no_policy":
             return f"{definitions()['outcomes'][site.outcome]} {f'({site.detail})' if site.detail else ''}".strip()
         if standing == "other_language":
-            return f"The text is in {english_name(site.language or UNKNOWN)}."
+            return f"The text seems to be in {english_name(site.language or UNKNOWN)}."
         return str(definitions()["standings"][standing]["line"])
 
 
@@ -212,6 +219,14 @@ def _versions(store: Store) -> dict[str, list[Version]]:
     for version in observations.all_versions(store):
         found[version.site].append(version)
     return dict(found)
+
+
+def _menus(
+    store: Store, language: Language, by_name: Mapping[str, Site], versions: Mapping[str, list[Version]]
+) -> set[str]:
+    foreign = (site for site in by_name.values() if site.versions and site.language != language.code)
+    short = (site.site for site in foreign if (site.words or 0) < _MOST_MENU_WORDS)
+    return {name for name in short if not has_sentences(documents.load(store, versions[name][-1].document).text)}
 
 
 def _policies(store: Store, hermes: Hermes, language: Language) -> dict[str, MeasuredPolicy]:

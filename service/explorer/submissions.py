@@ -1,6 +1,7 @@
 """Reads the policy that a request brings, from a form, JSON or the body itself."""
 
 import json
+import re
 from typing import NamedTuple
 
 from flask import request
@@ -22,7 +23,7 @@ class Submission(NamedTuple):
 def submitted() -> Submission:
     if request.is_json:
         return _pasted(extract_text(_json_text()))
-    if request.mimetype not in ("multipart/form-data", "application/x-www-form-urlencoded"):
+    if not _is_form():
         return _pasted(extract_pages([Page(request.get_data(), request.content_type or "")]))
     text, file = request.form.get("text", ""), request.files.get("file")
     if not (file and file.filename):
@@ -34,6 +35,13 @@ def submitted() -> Submission:
         return Submission(extract_pages([Page(file.read())]), file.filename, f"the file {file.filename}")
     except InputError as error:
         raise type(error)(f"{file.filename}: {error}") from None
+
+
+def _is_form() -> bool:
+    """curl calls any body a form unless it is told otherwise, so an encoded form must also have our field."""
+    if request.mimetype == "application/x-www-form-urlencoded":
+        return re.search(rb"(?:^|&)text=", request.get_data()) is not None
+    return request.mimetype == "multipart/form-data"
 
 
 def _json_text() -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from policytopics.analysis.history import MEASURE, Point, Trends, alternatives
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.phrasing import counted
 from policytopics.explorer.figure_files import saved_figure
 
 if TYPE_CHECKING:
@@ -100,7 +101,7 @@ def _draw_panel(
         legend.append(
             (
                 Line2D([], [], color="#777777", linestyle="--"),
-                f"the same {size:,} sites\n{'(median)' if is_measure else 'throughout'}",
+                f"the same {counted(size, 'site')}\n{'(median)' if is_measure else 'throughout'}",
             )
         )
     axes.legend(*zip(*legend, strict=True), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)

@@ -38,6 +38,19 @@ def day(time: str | None) -> str:
     return time[:10] if time else "undated"
 
 
+def change_score(score: float) -> str:
+    """Rounded down, so that it never seems to be on the other side of a level's bound."""
+    return "<0.01" if 0 < score < 0.01 else figure(round(1000 * score) // 10 / 100, 2)
+
+
+def notice(message: str) -> Markup:
+    """A message of the command line's, with what stands between backticks set as code."""
+    parts = re.split(r"`([^`]+)`", message)
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if index % 2 else part for index, part in enumerate(parts)
+    )
+
+
 def headline(change: Change) -> str:
     if not change.material:
         return f"{change.reason[:1].upper()}{change.reason[1:]}."

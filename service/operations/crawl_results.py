@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from policytopics.corpus.outcomes import Outcome
+from policytopics.corpus.phrasing import counted
 from policytopics.corpus.store import Observation, Store, crawls, documents, observations
 from policytopics.crawler.attempts import Attempt
 
@@ -46,7 +47,7 @@ def _doubt(store: Store, site_id: int, seen: Observation) -> str | None:
         return None
     words = documents.facts(store, current.document)[1]
     if seen.document.words < _LEAST_KEPT * words:
-        return f"{seen.document.words:,} words, where the policy had {words:,}"
+        return f"{counted(seen.document.words, 'word')}, where the policy had {words:,}"
     if current.url and seen.url and not same_owner(current.url, seen.url):
         before = documents.load(store, current.document).segments
         texts = {segment.text for segment in seen.document.segments}

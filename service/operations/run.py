@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 
 from policytopics.corpus.errors import InputError, TooLittleTextError
+from policytopics.corpus.phrasing import counted
 from policytopics.corpus.runtime import log
 from policytopics.corpus.sources import Problem
 from policytopics.corpus.store import ListedSite, now
@@ -62,7 +63,7 @@ def _steps(
         result.errors.append("no policy was found on any site")
     if result.crawl.failed:
         result.exit_status = result.exit_status or 2
-        result.errors.append(f"{result.crawl.failed:,} rows of the site list were not read")
+        result.errors.append(f"{counted(result.crawl.failed, 'row')} of the site list could not be read")
     try:
         result.update = update(folder, topics, False, options.scheduler)
     except TooLittleTextError as error:

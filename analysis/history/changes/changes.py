@@ -103,7 +103,7 @@ def _change(old: Version, new: Version, diff: Diff) -> Change:
         site=new.site,
         date=new.first_seen or "",
         material=bool(material),
-        reason=changed if material else "only churn, layout or spelling",
+        reason=changed if material else "only dates, counters, layout or spelling",
         score=score,
         version=new.number,
         previous=old.number,

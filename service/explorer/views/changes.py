@@ -5,13 +5,13 @@ from collections import Counter
 from markupsafe import Markup
 
 from policytopics.analysis.history import LEVELS, Change
-from policytopics.corpus.phrasing import counted
+from policytopics.corpus.phrasing import some_of
 from policytopics.explorer import addresses
-from policytopics.explorer.listing import Column, Listing, number_column
+from policytopics.explorer.listing import Column, Listing
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot, Source, once_per_snapshot
 from policytopics.explorer.views.columns import group_columns, link
-from policytopics.explorer.wording import day, headline, practice_title
+from policytopics.explorer.wording import change_score, day, headline, practice_title
 
 
 @once_per_snapshot
@@ -35,7 +35,7 @@ def _listing(snapshot: Snapshot) -> Listing:
         Column(
             "level", "Level", [one.level for one in changes], _tag, "short", choices=_menu(LEVELS), order=LEVELS.index
         ),
-        number_column("score", "Score", [change.score for change in changes], 2),
+        Column("score", "Score", [change.score for change in changes], change_score, "number"),
         Column("what", "What changed", range(len(changes)), lambda row: _summary(changes[row]), "quote", False),
         Column("year", "Year", years, choices=_menu(sorted(set(years), reverse=True))),
         Column("practice", "Finding on", practices, choices=titles),
@@ -66,5 +66,5 @@ def _site(names: tuple[str, ...]) -> Markup:
 
 def _summary(change: Change) -> Markup:
     summary = link(addresses.change(change.site, change.version), headline(change))
-    others = counted(len(change.other_sites), "other site")
+    others = some_of(change.other_sites)
     return summary + Markup(" <small>Also on {}.</small>").format(others) if change.other_sites else summary

@@ -7,7 +7,7 @@ from policytopics.corpus.outcomes import UNATTEMPTED
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot, Source, once_per_snapshot
 from policytopics.explorer.views.changes import level_counts
-from policytopics.explorer.views.practices import stance_tallies
+from policytopics.explorer.views.practices import experimental_ids, stance_tallies
 from policytopics.explorer.views.sites import outcome_counts, standing_counts
 from policytopics.explorer.wording import practice_groups
 from policytopics.operations.models import list_generations
@@ -41,6 +41,7 @@ def front_page(source: Source) -> View:
         "attempted": max((site.attempted or "" for site in sites), default=""),
         "fictional": any("fictional" in site.columns for site in sites),
         "practices": practice_groups(snapshot.hermes.finder.practices)[0].practices,
+        "experimental": experimental_ids(snapshot),
         "tallies": stance_tallies(snapshot),
     }
     return View("front.html", context)

@@ -32,15 +32,18 @@ def stance_tallies(snapshot: Snapshot) -> dict[str, dict[str, Tally]]:
     return tallies
 
 
+def experimental_ids(snapshot: Snapshot) -> set[str]:
+    finder = snapshot.hermes.finder
+    return {one.id for one in finder.practices if practice_info(snapshot.folder, finder, one).experimental}
+
+
 def practices_page(source: Source) -> View:
     snapshot, finder = source.snapshot, source.snapshot.hermes.finder
     context = {
         "snapshot": snapshot,
         "groups": practice_groups(finder.practices),
         "tallies": stance_tallies(snapshot),
-        "experimental": {
-            one.id for one in finder.practices if practice_info(snapshot.folder, finder, one).experimental
-        },
+        "experimental": experimental_ids(snapshot),
     }
     return View("practices.html", context)
 

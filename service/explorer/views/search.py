@@ -16,7 +16,7 @@ MOST_RANKED = 2000
 
 
 def search_page(source: Source, query: Mapping[str, str]) -> View:
-    text, is_current = query.get(SEARCH, "").strip(), bool(query.get("current"))
+    text, is_current = query.get(SEARCH, "").strip(), query.get("current") == "yes"
     context = {"snapshot": source.snapshot, "text": text, "is_current": is_current, "message": None, "hits": None}
     try:
         if text:

@@ -40,7 +40,7 @@ class SitePage:
         versions = [replace(version, last_seen=None) for version in snapshot.versions.get(name, [])]
         is_fresh = shown and shown.number == len(versions) and site.outcome in (Outcome.FOUND, "imported")
         return cls(
-            replace(site, attempted=None, last_seen=None if is_fresh else site.last_seen),
+            replace(site, attempted=None, last_seen=shown.last_seen if shown and not is_fresh else None),
             versions,
             shown and versions[shown.number - 1],
             snapshot.changes_of.get(name, []),

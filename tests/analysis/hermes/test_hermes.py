@@ -109,7 +109,9 @@ SIGN_IN = (
         (" ", "empty"),
         ("We like you.", "too short"),
         ("Login\nUsername\nPasswort\nRegister\nImpressum · Español", "too short"),
+        ("Hello", "1 word,"),
         (SIGN_IN, "sign-in page"),
+        (samples.DIALLING_CODES, "sign-in page"),
         (samples.GERMAN, "not English (it looks like German)"),
     ],
 )

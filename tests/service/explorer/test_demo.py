@@ -122,6 +122,9 @@ def test_each_kind_of_page_on_a_phone(roots, tab, way):
         assert tab.evaluate("document.documentElement.scrollWidth") <= 390, path
         widths = tab.eval_on_selector_all("td.quote:not(:empty)", "cells => cells.map(cell => cell.clientWidth)")
         assert min(widths, default=390) > 300, path
+        assert tab.eval_on_selector_all("td .tag", "tags => tags.filter(tag => tag.clientHeight > 30).length") == 0, (
+            path
+        )
         # Its preloading would fetch the style sheet a second time, which neither a file nor our policy allows.
         found = Axe().run(tab, options={"preload": False, "resultTypes": ["violations"]}).response["violations"]
         faults += [(path, one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] != "minor"]

@@ -9,7 +9,7 @@ from lxml import html
 from policytopics import InputError
 from policytopics.corpus.outcomes import UNATTEMPTED, Outcome
 from policytopics.explorer import addresses
-from policytopics.explorer.wording import definitions
+from policytopics.explorer.wording import change_score, definitions
 from policytopics.operations.export import TABLES
 from tests import samples
 from tests.service.explorer.pages import ROOT, client_for, from_files, from_server, walk, words
@@ -66,16 +66,28 @@ def test_a_report_before_any_update(workspace, add):
 def test_every_site_is_listed_with_the_reason_why_it_is_left_out(trained, add):
     reasons = {
         "terms.test": (samples.TERMS, "does not look like a privacy policy"),
-        "german.test": (samples.GERMAN, "The text is in German."),
+        "german.test": (samples.GERMAN, "seems to be in German."),
+        "login.test": (samples.DIALLING_CODES, "a sign-in page"),
     }
     add([{"site": site, "text": text} for site, (text, _) in reasons.items()])
     trained.update()
     read = from_files(trained.report().parent)
     rows = {words(row[0]): words(row) for row in html.fromstring(read(ROOT + addresses.SITES)).xpath("//tbody/tr")}
-    assert len(rows) == 42
+    assert len(rows) == 43
     for site, (text, reason) in reasons.items():
         page = words(read(ROOT + addresses.site(site)))
         assert (reason in rows[site], reason in page, text.splitlines()[-1] in page) == (True, True, True)
+
+
+def test_an_earlier_policy_that_stands_in_says_so_and_keeps_its_dates(trained, server):
+    trained.crawl([server.add("site1.test")], allow_private=True)
+    trained.overrule("site1.test", is_policy=False)
+    page = words(from_files(trained.report().parent)(ROOT + addresses.site("site1.test")))
+    assert ("It was last seen on 2023-05-01." in page, "This earlier one stands in" in page) == (True, True)
+
+
+def test_a_shown_score_is_on_the_right_side_of_each_level():
+    assert list(map(change_score, (0, 0.001, 0.29, 0.649, 0.65))) == ["0.00", "<0.01", "0.29", "0.64", "0.65"]
 
 
 def test_a_site_shows_each_version_and_each_edit(workspace, add):

@@ -21,7 +21,8 @@ def client(trained):
 def test_the_json_route_is_the_commands_analysis(client, trained):
     answer = client.post("/api/analyze", json={"text": samples.policy(90)})
     assert answer.json == json.loads(json.dumps(trained.analyze(samples.policy(90).encode()), default=vars))
-    assert client.post("/api/analyze", data=samples.policy(90), content_type="text/plain").json == answer.json
+    for kind in ("text/plain", "application/x-www-form-urlencoded"):
+        assert client.post("/api/analyze", data=samples.policy(90), content_type=kind).json == answer.json
     assert [client.post("/api/analyze", json=body).status_code for body in ({"text": ""}, {"text": 1}, [])] == [
         422,
         400,
@@ -100,6 +101,7 @@ def test_a_large_corpus_is_read_again_in_the_background_except_after_a_removal(c
     assert row_count(client.get("/sites").text) == 40
     add([{"site": "new.test", "text": samples.policy(77)}])
     assert row_count(client.get("/sites").text) == 40
+    assert client.get(addresses.site("new.test")).status_code == 200
     trained.remove("site12.test")
     page = client.get("/sites").text
     assert ("new.test" in page, "site12.test" in page) == (True, False)
@@ -117,6 +119,8 @@ def test_the_lexicon_finds_inflected_and_misspelt_words(client):
     typed = ("cookies", "children", "parnter")
     first = [html.fromstring(client.get(f"/lexicon?q={word}").text).xpath("//main//li/a/text()")[0] for word in typed]
     assert first == ["cookie", "child", "partner"]
+    unknown = client.get("/related?word=parnter")
+    assert (unknown.status_code, 'href="related?word=partner"' in unknown.text) == (400, True)
 
 
 def test_the_form_counts_the_sites_that_are_compared_and_not_their_versions(client, trained, add):
