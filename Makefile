@@ -31,8 +31,9 @@ $(BIN)/uv: | $(BIN)/python
 demo: install
 	$(BIN)/policytopics demo
 
+# With a test process on each core, BLAS's own threads would only wait for each other.
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 	$(MAKE) wheel
 
 lint: .venv/dev-$(FILES)

@@ -10,8 +10,10 @@ from contextlib import closing
 from dataclasses import fields
 
 import pytest
+from typer.testing import CliRunner
 
 from policytopics import Workspace
+from policytopics.commands import app
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.stages import Stage
 from policytopics.corpus.store import results
@@ -20,7 +22,7 @@ from policytopics.operations import fitting
 from policytopics.settings import Settings, read_settings
 from policytopics.storage import Folder
 from tests import samples
-from tests.conftest import command, offline_workspace
+from tests.conftest import offline_workspace
 from tests.test_interface import commands
 from tests.test_layers import SOURCES
 from training.datasets import ROOT
@@ -55,7 +57,8 @@ def test_the_map_has_every_package_and_stage():
     assert [name for name in own if f"`{name}`" not in PAGES["how-it-works.md"]] == []
 
 
-def test_the_examples(tmp_path, server):
+def test_the_examples(tmp_path, server, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     workspace = offline_workspace(tmp_path / "policytopics-demo", "allow_private = true\n")
     workspace.demo()
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
@@ -64,8 +67,9 @@ def test_the_examples(tmp_path, server):
     # A crawl would find the demo's sites due only after a week, so these reach the test's own site alone.
     for line in lines:
         if line.split()[1] != "serve":
-            done = command(workspace, *shlex.split(line, comments=True)[1:], cwd=tmp_path)
-            assert done.returncode == 0, (line, done.stderr)
+            arguments = ["--workspace", str(workspace.path), *shlex.split(line, comments=True)[1:]]
+            done = CliRunner().invoke(app, arguments, catch_exceptions=False)
+            assert done.exit_code == 0, (line, done.output)
     assert (len(lines) > 15, (tmp_path / "cookie.png").read_bytes()[:4]) == (True, b"\x89PNG")
     for block in (block for block in blocks("python") if block != STAGE):
         assert subprocess.run([sys.executable, "-c", block], cwd=tmp_path, capture_output=True, check=True).stdout

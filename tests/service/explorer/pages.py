@@ -50,14 +50,15 @@ def from_files(reports):
 def walk(read):
     """Every page that links lead to from the front page, by address. Each link and its anchor must be there.
 
-    Of the links that differ only in their query's values, one is followed.
+    Every path is followed, and of the queries that have the same keys, one for each folder.
     """
     pages, links, seen = {}, [f"{ROOT}index.html"], set()
     for link in links:
         address, anchor = urldefrag(link)
-        shape = re.sub(r"=[^&]*", "", link if "?" in link else address)
-        if address not in pages and shape not in seen:
-            seen.add(shape)
+        path, _, query = address.partition("?")
+        shapes = {path, (re.sub(r"(?<=s/)[^/]*$", "", path), re.sub(r"=[^&]*", "", query))}
+        if not shapes <= seen:
+            seen |= shapes
             text = read(address)
             if text.startswith("<!doctype html>"):
                 page = html.fromstring(text)

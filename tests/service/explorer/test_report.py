@@ -79,8 +79,9 @@ def test_every_site_is_listed_with_the_reason_why_it_is_left_out(trained, add):
         assert (reason in rows[site], reason in page, text.splitlines()[-1] in page) == (True, True, True)
 
 
-def test_an_earlier_policy_that_stands_in_says_so_and_keeps_its_dates(trained, server):
-    trained.crawl([server.add("site1.test")], allow_private=True)
+def test_an_earlier_policy_that_stands_in_says_so_and_keeps_its_dates(trained, server, tmp_path):
+    (tmp_path / "sites.csv").write_text(f"site,url\nsite1.test,{server.add('site1.test', seed=70)}\n")
+    assert trained.crawl(tmp_path / "sites.csv", allow_private=True).outcomes == {"found": 1}
     trained.overrule("site1.test", is_policy=False)
     page = words(from_files(trained.report().parent)(ROOT + addresses.site("site1.test")))
     assert ("It was last seen on 2023-05-01." in page, "This earlier one stands in" in page) == (True, True)

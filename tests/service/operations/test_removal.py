@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from policytopics import InputError, PolicyTopicsError
-from policytopics.corpus.store import connection
+from policytopics.corpus.store import access
 from tests import samples
 from tests.conftest import command, killed_at, offline_workspace
 from tests.service.test_faults import is_sound
@@ -161,12 +161,12 @@ def test_a_killed_removal_is_all_or_nothing_and_is_finished_later(trained, add, 
 
 
 def test_a_reader_that_holds_the_old_pages_is_named(trained, add, monkeypatch):
-    def impatient(*arguments, real=connection.connect):
+    def impatient(*arguments, real=access.connect):
         made = real(*arguments)
         made.execute("pragma busy_timeout = 50")
         return made
 
-    monkeypatch.setattr(connection, "connect", impatient)
+    monkeypatch.setattr(access, "connect", impatient)
     add([{"site": "gone.test", "text": samples.policy(extra=LETTER)}])
     with closing(sqlite3.connect(trained.path / "policies.db")) as reader:
         reader.executescript("begin; select * from v_sites")
