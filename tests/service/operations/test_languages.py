@@ -117,7 +117,7 @@ def test_the_other_commands_and_the_pages(german):
         assert command(german, *arguments.split()).returncode == 0
     report = german.report()
     pages = walk(from_files(report.parent))
-    assert all(text in report.read_text() for text in ("a policy in German", german.topics()[0].name))
+    assert all(text in report.read_text() for text in ("analysed, in German", german.topics()[0].name))
     assert "made for English" in report.with_name("practices.html").read_text()
     page = pages[ROOT + addresses.site("de3.test")].text_content()
     assert ("Typicality" in page, "Vagueness" in page) == (True, False)
