@@ -19,6 +19,7 @@ from policytopics.analysis.hermes.relations import Lexicon
 from policytopics.analysis.hermes.review import Review, review_documents
 from policytopics.analysis.practices import PracticeFinder, StatedPractice, stated_practices
 from policytopics.analysis.themes import LEADING_WEIGHT, topic_shares
+from policytopics.corpus.arrays import Floats
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text, is_policy
@@ -170,17 +171,20 @@ class Hermes:
     def review(self, batch: AnnotatedDocuments) -> list[Review]:
         return review_documents(self.generation.models, self.lexicon.discovered, batch)
 
+    def _topic_weights(self, batch: AnnotatedDocuments) -> tuple[list[int], Floats]:
+        """The NMF topics' ids, and a row of their weights for each passage."""
+        models, topics = self.generation.models, self.generation.summary.topics["nmf"]
+        return [topic.id for topic in topics], models.topic_weights("nmf", models.terms.count(batch.terms))
+
     def infer_shares(self, batch: AnnotatedDocuments) -> list[dict[int, float]]:
         """The share of each NMF topic, by its id, in documents for which none is stored."""
-        models, ids = self.generation.models, [topic.id for topic in self.generation.summary.topics["nmf"]]
-        weights = models.topic_weights("nmf", models.terms.count(batch.terms))
+        ids, weights = self._topic_weights(batch)
         shares = topic_shares(weights[batch.prose], batch.owners[batch.prose], len(batch))
         return [dict(zip(ids, row, strict=True)) for row in shares.tolist()]
 
     def led_positions(self, batch: AnnotatedDocuments) -> list[dict[int, list[int]]]:
         """For each document, the positions of the passages that each NMF topic leads, by the topic's id."""
-        models, ids = self.generation.models, [topic.id for topic in self.generation.summary.topics["nmf"]]
-        weights = models.topic_weights("nmf", models.terms.count(batch.terms))
+        ids, weights = self._topic_weights(batch)
         leaders = np.where(batch.prose & (weights.max(axis=1) >= LEADING_WEIGHT), weights.argmax(axis=1), -1)
         by_document = (leaders[batch.rows(index)] for index in range(len(batch)))
         return [

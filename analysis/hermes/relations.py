@@ -60,23 +60,22 @@ class Lexicon:
         [lemma] = self.language.phrase_lemmas([word.strip()])
         return word.strip().lower(), lemma.replace(" ", "_")
 
-    def _close_to(self, word: str) -> list[str]:
+    def _close_to(self, typed: str, lemma: str) -> list[str]:
         """The words that it may be a misspelling of."""
-        typed, lemma = self._spellings(word)
         return difflib.get_close_matches(lemma or typed, self.models.terms.words.columns, 3)
 
     def find(self, text: str) -> list[str]:
         """The words that have this text in them, or that it is an inflection or else a misspelling of."""
         typed, lemma = self._spellings(text)
-        return [name for name in self.models.terms.words.names if typed in name or name == lemma] or self._close_to(
-            text
-        )
+        found = [name for name in self.models.terms.words.names if typed in name or name == lemma]
+        return found or self._close_to(typed, lemma)
 
     def lemma(self, word: str) -> str:
-        for spelling in self._spellings(word):
+        spellings = self._spellings(word)
+        for spelling in spellings:
             if spelling in self.models.terms.words.columns:
                 return spelling
-        close = self._close_to(word)
+        close = self._close_to(*spellings)
         hint = f"; did you mean {', '.join(close)}?" if close else ""
         raise InputError(f"{word!r} is not in the lexicon, which has no stop words and none that few sites use{hint}")
 

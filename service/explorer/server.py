@@ -181,8 +181,7 @@ def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers:
     @app.get("/")
     def front() -> Response:
         snapshot = snapshots.current()
-        with folder.reading() as store:
-            view = front_page(Source(snapshot, store, live=True)) if snapshot.sites else View("submit.html", {})
+        view = front_page(snapshot) if snapshot.sites else View("submit.html", {})
         return _page(view, 200, is_behind=snapshots.is_renewing, **_form(models, offers))
 
     @app.get("/sites")

@@ -45,10 +45,13 @@ def change_score(score: float) -> str:
 
 def notice(message: str) -> Markup:
     """A message of the command line's, with what stands between backticks set as code."""
-    parts = re.split(r"`([^`]+)`", message)
-    return Markup().join(
-        Markup("<code>{}</code>").format(part) if index % 2 else part for index, part in enumerate(parts)
-    )
+    return _every_second_in("code", re.split(r"`([^`]+)`", message))
+
+
+def _every_second_in(tag: str, parts: Sequence[str]) -> Markup:
+    """Joins what `re.split` gave, with each match in this element."""
+    element = Markup("<{0}>{1}</{0}>")
+    return Markup().join(element.format(tag, part) if index % 2 else part for index, part in enumerate(parts))
 
 
 def headline(change: Change) -> str:
@@ -90,9 +93,7 @@ def marked_words(text: str, words: Sequence[str]) -> Markup:
     """The text with each of these words or phrases highlighted."""
     longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
     parts = re.split(rf"(?<!\w)({longest_first})(?!\w)", text) if words else [text]
-    return Markup().join(
-        Markup("<mark>{}</mark>").format(part) if index % 2 else part for index, part in enumerate(parts)
-    )
+    return _every_second_in("mark", parts)
 
 
 def around(ambiguity: Ambiguity, length: int = 170) -> tuple[str, str, str]:

@@ -48,7 +48,7 @@ def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
         pages[addresses.page("themes", followed.theme.name)] = partial(topics.theme_page, followed=followed)
     for key, trend in snapshot.book.trends.items() if snapshot.book else ():
         pages[addresses.trend(*key)] = partial(trends.trend_page, trend=trend)
-    return pages | {addresses.FRONT: front_page}
+    return pages | {addresses.FRONT: lambda source: front_page(source.snapshot)}
 
 
 @once_per_snapshot

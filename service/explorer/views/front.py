@@ -26,8 +26,8 @@ def _latest(snapshot: Snapshot) -> tuple[str | None, list[Change]]:
     return since, [change for change in material if change.date >= since][:_FINDINGS]
 
 
-def front_page(source: Source) -> View:
-    snapshot, sites = source.snapshot, source.snapshot.sites.values()
+def front_page(snapshot: Snapshot) -> View:
+    sites = snapshot.sites.values()
     since, latest = _latest(snapshot)
     outcomes = outcome_counts(snapshot)
     context = {
