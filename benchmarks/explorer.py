@@ -1,7 +1,7 @@
 """How long each kind of page takes, served and saved, on 20,000 sites.
 
 The large crawl has no dates, so its policies are spread over seven years and joined with the history. That gives the
-changes and the trends their size too. The peer is a plain file server that sends the same page from the report.
+changes and the trends their size too. One in four policies of the last year gets a planted theme. The peer is a plain file server that sends the same page from the report.
 """
 
 import http.client
@@ -12,9 +12,11 @@ import sys
 from collections import defaultdict
 from contextlib import contextmanager
 from statistics import median
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from benchmarks.common import SCRATCH, policytopics, timed, written
+from benchmarks.themes import planted_passage
 from policytopics import Workspace
 from policytopics.crawler.http.browser import OFFLINE, chromium
 from policytopics.explorer import addresses
@@ -33,12 +35,25 @@ QUERIES = (
 )
 
 
+class Pasted(NamedTuple):
+    """It stands in a path's place, and is sent to the form."""
+
+    text: str
+
+
+def dated_rows():
+    generator = random.Random(0)
+    for number, row in enumerate(datasets.rows("crawl.jsonl.xz")):
+        year = 2020 + number % 7
+        plant = f"\n\n{planted_passage(generator)}" if year == 2026 and number % 4 == 0 else ""
+        yield row | {"date": f"{year}-06-01", "text": row["text"] + plant}
+
+
 def dated_corpus():
     workspace = Workspace(SCRATCH / "dated")
     if workspace.status().generation is None:
         workspace.path.mkdir(parents=True, exist_ok=True)
-        rows = (row | {"date": f"{2020 + n % 7}-06-01"} for n, row in enumerate(datasets.rows("crawl.jsonl.xz")))
-        workspace.import_(written(workspace, rows), datasets.DATA / "history.jsonl.xz")
+        workspace.import_(written(workspace, dated_rows()), datasets.DATA / "history.jsonl.xz")
         workspace.update()
     return workspace
 
@@ -51,7 +66,11 @@ def listening(line, stream):
         connection = http.client.HTTPConnection("127.0.0.1", int(next(filter(None, ports))[1]))
 
         def fetch(path):
-            connection.request("GET", f"/{path}")
+            if isinstance(path, Pasted):
+                form = {"Content-Type": "application/x-www-form-urlencoded"}
+                connection.request("POST", "/analyze", urlencode({"text": path.text}), form)
+            else:
+                connection.request("GET", f"/{path}")
             response = connection.getresponse()
             assert response.read() and response.status == 200, path
 
@@ -74,6 +93,7 @@ def saved_paths(reports):
 def live_paths(workspace, saved):
     sites = [site for site in workspace.sites() if site.versions]
     some = random.Random(0).sample(sites, SAMPLE)
+    others = random.Random(1).sample([site for site in sites if site.is_policy], SAMPLE)
     changed = random.Random(0).sample([site for site in sites if site.versions > 1], SAMPLE)
     lists = [saved[kind][0] for kind in ("sites-N.html", "changes-N.html", "practices/", "topics/", "trends/")]
     longest = sorted((site for site in sites if site.is_policy), key=lambda site: -site.words)[:10]
@@ -86,6 +106,8 @@ def live_paths(workspace, saved):
         ],
         "policy": [f"policy?{urlencode({'site': site.site})}" for site in some],
         "policy, the ten longest": [f"policy?{urlencode({'site': site.site})}" for site in longest],
+        "a pasted policy": [Pasted(workspace.show(site.site).text) for site in others],
+        "a pasted policy, the ten longest": [Pasted(workspace.show(site.site).text) for site in longest],
         "compare, the first version with the last": comparisons,
         "the same with findings": [f"{path}&rated=yes" for path in comparisons],
         "lexicon": ["lexicon", "lexicon?q=cookies", "lexicon?q=parnter", "related?word=cookie", "related?word=sell"],

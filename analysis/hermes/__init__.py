@@ -10,14 +10,20 @@ from policytopics.analysis.hermes.analyzer import (
     SHORT_WORDS,
     Analysis,
     Hermes,
+    PolicyTopics,
     TopicShare,
     analyze,
     reference,
     refusal,
 )
-from policytopics.analysis.hermes.percentiles import QUANTILE_SAMPLE, corpus_quantiles, percentiles_of
+from policytopics.analysis.hermes.percentiles import (
+    QUANTILE_SAMPLE,
+    corpus_quantiles,
+    percentile_sample,
+    percentiles_of,
+)
 from policytopics.analysis.hermes.relations import Lexicon, Relation
-from policytopics.analysis.hermes.review import Review, Scores
+from policytopics.analysis.hermes.review import Review, Scores, stored_ambiguity_rates
 from policytopics.analysis.hermes.typicality import stored_typicality
 
 __all__ = [
@@ -29,6 +35,7 @@ __all__ = [
     "Analysis",
     "Hermes",
     "Lexicon",
+    "PolicyTopics",
     "Relation",
     "Review",
     "Scores",
@@ -36,8 +43,10 @@ __all__ = [
     "analyze",
     "corpus_quantiles",
     "find_ambiguities",
+    "percentile_sample",
     "percentiles_of",
     "reference",
     "refusal",
+    "stored_ambiguity_rates",
     "stored_typicality",
 ]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,14 +19,14 @@ from policytopics.analysis.hermes.percentiles import percentiles_of
 from policytopics.analysis.hermes.relations import Lexicon
 from policytopics.analysis.hermes.review import Review, review_documents
 from policytopics.analysis.practices import PracticeFinder, StatedPractice, stated_practices
-from policytopics.analysis.themes import LEADING_WEIGHT, topic_shares
-from policytopics.corpus.arrays import Floats
+from policytopics.analysis.themes import LeadingTopics, TopicShares, leading_ids, positions_by_topic, topic_shares
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text, is_policy
 from policytopics.corpus.language import ENGLISH, UNKNOWN, Language, english_name, has_sentences
 from policytopics.corpus.lemmas import WordCounts
 from policytopics.corpus.phrasing import counted
+from policytopics.corpus.store import Store
 from policytopics.models.generations import Generation
 
 REFERENCE = Path(__file__).parent / "data" / "reference"
@@ -75,6 +76,13 @@ class Analysis:
     topics: list[TopicShare] = field(default_factory=list)
     unusual: list[Passage] = field(default_factory=list)
     practices: list[StatedPractice] = field(default_factory=list)
+
+
+class PolicyTopics(NamedTuple):
+    """By each NMF topic's id: its share of a policy, and the positions of the passages that it leads."""
+
+    shares: Mapping[int, float]
+    led: Mapping[int, Sequence[int]]
 
 
 def refusal(document: Document, language: Language) -> str | None:
@@ -127,20 +135,34 @@ class Hermes:
         verdict = is_policy(document) if verdict is None else verdict
         if reason := refusal(document, self.language):
             return self._unscored(document, verdict, [reason])
-        models, batch = self.generation.models, self.annotated(document)
+        batch = self.annotated(document)
+        [topics] = self.infer_topics(batch)
+        analysis = self.analyze_annotated(batch, topics, self.practices(document), leave_out, verdict)
+        return analysis if all_ambiguities else replace(analysis, ambiguities=analysis.ambiguities[:FIRST_AMBIGUITIES])
+
+    def analyze_annotated(
+        self,
+        batch: AnnotatedDocuments,
+        topics: PolicyTopics,
+        practices: list[StatedPractice],
+        leave_out: Collection[str],
+        verdict: bool | None,
+    ) -> Analysis:
+        """The whole analysis of a batch of one policy, from parts that may be stored or fresh."""
+        models, counts, read = self.generation.models, batch.word_counts(), self.read_counts
         [review] = self.review(batch)
-        [shares] = self.infer_shares(batch)
-        counts, read = batch.word_counts(), self.read_counts
         [vector] = models.project(counts)
         refine = (lambda ids: neighbours.wording_similarities(models, counts, read(ids))) if read else None
         return replace(
-            self.reviewed(document, review, shares, verdict),
+            self.reviewed(batch.documents[0], review, topics.shares, verdict),
             # The paper's division by S₁ cancels against the maximum's.
             signature_score=round(float(np.clip(vector[0] / models.policy_vectors.largest_projection, 0, 1)), 4),
-            ambiguities=review.ambiguities[: None if all_ambiguities else FIRST_AMBIGUITIES],
             neighbours=neighbours.nearest(vector, models.policy_vectors, self.sites, leave_out, refine),
-            practices=stated_practices(self.finder, document) if self.language.is_english else [],
+            practices=practices,
         )
+
+    def practices(self, document: Document) -> list[StatedPractice]:
+        return stated_practices(self.finder, document) if self.language.is_english else []
 
     def reviewed(
         self, document: Document, review: Review, shares: Mapping[int, float], verdict: bool | None
@@ -171,25 +193,22 @@ class Hermes:
     def review(self, batch: AnnotatedDocuments) -> list[Review]:
         return review_documents(self.generation.models, self.lexicon.discovered, batch)
 
-    def _topic_weights(self, batch: AnnotatedDocuments) -> tuple[list[int], Floats]:
-        """The NMF topics' ids, and a row of their weights for each passage."""
-        models, topics = self.generation.models, self.generation.summary.topics["nmf"]
-        return [topic.id for topic in topics], models.topic_weights("nmf", models.terms.count(batch.terms))
-
-    def infer_shares(self, batch: AnnotatedDocuments) -> list[dict[int, float]]:
-        """The share of each NMF topic, by its id, in documents for which none is stored."""
-        ids, weights = self._topic_weights(batch)
+    def infer_topics(self, batch: AnnotatedDocuments) -> list[PolicyTopics]:
+        """For documents whose topics are not stored."""
+        models, ids = self.generation.models, [topic.id for topic in self.generation.summary.topics["nmf"]]
+        weights = models.topic_weights("nmf", models.terms.count(batch.terms))
         shares = topic_shares(weights[batch.prose], batch.owners[batch.prose], len(batch))
-        return [dict(zip(ids, row, strict=True)) for row in shares.tolist()]
-
-    def led_positions(self, batch: AnnotatedDocuments) -> list[dict[int, list[int]]]:
-        """For each document, the positions of the passages that each NMF topic leads, by the topic's id."""
-        ids, weights = self._topic_weights(batch)
-        leaders = np.where(batch.prose & (weights.max(axis=1) >= LEADING_WEIGHT), weights.argmax(axis=1), -1)
-        by_document = (leaders[batch.rows(index)] for index in range(len(batch)))
+        leaders = leading_ids(weights, ids) * batch.prose
         return [
-            {ids[row]: np.flatnonzero(own == row).tolist() for row in set(own.tolist()) - {-1}} for own in by_document
+            PolicyTopics(dict(zip(ids, row, strict=True)), positions_by_topic(leaders[batch.rows(index)]))
+            for index, row in enumerate(shares.tolist())
         ]
+
+    def stored_topics(self, store: Store, ids: Sequence[int]) -> list[PolicyTopics]:
+        """As `update` stored them, so that they agree with the trends and the topics' passages."""
+        stored = TopicShares.of(self.generation, self.language).of_documents(store, ids)
+        led = LeadingTopics.of(self.generation, self.language).led_positions(store, ids)
+        return [PolicyTopics(one.shares["nmf"], own) for one, own in zip(stored, led, strict=True)]
 
     def topic_mix(self, shares: Mapping[int, float]) -> list[TopicShare]:
         """The NMF topics that have a share, with their names, the largest first."""

@@ -1,7 +1,7 @@
 """Where a policy's scores stand among those of the corpus."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -37,6 +37,12 @@ def percentiles_of(generation: Generation, scores: Mapping[str, float | None]) -
     return {name: percentile(x, tables[name]) for name, x in scores.items() if x is not None and tables.get(name)}
 
 
+def percentile_sample(policies: Iterable[int], size: int = QUANTILE_SAMPLE) -> list[int]:
+    """The documents that percentiles are measured on. They stay much the same as the corpus grows."""
+    # A multiplicative hash puts the ids in a fixed order that looks random.
+    return sorted(policies, key=lambda id_: id_ * 2654435761 % 2**32)[:size]
+
+
 def corpus_quantiles(
     store: Store,
     models: FittedModels,
@@ -45,10 +51,8 @@ def corpus_quantiles(
     policies: Sequence[int],
     size: int = QUANTILE_SAMPLE,
 ) -> dict[str, list[float]]:
-    """Each score's quantiles, from a sample of the policies that stays much the same as the corpus grows."""
-    # A multiplicative hash puts the ids in a fixed order that looks random.
-    sample = sorted(policies, key=lambda id_: id_ * 2654435761 % 2**32)[:size]
+    """Each score's quantiles in the `percentile_sample`."""
     scores: list[Scores] = []
-    for ids in batched(sample, 100):
+    for ids in batched(percentile_sample(policies, size), 100):
         scores += score_documents(models, AnnotatedDocuments.stored(categories, language, store, ids))
     return {name: quantiles_of([x for row in scores if (x := row[name]) is not None]) for name in scores[0]}

@@ -6,7 +6,7 @@ Start at `shares` for a document's topics, at `leading` for a topic's passages, 
 from policytopics.analysis.themes.adoption import Adoption, theme_passages
 from policytopics.analysis.themes.balance import balanced, policy_weights
 from policytopics.analysis.themes.emerging import Theme, find_themes
-from policytopics.analysis.themes.leading import LEADING_WEIGHT, LeadingTopics
+from policytopics.analysis.themes.leading import LeadingTopics, leading_ids, positions_by_topic
 from policytopics.analysis.themes.passages import quotations
 from policytopics.analysis.themes.shares import SHARE_MODELS, TopicShares, topic_shares
 from policytopics.analysis.themes.spelling import spelling_of
@@ -14,7 +14,6 @@ from policytopics.analysis.themes.topic_names import named_topics
 from policytopics.analysis.themes.windows import Window, default_start
 
 __all__ = [
-    "LEADING_WEIGHT",
     "SHARE_MODELS",
     "Adoption",
     "LeadingTopics",
@@ -24,8 +23,10 @@ __all__ = [
     "balanced",
     "default_start",
     "find_themes",
+    "leading_ids",
     "named_topics",
     "policy_weights",
+    "positions_by_topic",
     "quotations",
     "spelling_of",
     "theme_passages",

@@ -17,7 +17,18 @@ from policytopics.models.summary import SUBTOPICS
 # Raise this when the results below change, so that stored ones are made again.
 _VERSION = 1
 # A topic leads a segment if it is the heaviest there, with at least this weight. So does a subtopic of the heaviest.
-LEADING_WEIGHT = 0.2
+_LEADING_WEIGHT = 0.2
+
+
+def leading_ids(weights: Floats, topic_ids: Sequence[int]) -> Ints:
+    """`weights` has a row for each segment and a column for each topic. Gives each row's leading topic, or 0."""
+    heaviest = np.take(topic_ids, weights.argmax(axis=1))
+    return np.where(weights.max(axis=1) >= _LEADING_WEIGHT, heaviest, 0)
+
+
+def positions_by_topic(leaders: Ints) -> dict[int, list[int]]:
+    """From the leading topic of each segment of a document, the positions that each topic leads."""
+    return {topic: np.flatnonzero(leaders == topic).tolist() for topic in np.unique(leaders).tolist() if topic}
 
 
 @dataclass(frozen=True)
@@ -73,11 +84,18 @@ class LeadingTopics(SegmentStage):
         texts = self.models.weighted(self.model, self.models.terms.count(self.language.terms(chunk)))
         by_topic = self.models.model(self.model).transform(texts)
         ids, weights = np.zeros((2, len(chunk), 2))
-        ids[:, 0], weights[:, 0] = np.take(self.topic_ids, by_topic.argmax(axis=1)), by_topic.max(axis=1)
+        ids[:, 0], weights[:, 0] = leading_ids(by_topic, self.topic_ids), by_topic.max(axis=1)
         if self.subtopic_ids:
             rows, weights[:, 1] = self.models.subtopics.heaviest(texts, by_topic)
-            ids[:, 1] = np.take(self.subtopic_ids, rows)
-        return packed_rows(np.hstack([ids * (weights >= LEADING_WEIGHT), weights]))
+            ids[:, 1] = np.take(self.subtopic_ids, rows) * (weights[:, 1] >= _LEADING_WEIGHT)
+        return packed_rows(np.hstack([ids, weights]))
+
+    def led_positions(self, store: Store, documents: Sequence[int]) -> list[dict[int, list[int]]]:
+        """For each stored document, the positions that each topic leads."""
+        contents = lemmas.contents(store, documents)
+        topics = unpacked_rows(self.results(store, contents.segment_ids.tolist()), 4)[:, 0]
+        leaders = topics.astype(np.int64) * contents.prose
+        return [positions_by_topic(leaders[contents.owners == index]) for index in range(len(documents))]
 
     def leaders(self, store: Store) -> Leaders:
         segments = lemmas.prose_segments(store)

@@ -3,12 +3,11 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from policytopics.analysis.themes.leading import LEADING_WEIGHT
+from policytopics.analysis.themes.leading import leading_ids
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas
@@ -87,13 +86,12 @@ class TopicShares(DocumentStage):
         counts = self.models.terms.count(self.language.terms(chunk.distinct))
         weights = {model: self.models.topic_weights(model, counts)[chunk.rows] for model in SHARE_MODELS}
         shares = {model: topic_shares(weights[model], chunk.owners, chunk.documents).round(5) for model in weights}
-        is_led = weights["nmf"].max(axis=1) >= LEADING_WEIGHT
-        leads = np.zeros(shares["nmf"].shape, dtype=bool)
-        leads[chunk.owners[is_led], weights["nmf"].argmax(axis=1)[is_led]] = True
+        starts = np.searchsorted(chunk.owners, np.arange(1, chunk.documents))
+        leaders = np.split(leading_ids(weights["nmf"], self.topic_ids["nmf"]), starts)
         found = []
         for document in range(chunk.documents):
             by_id = {m: dict(zip(self.topic_ids[m], shares[m][document].tolist(), strict=True)) for m in SHARE_MODELS}
-            leading = list(compress(self.topic_ids["nmf"], leads[document]))
+            leading = sorted(set(leaders[document].tolist()) - {0})
             found.append(json.dumps(vars(DocumentTopics(self.generation, by_id, leading)), separators=(",", ":")))
         return found
 

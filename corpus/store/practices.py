@@ -28,12 +28,13 @@ def add(store: Store, rows: Iterable[tuple[int, str, str, str, str]]) -> None:
 
 def read_versions(store: Store, position: int, site_id: int | None = None) -> list[ReadVersion]:
     """By site and in order, the eligible versions with prose whose documents were admitted up to this position."""
+    of_site = "" if site_id is None else "s.id = :site and"
     rows = store.execute(
         f"""select s.name, v.number, v.first_seen, v.url,
             v.number is (select max(number) from versions where site_id = s.id and document_id = s.document_id), d.id
         from sites s cross join versions v on v.site_id = s.id cross join documents d on d.id = v.document_id
         cross join admissions a on a.document_id = d.id
-        where a.position <= :position and (:site is null or s.id = :site) and {ELIGIBLE} and {HAS_PROSE}
+        where {of_site} a.position <= :position and {ELIGIBLE} and {HAS_PROSE}
         order by s.name, v.number""",
         {"position": position, "site": site_id},
     )

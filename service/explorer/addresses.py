@@ -11,8 +11,19 @@ SITE_PAGES, CHANGE_PAGES = "sites-{}.html", "changes-{}.html"
 SITES, CHANGES = SITE_PAGES.format(1), CHANGE_PAGES.format(1)
 OVERVIEWS = tuple(
     f"{name}.html"
-    for name in ("practices", "categories", "topics", "themes", "trends", "families", "crawl", "definitions")
+    for name in (
+        "practices",
+        "categories",
+        "topics",
+        "themes",
+        "trends",
+        "families",
+        "ambiguity",
+        "crawl",
+        "definitions",
+    )
 )
+SITE_FOLDER = "sites/"
 # The folders that hold a page for each practice, category and so on.
 FOLDERS = ("practices", "categories", "topics", "themes", "trends")
 
@@ -47,7 +58,7 @@ def list_data(name: str) -> str:
 
 def site(name: str) -> str:
     code = _code(name)
-    return f"sites/{code[:2]}/{_words(name)}-{code[2:12]}.html"
+    return f"{SITE_FOLDER}{code[:2]}/{_words(name)}-{code[2:12]}.html"
 
 
 def version(name: str, number: int) -> str:

@@ -215,8 +215,10 @@ def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers:
             return Response(feed.atom_feed(snapshot.changes, folder.path), mimetype="application/atom+xml")
         if table := corpus_tables(snapshot).get(path):
             return Response(csv_text(table()), mimetype="text/csv")
-        # A search reads the store itself, and so can link to a site that only the next snapshot has.
-        page = page_at(snapshot, path) or page_at(snapshots.current(wait=True), path)
+        page = page_at(snapshot, path)
+        if page is None and path.startswith(addresses.SITE_FOLDER):
+            # A search reads the store itself, and so can link to a site that only the next snapshot has.
+            page = page_at(snapshots.current(wait=True), path)
         return page or abort(404, "There is no such page. What it showed may have been removed, or have moved.")
 
     def page_at(snapshot: Snapshot, path: str) -> Response | None:

@@ -11,7 +11,14 @@ from itertools import compress
 from typing import Any, Self, TypeVar, cast
 
 from policytopics.analysis.categories import Alignment, Labels
-from policytopics.analysis.hermes import SHORT_WORDS, Hermes, percentiles_of, stored_typicality
+from policytopics.analysis.hermes import (
+    SHORT_WORDS,
+    Hermes,
+    percentile_sample,
+    percentiles_of,
+    stored_ambiguity_rates,
+    stored_typicality,
+)
 from policytopics.analysis.history import Change, Diffs, Family, find_changes, find_families, rank_changes
 from policytopics.analysis.practices import SILENT, DocumentPractices
 from policytopics.analysis.themes import LeadingTopics
@@ -64,6 +71,7 @@ class Snapshot:
     """`policies` are those that count in figures, by their site's name and in its order.
 
     `stances` has for each practice a stance for each of them, and `categories` the documents that have each.
+    Ambiguities are not stored, so `ambiguity_rates` has only the documents that percentiles are measured on.
     `menus` are the sites whose text only seems to be in another language, since it has no sentences.
     """
 
@@ -77,6 +85,7 @@ class Snapshot:
     versions: Mapping[str, list[Version]]
     menus: Set[str]
     policies: Mapping[str, MeasuredPolicy]
+    ambiguity_rates: Mapping[int, float]
     stances: Mapping[str, list[str | None]]
     categories: Mapping[str, Set[int]]
     topics: Mapping[int, TopicReach]
@@ -109,6 +118,7 @@ class Snapshot:
                 versions,
                 _menus(store, language, by_name, versions),
                 policies,
+                _ambiguity_rates(store, policies) if has_labels else {},
                 _stances(store, hermes, policies) if has_labels else {},
                 _categories(store, hermes) if has_labels else {},
                 topics,
@@ -244,6 +254,11 @@ def _policies(store: Store, hermes: Hermes, language: Language) -> dict[str, Mea
         )
         for policy in sorted(current, key=lambda policy: policy.site.lower())
     }
+
+
+def _ambiguity_rates(store: Store, policies: Mapping[str, MeasuredPolicy]) -> dict[int, float]:
+    sample = percentile_sample({policy.document for policy in policies.values()})
+    return dict(zip(sample, stored_ambiguity_rates(store, sample), strict=True))
 
 
 def _stances(store: Store, hermes: Hermes, policies: Mapping[str, MeasuredPolicy]) -> dict[str, list[str | None]]:

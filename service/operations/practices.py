@@ -86,6 +86,11 @@ def stored_practices(store: Store, document: int, ids: Sequence[str]) -> Iterato
         yield unpacked_stance(rows[id_]).quoted(segment_at) if id_ in rows else StatedPractice(id_, SILENT, [], [])
 
 
+def stated_in(store: Store, finder: PracticeFinder, document: int) -> list[StatedPractice]:
+    """The practices on which a stored document is not silent."""
+    return [stated for stated in stored_practices(store, document, practice_ids(finder)) if stated.stance != SILENT]
+
+
 def site_practices(
     folder: Folder, store: Store, site: str | None, practice: str | None, stance: str | None
 ) -> list[SitePractice]:

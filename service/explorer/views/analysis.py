@@ -4,16 +4,28 @@ import json
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from policytopics.analysis.hermes import Analysis, Hermes
-from policytopics.analysis.practices import StatedPractice
+from policytopics.analysis.annotated import AnnotatedDocuments
+from policytopics.analysis.hermes import Analysis, Hermes, refusal
+from policytopics.analysis.practices import DocumentPractices, StatedPractice
 from policytopics.corpus.document import Document
+from policytopics.corpus.extraction import is_policy
 from policytopics.corpus.store import Store, documents, now, observations, sites
 from policytopics.explorer import addresses
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.rendering import View
 from policytopics.explorer.wording import day, highlighted, practice_groups
 from policytopics.operations.policies import stored_document
+from policytopics.operations.practices import current_versions, stated_in
+
+
+class _Analysed(NamedTuple):
+    """`led` has the positions of the passages that each topic leads."""
+
+    document: Document
+    analysis: Analysis
+    led: Mapping[int, Sequence[int]]
 
 
 def policy_context(
@@ -40,19 +52,52 @@ def policy_context(
     }
 
 
-def analysis_page(
-    hermes: Hermes,
-    document: Document,
-    title: str,
-    origin: str,
-    site: str | None = None,
-    verdict: bool | None = None,
-) -> View:
-    """`origin` says where the text is from. The downloads are in the page itself, so that the server keeps nothing."""
-    analysis = hermes.analyze(document, leave_out=[site] if site else [], all_ambiguities=True, verdict=verdict)
-    is_analysed = analysis.typicality is not None
-    practices = analysis.practices if is_analysed and hermes.language.is_english else None
-    led = hermes.led_positions(hermes.annotated(document))[0] if is_analysed else {}
+def analysis_page(hermes: Hermes, document: Document, title: str, origin: str) -> View:
+    """Of a text that was sent to the server. `origin` says where it is from."""
+    return _page(hermes, _analysed_afresh(hermes, document, [], is_policy(document)), title, origin, None)
+
+
+def stored_analysis_page(store: Store, hermes: Hermes, site: str) -> View:
+    name, id_ = stored_document(store, site, None)
+    site_id, document, verdict = sites.require(store, site), documents.load(store, id_), documents.verdict(store, id_)
+    if _is_annotated(store, hermes, site_id, id_) and not refusal(document, hermes.language):
+        analysed = _analysed_from_store(store, hermes, id_, [name], verdict)
+    else:
+        analysed = _analysed_afresh(hermes, document, [name], is_policy(document) if verdict is None else verdict)
+    origin = f"the last page that was seen on {name}"
+    if version := observations.current_version(store, site_id):
+        origin = f"{name}, version {version.number}, {day(version.first_seen)}"
+        origin += f", from {version.url}" if version.url else ""
+    return _page(hermes, analysed, name, origin, name)
+
+
+def _is_annotated(store: Store, hermes: Hermes, site_id: int, document: int) -> bool:
+    """Whether `update` has stored all that the analysis needs, down to the practices."""
+    is_learnt = not hermes.is_reference and document in hermes.sites
+    return is_learnt and DocumentPractices(hermes.finder).has_run(store) and bool(current_versions(store, site_id))
+
+
+def _analysed_from_store(store: Store, hermes: Hermes, id_: int, own: list[str], verdict: bool | None) -> _Analysed:
+    batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, [id_])
+    [topics] = hermes.infer_topics(batch)
+    analysis = hermes.analyze_annotated(batch, topics, stated_in(store, hermes.finder, id_), own, verdict)
+    return _Analysed(batch.documents[0], analysis, topics.led)
+
+
+def _analysed_afresh(hermes: Hermes, document: Document, own: list[str], verdict: bool | None) -> _Analysed:
+    if refusal(document, hermes.language):
+        return _Analysed(document, hermes.analyze(document, verdict=verdict), {})
+    batch = hermes.annotated(document)
+    [topics] = hermes.infer_topics(batch)
+    return _Analysed(
+        document, hermes.analyze_annotated(batch, topics, hermes.practices(document), own, verdict), topics.led
+    )
+
+
+def _page(hermes: Hermes, analysed: _Analysed, title: str, origin: str, site: str | None) -> View:
+    """The downloads are in the page itself, so that the server keeps nothing."""
+    document, analysis, led = analysed
+    practices = analysis.practices if analysis.typicality is not None and hermes.language.is_english else None
     context = policy_context(hermes, document, analysis, practices, led)
     context |= {"title": title, "origin": origin, "site": site, "today": now()[:10]}
     name = f"analysis-{addresses.slug(title)}"
@@ -61,17 +106,6 @@ def analysis_page(
         f"{name}.json": _data_url("application/json", json.dumps({"source": origin, **vars(analysis)}, default=vars)),
     }
     return View("analysis.html", context | {"downloads": downloads})
-
-
-def stored_analysis_page(store: Store, hermes: Hermes, site: str) -> View:
-    name, id_ = stored_document(store, site, None)
-    version = observations.current_version(store, sites.require(store, site))
-    origin = f"the last page that was seen on {name}"
-    if version:
-        origin = f"{name}, version {version.number}, {day(version.first_seen)}" + f", from {version.url}" * bool(
-            version.url
-        )
-    return analysis_page(hermes, documents.load(store, id_), name, origin, name, documents.verdict(store, id_))
 
 
 def _data_url(kind: str, text: str) -> str:

@@ -14,7 +14,7 @@ from policytopics.explorer.views.changes import change_list, level_counts
 from policytopics.explorer.views.front import definitions_page, front_page
 from policytopics.explorer.views.history import history_page, history_pages
 from policytopics.explorer.views.site import SitePage, site_views
-from policytopics.explorer.views.sites import crawl_page, family_list, site_list
+from policytopics.explorer.views.sites import ambiguity_list, crawl_page, family_list, site_list
 from policytopics.operations.trends import trend_table
 from policytopics.storage import Table
 
@@ -29,6 +29,7 @@ def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
         "themes.html": topics.themes_page,
         "trends.html": trends.trends_page,
         "families.html": family_list,
+        "ambiguity.html": ambiguity_list,
         "crawl.html": crawl_page,
         "definitions.html": definitions_page,
     }

@@ -1,21 +1,19 @@
 """One site's page: its current policy, what that says, and its history."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from policytopics.analysis.annotated import AnnotatedDocuments
-from policytopics.analysis.hermes import Analysis, Hermes
+from policytopics.analysis.hermes import Analysis, Hermes, PolicyTopics
 from policytopics.analysis.history import Change
-from policytopics.analysis.practices import SILENT, StatedPractice
-from policytopics.analysis.themes import TopicShares
 from policytopics.corpus.document import Document
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.store import Site, Store, Version, documents
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot
 from policytopics.explorer.views.analysis import policy_context
-from policytopics.operations.practices import stored_practices
+from policytopics.operations.practices import stated_in
 
 
 @dataclass(frozen=True)
@@ -60,31 +58,19 @@ def site_views(store: Store, hermes: Hermes, pages: Sequence[SitePage]) -> Itera
         if page.shown and page.reason:
             context["document"] = documents.load(store, page.shown.document)
         elif page.shown:
-            document, analysis, led = analysed[page.shown.document]
-            stated = _practices(store, hermes, page.shown.document) if page.has_practices else None
-            context |= policy_context(hermes, document, analysis, stated, led)
+            document, analysis, topics = analysed[page.shown.document]
+            stated = stated_in(store, hermes.finder, page.shown.document) if page.has_practices else None
+            context |= policy_context(hermes, document, analysis, stated, {} if hermes.is_reference else topics.led)
         yield View("site.html", context)
 
 
-def _practices(store: Store, hermes: Hermes, document: int) -> list[StatedPractice]:
-    ids = [practice.id for practice in hermes.finder.practices]
-    return [stated for stated in stored_practices(store, document, ids) if stated.stance != SILENT]
-
-
-def _analysed(
-    store: Store, hermes: Hermes, ids: list[int]
-) -> dict[int, tuple[Document, Analysis, Mapping[int, list[int]]]]:
-    """Each document with its analysis, less neighbours and practices, and the positions that each topic leads."""
+def _analysed(store: Store, hermes: Hermes, ids: list[int]) -> dict[int, tuple[Document, Analysis, PolicyTopics]]:
+    """Each document with its analysis, less neighbours and practices, and its topics."""
     if not ids:
         return {}
     batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, ids)
-    if hermes.is_reference:
-        shares = hermes.infer_shares(batch)
-    else:
-        stored = TopicShares.of(hermes.generation, hermes.language).of_documents(store, ids)
-        shares = [found.shares["nmf"] for found in stored]
-    analyses = []
-    for document, review, own in zip(batch.documents, hermes.review(batch), shares, strict=True):
-        analyses.append(hermes.reviewed(document, review, own, verdict=True))
-    led = [{}] * len(ids) if hermes.is_reference else hermes.led_positions(batch)
-    return dict(zip(ids, zip(batch.documents, analyses, led, strict=True), strict=True))
+    topics = hermes.infer_topics(batch) if hermes.is_reference else hermes.stored_topics(store, ids)
+    return {
+        id_: (document, hermes.reviewed(document, review, own.shares, verdict=True), own)
+        for id_, document, review, own in zip(ids, batch.documents, hermes.review(batch), topics, strict=True)
+    }

@@ -1,4 +1,4 @@
-"""All sites, what became of them in the crawl, and their template families."""
+"""All sites, what became of them in the crawl, their ambiguity and their template families."""
 
 from collections import Counter
 
@@ -63,6 +63,19 @@ def crawl_page(source: Source) -> View:
     snapshot = source.snapshot
     context = {"snapshot": snapshot, "outcomes": outcome_counts(snapshot), "standings": standing_counts(snapshot)}
     return View("crawl.html", context)
+
+
+def ambiguity_list(source: Source) -> View:
+    snapshot, term = source.snapshot, definitions()["terms"]["ambiguity_rate"]
+    rates = snapshot.ambiguity_rates
+    sampled = [policy for policy in snapshot.policies.values() if policy.document in rates]
+    sampled.sort(key=lambda policy: -rates[policy.document])
+    columns = [
+        site_column([policy.site for policy in sampled], ""),
+        number_column("rate", term["name"], [rates[policy.document] for policy in sampled], term["digits"]),
+        number_column("words", "Words", [policy.words for policy in sampled]),
+    ]
+    return View("ambiguity.html", {"snapshot": snapshot, "count": len(sampled)}, Listing("ambiguity", "site", columns))
 
 
 def family_list(source: Source) -> View:

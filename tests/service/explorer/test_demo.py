@@ -6,6 +6,7 @@ from urllib.parse import urldefrag, urljoin
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from lxml import html
 
 from policytopics import InputError, Workspace
 from policytopics.explorer import addresses
@@ -93,6 +94,17 @@ def test_a_quotation_leads_to_the_passage_that_has_it(saved):
             assert words(link).removesuffix(" …") in words(saved[target].get_element_by_id(anchor)), address
             checked += 1
     assert checked > 500
+
+
+def test_every_percentile_opens_a_list_with_the_sites_own_figure(saved, live):
+    address = ROOT + addresses.site(SITE)
+    cards = saved[address].find_class("score")
+    assert len(cards) == 5
+    for card in cards:
+        [link] = card.xpath(".//a[contains(., '% of policies')]")
+        listed = html.fromstring(live(urldefrag(urljoin(address, link.get("href"))).url))
+        cells = listed.xpath(f"//tr[td/a = '{SITE}']/td")
+        assert words(card.find_class("big")[0]) in map(words, cells)
 
 
 def test_a_chart_has_the_figures_of_the_trends_command(demo, live):

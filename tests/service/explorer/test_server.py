@@ -1,6 +1,9 @@
 import io
 import json
 import textwrap
+import threading
+from base64 import b64decode
+from concurrent.futures import Future
 from html import escape
 
 import pytest
@@ -105,6 +108,29 @@ def test_a_large_corpus_is_read_again_in_the_background_except_after_a_removal(c
     trained.remove("site12.test")
     page = client.get("/sites").text
     assert ("new.test" in page, "site12.test" in page) == (True, False)
+
+
+def test_only_a_sites_address_waits_for_the_next_snapshot(client, add, monkeypatch):
+    monkeypatch.setattr(live, "_QUICK_SECONDS", 0)
+    assert client.get("/sites").status_code == 200
+    answered, prepare = threading.Event(), live.prepare
+    was_answered = Future()
+    monkeypatch.setattr(live, "prepare", lambda source: was_answered.set_result(answered.wait(20)) or prepare(source))
+    add([{"site": "new.test", "text": samples.policy(77)}])
+    assert client.get("/favicon.ico").status_code == 404
+    answered.set()
+    assert (client.get(addresses.site("new.test")).status_code, was_answered.result()) == (200, True)
+
+
+def test_a_stored_policys_page_has_the_commands_analysis_before_and_after_an_update(client, trained, add):
+    add([{"site": "new.test", "text": samples.policy(77, extra="We do not sell your data.")}])
+    for step in (trained.status, trained.update):
+        step()
+        [link] = html.fromstring(client.get("/policy?site=new.test").text).xpath("//a[contains(@download, '.json')]")
+        downloaded = json.loads(b64decode(link.get("href").partition(",")[2]))
+        expected = json.loads(json.dumps(trained.analyze("new.test", all_ambiguities=True), default=vars))
+        assert "sells" in [stated["practice"] for stated in expected["practices"]]
+        assert downloaded == expected | {"source": downloaded["source"]}
 
 
 def test_browsing(client):
