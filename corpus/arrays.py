@@ -13,6 +13,11 @@ Floats = NDArray[np.floating]
 Flags = NDArray[np.bool_]
 
 
+def parsed(numbers: str | None) -> Ints:
+    """From SQL's `group_concat`, which hands over many numbers three times as fast as rows do."""
+    return np.fromstring(numbers or "", np.int64, sep=",")
+
+
 def offsets_of(lengths: Ints | Flags | Sequence[int]) -> Ints:
     """0 and then the running totals. Of flags, entry `i` counts those that are set before position `i`."""
     offsets = np.zeros(len(lengths) + 1, np.int64)

@@ -708,15 +708,16 @@ class Workspace:
         target, trend = Path(output) if isinstance(output, str | os.PathLike) else output, TrendRequest(**trend_options)
         return export(self._folder(where), table, target, format, matrix=matrix, method=method, trend=trend)
 
-    def report(self, *, where: Where = None, output: Place | None = None) -> Path:
+    def report(self, *, where: Where = None, output: Place | None = None, renew: bool = False) -> Path:
         """Write reports/index.html and the pages that it links to, and return its path.
 
         :param where: Only the sites that meet these conditions. That report gets a folder under reports/subsets.
         :param output: Write it in this folder, which must be new or an earlier report's.
+        :param renew: Make every site's page again, with the current generation's percentiles and topics.
         """
         from policytopics.explorer import write_report
 
-        return write_report(self._folder(where), None if output is None else Path(output).expanduser())
+        return write_report(self._folder(where), None if output is None else Path(output).expanduser(), renew=renew)
 
     def serve(self, *, host: str = "127.0.0.1", port: int = 8000, accept_offers: bool = False) -> None:
         """Serve the explorer until interrupted.

@@ -24,7 +24,7 @@ from policytopics.analysis.hermes.percentiles import (
 )
 from policytopics.analysis.hermes.relations import Lexicon, Relation
 from policytopics.analysis.hermes.review import Review, Scores, stored_ambiguity_rates
-from policytopics.analysis.hermes.typicality import stored_typicality
+from policytopics.analysis.hermes.typicality import Typicality
 
 __all__ = [
     "CAVEAT",
@@ -40,6 +40,7 @@ __all__ = [
     "Review",
     "Scores",
     "TopicShare",
+    "Typicality",
     "analyze",
     "corpus_quantiles",
     "find_ambiguities",
@@ -48,5 +49,4 @@ __all__ = [
     "reference",
     "refusal",
     "stored_ambiguity_rates",
-    "stored_typicality",
 ]

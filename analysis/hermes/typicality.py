@@ -1,6 +1,8 @@
 """How typical a policy's wording is, whatever its length."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -8,14 +10,14 @@ from policytopics.analysis.measures import MeasureSums
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import GAP, Lemmas
-from policytopics.corpus.runtime import batched
-from policytopics.corpus.store import Store, lemmas
-from policytopics.corpus.streams import segment_terms
-from policytopics.models.generations import FittedModels
+from policytopics.corpus.stages import DistinctProse, DocumentStage
+from policytopics.corpus.store import Store
+from policytopics.models.generations import FittedModels, Generation
 
 WARNING_PERCENTILE = 5
 _FAMILIAR_DIRECTIONS = 60
-_POLICIES_PER_CHUNK = 500
+# Raise this when the scores change, so that stored ones are made again.
+_VERSION = 1
 
 
 def segment_scores(models: FittedModels, terms: Lemmas) -> tuple[Floats, Floats]:
@@ -40,13 +42,32 @@ def policy_typicality(by_segment: Floats, owners: Ints, words: Floats, policies:
     return means
 
 
-def stored_typicality(store: Store, models: FittedModels, language: Language, documents: Sequence[int]) -> list[float]:
-    """Of many stored policies. It reads none of their text."""
-    found: list[float] = []
-    for ids in batched(documents, _POLICIES_PER_CHUNK):
-        prose = lemmas.contents(store, ids).only_prose()
-        distinct, rows = np.unique(prose.segment_ids, return_inverse=True)
-        typical, _ = segment_scores(models, segment_terms(store, language, distinct.tolist()))
-        words = MeasureSums(language).matrix(store, distinct)[:, 0]
-        found += policy_typicality(typical[rows], prose.owners, words[rows], len(ids)).tolist()
-    return found
+@dataclass(frozen=True)
+class Typicality(DocumentStage):
+    """Each document's score, which `percentiles_of` ranks. All are made again when the corpus is measured anew."""
+
+    measured_in: int
+    language: Language
+    models: FittedModels
+
+    name = "typicality"
+    activity = "Scoring typicality"
+    chunk_size = 1000
+
+    @classmethod
+    def of(cls, generation: Generation, language: Language) -> Self:
+        return cls(generation.measured_in, language, generation.models.subset("terms", "segment_sums", "segment_lsi"))
+
+    @property
+    def version(self) -> str:
+        return f"{_VERSION}-{self.measured_in}"
+
+    def read(self, store: Store, ids: Sequence[int]) -> tuple[DistinctProse, Floats]:
+        """The prose, and the words of each of its distinct segments."""
+        prose = DistinctProse.of(store, self.language, ids)
+        return prose, MeasureSums(self.language).matrix(store, prose.segment_ids)[:, 0]
+
+    def compute(self, chunk: tuple[DistinctProse, Floats]) -> list[float]:
+        prose, words = chunk
+        typical, _ = segment_scores(self.models, self.language.terms(prose.lemmas))
+        return list(policy_typicality(typical[prose.rows], prose.owners, words[prose.rows], prose.documents))

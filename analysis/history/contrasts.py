@@ -1,6 +1,5 @@
 """Compares the same sites before and after a date, or one group of sites with another."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from policytopics.analysis.history.panel import Panel
 from policytopics.analysis.history.points import MEASURE, Point, Sample, Series, rounded
-from policytopics.analysis.history.trends import NO_GROUP
 from policytopics.analysis.statistics import (
     TestedDifference,
     false_discovery_rates,
@@ -46,16 +44,10 @@ class SiteContrast:
 
 def before_and_after(panel: Panel, series: Sequence[Series], groups: Mapping[str, str] | None) -> list[SiteContrast]:
     """The panel has two periods, and every site counts in both."""
-    members = defaultdict(list)
-    for site in panel.histories:
-        members[None if groups is None else groups.get(site, NO_GROUP)].append(site)
     in_force = {period: panel.in_force(period) for period in panel.periods}
     contrasts: list[SiteContrast] = []
-    for group in sorted(members, key=str):
-        before, after = (
-            Sample.of(period, group, [policies[site] for site in members[group]])
-            for period, policies in in_force.items()
-        )
+    for group, rows in panel.rows_by_group(groups).items():
+        before, after = (Sample.of(period, group, policies, rows) for period, policies in in_force.items())
         contrasts += (contrast for one in series for contrast in _paired(one, before, after))
     return _with_q_values(contrasts)
 
@@ -74,8 +66,9 @@ def _paired(series: Series, before: Sample, after: Sample) -> Iterator[SiteContr
 def between_groups(panel: Panel, series: Sequence[Series], groups: Mapping[str, str]) -> list[SiteContrast]:
     """In the panel's one period: the second of two groups against the first, or each of more against the others."""
     [period] = panel.periods
-    policies = {site: policy for site, policy in panel.in_force(period).items() if site in groups}
-    everyone, group_of = Sample.of(period, None, list(policies.values())), np.array([groups[site] for site in policies])
+    policies, named = panel.in_force(period), [groups.get(site) for site in panel.histories]
+    rows = np.flatnonzero(np.array([name is not None for name in named], bool) & (policies.documents > 0))
+    everyone, group_of = Sample.of(period, None, policies, rows), np.array([named[row] for row in rows])
     names = sorted(set(group_of.tolist()))
     rest = names[0] if len(names) == 2 else _OTHER_GROUPS
     contrasts: list[SiteContrast] = []

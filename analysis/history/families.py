@@ -68,25 +68,35 @@ def family_numbers(store: Store, language: Language, document_ids: Sequence[int]
 
     A document joins the leader that it most resembles, so likeness cannot drift.
     """
-    buckets: defaultdict[tuple[int, bytes], list[int]] = defaultdict(list)
-    leaders: list[Ints] = []
-    numbers = []
-    for packed in FamilySignatures(language).results(store, document_ids):
-        signature = np.frombuffer(packed, _HASH)
+    signatures, stage = np.zeros((len(document_ids), _BANDS * _ROWS), _HASH), FamilySignatures(language)
+    for start in range(0, len(document_ids), stage.chunk_size):
+        packed = stage.results(store, document_ids[start : start + stage.chunk_size])
+        signatures[start : start + len(packed)] = np.frombuffer(b"".join(packed), _HASH).reshape(len(packed), -1)
+    bands, leaders = _shared_bands(signatures), np.arange(len(signatures))
+    buckets: defaultdict[int, list[int]] = defaultdict(list)
+    for row in np.flatnonzero(bands.any(axis=1)).tolist():
+        own = [buckets[band] for band in bands[row].tolist() if band]
         # Only a leader that agrees on a whole band is looked at.
-        bands = [(number, band.tobytes()) for number, band in enumerate(signature.reshape(_BANDS, _ROWS))]
-        near = sorted({leader for band in bands for leader in buckets.get(band, ())})
-        if near:
-            likeness = (np.array([leaders[leader] for leader in near]) == signature).mean(axis=1)
-            if likeness.max() >= SIMILARITY:
-                numbers.append(near[likeness.argmax()])
+        if near := sorted(set().union(*own)):
+            agreements = (signatures[near] == signatures[row]).sum(axis=1)
+            if agreements.max() >= SIMILARITY * _BANDS * _ROWS:
+                leaders[row] = near[agreements.argmax()]
                 continue
-        for band in bands:
-            if len(buckets[band]) < _LEADERS_PER_BUCKET:
-                buckets[band].append(len(leaders))
-        numbers.append(len(leaders))
-        leaders.append(signature)
+        for bucket in own:
+            if len(bucket) < _LEADERS_PER_BUCKET:
+                bucket.append(row)
+    numbers: list[int] = np.unique(leaders, return_inverse=True)[1].tolist()
     return numbers
+
+
+def _shared_bands(signatures: Ints) -> Ints:
+    """For each signature and band, a number that those have in common which agree on it, or 0 if no other does."""
+    bands = np.zeros((len(signatures), _BANDS), np.int32)
+    for band, hashes in enumerate(np.hsplit(signatures, _BANDS)):
+        keys = np.ascontiguousarray(hashes).view(f"S{_ROWS * _HASH.itemsize}")[:, 0]
+        _, numbers, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+        bands[:, band] = (numbers * _BANDS + band + 1) * (sizes[numbers] > 1)
+    return bands
 
 
 def find_families(store: Store, language: Language) -> list[Family]:

@@ -3,16 +3,23 @@
 A site counts if the text that it had in force at the period's end is a policy in the workspace's language.
 """
 
-from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import cached_property
+from itertools import compress
 from typing import NamedTuple, Self
 
+import numpy as np
+
+from policytopics.analysis.history.timeline import Timeline, day_number
+from policytopics.corpus.arrays import Flags, Ints
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.store import Span, Store, spans
 
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
+NO_GROUP = "(none)"
 
 
 class Period(NamedTuple):
@@ -24,10 +31,13 @@ class Period(NamedTuple):
 
 
 class InForce(NamedTuple):
-    """A site's policy in one period. It `is_carried` if it was seen only before that."""
+    """For each of a panel's sites in one period: its policy's document, or 0 if the site does not count.
 
-    document: int
-    is_carried: bool
+    A policy is `carried` if it was seen only before the period.
+    """
+
+    documents: Ints
+    carried: Flags
 
 
 def days_after(day: str, days: int) -> str:
@@ -67,11 +77,13 @@ class Panel:
         """It has no periods yet."""
         return cls((), spans.by_site(store), carry_days)
 
+    @cached_property
+    def _timeline(self) -> Timeline:
+        return Timeline.of(list(self.histories.values()))
+
     def by(self, unit: str, since: str | None = None, until: str | None = None) -> Self:
         """With the months, quarters or years in which there are policies. The last ends early if `until` does."""
-        every = (span for history in self.histories.values() for span in history if span.first_seen)
-        times = [time for span in every for time in (span.first_seen, span.days[-1], span.replaced) if time]
-        first, last = min(times, default="9999-12"), max(times, default="0000-01")
+        first, last = self._timeline.bounds()
         periods = calendar_periods(unit, max(first, since or first), min(last, until or last))
         if periods and until and until < str(periods[-1].end):
             periods[-1] = periods[-1]._replace(end=day_after(until))
@@ -89,19 +101,24 @@ class Panel:
         kept = {site: [span for span in own if span.document in ids] for site, own in self.histories.items()}
         return replace(self, histories={site: own for site, own in kept.items() if own})
 
-    def in_force(self, period: Period) -> dict[str, InForce]:
-        """The sites that count, each with its policy."""
-        seen_since = "" if self.carry_days is None else days_after(period.start, -self.carry_days)
-        found = {}
-        for site, history in self.histories.items():
-            span = _in_force(history, period.end)
-            if span and (last_seen := _last_seen(span, period.end)) >= seen_since:
-                found[site] = InForce(span.document, "" < last_seen < period.start)
-        return found
+    def in_force(self, period: Period) -> InForce:
+        timeline, start = self._timeline, day_number(period.start)
+        spans = timeline.in_force(period.end)
+        last_seen = timeline.last_seen(spans, period.end)
+        counts = spans >= 0 if self.carry_days is None else (spans >= 0) & (last_seen >= start - self.carry_days)
+        return InForce(timeline.documents[spans] * counts, counts & (last_seen > 0) & (last_seen < start))
 
     def documents(self) -> list[int]:
         """Those that are in force in any period."""
-        return sorted({one.document for period in self.periods for one in self.in_force(period).values()})
+        ids = np.unique([self.in_force(period).documents for period in self.periods]).astype(np.int64)
+        return list(filter(None, ids.tolist()))
+
+    def rows_by_group(self, groups: Mapping[str, str] | None) -> dict[str | None, Ints]:
+        """The places of each group's sites, in the order of the groups' names. Without groups, all are in None."""
+        rows = defaultdict(list)
+        for row, site in enumerate(self.histories):
+            rows[None if groups is None else groups.get(site, NO_GROUP)].append(row)
+        return {group: np.array(rows[group]) for group in sorted(rows, key=str)}
 
     def established(self) -> Sequence[Period]:
         """The periods from the first in which a third of the sites have joined, of those that join before the last."""
@@ -111,22 +128,7 @@ class Panel:
 
     def same_sites(self, periods: Sequence[Period]) -> Self:
         """Over these periods, only the sites that count in all of them."""
-        panel = replace(self, periods=periods)
+        counts = np.ones(len(self.histories), bool)
         for period in periods:
-            panel = panel.without(panel.histories.keys() - panel.in_force(period).keys())
-        return panel
-
-
-def _last_seen(span: Span, end: str | None) -> str:
-    """The last day before `end` on which it was seen. That it turned up again later does not count."""
-    count = len(span.days) if end is None else bisect_left(span.days, end)
-    return span.days[count - 1] if count else ""
-
-
-def _in_force(history: Sequence[Span], end: str | None) -> Span | None:
-    if end is None:
-        return history[-1] if history[-1].is_current else None
-    for span in reversed(history):
-        if span.first_seen and span.first_seen < end:
-            return span if span.replaced is None or span.replaced >= end else None
-    return None
+            counts &= self.in_force(period).documents > 0
+        return replace(self, periods=periods, histories=dict(compress(self.histories.items(), counts.tolist())))

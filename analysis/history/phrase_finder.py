@@ -8,6 +8,7 @@ import numpy as np
 from policytopics.analysis.themes import spelling_of
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import Language
+from policytopics.corpus.lemmas import Lemmas
 from policytopics.corpus.store import Store, documents, lemmas
 
 _LONGEST = 5
@@ -24,10 +25,14 @@ class PhraseFinder:
     def __init__(self, store: Store, language: Language, document_ids: Sequence[int]) -> None:
         self._store, self._language = store, language
         prose = lemmas.contents(store, document_ids).only_prose()
-        # For each place at which a segment stands in a document: the segment's row, and the document's id.
+        # For each place at which a segment stands in a document: the segment's row, and the document's place.
         self._segment_ids, self._rows = np.unique(prose.segment_ids, return_inverse=True)
-        self._owners = np.array(document_ids)[prose.owners]
+        self._ids, self._owners = np.array(document_ids), prose.owners
         self._lemmas = lemmas.of_segments(store, self._segment_ids.tolist())
+
+    def policies(self) -> Lemmas:
+        """Each document's prose as one text."""
+        return self._lemmas.take(self._rows).joined(self._owners, len(self._ids))
 
     def whole_phrase(self, run: Sequence[str]) -> tuple[str, Ints] | None:
         """The phrase that holds the run, as it is written, and the documents that have it."""
@@ -36,7 +41,7 @@ class PhraseFinder:
             some = self._segment_ids[rows[:: len(rows) // _SPELLING_SEGMENTS + 1]]
             written = spelling_of(self._language, " ".join(candidate), documents.segments(self._store, some))
             if not _INNER_PUNCTUATION.search(written):
-                return written, np.unique(self._owners[np.isin(self._rows, rows)])
+                return written, self._ids[np.unique(self._owners[np.isin(self._rows, rows)])]
         return None
 
     def _lengthenings(self, run: Sequence[str]) -> list[list[str]]:

@@ -16,15 +16,15 @@ from policytopics.analysis.history.phrases import documents_with_phrases
 from policytopics.analysis.statistics import share_interval
 from policytopics.corpus.arrays import Flags, Ints
 from policytopics.corpus.language import Language
-from policytopics.corpus.runtime import batched
-from policytopics.corpus.store import Store, labels, lemmas
+from policytopics.corpus.lemmas import Lemmas
+from policytopics.corpus.store import Store, labels
 
 COUNT, _SPARE = 25, 5
 _LEAST_KEPT_MOVE = 0.75
 _MAX_SITES = 1000
 _MIN_MOVES = 3
 _CANDIDATES = 600
-# Three lemma ids make one key. Later ids belong to words that two million others came before.
+# Three lemmas make one key. They are numbered among those of the sampled policies, whatever the size of the store.
 _BITS = 21
 
 
@@ -55,21 +55,18 @@ class PhraseTrend:
         return cls(written.lower(), start, end, sites, share_before, share_after, written, *intervals)
 
 
-def _phrases(store: Store, language: Language, document_ids: Sequence[int]) -> Iterator[Ints]:
-    """The sorted keys of each document's runs of one to three lemmas that begin and end with a term."""
-    for ids in batched(document_ids, 100):
-        prose = lemmas.contents(store, ids).only_prose()
-        segments = lemmas.of_segments(store, prose.segment_ids.tolist())
-        # For each token: its lemma's id, whether it may stand in a phrase, and whether it may stand at either end.
-        token_ids = lemmas.ids_of(store, segments.words)[segments.tokens]
-        may_be_inside = segments.flags(lambda word: word[0] != "<") & (token_ids < 2**_BITS)
-        may_be_edge = segments.flags(language.can_be_term) & may_be_inside
-        for start, end in pairwise(segments.joined(prose.owners, len(ids)).offsets):
-            words, inside, edge = token_ids[start:end], may_be_inside[start:end], may_be_edge[start:end]
-            pairs = (words[:-1] << _BITS) | words[1:]
-            triples = (pairs[:-1] << _BITS) | words[2:]
-            keys = (words[edge], pairs[edge[:-1] & edge[1:]], triples[edge[:-2] & inside[1:-1] & edge[2:]])
-            yield np.unique(np.concatenate(keys))
+def _phrases(language: Language, policies: Lemmas) -> Iterator[Ints]:
+    """The sorted keys of each policy's runs of one to three lemmas that begin and end with a term."""
+    # For each token: whether it may stand in a phrase, and whether it may stand at either end.
+    may_be_inside = policies.flags(lambda word: word[0] != "<")
+    may_be_edge = policies.flags(language.can_be_term) & may_be_inside
+    for start, end in pairwise(policies.offsets):
+        words = policies.tokens[start:end].astype(np.int64) + 1
+        inside, edge = may_be_inside[start:end], may_be_edge[start:end]
+        pairs = (words[:-1] << _BITS) | words[1:]
+        triples = (pairs[:-1] << _BITS) | words[2:]
+        keys = (words[edge], pairs[edge[:-1] & edge[1:]], triples[edge[:-2] & inside[1:-1] & edge[2:]])
+        yield np.unique(np.concatenate(keys))
 
 
 def moving_phrases(store: Store, language: Language, panel: Panel) -> tuple[list[PhraseTrend], list[PhraseTrend]]:
@@ -78,7 +75,7 @@ def moving_phrases(store: Store, language: Language, panel: Panel) -> tuple[list
         return [], []
     start, end = panel.periods[0], panel.periods[-1]
     first, last, prepared = panel.in_force(start), panel.in_force(end), labels.measures(store).keys()
-    pairs = [(first[site].document, last[site].document) for site in first]
+    pairs = list(zip(first.documents.tolist(), last.documents.tolist(), strict=True))
     pairs = [pair for pair in pairs if set(pair) <= prepared]
     if not pairs:
         return [], []
@@ -103,7 +100,9 @@ def _candidates(
 ) -> tuple[dict[str, float], dict[str, float]]:
     """Rising and fading phrases as they are written, each with the change in its share, by the lemmas of the prose."""
     ids = sorted({id_ for pair in pairs for id_ in pair})
-    phrases = dict(zip(ids, _phrases(store, language, ids), strict=True))
+    texts = PhraseFinder(store, language, ids)
+    policies = texts.policies()
+    phrases = dict(zip(ids, _phrases(language, policies), strict=True))
     # Sites that share one policy made one decision.
     decisions = list(dict.fromkeys(pairs))
     old_keys = np.concatenate([phrases[old] for old, _ in decisions])
@@ -116,8 +115,6 @@ def _candidates(
     expected = len(decisions) * (1 - (1 - before / len(decisions)) ** growth)
     scores = (after - expected) / np.sqrt(after + before + 10)
 
-    texts = PhraseFinder(store, language, ids)
-
     def strongest(sign: int) -> dict[str, float]:
         candidates = np.argsort(-sign * scores, kind="stable")[:_CANDIDATES]
         moves = sign * (after - before)[candidates]
@@ -125,7 +122,7 @@ def _candidates(
         has = {id_: np.isin(best, found, assume_unique=True) for id_, found in phrases.items()}
         # A row for each site and a column for each of the best phrases.
         had, have = np.array([has[old] for old, _ in pairs]), np.array([has[new] for _, new in pairs])
-        names = [_name(store, key) for key in best.tolist()]
+        names = [_name(policies.words, key) for key in best.tolist()]
         phrase_moves: dict[str, tuple[str, float]] = {}
         for i in _distinct(language, names, had != have):
             if found := texts.whole_phrase(names[i].split()):
@@ -140,9 +137,9 @@ def _candidates(
     return strongest(1), strongest(-1)
 
 
-def _name(store: Store, key: int) -> str:
-    ids = [(key >> shift) % 2**_BITS for shift in (2 * _BITS, _BITS, 0)]
-    return " ".join(lemmas.words_of(store, np.array([id_ for id_ in ids if id_])))
+def _name(words: Sequence[str], key: int) -> str:
+    numbers = [(key >> shift) % 2**_BITS for shift in (2 * _BITS, _BITS, 0)]
+    return " ".join(words[number - 1] for number in numbers if number)
 
 
 def _distinct(language: Language, names: Sequence[str], moved: Flags) -> list[int]:

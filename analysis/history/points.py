@@ -1,8 +1,6 @@
 """A series has a value for each policy, and a point sums it up over the sites of one period."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -41,22 +39,28 @@ class Point:
 
 @dataclass(frozen=True)
 class Series:
-    """A value for each document that is known: whether it has something, or a measure of it."""
+    """A value for each document that is known: whether it has something, or a measure of it.
+
+    `by_document` has NaN for the others, and its last place is for all ids beyond those that are known.
+    """
 
     kind: str
     name: str
-    values: Mapping[int, float]
+    by_document: Floats
 
-    @cached_property
-    def _by_document(self) -> Floats:
-        """Its last place is for all ids beyond those that are known."""
-        dense = np.full(max(self.values, default=0) + 2, np.nan, float if self.kind == MEASURE else np.float16)
-        dense[list(self.values)] = list(self.values.values())
-        return dense
+    @classmethod
+    def from_values(cls, kind: str, name: str, documents: Ints, values: Floats | Flags) -> Self:
+        by_document = np.full(documents.max(initial=0) + 2, np.nan, float if kind == MEASURE else np.float16)
+        by_document[documents] = values
+        return cls(kind, name, by_document)
+
+    @property
+    def is_empty(self) -> bool:
+        return bool(np.isnan(self.by_document).all())
 
     def of(self, documents: Ints) -> Floats:
         """NaN where a document's value is not known."""
-        return self._by_document.take(documents, mode="clip").astype(float)
+        return self.by_document.take(documents, mode="clip").astype(float)
 
 
 class Sample(NamedTuple):
@@ -68,10 +72,10 @@ class Sample(NamedTuple):
     carried: Flags
 
     @classmethod
-    def of(cls, period: Period, group: str | None, policies: Sequence[InForce]) -> Self:
-        documents = np.array([one.document for one in policies], dtype=np.int64)
-        carried = np.array([one.is_carried for one in policies], dtype=bool)
-        return cls(period.name, group, documents, carried)
+    def of(cls, period: Period, group: str | None, policies: InForce, rows: Ints) -> Self:
+        """Those of the sites in these `rows` that count."""
+        counting = rows[policies.documents[rows] > 0]
+        return cls(period.name, group, policies.documents[counting], policies.carried[counting])
 
     def only(self, kept: Flags) -> "Sample":
         return Sample(self.period, self.group, self.documents[kept], self.carried[kept])

@@ -1,18 +1,19 @@
 """Shares and measures by period, each with what it rests on."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+
+import numpy as np
 
 from policytopics.analysis.history.panel import Panel
 from policytopics.analysis.history.phrase_trends import PhraseTrend
 from policytopics.analysis.history.points import MEASURE, Point, Sample, Series
 from policytopics.analysis.themes import TopicShares
+from policytopics.corpus.arrays import Ints
 from policytopics.corpus.store import Store, labels
 from policytopics.models.summary import Topic
 
 MEASURES = ("words", "reading_grade", "vagueness")
-NO_GROUP = "(none)"
 
 
 @dataclass(frozen=True)
@@ -32,16 +33,16 @@ class Trends:
 
 
 def trend_points(panel: Panel, series: Sequence[Series], groups: Mapping[str, str] | None) -> Iterator[Point]:
+    members = panel.rows_by_group(groups)
     for period in panel.periods:
-        policies = defaultdict(list)
-        for site, policy in panel.in_force(period).items():
-            policies[None if groups is None else groups.get(site, NO_GROUP)].append(policy)
-        for group in sorted(policies, key=str):
-            yield from filter(None, map(Sample.of(period, group, policies[group]).point, series))
+        policies = panel.in_force(period)
+        for group, rows in members.items():
+            yield from filter(None, map(Sample.of(period, group, policies, rows).point, series))
 
 
-def having_series(kind: str, name: str, documents: Sequence[int], having: Set[int]) -> Series:
-    return Series(kind, name, {document: document in having for document in documents})
+def having_series(kind: str, name: str, documents: Sequence[int] | Ints, having: Iterable[int]) -> Series:
+    ids = np.asarray(documents, np.int64)
+    return Series.from_values(kind, name, ids, np.isin(ids, np.fromiter(having, np.int64)))
 
 
 def share_by_period(panel: Panel, kind: str, name: str, having: Set[int]) -> list[Point]:
@@ -61,14 +62,11 @@ def standing_series(
     A document has a topic if that topic leads one of its segments.
     """
     measures = labels.measures(store)
-    ids = [id_ for id_ in documents if id_ in measures]
-    covered = set(labels.categories_by_document(store)) if ids else set()
-    series = [Series("category", name, {id_: (id_, name) in covered for id_ in ids}) for name in categories]
+    measured = [id_ for id_ in documents if id_ in measures]
+    ids, covered = np.array(measured, np.int64), labels.documents_by_category(store)
+    series = [having_series("category", name, ids, covered.get(name, ())) for name in categories]
     if shares:
-        leading = {id_: found.leading for id_, found in zip(ids, shares.of_documents(store, ids), strict=True)}
-        for topic in topics:
-            series.append(Series("topic", f"{topic.id}. {topic.name}", {id_: topic.id in leading[id_] for id_ in ids}))
-    for index, name in enumerate(MEASURES):
-        values = {id_: value for id_ in ids if (value := measures[id_][index]) is not None}
-        series.append(Series(MEASURE, name, values))
-    return series
+        led = shares.led_documents(store, measured)
+        series += (having_series("topic", f"{topic.id}. {topic.name}", ids, led[topic.id]) for topic in topics)
+    values = np.array([measures[id_] for id_ in measured], float).reshape(len(ids), len(MEASURES))
+    return series + [Series.from_values(MEASURE, name, ids, own) for name, own in zip(MEASURES, values.T, strict=True)]

@@ -9,6 +9,7 @@ import numpy as np
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas
+from policytopics.corpus.runtime import batched
 from policytopics.corpus.stages import SegmentStage, packed_rows, stored_topic_lemmas, unpacked_rows
 from policytopics.corpus.store import Store, lemmas
 from policytopics.models.generations import FittedModels, Generation
@@ -43,6 +44,18 @@ class Leaders:
         """The segments that a topic or a subtopic leads, those in which it is heaviest first."""
         rows, levels = np.nonzero(self.ids == topic)
         return self.segments[rows[np.argsort(-self.weights[rows, levels], kind="stable")]]
+
+    def documents(self, store: Store) -> dict[int, Ints]:
+        """For each topic and subtopic that leads any segment, the documents in which it does."""
+        documents, segments = lemmas.places(store)
+        by_segment = np.zeros((max(segments.max(initial=0), self.segments.max(initial=0)) + 1, 2), np.int32)
+        by_segment[self.segments] = self.ids
+        found: dict[int, Ints] = {}
+        for leaders in by_segment[segments].T:
+            topics, led = np.divmod(np.unique(leaders.astype(np.int64) * 2**32 + documents), 2**32)
+            ids, starts = np.unique(topics, return_index=True)
+            found |= dict(zip(ids.tolist(), np.split(led, starts[1:]), strict=False))
+        return {topic: own for topic, own in found.items() if topic}
 
 
 @dataclass(frozen=True)
@@ -99,5 +112,6 @@ class LeadingTopics(SegmentStage):
 
     def leaders(self, store: Store) -> Leaders:
         segments = lemmas.prose_segments(store)
-        ids, weights = np.hsplit(unpacked_rows(self.results(store, segments.tolist()), 4), 2)
+        batches = (unpacked_rows(self.results(store, ids), 4) for ids in batched(segments.tolist(), self.chunk_size))
+        ids, weights = np.hsplit(np.vstack([np.zeros((0, 4), np.float32), *batches]), 2)
         return Leaders(segments, ids, weights)

@@ -1,6 +1,6 @@
 """Chooses a few passages that show what a topic or a theme is about."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable, Iterator
 from itertools import islice, product
 
 from policytopics.corpus.arrays import Ints
@@ -26,7 +26,7 @@ def quotations(
     for most_alike, current in product(_LIKENESS_LIMITS, (True, False)):
         found = search.matches(store, segments.tolist(), search.Filters(current=current))
         candidates = islice((match for match in found if sites is None or match.site in sites), _CANDIDATES)
-        for match in sorted(candidates, key=lambda match: len(match.text.split()) not in _READABLE_WORDS):
+        for match in _readable_first(candidates):
             differs = all(
                 match.site != other.site and _likeness(match.text, other.text) <= most_alike for other in chosen
             )
@@ -35,6 +35,17 @@ def quotations(
             if len(chosen) == count:
                 return chosen
     return chosen
+
+
+def _readable_first(matches: Iterable[Match]) -> Iterator[Match]:
+    """Unlike sorting, it reads no more of them than are asked for."""
+    others = []
+    for match in matches:
+        if len(match.text.split()) in _READABLE_WORDS:
+            yield match
+        else:
+            others.append(match)
+    yield from others
 
 
 def _reads_as_statements(language: Language, text: str) -> bool:

@@ -1,25 +1,28 @@
 """How much of each document each topic takes up."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from policytopics.analysis.themes.leading import leading_ids
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.language import Language
-from policytopics.corpus.lemmas import Lemmas
 from policytopics.corpus.runtime import batched
-from policytopics.corpus.stages import DocumentStage, stored_topic_lemmas
-from policytopics.corpus.store import Store, admissions, lemmas
+from policytopics.corpus.stages import DistinctProse, DocumentStage
+from policytopics.corpus.store import Store, admissions
 from policytopics.models.generations import FittedModels, Generation
 
 # Raise this when the results below change, so that stored ones are made again.
-_VERSION = 1
+_VERSION = 2
 # The models whose topics are parts of a text. LSI's directions are contrasts, and have no shares.
 SHARE_MODELS = ("nmf", "lda", "guided")
+# Shares are stored briefly, as whole parts of this in the topics' order, since SQLite gives
+# a result of over 1,000 bytes a page of its own.
+_PARTS = 100_000
 
 
 @dataclass(frozen=True)
@@ -39,15 +42,6 @@ def topic_shares(weights: Floats, owners: Ints, documents: int) -> Floats:
     totals = np.column_stack([np.bincount(owners, column, documents) for column in weights.T])
     shares: Floats = totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-12)
     return shares
-
-
-class _Chunk(NamedTuple):
-    """Each prose segment of the documents is `distinct[rows[i]]`, and belongs to document `owners[i]`."""
-
-    documents: int
-    distinct: Lemmas
-    rows: Ints
-    owners: Ints
 
 
 @dataclass(frozen=True)
@@ -77,26 +71,38 @@ class TopicShares(DocumentStage):
         # A site's versions share most of their segments, and a chunk infers each distinct segment once.
         return admissions.by_site(store, super().missing(store))
 
-    def read(self, store: Store, ids: Sequence[int]) -> _Chunk:
-        prose = lemmas.contents(store, ids).only_prose()
-        distinct, rows = np.unique(prose.segment_ids, return_inverse=True)
-        return _Chunk(len(ids), stored_topic_lemmas(store, self.language, distinct), rows, prose.owners)
+    def read(self, store: Store, ids: Sequence[int]) -> DistinctProse:
+        return DistinctProse.of(store, self.language, ids)
 
-    def compute(self, chunk: _Chunk) -> list[str]:
-        counts = self.models.terms.count(self.language.terms(chunk.distinct))
+    def compute(self, chunk: DistinctProse) -> list[str]:
+        counts = self.models.terms.count(self.language.terms(chunk.lemmas))
         weights = {model: self.models.topic_weights(model, counts)[chunk.rows] for model in SHARE_MODELS}
-        shares = {model: topic_shares(weights[model], chunk.owners, chunk.documents).round(5) for model in weights}
+        shares = {model: topic_shares(weights[model], chunk.owners, chunk.documents) for model in weights}
+        parts = {model: np.rint(own * _PARTS).astype(int).tolist() for model, own in shares.items()}
         starts = np.searchsorted(chunk.owners, np.arange(1, chunk.documents))
         leaders = np.split(leading_ids(weights["nmf"], self.topic_ids["nmf"]), starts)
         found = []
         for document in range(chunk.documents):
-            by_id = {m: dict(zip(self.topic_ids[m], shares[m][document].tolist(), strict=True)) for m in SHARE_MODELS}
             leading = sorted(set(leaders[document].tolist()) - {0})
-            found.append(json.dumps(vars(DocumentTopics(self.generation, by_id, leading)), separators=(",", ":")))
+            own = {model: rows[document] for model, rows in parts.items()}
+            result = {"leading": leading, "generation": self.generation, "shares": own}
+            found.append(json.dumps(result, separators=(",", ":")))
         return found
 
     def of_documents(self, store: Store, ids: Iterable[int]) -> Iterator[DocumentTopics]:
         for batch in batched(ids, self.chunk_size):
             for result in map(json.loads, self.results(store, batch)):
-                shares = {model: {int(id_): x for id_, x in row.items()} for model, row in result["shares"].items()}
+                shares = {
+                    model: {id_: part / _PARTS for id_, part in zip(self.topic_ids[model], parts, strict=True)}
+                    for model, parts in result["shares"].items()
+                }
                 yield DocumentTopics(result["generation"], shares, result["leading"])
+
+    def led_documents(self, store: Store, ids: Iterable[int]) -> defaultdict[int, list[int]]:
+        """For each NMF topic, those of the documents in which it leads a segment."""
+        found = defaultdict(list)
+        for batch in batched(ids, self.chunk_size):
+            for id_, result in zip(batch, self.results(store, batch), strict=True):
+                for topic in json.loads(result)["leading"]:
+                    found[topic].append(id_)
+        return found

@@ -5,6 +5,7 @@ Start at `Stage`. The stages here read pages, lemmatize and count; the analyses 
 
 from policytopics.corpus.stages.extraction import Reextraction
 from policytopics.corpus.stages.lemmatization import (
+    DistinctProse,
     DocumentWordCounts,
     PipelineLemmas,
     SegmentLemmas,
@@ -14,6 +15,7 @@ from policytopics.corpus.stages.lemmatization import (
 from policytopics.corpus.stages.stage import DocumentStage, SegmentStage, Stage, packed_rows, unpacked_rows
 
 __all__ = [
+    "DistinctProse",
     "DocumentStage",
     "DocumentWordCounts",
     "PipelineLemmas",

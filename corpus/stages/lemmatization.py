@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -68,6 +69,25 @@ def stored_prose(store: Store, language: Language, document_ids: Sequence[int]) 
     """The topic lemmas of the documents' prose segments, in order, and the index of each one's document."""
     prose = lemmas.contents(store, document_ids).only_prose()
     return stored_topic_lemmas(store, language, prose.segment_ids), prose.owners
+
+
+class DistinctProse(NamedTuple):
+    """The prose of some `documents`, with each distinct segment's id and topic lemmas once.
+
+    The segment at the `i`th place is the one in `rows[i]`, and belongs to document number `owners[i]`.
+    """
+
+    documents: int
+    segment_ids: Ints
+    lemmas: Lemmas
+    rows: Ints
+    owners: Ints
+
+    @classmethod
+    def of(cls, store: Store, language: Language, document_ids: Sequence[int]) -> Self:
+        prose = lemmas.contents(store, document_ids).only_prose()
+        distinct, rows = np.unique(prose.segment_ids, return_inverse=True)
+        return cls(len(document_ids), distinct, stored_topic_lemmas(store, language, distinct), rows, prose.owners)
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,18 @@ def lineage(store: Store, generation: int | None) -> list[Ancestor]:
     return [Ancestor(*row) for row in rows]
 
 
+def since_rebuild(store: Store) -> list[int]:
+    """The current generation, its parent and so on, as far as the last that learnt from scratch."""
+    return store.column(
+        """with recursive line as (
+            select id, summary from generations where id = ? union all
+            select g.id, g.summary from line join generations g on g.id = json_extract(line.summary, '$.parent')
+            where json_extract(line.summary, '$.kind') = 'update')
+        select id from line""",
+        [current_id(store)],
+    )
+
+
 def kept_ids(store: Store) -> list[int]:
     return store.column("select id from generations where not pruned order by id")
 

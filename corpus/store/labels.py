@@ -1,6 +1,7 @@
 """The labels and the measures of documents."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable
 
 from policytopics.corpus.store.connection import Store, id_list
 
@@ -15,8 +16,12 @@ def add_measures(store: Store, rows: Iterable[tuple[int, float | None, float | N
     store.execute_many("insert into measures values (?, ?, ?)", rows)
 
 
-def categories_by_document(store: Store) -> Iterator[tuple[int, str]]:
-    return store.execute("select distinct document_id, category from labels")
+def documents_by_category(store: Store) -> dict[str, list[int]]:
+    rows = store.execute(
+        """select category, json_group_array(document_id) from (select distinct document_id, category from labels)
+        group by 1"""
+    )
+    return {category: json.loads(ids) for category, ids in rows}
 
 
 def surest_position(store: Store, document_id: int, category: str) -> int:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from policytopics.corpus.arrays import Flags, Ints, compact, offsets_of
+from policytopics.corpus.arrays import Flags, Ints, compact, offsets_of, parsed
 from policytopics.corpus.lemmas import Lemmas, LemmatizedSegments, WordCounts
 from policytopics.corpus.store.connection import Store, id_list
 
@@ -29,19 +29,26 @@ class Contents:
 
 def contents(store: Store, document_ids: Sequence[int]) -> Contents:
     """For documents whose segments have been lemmatized."""
-    rows = store.execute(
-        """select p.segment_id, j.key, l.template is not null from json_each(?) j
+    numbers = store.value(
+        """select group_concat((j.key << 33) + (p.segment_id << 1) + (l.template is not null)) from json_each(?) j
         cross join document_segments p on p.document_id = j.value
         cross join segment_lemmas l on l.segment_id = p.segment_id""",
         [id_list(document_ids)],
     )
-    segment_ids, owners, prose = np.fromiter(rows, np.dtype((np.int64, 3))).T
-    return Contents(segment_ids, owners, prose.astype(bool))
+    owners, rest = np.divmod(parsed(numbers), 2**33)
+    return Contents(rest >> 1, owners, (rest & 1).astype(bool))
 
 
 def prose_segments(store: Store) -> Ints:
     """The ids of all lemmatized segments that are prose."""
-    return np.array(store.column("select segment_id from segment_lemmas where template is not null"), dtype=np.int64)
+    return parsed(store.value("select group_concat(segment_id) from segment_lemmas where template is not null"))
+
+
+def places(store: Store) -> tuple[Ints, Ints]:
+    """For each place at which a segment stands in a document: the document's id, and the segment's."""
+    numbers = store.value("select group_concat((document_id << 32) + segment_id) from document_segments")
+    documents, segments = np.divmod(parsed(numbers), 2**32)
+    return documents, segments
 
 
 def ids_of(store: Store, words: Sequence[str]) -> Ints:

@@ -86,9 +86,10 @@ def report(
     folder: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FOLDER", help="Write it in this folder.")
     ] = None,
+    renew: Annotated[bool, typer.Option("--renew", help="Make every site's page again, not only the changed.")] = False,
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
     """Write the offline HTML report, reports/index.html. One on a subset gets a folder of its own."""
-    path = opened(workspace).report(where=where, output=folder).resolve()
+    path = opened(workspace).report(where=where, output=folder, renew=renew).resolve()
     output.as_json({"report": str(path)}) if json else say(f"The report is at {path}")

@@ -62,8 +62,12 @@ class Chart:
         return self.points[(len(self.points) - 1) % step :: step]
 
     def x(self, point: Point) -> float:
-        index = [own.period for own in self.points].index(point.period)
-        return round(self.left + 8 + (self.right - self.left - 8) * index / max(1, len(self.points) - 1), 1)
+        return self._x_by_period[point.period]
+
+    @cached_property
+    def _x_by_period(self) -> dict[str, float]:
+        step = (self.right - self.left - 8) / max(1, len(self.points) - 1)
+        return {point.period: round(self.left + 8 + step * index, 1) for index, point in enumerate(self.points)}
 
     def y(self, value: float) -> float:
         share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])

@@ -9,12 +9,12 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from markupsafe import Markup, escape
 
-from policytopics.corpus.arrays import Ints
+from policytopics.corpus.arrays import Flags, Floats, Ints
 from policytopics.corpus.phrasing import plural
 from policytopics.explorer import addresses
 from policytopics.explorer.addresses import Place
@@ -28,6 +28,30 @@ def _own_key(value: Any) -> Iterable[str]:
     return value if isinstance(value, tuple) else () if value is None else (str(value),)
 
 
+class Coded(NamedTuple):
+    """A column's `distinct` values in order, and for each row the place of its own among them, or -1 if it has none."""
+
+    distinct: Sequence[Any]
+    codes: Ints
+
+    @classmethod
+    def of(cls, values: Sequence[Any], order: Callable[[Any], Any] | None = None) -> Self:
+        distinct = sorted(set(values) - {None}, key=order)
+        places = {value: place for place, value in enumerate(distinct)} | {None: -1}
+        return cls(distinct, np.fromiter(map(places.__getitem__, values), np.int64, len(values)))
+
+    @classmethod
+    def of_numbers(cls, numbers: Floats) -> Self:
+        """A row with NaN has none."""
+        distinct, codes = np.unique(numbers, return_inverse=True)
+        return cls(distinct[~np.isnan(distinct)].tolist(), np.where(np.isnan(numbers), -1, codes))
+
+    @classmethod
+    def of_rows(cls, count: int) -> Self:
+        """Each row's value is its own number."""
+        return cls(range(count), np.arange(count))
+
+
 @dataclass(frozen=True)
 class Column:
     """A value for each row, or None where a row has none. A column without a `cell` only filters.
@@ -39,7 +63,7 @@ class Column:
 
     key: str
     title: str
-    values: Sequence[Any]
+    values: Sequence[Any] | Coded
     cell: Callable[[Any], str] | None = None
     style: str = ""
     is_sortable: bool = True
@@ -50,33 +74,43 @@ class Column:
     file: str | None = None
 
     @cached_property
-    def distinct(self) -> list[Any]:
-        """In order, without None."""
-        return sorted(set(self.values) - {None}, key=self.order)
-
-    @cached_property
-    def codes(self) -> Ints:
-        """Each row's place in `distinct`, or -1."""
-        places = {value: place for place, value in enumerate(self.distinct)} | {None: -1}
-        return np.fromiter(map(places.__getitem__, self.values), np.int64, len(self.values))
+    def coded(self) -> Coded:
+        return self.values if isinstance(self.values, Coded) else Coded.of(self.values, self.order)
 
     @cached_property
     def distinct_keys(self) -> list[list[str]]:
         fold = str.lower if self.is_searched else str
-        return [list(map(fold, self.keys(value))) for value in self.distinct]
+        return [list(map(fold, self.keys(value))) for value in self.coded.distinct]
 
-    def rows_with(self, accepts: Callable[[str], bool]) -> Ints:
+    @cached_property
+    def _known_cells(self) -> dict[int, str]:
+        return {-1: self.html(None)}
+
+    def has(self, accepts: Callable[[str], bool]) -> Flags:
+        """For each row, whether it has such a key."""
         is_accepted = [any(map(accepts, keys)) for keys in self.distinct_keys]
-        return np.flatnonzero(np.array([*is_accepted, False])[self.codes])
+        return np.array([*is_accepted, False])[self.coded.codes]
+
+    def cells(self, rows: Ints) -> list[str]:
+        """Each distinct value is written only once."""
+        codes, known = self.coded.codes[rows].tolist(), self._known_cells
+        known.update({code: self.html(self.coded.distinct[code]) for code in set(codes) if code not in known})
+        return [known[code] for code in codes]
 
     def html(self, value: Any) -> str:
         assert self.cell
         content = "" if value is None else escape(self.cell(value))
-        label = f' data-label="{escape(self.title)}"' if self.style == "number" and content else ""
-        return f'<td class="{self.style}"{label}>{content}</td>' if self.style else f"<td>{content}</td>"
+        return f"{self._start_tags[bool(content)]}{content}</td>"
+
+    @cached_property
+    def _start_tags(self) -> tuple[str, str]:
+        """Of an empty cell, and of any other."""
+        style = f' class="{self.style}"' if self.style else ""
+        label = f' data-label="{escape(self.title)}"' if self.style == "number" else ""
+        return f"<td{style}>", f"<td{style}{label}>"
 
 
-def number_column(key: str, title: str, values: Sequence[float | None], digits: int = 0, **more: Any) -> Column:
+def number_column(key: str, title: str, values: Sequence[float | None] | Coded, digits: int = 0, **more: Any) -> Column:
     return Column(key, title, values, lambda value: figure(value, digits), style="number", **more)
 
 
@@ -85,7 +119,7 @@ class ListPage:
     """One page of the `count` rows that answer the `query`."""
 
     query: Mapping[str, str]
-    rows: list[Markup]
+    rows: Markup
     count: int
     page: int
     pages: int
@@ -133,28 +167,26 @@ class Listing:
         rows = self._sorted(self._filtered(query), query.get("sort", ""))
         pages = max(1, math.ceil(len(rows) / PAGE_ROWS))
         page = page_number(query.pop("page", ""), pages)
-        shown = self.shown
-        markup = [
-            Markup("".join(column.html(column.values[row]) for column in shown))
-            for row in rows[(page - 1) * PAGE_ROWS : page * PAGE_ROWS].tolist()
-        ]
+        on_page = rows[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
+        cells = zip(*(column.cells(on_page) for column in self.shown), strict=True)
+        markup = Markup("".join(f"<tr>{''.join(row)}</tr>\n" for row in cells))
         return ListPage(query, markup, len(rows), page, pages)
 
     def _filtered(self, query: Mapping[str, str]) -> Ints:
-        rows, text = np.arange(len(self.columns[0].values)), query.get(SEARCH, "").strip().lower()
+        is_kept, text = np.ones(len(self.columns[0].coded.codes), bool), query.get(SEARCH, "").strip().lower()
         for column in self.columns:
             if column.is_searched and text:
-                rows = np.intersect1d(rows, column.rows_with(lambda key: text in key))
+                is_kept &= column.has(lambda key: text in key)
             elif column.choices and query.get(column.key):
-                rows = np.intersect1d(rows, column.rows_with(query[column.key].__eq__))
-        return rows
+                is_kept &= column.has(query[column.key].__eq__)
+        return np.flatnonzero(is_kept)
 
     def _sorted(self, rows: Ints, sort: str) -> Ints:
         """Rows without a value come last either way."""
         column = next((one for one in self.shown if one.is_sortable and one.key == sort.removeprefix("-")), None)
         if column is None:
             return rows
-        codes = column.codes[rows]
+        codes = column.coded.codes[rows]
         return rows[np.lexsort((-codes if sort.startswith("-") else codes, codes < 0))]
 
 
@@ -167,9 +199,9 @@ def column_script(columns: Iterable[Column]) -> str:
     """A script is the one kind of data that a page can load from a file. The last cell is for the code -1."""
     data = {
         column.key: {
-            "codes": column.codes.tolist(),
+            "codes": column.coded.codes.tolist(),
             "keys": column.distinct_keys if column.choices or column.is_searched else None,
-            "cells": [column.html(value) for value in (*column.distinct, None)] if column.cell else None,
+            "cells": [column.html(value) for value in (*column.coded.distinct, None)] if column.cell else None,
             "searched": column.is_searched,
         }
         for column in columns

@@ -10,7 +10,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from policytopics.analysis.hermes import CAVEAT, ENGLISH_ONLY
 from policytopics.analysis.practices import WORDING_ONLY
-from policytopics.corpus.document import digest
 from policytopics.corpus.phrasing import counted, plural
 from policytopics.explorer import addresses, wording
 from policytopics.explorer.addresses import Place
@@ -73,10 +72,3 @@ def templates() -> Environment:
 
 def render(template: str, **context: object) -> str:
     return templates().get_template(template).render(context)
-
-
-@cache
-def design_version() -> bytes:
-    """It changes with the explorer's code, templates and words, and so whenever any page might."""
-    sources = sorted(path for path in _HERE.rglob("*.*") if path.suffix in (".py", ".html", ".toml"))
-    return digest(*(path.read_bytes() for path in sources))

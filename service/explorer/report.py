@@ -16,7 +16,8 @@ from policytopics.operations.analyze import hermes_for
 from policytopics.storage import ADD_POLICIES, Folder, csv_text, write_if_changed
 
 
-def write_report(folder: Folder, output: Path | None = None) -> Path:
+def write_report(folder: Folder, output: Path | None = None, *, renew: bool = False) -> Path:
+    """With `renew`, every site's page is made again."""
     reports = report_files.report_folder(folder, output)
     with folder.reading() as store:
         if not sites.count(store):
@@ -24,14 +25,15 @@ def write_report(folder: Folder, output: Path | None = None) -> Path:
                 f"there is nothing to report: {'--where selects no site' if folder.where else ADD_POLICIES}"
             )
     with (Folder(output) if output else folder).locked("report", "report"), folder.reading() as store:
+        present = report_files.own_files(reports)
         with folder.workers() as workers:
-            snapshot = Snapshot.of(folder, store, hermes_for(folder, store), workers)
-            written = write_site_files(snapshot, reports, workers)
+            source = Source(Snapshot.of(folder, store, hermes_for(folder, store), workers), store, live=False)
+            written = write_site_files(source, reports, workers, set() if renew else present)
         with Progress("Writing the corpus's pages"):
-            for path, text in _corpus_files(Source(snapshot, store, live=False), reports):
+            for path, text in _corpus_files(source, reports):
                 write_if_changed(reports / path, text)
                 written.add(path)
-        report_files.delete_other_files(reports, written)
+        report_files.delete_files(reports, present - written)
     return reports / addresses.FRONT
 
 

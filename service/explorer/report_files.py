@@ -1,7 +1,9 @@
 """Where a report goes, and which of its files are no longer wanted."""
 
+import glob
+import os
 import re
-from collections.abc import Collection
+from collections.abc import Iterable
 from pathlib import Path
 
 from policytopics.corpus.document import digest
@@ -43,17 +45,20 @@ def report_folder(folder: Folder, output: Path | None) -> Path:
     return folder.subset_reports / f"{words}-{digest(conditions.encode(errors='replace')).hex()[:6]}"
 
 
-def delete_other_files(reports: Path, wanted: Collection[str]) -> None:
-    """Delete the other pages and their data, and what an interrupted report left. A user's own files stay."""
-    for pattern in _OWN_FILES:
-        for path in list(reports.glob(pattern)):
-            if path.relative_to(reports).as_posix() not in wanted:
-                if path.parent.name == "trends":
-                    path.with_suffix(".csv").unlink(missing_ok=True)
-                path.unlink()
+def own_files(reports: Path) -> set[str]:
+    """The paths of a report's pages and their data, and of what an interrupted one left. A user's own are left out."""
+    paths = (path for pattern in _OWN_FILES for path in glob.iglob(pattern, root_dir=reports))  # noqa: PTH207
+    return {path.replace(os.sep, "/") for path in paths}
+
+
+def delete_files(reports: Path, paths: Iterable[str]) -> None:
+    """A trend's table goes with its page."""
+    for path in (reports / name for name in paths):
+        if path.parent.name == "trends":
+            path.with_suffix(".csv").unlink(missing_ok=True)
+        path.unlink(missing_ok=True)
 
 
 def delete_report(reports: Path) -> None:
-    for name in (*addresses.OVERVIEWS, addresses.FRONT, FEED_FILE, MADE_FILE, f".{MADE_FILE}.tmp"):
-        (reports / name).unlink(missing_ok=True)
-    delete_other_files(reports, ())
+    fixed = (*addresses.OVERVIEWS, addresses.FRONT, FEED_FILE, MADE_FILE, f".{MADE_FILE}.tmp")
+    delete_files(reports, (*fixed, *own_files(reports)))

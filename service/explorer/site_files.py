@@ -1,26 +1,28 @@
-"""Saves each site's pages. One is made again only if something that it shows has changed."""
+"""Saves each site's pages. One is made again only if something of its own has changed."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
+import policytopics
 from policytopics.analysis.hermes import Hermes
 from policytopics.analysis.practices import DocumentPractices
 from policytopics.corpus.document import digest
 from policytopics.corpus.runtime import Progress, Workers, batched
-from policytopics.explorer import addresses, rendering
+from policytopics.corpus.store import generations
+from policytopics.explorer import addresses
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.report_files import MADE_FILE
-from policytopics.explorer.snapshot import Snapshot
+from policytopics.explorer.snapshot import Source
 from policytopics.explorer.views import SitePage, history_page, history_pages, site_views
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.changes import diffs_for
 from policytopics.storage import Folder, write_if_changed
 
-_SITES_PER_CHUNK = 150
+_SITES_PER_CHUNK = 250
 
 
 @dataclass(frozen=True)
@@ -31,40 +33,62 @@ class _Job:
     paths: Sequence[str]
 
 
-def write_site_files(snapshot: Snapshot, reports: Path, workers: Workers) -> set[str]:
-    """Returns the paths of all sites' pages, whether or not they had to be written."""
-    hermes = snapshot.hermes
-    models = (hermes.is_reference, hermes.generation.id, hermes.names, hermes.categories.version)
-    edition = repr((*models, DocumentPractices(hermes.finder).version, [one.id for one in hermes.finder.practices]))
-    diffs_version = snapshot.diffs.version
-    pages = [SitePage.of(snapshot, name) for name in snapshot.sites]
-    stamps = [dict(_stamps(page, edition, diffs_version)) for page in pages]
-    wanted = {path: stamp for own in stamps for path, stamp in own.items()}
-    made: dict[str, str] = {}
-    with suppress(OSError, ValueError):
-        made = json.loads((reports / MADE_FILE).read_bytes())
-    made = {path: stamp for path, stamp in made.items() if stamp == wanted.get(path) and (reports / path).exists()}
+def write_site_files(source: Source, reports: Path, workers: Workers, present: Set[str]) -> set[str]:
+    """Only pages that are `present` may be kept. Returns the paths of all, whether or not they had to be written."""
+    snapshot, software = source.snapshot, _software_version()
+    edition, diffs_version = software + _edition(snapshot.hermes), software + snapshot.diffs.version
+    # A page outlasts updates, but neither a rebuild nor the rollback of its own generation.
+    lasting = [str(id_) for id_ in generations.since_rebuild(source.store)] or ["none"]
+    earlier, kept, renewed, jobs = _read_stamps(reports), {}, {}, []
+    for name in snapshot.sites:
+        page, paths = SitePage.of(snapshot, name), []
+        for path, checksum, has_scores in _checksums(page, edition, diffs_version):
+            its_checksum, _, generation = earlier.get(path, "").partition(" ")
+            if path in present and its_checksum == checksum and (generation in lasting or not has_scores):
+                kept[path] = earlier[path]
+            else:
+                renewed[path] = f"{checksum} {lasting[0]}"
+                paths.append(path)
+        jobs += [_Job(page, paths)] if paths else []
     # Forget first: if this run is cut short, a page that it rewrote must not pass for its earlier self.
-    write_if_changed(reports / MADE_FILE, json.dumps(made, sort_keys=True))
-    jobs = [_Job(page, [path for path in own if path not in made]) for page, own in zip(pages, stamps, strict=True)]
-    jobs = [job for job in jobs if job.paths]
+    _write_stamps(reports, kept)
     with Progress("Writing site pages", len(jobs)) as progress:
-        write = partial(_write_chunk, snapshot.folder.path.resolve(), reports.resolve(), edition)
+        write = partial(_write_chunk, snapshot.folder.path.resolve(), reports.resolve(), edition + lasting[0])
         for count in workers.map(write, batched(jobs, _SITES_PER_CHUNK)):
             progress.advance(count)
-    write_if_changed(reports / MADE_FILE, json.dumps(wanted, sort_keys=True))
-    return set(wanted)
+    _write_stamps(reports, kept | renewed)
+    return kept.keys() | renewed.keys()
 
 
-def _stamps(page: SitePage, edition: str, diffs_version: str) -> Iterator[tuple[str, str]]:
-    """Each of a site's paths, with a hash of all that its page shows. Old texts outlast the models' `edition`."""
+def _read_stamps(reports: Path) -> dict[str, str]:
+    """For each path, the checksum of what its page shows and the generation that was current."""
+    with suppress(OSError, ValueError):
+        return dict(json.loads((reports / MADE_FILE).read_bytes()))
+    return {}
 
-    def stamp(*shown: object) -> str:
-        return digest(rendering.design_version(), repr(shown).encode()).hex()
 
-    yield addresses.site(page.site.site), stamp(page, edition)
+def _write_stamps(reports: Path, stamps: dict[str, str]) -> None:
+    write_if_changed(reports / MADE_FILE, json.dumps(stamps, sort_keys=True))
+
+
+def _software_version() -> str:
+    """It changes with any of the package's code, templates, word lists and weights."""
+    files = (path for path in Path(policytopics.__file__).parent.rglob("*.*") if "__pycache__" not in path.parts)
+    return digest(*(digest(path.read_bytes()) for path in sorted(files))).hex()
+
+
+def _edition(hermes: Hermes) -> str:
+    """What the workspace adds to every site's scores, apart from the generation's own figures."""
+    topics = sorted(topic.id for topic in hermes.generation.summary.topics["nmf"])
+    practices = DocumentPractices(hermes.finder).version, [practice.id for practice in hermes.finder.practices]
+    return digest(repr((topics, hermes.names, hermes.categories.version, practices)).encode()).hex()
+
+
+def _checksums(page: SitePage, edition: str, diffs_version: str) -> Iterator[tuple[str, str, bool]]:
+    """Each of a site's paths, a checksum of what its page shows, and whether that includes the models' scores."""
+    yield addresses.site(page.site.site), digest(repr((page, edition)).encode()).hex(), page.reason is None
     for path, subject in history_pages(page).items():
-        yield path, stamp(subject, diffs_version)
+        yield path, digest(repr((subject, diffs_version)).encode()).hex(), False
 
 
 @lru_cache(maxsize=1)

@@ -4,23 +4,25 @@ It holds ids and figures, and little text. A view reads the text that it quotes 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 from typing import Any, Self, TypeVar, cast
 
+import numpy as np
+
 from policytopics.analysis.categories import Alignment, Labels
 from policytopics.analysis.hermes import (
     SHORT_WORDS,
     Hermes,
+    Typicality,
     percentile_sample,
     percentiles_of,
     stored_ambiguity_rates,
-    stored_typicality,
 )
 from policytopics.analysis.history import Change, Diffs, Family, find_changes, find_families, rank_changes
-from policytopics.analysis.practices import SILENT, DocumentPractices
+from policytopics.analysis.practices import MIXED, NO, SILENT, YES, DocumentPractices
 from policytopics.analysis.themes import LeadingTopics
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import UNKNOWN, Language, english_name, has_sentences
@@ -34,11 +36,12 @@ from policytopics.operations.categories import align
 from policytopics.operations.changes import LISTED_EDITS, diffs_for
 from policytopics.operations.emerging import FollowedTheme, followed_themes
 from policytopics.operations.method import method_statement
-from policytopics.operations.practices import current_versions, stances_by_document
+from policytopics.operations.practices import StoredStances
 from policytopics.operations.status import Status, status
 from policytopics.operations.topics import listed_subtopics, listed_topics
 from policytopics.storage import Folder
 
+STANCE_ORDER = (YES, MIXED, NO, SILENT)
 _MOST_GROUPS = 16
 _ALIGNED_TERMS = 10
 _MOST_MENU_WORDS = 1000
@@ -63,14 +66,15 @@ class TopicReach:
 
     topic: Topic
     segments: Ints
-    documents: Set[int]
+    documents: Ints
 
 
 @dataclass(frozen=True)
 class Snapshot:
     """`policies` are those that count in figures, by their site's name and in its order.
 
-    `stances` has for each practice a stance for each of them, and `categories` the documents that have each.
+    `stances` has for each practice each policy's place in `STANCE_ORDER`, or -1 if it has not been read yet.
+    `categories` has the documents that have each.
     Ambiguities are not stored, so `ambiguity_rates` has only the documents that percentiles are measured on.
     `menus` are the sites whose text only seems to be in another language, since it has no sentences.
     """
@@ -86,8 +90,8 @@ class Snapshot:
     menus: Set[str]
     policies: Mapping[str, MeasuredPolicy]
     ambiguity_rates: Mapping[int, float]
-    stances: Mapping[str, list[str | None]]
-    categories: Mapping[str, Set[int]]
+    stances: Mapping[str, Ints]
+    categories: Mapping[str, Ints]
     topics: Mapping[int, TopicReach]
     alignment: Alignment | None
     themes: Sequence[FollowedTheme]
@@ -135,6 +139,11 @@ class Snapshot:
         return {addresses.site(name): name for name in self.sites}
 
     @cached_property
+    def documents(self) -> Ints:
+        """Each policy's."""
+        return _documents(self.policies)
+
+    @cached_property
     def changes_of(self) -> dict[str, list[Change]]:
         """By site, the latest first."""
         found = defaultdict(list)
@@ -144,12 +153,12 @@ class Snapshot:
 
     @cached_property
     def read_for_practices(self) -> set[str]:
-        stances = next(iter(self.stances.values()), [])
-        return set(compress(self.policies, stances))
+        codes = next(iter(self.stances.values()), np.zeros(0))
+        return set(compress(self.policies, codes >= 0))
 
     @cached_property
-    def family_sizes(self) -> dict[str, int]:
-        return {site: family.size for family in self.families for site in family.sites}
+    def in_families(self) -> set[str]:
+        return {site for family in self.families for site in family.sites}
 
     @cached_property
     def group_column(self) -> str | None:
@@ -245,7 +254,7 @@ def _policies(store: Store, hermes: Hermes, language: Language) -> dict[str, Mea
     measures = labels.measures(store) if is_prepared else {}
     current = [policy for policy in eligible.current_policies(store) if policy.document in measures]
     ids = sorted({policy.document for policy in current})
-    scores = stored_typicality(store, hermes.generation.models, hermes.language, ids)
+    scores = Typicality.of(hermes.generation, hermes.language).results(store, ids)
     ranks = (percentiles_of(hermes.generation, {"typicality": score}).get("typicality") for score in scores)
     typicality = dict(zip(ids, ranks, strict=True))
     return {
@@ -261,33 +270,41 @@ def _ambiguity_rates(store: Store, policies: Mapping[str, MeasuredPolicy]) -> di
     return dict(zip(sample, stored_ambiguity_rates(store, sample), strict=True))
 
 
-def _stances(store: Store, hermes: Hermes, policies: Mapping[str, MeasuredPolicy]) -> dict[str, list[str | None]]:
-    """A policy that has not been read yet has None."""
+def _stances(store: Store, hermes: Hermes, policies: Mapping[str, MeasuredPolicy]) -> dict[str, Ints]:
     if not DocumentPractices(hermes.finder).has_run(store):
         return {}
-    stated, read = stances_by_document(store), {version.document for version in current_versions(store)}
-    rows = [stated[policy.document] if policy.document in read else None for policy in policies.values()]
-    ids = (practice.id for practice in hermes.finder.practices)
-    return {id_: [None if row is None else row.get(id_, SILENT) for row in rows] for id_ in ids}
-
-
-def _categories(store: Store, hermes: Hermes) -> dict[str, set[int]]:
-    found: dict[str, set[int]] = {name: set() for name in hermes.categories.categories}
-    for document, category in labels.categories_by_document(store):
-        found[category].add(document)
+    stored, ids = StoredStances.of(store), _documents(policies)
+    found: dict[str, Ints] = {}
+    for practice in hermes.finder.practices:
+        found[practice.id] = codes = np.full(len(ids), -1, np.int8)
+        for code, stance in enumerate(STANCE_ORDER):
+            codes[np.isin(ids, stored.taking(practice.id, [stance]))] = code
     return found
+
+
+def _documents(policies: Mapping[str, MeasuredPolicy]) -> Ints:
+    return np.array([policy.document for policy in policies.values()], np.int64)
+
+
+def _categories(store: Store, hermes: Hermes) -> dict[str, Ints]:
+    having = labels.documents_by_category(store)
+    return {name: np.array(having.get(name, ()), np.int64) for name in hermes.categories.categories}
 
 
 def _topics(folder: Folder, store: Store, hermes: Hermes) -> dict[int, TopicReach]:
     """NMF's topics and then their subtopics, each the largest first."""
     leaders = LeadingTopics.of(hermes.generation, hermes.language).leaders(store)
     topics = sorted(listed_topics(folder, store, "nmf"), key=lambda topic: -topic.weight)
-    led = ((topic, leaders.passages(topic.id)) for topic in (*topics, *listed_subtopics(folder, store)))
-    return {topic.id: TopicReach(topic, segments, documents.containing(store, segments)) for topic, segments in led}
+    led, none = leaders.documents(store), np.zeros(0, np.int64)
+    every = (*topics, *listed_subtopics(folder, store))
+    return {topic.id: TopicReach(topic, leaders.passages(topic.id), led.get(topic.id, none)) for topic in every}
 
 
-def _finer_series(topics: Mapping[int, TopicReach], themes: Sequence[FollowedTheme]) -> dict[tuple[str, str], Set[int]]:
+def _finer_series(
+    topics: Mapping[int, TopicReach], themes: Sequence[FollowedTheme]
+) -> dict[tuple[str, str], Iterable[int]]:
     """The documents that have each subtopic and each theme, which `trends` does not list."""
     subtopics = (reach for reach in topics.values() if reach.topic.parent is not None)
+    having: dict[tuple[str, str], Iterable[int]]
     having = {("topic", f"{reach.topic.id}. {reach.topic.name}"): reach.documents for reach in subtopics}
     return having | {("theme", followed.theme.name): followed.documents for followed in themes}

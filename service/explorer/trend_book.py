@@ -1,7 +1,8 @@
 """Every trend that the explorer charts, with the sites and the policies behind each point."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -17,7 +18,7 @@ from policytopics.analysis.history import (
     moving_phrases,
     trend_points,
 )
-from policytopics.corpus.arrays import Flags, Floats, Ints
+from policytopics.corpus.arrays import Flags, Ints
 from policytopics.corpus.store import Store
 from policytopics.explorer.charts import Chart
 from policytopics.explorer.wording import definitions, figure, percent, practice_title
@@ -25,23 +26,22 @@ from policytopics.operations.figures import requested_series
 from policytopics.operations.trends import TrendRequest, trend_panels
 from policytopics.storage import Folder
 
-_MOST_PERIODS = 40
 # A period with a smaller share of the sites than this swings by chance, and would set a chart's scale.
 _STEADY_SHARE = 0.2
 
 
 @dataclass(frozen=True)
 class Trend:
-    """`name` tells it from the others of its `kind`. `by_document` has its value for each document's id, or NaN."""
+    """`name` tells it from the others of its `kind`."""
 
     kind: str
     name: str
     title: str
     points: list[Point]
     same_sites: list[Point]
-    by_document: Floats
+    series: Series
 
-    @property
+    @cached_property
     def chart(self) -> Chart:
         """From the first period that has enough sites."""
         most = max(point.sites for point in self.points)
@@ -75,35 +75,41 @@ class TrendBook:
     fading: list[PhraseTrend]
 
     @classmethod
-    def of(cls, folder: Folder, store: Store, more: Mapping[tuple[str, str], Set[int]]) -> Self | None:
+    def of(cls, folder: Folder, store: Store, more: Mapping[tuple[str, str], Iterable[int]]) -> Self | None:
         """By the shortest period that gives a readable chart, or None until the corpus spans more than one.
 
         It has the series of `trends`, and `more`: for each kind and name, the documents that have it.
         """
-        request = TrendRequest(by=Panel.of(store).finest_unit(_MOST_PERIODS))
-        panel, same, method = trend_panels(folder, store, request)
+        request = TrendRequest(by=None)
+        by, panel, same, method = trend_panels(folder, store, request)
         if len(panel.periods) < 2:
             return None
         ids = panel.documents()
         rising, fading = moving_phrases(store, folder.language(store), same)
         phrases = [one.written for one in (*rising, *fading)]
         found = zip(phrases, documents_with_phrases(store, phrases), strict=True)
-        having = {**more, **{("phrase", phrase): documents for phrase, documents in found}}
+        having: dict[tuple[str, str], Iterable[int]] = {
+            **more,
+            **{("phrase", phrase): documents for phrase, documents in found},
+        }
         series = requested_series(folder, store, request, ids)
         series += [having_series(kind, name, ids, documents) for (kind, name), documents in having.items()]
-        trends = {(trend.kind, trend.name): trend for trend in _trends(series, panel, same, ids) if trend.points}
-        sites = sorted(panel.histories, key=str.lower)
-        periods = [period.name for period in panel.periods]
-        matrices = _in_force(panel, sites)
-        return cls(request.by, periods, method, sites, *matrices, same.histories.keys(), trends, rising, fading)
+        trends = {(trend.kind, trend.name): trend for trend in _trends(series, panel, same) if trend.points}
+        names = list(panel.histories)
+        rows = sorted(range(len(names)), key=lambda row: names[row].lower())
+        documents, carried = (
+            np.column_stack(own)[rows] for own in zip(*map(panel.in_force, panel.periods), strict=True)
+        )
+        sites, periods = [names[row] for row in rows], [period.name for period in panel.periods]
+        return cls(by, periods, method, sites, documents, carried, same.histories.keys(), trends, rising, fading)
+
+    def flags(self, by_document: Flags) -> Flags:
+        """For each site and period, the flag of the document in force. The last is for all ids beyond it."""
+        return by_document.take(self.documents, mode="clip")
 
 
-def _trends(series: Sequence[Series], panel: Panel, same: Panel, ids: Sequence[int]) -> list[Trend]:
-    every_id = np.arange(max(ids, default=0) + 1)
-    trends = {
-        (one.kind, one.name): Trend(one.kind, *_naming(one), [], [], one.of(every_id).astype(np.float32))
-        for one in series
-    }
+def _trends(series: Sequence[Series], panel: Panel, same: Panel) -> list[Trend]:
+    trends = {(one.kind, one.name): Trend(one.kind, *_naming(one), [], [], one) for one in series}
     for point in trend_points(panel, series, None):
         trends[point.kind, point.name].points.append(point)
     for point in trend_points(same, series, None):
@@ -119,14 +125,3 @@ def _naming(series: Series) -> tuple[str, str]:
     if series.kind == MEASURE:
         return series.name, definitions()["terms"][series.name]["name"]
     return series.name, practice_title(series.name) if series.kind == "practice" else series.name
-
-
-def _in_force(panel: Panel, sites: Sequence[str]) -> tuple[Ints, Flags]:
-    """For each site and period, the document in force and whether it was carried forward."""
-    rows = {site: row for row, site in enumerate(sites)}
-    documents = np.zeros((len(sites), len(panel.periods)), np.int64)
-    carried = np.zeros(documents.shape, bool)
-    for column, period in enumerate(panel.periods):
-        for site, policy in panel.in_force(period).items():
-            documents[rows[site], column], carried[rows[site], column] = policy
-    return documents, carried

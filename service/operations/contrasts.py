@@ -1,6 +1,7 @@
 """`compare`: the same sites before and after a date, or groups of sites side by side."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from policytopics.analysis.history import (
     Panel,
@@ -70,7 +71,7 @@ def _around_date(
             f"no site counts both before {day} and after it; `policytopics trends` shows which periods have any"
         )
     series = requested_series(folder, store, request, panel.documents())
-    unseen = sum(policy.is_carried for policy in panel.in_force(after).values())
+    unseen = int(panel.in_force(after).carried.sum())
     details = [
         f"The comparison is of the {counted(days, 'day')} before {day}, and as many from then on.",
         f"It rests on {counted(len(panel.histories), 'site')} in both, with {unseen:,} carried forward past that day.",
@@ -94,7 +95,7 @@ def _of_groups(
 ) -> tuple[list[SiteContrast], list[str]]:
     period, groups = _one_period(store, request), site_groups(store, request) or {}
     panel = replace(panel, periods=[period])
-    members = [groups.get(site) for site in panel.in_force(period)]
+    members = [groups.get(site) for site in compress(panel.histories, panel.in_force(period).documents)]
     names = set(members) - {None}
     if not 2 <= len(names) <= _MOST_GROUPS:
         raise InputError(

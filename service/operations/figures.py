@@ -156,6 +156,6 @@ def _named(series: Sequence[Series], name: str) -> Series:
             "; ".join(one.name for one in found) or "a measure such as words, a category, a topic's id or a practice"
         )
         raise InputError(f"--only {name!r} names no one figure; give {'one of: ' * bool(found)}{choice}")
-    if not found[0].values:
+    if found[0].is_empty:
         raise InputError(f"`{found[0].name}` is measured in English only")
     return found[0]

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from itertools import count
+from itertools import count, product
 
 from threadpoolctl import threadpool_limits
 
@@ -38,8 +38,8 @@ from policytopics.storage import Folder
 # Other lemmas and word lists make other terms, and other categories make other guided topics.
 _INPUTS_THAT_REBUILD = ("lemmatizer", "stop_words", "phrases", "categories")
 _QUALITY_SAMPLE = 6000
-# A large corpus is measured anew each time that it has grown by this factor, or a topic has moved this far.
-_GROWTH, _MOVED = 1.05, 0.01
+# A large corpus is measured anew once it has grown by this factor, or a topic's moves add up to this distance.
+_GROWTH, _MOVED = 1.25, 0.01
 
 
 def bring_up_to_date(
@@ -134,7 +134,7 @@ def _fit(
         sample = models.terms.count(sample_terms(store, language, _QUALITY_SAMPLE))
         topics, meanings = describe_topics(models, sample, _lineage(store, parent, rebuild))
         summary = summarise(models, corpus, sample, topics, parent, rebuilt=rebuild)
-        if parent and _much_the_same(parent.summary, summary):
+        if parent and _much_the_same(store, parent.measured_in, summary):
             quantiles, measured_in = parent.quantiles, parent.measured_in
         else:
             quantiles, measured_in = corpus_quantiles(store, models, folder.categories(), language, policies), id_
@@ -181,10 +181,16 @@ def _named_and_ended(
     return {model: list(topics.values()) for model, topics in ended.items()}
 
 
-def _much_the_same(before: Summary, after: Summary) -> bool:
+def _much_the_same(store: Store, measured_in: int, latest: Summary) -> bool:
     """Whether what was measured of the whole corpus may stand, so that a small update costs only what is new."""
-    if after.kind == "rebuild" or before.policies <= QUANTILE_SAMPLE:
+    line = {id_ for id_ in generations.since_rebuild(store) if id_ >= measured_in}
+    if latest.kind == "rebuild" or measured_in not in line:
         return False
-    has_grown = int(math.log(before.policies, _GROWTH)) != int(math.log(after.policies, _GROWTH))
-    moves = [topic.moved for model in SHARE_MODELS for topic in after.topics[model]]
-    return not has_grown and all(moved is not None and moved <= _MOVED for moved in moves)
+    measured, *later = (Summary.from_json(entry.summary) for entry in generations.entries(store) if entry.id in line)
+    if measured.policies <= QUANTILE_SAMPLE or latest.policies > _GROWTH * measured.policies:
+        return False
+    distances: defaultdict[tuple[str, int], float] = defaultdict(float)
+    for summary, model in product((*later, latest), SHARE_MODELS):
+        for topic in summary.topics[model]:
+            distances[model, topic.id] += math.inf if topic.moved is None else topic.moved
+    return max(distances.values()) <= _MOVED

@@ -1,12 +1,15 @@
 """`practices`: the table of sites by practices, read from what `update` has stored."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, partial
+from typing import Self
 
-from policytopics.analysis.history import Series
+import numpy as np
+
+from policytopics.analysis.history import Series, having_series
 from policytopics.analysis.practices import (
     MIXED,
     NO,
@@ -21,6 +24,7 @@ from policytopics.analysis.practices import (
     Statement,
     unpacked_stance,
 )
+from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.store import Store, documents, eligible, practices, results, sites
 from policytopics.operations.languages import require_english
@@ -133,6 +137,27 @@ def stances_by_document(store: Store) -> defaultdict[int, dict[str, str]]:
     return found
 
 
+@dataclass(frozen=True)
+class StoredStances:
+    """The policies that have been `read` for practices, and those that have `stated` each stance on each."""
+
+    read: Ints
+    stated: Mapping[tuple[str, str], Ints]
+
+    @classmethod
+    def of(cls, store: Store) -> Self:
+        position = results.position(store, DocumentPractices.name)
+        read = [document for document, admitted in eligible.counted(store).items() if admitted <= position]
+        stated = {(id_, stance): np.array(ids) for id_, stance, ids in practices.documents_by_stance(store)}
+        return cls(np.array(read, np.int64), stated)
+
+    def taking(self, practice: str, stances: Iterable[str]) -> Ints:
+        """The documents that take any of these stances, of which silence may be one."""
+        own = {stance: self.stated.get((practice, stance), self.read[:0]) for stance in (YES, NO, MIXED)}
+        own[SILENT] = self.read[~np.isin(self.read, np.concatenate(list(own.values())))]
+        return np.concatenate([own[stance] for stance in stances])
+
+
 def stance_counts(store: Store, finder: PracticeFinder) -> dict[str, dict[str, int]] | None:
     """How many sites take each stance on each practice, or None if that has not been stored."""
     if not _is_stored(store, finder):
@@ -148,17 +173,14 @@ def practice_series(folder: Folder, store: Store, names: Sequence[str]) -> list[
     finder = ready_finder(folder, store) if names else folder.practice_finder()
     if not _is_stored(store, finder):
         return []
-    stances, read = stances_by_document(store), {version.document for version in read_versions(store)}
+    stances = StoredStances.of(store)
     lines: list[tuple[str, str, tuple[str, ...]]]
     if not names:
         lines = [(id_, id_, (YES, MIXED)) for id_ in practice_ids(finder)]
     else:
         ids = practice_ids(finder, names)
         lines = [(f"{id_} ({stance})", id_, (stance,)) for id_ in ids for stance in STANCES]
-    return [
-        Series("practice", name, {document: stances[document].get(id_, SILENT) in counted for document in read})
-        for name, id_, counted in lines
-    ]
+    return [having_series("practice", name, stances.read, stances.taking(id_, counted)) for name, id_, counted in lines]
 
 
 def _is_stored(store: Store, finder: PracticeFinder) -> bool:

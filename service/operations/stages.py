@@ -1,6 +1,7 @@
 """The list of stages that `update` runs. Each may read the results of those before it."""
 
 from policytopics.analysis.categories import CategoryModel, CategoryScores, Labels
+from policytopics.analysis.hermes import Typicality
 from policytopics.analysis.history import Diffs, FamilySignatures
 from policytopics.analysis.measures import DocumentMeasures, MeasureSums
 from policytopics.analysis.practices import DocumentPractices, PracticeFinder, SegmentStatements
@@ -30,4 +31,5 @@ def model_stages(language: Language, generation: Generation) -> list[Stage]:
     return [
         TopicShares.of(generation, language),
         LeadingTopics.of(generation, language),
+        Typicality.of(generation, language),
     ]

@@ -1,7 +1,7 @@
 """`trends`: shares and measures by period, for all sites and for the same sites throughout."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
 from policytopics.analysis.history import Panel, Point, Trends, days_after, moving_phrases, trend_points
@@ -13,18 +13,23 @@ from policytopics.operations.figures import INTERVALS, FigureRequest, counted_si
 from policytopics.operations.method import method_statement
 from policytopics.storage import Folder, Table
 
+_READABLE_PERIODS = 40
+
 
 @dataclass(frozen=True)
 class TrendRequest(FigureRequest):
-    by: str = "year"
+    """Without `by`, periods are the shortest that give a readable chart."""
+
+    by: str | None = "year"
     constant_panel: bool = False
     since: str | None = None
     until: str | None = None
 
 
 class TrendPanels(NamedTuple):
-    """The sites that count in each period, those that count in all of them, and the statement of method."""
+    """The periods' unit, the sites that count in each, those that count in all, and the statement of method."""
 
+    by: str
     panel: Panel
     same: Panel
     method: str
@@ -35,22 +40,23 @@ def trend_panels(folder: Folder, store: Store, request: TrendRequest) -> TrendPa
     if since and until and since > until:
         raise InputError(f"the periods would end ({request.until}) before they begin ({request.since})")
     panel, rules = counted_sites(folder, store, request)
-    panel = panel.by(request.by, since, until)
+    by = panel.finest_unit(_READABLE_PERIODS) if request.by is None else request.by
+    panel = panel.by(by, since, until)
     undated = sum(not history[-1].first_seen for history in panel.histories.values())
     # Without a start, the first periods would leave only the few earliest sites.
     same = panel.same_sites(panel.periods if since else panel.established())
     if request.constant_panel:
         panel = same
-    details = [*rules, *_counts(request, panel, same, undated), INTERVALS]
-    return TrendPanels(panel, same, method_statement(folder, store, details))
+    details = [*rules, *_counts(replace(request, by=by), panel, same, undated), INTERVALS]
+    return TrendPanels(by, panel, same, method_statement(folder, store, details))
 
 
 def trends(folder: Folder, store: Store, request: TrendRequest) -> Trends:
-    panel, same, method = trend_panels(folder, store, request)
+    by, panel, same, method = trend_panels(folder, store, request)
     groups, series = site_groups(store, request), requested_series(folder, store, request, panel.documents())
     rising, fading = moving_phrases(store, folder.language(store), same) if request.is_overview else ([], [])
     return Trends(
-        by=request.by,
+        by=by,
         periods=[period.name for period in panel.periods],
         points=list(trend_points(panel, series, groups)),
         rising=rising,
@@ -70,11 +76,11 @@ def _counts(request: TrendRequest, panel: Panel, same: Panel, undated: int) -> I
         first, last = same.periods[0], same.periods[-1]
         size = f"the {len(same.histories):,} that count in every {request.by} from {first.name} to {last.name}"
         yield f"Only the same sites are counted: {size}." if request.constant_panel else f"The same sites are {size}."
-        policies = panel.in_force(last).values()
-        carried = sum(policy.is_carried for policy in policies)
+        policies = panel.in_force(last)
+        sites, carried = int((policies.documents > 0).sum()), int(policies.carried.sum())
         if request.until:
             yield f"The last period ends on {days_after(str(last.end), -1)}."
-        yield f"{last.name} rests on {counted(len(policies), 'site')}, with {carried:,} carried forward."
+        yield f"{last.name} rests on {counted(sites, 'site')}, with {carried:,} carried forward."
 
 
 def trend_table(points: Sequence[Point], same_sites: Sequence[Point]) -> Table:

@@ -81,4 +81,5 @@ def prepare(source: Source) -> None:
     for path in (*kinds.values(), addresses.SITES, addresses.CHANGES, *islice(source.snapshot.site_at, 1)):
         view = view_at(source, path)
         for column in view.listing.columns if view and view.listing else ():
-            column.rows_with(bool)
+            if column.is_sortable or column.is_searched:
+                column.has(bool)

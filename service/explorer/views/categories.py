@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+import numpy as np
+
 from policytopics.corpus.store import documents, labels
 from policytopics.explorer import addresses
 from policytopics.explorer.rendering import View
@@ -20,9 +22,7 @@ def _by_group(snapshot: Snapshot) -> dict[str, dict[str, Tally]]:
             members[group].append(policy.document)
     largest = sorted(members.items(), key=lambda pair: -len(pair[1]))[:_GROUPS]
     return {
-        group: {
-            name: Tally(sum(id_ in having for id_ in ids), len(ids)) for name, having in snapshot.categories.items()
-        }
+        group: {name: Tally(int(np.isin(ids, having).sum()), len(ids)) for name, having in snapshot.categories.items()}
         for group, ids in largest
     }
 

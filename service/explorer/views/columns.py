@@ -1,15 +1,16 @@
 """The columns and the counts that the lists of sites have in common."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 
-from markupsafe import Markup
+import numpy as np
+from markupsafe import Markup, escape
 
 from policytopics.analysis.statistics import share_interval
+from policytopics.corpus.arrays import Ints
 from policytopics.explorer import addresses
-from policytopics.explorer.listing import Column, Listing, number_column
+from policytopics.explorer.listing import Coded, Column, Listing, number_column
 from policytopics.explorer.snapshot import MeasuredPolicy, Snapshot, Source, once_per_snapshot
 from policytopics.explorer.wording import clip
 
@@ -37,12 +38,12 @@ class Tally:
         return share_interval(self.count, self.total)
 
 
-def tally(snapshot: Snapshot, having: Set[int]) -> Tally:
-    return Tally(sum(map(having.__contains__, _documents(snapshot))), len(snapshot.policies))
+def tally(snapshot: Snapshot, having: Ints) -> Tally:
+    return Tally(int(np.isin(snapshot.documents, having).sum()), len(snapshot.policies))
 
 
 def link(address: str, text: str) -> Markup:
-    return Markup('<a href="{}">{}</a>').format(address, text)
+    return Markup(f'<a href="{escape(address)}">{escape(text)}</a>')
 
 
 def site_column(names: Sequence[str], root: str, file: str | None = None) -> Column:
@@ -64,11 +65,6 @@ def group_columns(snapshot: Snapshot, names: Sequence[str], file: str | None = N
 
 
 @once_per_snapshot
-def _documents(snapshot: Snapshot) -> list[int]:
-    return [policy.document for policy in snapshot.policies.values()]
-
-
-@once_per_snapshot
 def _policy_columns(snapshot: Snapshot) -> list[Column]:
     names, words = list(snapshot.policies), [policy.words for policy in snapshot.policies.values()]
     length = number_column("words", "Words", words, file="policies")
@@ -83,11 +79,10 @@ def policy_listing(
     defaults: dict[str, str],
 ) -> Listing:
     """Each current policy, with its value in the column `own`. `quote` is given that value, and finds the evidence."""
-    policies = list(source.snapshot.policies.values())
+    policies, (values, codes) = list(source.snapshot.policies.values()), own.coded
 
-    @cache
     def quoted(row: int) -> str:
-        found = quote(policies[row], own.values[row])
+        found = quote(policies[row], values[codes[row]]) if codes[row] >= 0 else None
         if found is None:
             return ""
         address = f"../{addresses.site(policies[row].site)}#passage-{found[0]}"
@@ -96,14 +91,14 @@ def policy_listing(
     site, *others = _policy_columns(source.snapshot)
     columns = [site, own, *others]
     if source.live or len(policies) <= MOST_QUOTED:
-        columns.append(Column("quote", "Its words", range(len(policies)), quoted, style="quote", is_sortable=False))
+        columns.append(Column("quote", "Its words", Coded.of_rows(len(policies)), quoted, "quote", is_sortable=False))
     return Listing(name, "site", columns, defaults)
 
 
-def having_listing(source: Source, name: str, having: Set[int], quote: Callable[[int], Quotation]) -> Listing:
+def having_listing(source: Source, name: str, having: Ints, quote: Callable[[int], Quotation]) -> Listing:
     """It opens on the sites whose policy is among the documents `having` something. `quote` is given one of those."""
     labels = {"yes": "found", "no": "not found"}
-    values = ["yes" if document in having else "no" for document in _documents(source.snapshot)]
+    values = Coded(("no", "yes"), np.isin(source.snapshot.documents, having).astype(np.int8))
     found = Column("found", "Passage", values, labels.__getitem__, style="short", choices=labels)
     return policy_listing(
         source, name, found, lambda policy, value: quote(policy.document) if value == "yes" else None, {"found": "yes"}

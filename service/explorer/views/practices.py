@@ -1,21 +1,19 @@
 """What the policies say: all practices with their shares, and the sites behind each."""
 
-from collections import Counter, defaultdict
-from statistics import median
-
+import numpy as np
 from markupsafe import Markup
 
 from policytopics.analysis.practices import MIXED, NO, SILENT, YES
+from policytopics.corpus.arrays import Ints
 from policytopics.explorer import addresses
-from policytopics.explorer.listing import Column
+from policytopics.explorer.listing import Coded, Column
 from policytopics.explorer.rendering import View
-from policytopics.explorer.snapshot import MeasuredPolicy, Snapshot, Source, once_per_snapshot
+from policytopics.explorer.snapshot import STANCE_ORDER, MeasuredPolicy, Snapshot, Source, once_per_snapshot
 from policytopics.explorer.views.columns import Quotation, Tally, policy_listing
 from policytopics.explorer.wording import practice_groups
 from policytopics.operations.practice_accuracy import practice_info
 from policytopics.operations.practices import stored_practices
 
-_ORDER = (YES, MIXED, NO, SILENT)
 _AFFIRMED = "yes-or-mixed"
 _CHOICES = {YES: YES, MIXED: MIXED, _AFFIRMED: "yes or mixed", NO: NO, SILENT: SILENT}
 
@@ -25,11 +23,16 @@ def stance_tallies(snapshot: Snapshot) -> dict[str, dict[str, Tally]]:
     """By practice and stance."""
     tallies = {}
     for id_, stances in snapshot.stances.items():
-        counts = Counter(stances)
-        total = len(stances) - counts[None]
-        tallies[id_] = {stance: Tally(counts[stance], total) for stance in _ORDER}
+        counts = {stance: int((stances == code).sum()) for code, stance in enumerate(STANCE_ORDER)}
+        total = sum(counts.values())
+        tallies[id_] = {stance: Tally(counts[stance], total) for stance in STANCE_ORDER}
         tallies[id_][_AFFIRMED] = Tally(counts[YES] + counts[MIXED], total)
     return tallies
+
+
+@once_per_snapshot
+def _words(snapshot: Snapshot) -> Ints:
+    return np.array([policy.words for policy in snapshot.policies.values()])
 
 
 def experimental_ids(snapshot: Snapshot) -> set[str]:
@@ -51,9 +54,8 @@ def practices_page(source: Source) -> View:
 def practice_page(source: Source, id_: str) -> View:
     snapshot, finder = source.snapshot, source.snapshot.hermes.finder
     [practice] = (one for one in finder.practices if one.id == id_)
-    lengths = defaultdict(list)
-    for policy, stance in zip(snapshot.policies.values(), snapshot.stances[id_], strict=True):
-        lengths[stance].append(policy.words)
+    codes = snapshot.stances[id_]
+    lengths = {stance: _words(snapshot)[codes == code] for code, stance in enumerate(STANCE_ORDER)}
 
     def quote(policy: MeasuredPolicy, stance: str) -> Quotation | None:
         if stance not in (YES, NO, MIXED):
@@ -61,14 +63,12 @@ def practice_page(source: Source, id_: str) -> View:
         [stated] = stored_practices(source.store, policy.document, [id_])
         return stated.evidence[0].position, stated.evidence[0].text
 
-    stances = Column(
-        "stance", "Stance", snapshot.stances[id_], _tag, "short", choices=_CHOICES, keys=_keys, order=_ORDER.index
-    )
+    stances = Column("stance", "Stance", Coded(STANCE_ORDER, codes), _tag, "short", choices=_CHOICES, keys=_keys)
     context = {
         "snapshot": snapshot,
         "practice": practice_info(snapshot.folder, finder, practice),
-        "tallies": {stance: stance_tallies(snapshot)[id_][stance] for stance in _ORDER},
-        "median_words": {stance: median(words) for stance, words in lengths.items()},
+        "tallies": {stance: stance_tallies(snapshot)[id_][stance] for stance in STANCE_ORDER},
+        "median_words": {stance: float(np.median(words)) for stance, words in lengths.items() if len(words)},
         "trend": snapshot.trend("practice", id_),
     }
     listing = policy_listing(source, f"practice-{addresses.slug(id_)}", stances, quote, {"sort": "stance"})

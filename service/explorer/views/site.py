@@ -20,8 +20,8 @@ from policytopics.operations.practices import stated_in
 class SitePage:
     """What a site's page takes from the snapshot. `reason` says why the `shown` version is not analysed, if it is not.
 
-    `family` is how many sites share its template. It has no times of the latest crawl, which would change every
-    saved page every night.
+    It has neither the times of the latest crawl nor the size of the site's template family, which would change many
+    saved pages every night.
     """
 
     site: Site
@@ -29,7 +29,7 @@ class SitePage:
     shown: Version | None
     changes: Sequence[Change]
     reason: str | None
-    family: int
+    has_family: bool
     has_practices: bool
 
     @classmethod
@@ -43,7 +43,7 @@ class SitePage:
             shown and versions[shown.number - 1],
             snapshot.changes_of.get(name, []),
             None if name in snapshot.policies else snapshot.reason(name),
-            snapshot.family_sizes.get(name, 1),
+            name in snapshot.in_families,
             name in snapshot.read_for_practices,
         )
 

@@ -55,11 +55,14 @@ def topic_page(source: Source, reach: TopicReach) -> View:
 
 def _quoting(store: Store, segments: Ints) -> Callable[[int], Quotation]:
     """A function that quotes from a document whichever of these segments comes first among them."""
-    ranks = {segment: rank for rank, segment in enumerate(segments.tolist())}
+
+    @cache
+    def ranks() -> dict[int, int]:
+        return {segment: rank for rank, segment in enumerate(segments.tolist())}
 
     def quote(document: int) -> Quotation:
         own = documents.segment_ids(store, document)
-        position = own.index(min(ranks.keys() & own, key=ranks.__getitem__))
+        position = own.index(min(ranks().keys() & own, key=ranks().__getitem__))
         return position, documents.segment_at(store, document, position).text
 
     return quote
@@ -73,7 +76,6 @@ def theme_page(source: Source, followed: FollowedTheme) -> View:
     snapshot, theme, adopted = source.snapshot, followed.theme, followed.adopted
     quote, joined = _quoting(source.store, followed.segments), set(theme.joined)
 
-    @cache
     def quoted(row: int) -> Markup:
         position, text = quote(adopted[row].document)
         address = snapshot.text_address(adopted[row].site, adopted[row].number)

@@ -1,14 +1,17 @@
 """The trends: an overview, and for each its chart, its table, and the sites behind each period."""
 
+import re
 from collections.abc import Callable, Sequence
-from itertools import compress, groupby
+from itertools import compress
+from typing import cast
 
 import numpy as np
 
 from policytopics.analysis.history import MEASURE
-from policytopics.corpus.arrays import Flags
+from policytopics.corpus.arrays import Flags, Floats
+from policytopics.corpus.document import digest
 from policytopics.explorer import addresses
-from policytopics.explorer.listing import Column, Listing, number_column
+from policytopics.explorer.listing import Coded, Column, Listing, number_column
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot, Source, once_per_snapshot
 from policytopics.explorer.trend_book import Trend
@@ -16,6 +19,8 @@ from policytopics.explorer.views.columns import site_column
 from policytopics.explorer.wording import definitions
 
 _MOVERS = 6
+# So many flags, and the number of a row, fit in one integer.
+_FLAGS_PER_KEY = 32
 
 
 def trends_page(source: Source) -> View:
@@ -43,17 +48,36 @@ def _move(trend: Trend) -> float:
 def trend_page(source: Source, trend: Trend) -> View:
     book = source.snapshot.book
     assert book
-    values = trend.by_document[book.documents].astype(float)
     site, *filters = _panel_columns(source.snapshot)
-    counted = _period_column("counted", "Counted in", book.periods, ~np.isnan(values), is_shown=trend.kind != MEASURE)
+    is_known = book.flags(~np.isnan(trend.series.by_document))
     if trend.kind == MEASURE:
         digits = definitions()["terms"][trend.name]["digits"]
-        by_period = zip(book.periods, np.where(np.isnan(values), None, values.round(4)).T.tolist(), strict=True)  # type: ignore[call-overload]
-        own = [number_column(period, period, column, digits) for period, column in by_period][::-1]
+        by_period = zip(book.periods, trend.series.of(book.documents).T, strict=True)
+        own = [number_column(period, period, _rounded(values, digits), digits) for period, values in by_period][::-1]
+        counted = _period_column("counted", "Counted in", book.periods, is_known, is_shown=False)
     else:
-        own = [_period_column("has", "Has it in", book.periods, values == 1, is_shown=True)]
+        has = book.flags(trend.series.by_document == 1)
+        own = [_period_column("has", "Has it in", book.periods, has, is_shown=True)]
+        counted = _counted_column(source.snapshot, is_known)
     listing = Listing(f"trend-{trend.kind}-{addresses.slug(trend.name)}", "site", [site, *own, counted, *filters])
     return View("trend.html", {"snapshot": source.snapshot, "trend": trend}, listing)
+
+
+def _rounded(values: Floats, digits: int) -> Coded:
+    """Values that are shown alike become one. Python rounds as its formatting does, and NumPy does not."""
+    distinct, codes = Coded.of_numbers(values)
+    shown, places = Coded.of([round(value, digits) for value in distinct])
+    return Coded(shown, np.append(places, -1)[codes])
+
+
+def _counted_column(snapshot: Snapshot, is_known: Flags) -> Column:
+    """Nearly all shares rest on the same sites, and then they have one column in common."""
+    assert snapshot.book
+    checksum = digest(np.packbits(is_known).tobytes()).hex()[:12]
+    periods, file = snapshot.book.periods, f"counted-{checksum}"
+    if file not in snapshot.derived:
+        snapshot.derived[file] = _period_column("counted", "Counted in", periods, is_known, is_shown=True, file=file)
+    return cast("Column", snapshot.derived[file])
 
 
 @once_per_snapshot
@@ -72,8 +96,12 @@ def _period_column(
     key: str, title: str, periods: Sequence[str], flags: Flags, *, is_shown: bool, file: str | None = None
 ) -> Column:
     """From a row of flags for each site. A value has a byte for each period."""
-    whole, width = flags.tobytes(), len(periods)
-    values = [whole[start : start + width] for start in range(0, len(whole), width)]
+    codes = np.zeros(len(flags), np.int64)
+    for start in range(0, len(periods), _FLAGS_PER_KEY):
+        some = flags[:, start : start + _FLAGS_PER_KEY]
+        keys = (codes << _FLAGS_PER_KEY) + some @ 2 ** np.arange(some.shape[1])[::-1]
+        _, examples, codes = np.unique(keys, return_index=True, return_inverse=True)
+    values = Coded([row.tobytes() for row in flags[examples]], codes)
     cell = _runs(periods) if is_shown else None
     choices = {period: period for period in reversed(periods)}
     return Column(key, title, values, cell, choices=choices, keys=lambda value: compress(periods, value), file=file)
@@ -83,8 +111,8 @@ def _runs(periods: Sequence[str]) -> Callable[[bytes], str]:
     """A function that writes the flagged periods as in "2019 to 2021, 2024"."""
 
     def written(flags: bytes) -> str:
-        runs = (list(run) for is_set, run in groupby(range(len(periods)), key=flags.__getitem__) if is_set)
-        ends = (dict.fromkeys((periods[run[0]], periods[run[-1]])) for run in runs)
+        runs = re.finditer(b"\x01+", flags)
+        ends = (dict.fromkeys((periods[run.start()], periods[run.end() - 1])) for run in runs)
         return ", ".join(map(" to ".join, ends)) or "none"
 
     return written

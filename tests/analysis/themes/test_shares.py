@@ -42,7 +42,7 @@ def test_readers_infer_nothing_that_an_update_has_stored(trained, add, monkeypat
 
 def test_a_small_update_of_a_large_corpus_infers_only_what_is_new(trained, add, monkeypatch):
     monkeypatch.setattr(fitting, "QUANTILE_SAMPLE", 10)
-    monkeypatch.setattr(fitting, "_GROWTH", 7)  # The next step is at 49 policies.
+    monkeypatch.setattr(fitting, "_GROWTH", 1.2)
     add(samples.rows([40]))
     trained.update()
     assert generations(trained) == {1: 40, 2: 1}

@@ -53,6 +53,24 @@ def test_a_rerun_rewrites_only_what_changed(trained, add):
     assert changed == {"index.html", "sites", "sites.js", "new", "crawl.html", "definitions.html", ".made.json"}
 
 
+def test_a_sites_page_outlasts_an_update_and_names_its_generation(trained, add):
+    def generations(**options):
+        read = from_files(trained.report(**options).parent)
+        pages = (read(ROOT + addresses.site(f"site{number}.test")) for number in (1, 2))
+        return [int(re.search(r">generation (\d+)</a> of this workspace", page)[1]) for page in pages]
+
+    assert generations() == [1, 1]
+    add([{"site": "site2.test", "date": "2024-01-01", "text": samples.policy(77)}])
+    trained.update()
+    assert generations() == [1, 2]
+    assert generations(renew=True) == [2, 2]
+    trained.rollback(1)
+    assert generations() == [1, 1]
+    (trained.path / "policytopics.toml").write_text('stop_words = ["cookie"]')
+    assert trained.update().rebuilt
+    assert generations() == [3, 3]
+
+
 def test_a_report_before_any_update(workspace, add):
     with pytest.raises(InputError, match="policytopics crawl"):
         workspace.report()
