@@ -32,9 +32,9 @@ demo: install
 	$(BIN)/policytopics demo
 
 # With a test process on each core, BLAS's own threads would only wait for each other.
-test: lint
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
-	$(MAKE) wheel
+test: .venv/dev-$(FILES)
+	$(MAKE) --jobs 2 lint wheel
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/dev-$(FILES)
 	$(BIN)/ruff check .

@@ -8,7 +8,8 @@ reworded by a suffix, which makes it a new word.
 In the real crawl, distinct lines and words grow as a power of the number of policies (Heaps' law). Both powers are
 measured here, and the chances of recombining and of rewording fall so that both curves go on.
 
-Every tenth row is a later version of an earlier site's policy, with one line in twenty recombined.
+Every tenth row is a later version of an earlier site's policy, with one line in twenty recombined. One row in seven
+of the last year has a planted theme, so that there is one to follow.
 """
 
 import math
@@ -19,10 +20,11 @@ from collections import Counter
 from datetime import date, timedelta
 from urllib.parse import urlsplit
 
+from benchmarks.themes import planted_passage
 from training import datasets
 
 FIRST_DAY, DAYS = date(2020, 1, 1), 2500
-_VERSION_EVERY = 10
+_VERSION_EVERY, _THEME_EVERY = 10, 7
 _EDITED_SHARE = 0.05
 _WORD = re.compile(r"[a-z]+", re.IGNORECASE)
 
@@ -69,6 +71,8 @@ class LargeCorpus:
         versions, place = divmod(number, _VERSION_EVERY)
         is_version = place == _VERSION_EVERY - 1
         row = self._edited(self._site(versions * 4)) if is_version else self._site(number - versions)
+        if day > DAYS - 365 and number % _THEME_EVERY == 0:
+            row = row | {"text": f"{row['text']}\n\n{planted_passage(random.Random(number))}"}
         return row | {"date": (FIRST_DAY + timedelta(days=day)).isoformat()}
 
     def _site(self, number):

@@ -15,6 +15,7 @@ from training import datasets
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
 MISSING = "needs "
+SLOWEST = {"test_demo", "test_docs", "test_emerging", "test_faults", "test_pipeline", "test_real_data", "test_report"}
 COMMAND = [sys.executable, "-P", "-m", "policytopics"]
 
 
@@ -101,6 +102,11 @@ def require(present, what):
     """A test skips without what it needs, except in CI, where a skipped test would pass unseen."""
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{MISSING}{what}")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no process is left alone with one of them at the end."""
+    items.sort(key=lambda item: item.path.stem not in SLOWEST)
 
 
 def pytest_terminal_summary(terminalreporter):

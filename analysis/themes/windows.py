@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from itertools import groupby
 from typing import Self
 
+from policytopics.corpus.document import digest
 from policytopics.corpus.store import Store, Version, eligible, observations
 
 _DEFAULT_SPAN = timedelta(days=365)
@@ -31,6 +32,13 @@ class Window:
     @classmethod
     def at_generation(cls, store: Store, generation: int, learnt_up_to: int) -> Self:
         return cls(f"generation {generation}", None, *_divided(store, lambda _, position: position > learnt_up_to))
+
+    def checksum(self) -> str:
+        """Two windows that have the same give the same themes."""
+        sides = (
+            [(site, one.document) for site, own in side.items() for one in own] for side in (self.before, self.since)
+        )
+        return digest(*(repr(side).encode() for side in sides)).hex()
 
 
 def default_start(store: Store) -> str | None:

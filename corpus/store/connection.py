@@ -16,7 +16,7 @@ from policytopics.corpus.errors import PolicyTopicsError
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-FORMAT = 5
+FORMAT = 6
 # The first with `iif`.
 _OLDEST_SQLITE = (3, 32)
 Parameters = Sequence[Any] | Mapping[str, Any]

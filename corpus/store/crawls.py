@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from policytopics.corpus.outcomes import Outcome
+from policytopics.corpus.store.confirmations import SIGHTINGS
 from policytopics.corpus.store.connection import Store, id_list
 
 
@@ -89,17 +90,28 @@ def words_held_back(store: Store, site_id: int) -> int | None:
 
 
 def record_outcome(
-    store: Store, site_id: int, time: str, outcome: Outcome, url: str | None, detail: str, is_transient: bool
+    store: Store,
+    site_id: int,
+    time: str,
+    outcome: Outcome,
+    url: str | None,
+    detail: str,
+    is_transient: bool,
+    confirmed: int | None = None,
 ) -> Outcome:
-    """Record an attempt. A rejected page that the user has overruled counts as found."""
+    """Record an attempt, and any observation that it `confirmed`.
+
+    A rejected page that the user has overruled counts as found.
+    """
     if outcome is not Outcome.FOUND and store.value(
         """select d.overruled from observations o join documents d on d.id = o.document_id
-        where o.site_id = ? and o.time = ? and o.rejected""",
-        [site_id, time],
+        where o.site_id = ? and (o.time = ? or o.id = ?) and o.rejected""",
+        [site_id, time, confirmed],
     ):
         outcome, detail, is_transient = Outcome.FOUND, "overruled", False
     recorded = store.execute(
-        "insert into outcomes values (null, ?, ?, ?, ?, ?, ?)", [site_id, time, outcome, url, detail, is_transient]
+        "insert into outcomes values (null, ?, ?, ?, ?, ?, ?, ?)",
+        [site_id, time, outcome, url, detail, is_transient, confirmed],
     )
     store.execute("update sites set outcome_id = ? where id = ?", [recorded.lastrowid, site_id])
     return outcome
@@ -108,8 +120,8 @@ def record_outcome(
 def accept_rejected(store: Store, site_id: int) -> None:
     """Count the site's last attempt as found, if it ended in a rejected page."""
     store.execute(
-        """update outcomes set outcome = :found, detail = 'overruled', transient = 0
+        f"""update outcomes set outcome = :found, detail = 'overruled', transient = 0
         where id = (select outcome_id from sites where id = :site)
-        and time in (select time from observations where site_id = :site and rejected)""",
+        and time in (select time from {SIGHTINGS} where rejected)""",
         {"found": Outcome.FOUND, "site": site_id},
     )

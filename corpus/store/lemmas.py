@@ -1,7 +1,7 @@
 """Lemma ids, each segment's lemmas, and each document's word counts."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -42,6 +42,21 @@ def contents(store: Store, document_ids: Sequence[int]) -> Contents:
 def prose_segments(store: Store) -> Ints:
     """The ids of all lemmatized segments that are prose."""
     return parsed(store.value("select group_concat(segment_id) from segment_lemmas where template is not null"))
+
+
+def prose_having(store: Store, words: Sequence[str]) -> Iterator[tuple[Ints, Flags]]:
+    """In chunks: the ids of all prose segments, and a matrix that says which of these lemmas each has."""
+    columns = np.full(store.value("select coalesce(max(id), 0) + 1 from lemmas"), -1, np.int32)
+    columns[ids_of(store, words)] = np.arange(len(words))
+    rows = store.execute("select segment_id, lemma_ids from segment_lemmas where template is not null")
+    while chunk := rows.fetchmany(10_000):
+        ids, blobs = zip(*chunk, strict=True)
+        found = columns[np.frombuffer(b"".join(blobs), _ID)]
+        positions = np.flatnonzero(found >= 0)
+        ends = np.cumsum(list(map(len, blobs))) // _ID.itemsize
+        has = np.zeros((len(ids), len(words)), bool)
+        has[np.searchsorted(ends, positions, side="right"), found[positions]] = True
+        yield np.array(ids), has
 
 
 def places(store: Store) -> tuple[Ints, Ints]:

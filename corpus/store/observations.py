@@ -7,7 +7,8 @@ from itertools import groupby
 from typing import Any
 
 from policytopics.corpus.document import EXTRACTOR_VERSION, Document, PackedPage, digest
-from policytopics.corpus.store import admissions, documents
+from policytopics.corpus.store import admissions, confirmations, documents
+from policytopics.corpus.store.confirmations import SIGHTINGS
 from policytopics.corpus.store.connection import Store
 
 _NOTICE_WORDS = 500
@@ -51,11 +52,11 @@ def exists(store: Store, observation_key: bytes) -> bool:
 
 
 def between(store: Store, site: str, start: str, end: str) -> list[tuple[str | None, bytes]]:
-    """The address, and the document's hash, of each of a site's observations in this time."""
+    """The address, and the document's hash, of each sighting of a site in this time."""
     return store.execute(
-        """select o.url, d.hash from sites s join observations o on o.site_id = s.id
-        join documents d on d.id = o.document_id where s.name = ? and o.time between ? and ? and not o.rejected""",
-        [site, start, end],
+        f"""select o.url, d.hash from {SIGHTINGS} o cross join documents d on d.id = o.document_id
+        where o.time between :start and :end and not o.rejected""",
+        {"site": store.value("select id from sites where name = ?", [site]), "start": start, "end": end},
     ).fetchall()
 
 
@@ -94,7 +95,7 @@ def add(
                 )
                 continue
             if earlier:
-                _share_pages(store, earlier, observation_id)
+                confirmations.share_pages(store, earlier, observation_id)
             else:
                 _add_pages(store, observation_id, seen)
             added += 1
@@ -104,14 +105,8 @@ def add(
 
 def repeat(store: Store, observation_id: int, time: str) -> None:
     """Record that the server said that an earlier observation's page has not changed."""
-    site_id, earlier = store.execute("select site_id, hash from observations where id = ?", [observation_id]).fetchone()
-    repeated = store.insert(
-        """insert into observations select null, ?, site_id, url, ?, rejected, etag, last_modified, document_id,
-        extractor, null from observations where id = ?""",
-        [digest(earlier, time.encode()), time, observation_id],
-    )
-    _share_pages(store, observation_id, repeated)
-    derive_versions(store, [site_id])
+    confirmations.copy_observation(store, observation_id, time)
+    derive_versions(store, store.column("select site_id from observations where id = ?", [observation_id]))
 
 
 def _add_pages(store: Store, observation_id: int, seen: Observation) -> None:
@@ -125,24 +120,19 @@ def _add_pages(store: Store, observation_id: int, seen: Observation) -> None:
         )
 
 
-def _share_pages(store: Store, earlier: int, later: int) -> None:
-    store.execute(
-        """insert into observation_pages
-        select ?, position, page_id, url from observation_pages where observation_id = ?""",
-        [later, earlier],
-    )
-
-
 def derive_versions(store: Store, site_ids: Iterable[int]) -> None:
-    """A version is a run of dated observations with one text. Undated texts come first, and each only once."""
+    """A version is a run of dated sightings with one text. Undated texts come first, and each only once."""
     for site_id in site_ids:
         rows = store.execute(
-            """select o.document_id, o.url, o.time, d.words, coalesce(d.overruled, d.is_policy), d.overruled is 0
-            from observations o join documents d on d.id = o.document_id
-            where o.site_id = ? and (not o.rejected or d.overruled) order by o.time, o.id""",
-            [site_id],
+            f"""select o.document_id, o.url, o.time, d.words, coalesce(d.overruled, d.is_policy), d.overruled is 0,
+                o.observation_id, o.outcome_id
+            from {SIGHTINGS} o cross join documents d on d.id = o.document_id
+            where not o.rejected or d.overruled order by o.time, o.observation_id, o.outcome_id""",
+            {"site": site_id},
         ).fetchall()
         dated = [list(run) for _, run in groupby((row for row in rows if row[2]), key=lambda row: row[0])]
+        for run in dated:
+            _own_observations(store, run)
         known = {run[0][0] for run in dated}
         undated = {row[0]: [row] for row in rows if row[0] not in known}
         runs = [*undated.values(), *dated]
@@ -158,6 +148,15 @@ def derive_versions(store: Store, site_ids: Iterable[int]) -> None:
         store.execute("update sites set document_id = ? where id = ?", [current, site_id])
 
 
+def _own_observations(store: Store, run: Sequence[Any]) -> None:
+    """An import can come between an observation and its confirmations. Each version must be removable by itself."""
+    observed = set()
+    for *_, observation_id, outcome_id in run:
+        if outcome_id and observation_id not in observed:
+            confirmations.promote(store, outcome_id)
+        observed.add(observation_id)
+
+
 def stands_in(words: int, is_policy: bool | None, policy_words: int) -> bool:
     """Whether a text that follows a policy is a notice or an error page. A long one may be a misjudged policy."""
     return is_policy is False and words < max(policy_words / 2, _NOTICE_WORDS)
@@ -166,7 +165,7 @@ def stands_in(words: int, is_policy: bool | None, policy_words: int) -> bool:
 def _stand_ins(runs: Sequence[Sequence[Any]]) -> Iterator[bool]:
     """For each version, whether it only stands in for a policy before it. One that the user dismissed always does."""
     policy_words = None
-    for (_, _, _, words, verdict, is_dismissed), *_ in runs:
+    for (_, _, _, words, verdict, is_dismissed, *_), *_ in runs:
         is_policy = None if verdict is None else bool(verdict)
         is_stand_in = policy_words is not None and bool(is_dismissed or stands_in(words, is_policy, policy_words))
         if not is_stand_in:

@@ -6,7 +6,7 @@ The rows go in one transaction, which also notes the two steps that are left: wi
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from policytopics.corpus.store import generations, lemmas, observations, wiping
+from policytopics.corpus.store import confirmations, generations, lemmas, observations, wiping
 from policytopics.corpus.store.connection import Store, id_list
 
 _GIVEN = "(select value from json_each(?))"
@@ -40,9 +40,11 @@ class Detached:
 def detach(store: Store, observation_ids: Collection[int], site_ids: Collection[int]) -> Detached:
     """Delete these observations, these sites with all of theirs, and any imported site that is left with none."""
     of_sites = store.column(f"select id from observations where site_id in {_GIVEN}", [id_list(site_ids)])
-    going = [id_list({*observation_ids, *of_sites})]
+    ids = {*observation_ids, *of_sites}
+    going = [id_list(ids)]
     rows = store.execute(f"select site_id, document_id, time from observations where id in {_GIVEN}", going).fetchall()
-    touched, times = {*site_ids, *(row[0] for row in rows)}, sorted(row[2] for row in rows if row[2])
+    touched = {*site_ids, *(row[0] for row in rows)}
+    times = sorted([*(row[2] for row in rows if row[2]), *confirmations.withdraw(store, ids)])
     documents, versions_before = {row[1] for row in rows}, _version_count(store, touched)
 
     store.execute(f"delete from observation_pages where observation_id in {_GIVEN}", going)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self, cast
 
@@ -119,7 +119,8 @@ class Generation:
 
     `measured_in` is the generation in which the whole corpus was last measured: this one or, where the models have
     hardly changed since, an ancestor. The quantiles date from it, and so may a document's stored topic shares.
-    `meanings` has, for each model, what each of its topics' ids stands for.
+    `meanings` has, for each model, what each of its topics' ids stands for. `themes` are those that its update
+    found, under a checksum of what they were found in.
     """
 
     id: int
@@ -128,6 +129,7 @@ class Generation:
     models: FittedModels
     measured_in: int
     meanings: Mapping[str, Mapping[int, Meaning]]
+    themes: Mapping[str, list[dict[str, Any]]] = field(default_factory=dict)
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True)
@@ -147,6 +149,7 @@ class Generation:
             "quantiles": self.quantiles,
             "measured_in": self.measured_in,
             "meanings": self.meanings,
+            "themes": self.themes,
         }
         with durable(folder / "generation.json") as file:
             file.write(json.dumps(described, default=vars).encode())
@@ -169,7 +172,7 @@ class Generation:
                 model: {int(id_): Meaning(**meaning) for id_, meaning in by_id.items()}
                 for model, by_id in data.get("meanings", {}).items()
             }
-            return cls(data["id"], summary, data["quantiles"], models, measured_in, meanings)
+            return cls(data["id"], summary, data["quantiles"], models, measured_in, meanings, data.get("themes", {}))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise DamagedModelError(path, error) from None
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.phrasing import counted
-from policytopics.corpus.store import Observation, Store, crawls, documents, observations
+from policytopics.corpus.store import Observation, Store, confirmations, crawls, documents, observations
 from policytopics.crawler.attempts import Attempt
 
 _LEAST_KEPT = 0.5
@@ -16,14 +16,29 @@ def record_attempts(store: Store, attempts: list[Attempt]) -> list[Outcome]:
     """A site's page and its outcome are stored together or not at all."""
     with store.transaction():
         attempts = [_checked(store, attempt) for attempt in attempts]
-        observations.add(store, [a.observation for a in attempts if a.observation], share_pages=True)
-        for attempt in attempts:
+        confirmed = [_confirm(store, attempt) for attempt in attempts]
+        others = [attempt for attempt, id_ in zip(attempts, confirmed, strict=True) if id_ is None]
+        observations.add(store, [a.observation for a in others if a.observation], share_pages=True)
+        for attempt in others:
             if attempt.unchanged:
                 observations.repeat(store, attempt.unchanged, attempt.time)
         return [
-            crawls.record_outcome(store, a.site_id, a.time, a.outcome, a.url, a.detail, a.is_transient)
-            for a in attempts
+            crawls.record_outcome(store, a.site_id, a.time, a.outcome, a.url, a.detail, a.is_transient, id_)
+            for a, id_ in zip(attempts, confirmed, strict=True)
         ]
+
+
+def _confirm(store: Store, attempt: Attempt) -> int | None:
+    """If the attempt only saw the site's latest observation again, note that and return its id."""
+    latest, seen = confirmations.confirmable(store, attempt.site_id, attempt.time), attempt.observation
+    if latest is None:
+        return None
+    if seen and (seen.url, seen.document.hash, seen.rejected) == (latest.url, latest.document_hash, latest.rejected):
+        confirmations.renew_validators(store, latest.id, seen.etag, seen.last_modified)
+    elif attempt.unchanged != latest.id:
+        return None
+    confirmations.confirm(store, latest.id, attempt.time)
+    return latest.id
 
 
 def _checked(store: Store, attempt: Attempt) -> Attempt:

@@ -1,6 +1,6 @@
 """`topics emerging`: the themes that are new since a date or a generation, and which of them `update` announces."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -70,7 +70,8 @@ def followed_themes(folder: Folder, store: Store, since: str | None, generation:
     if not (window.before and window.since):
         side = "before" if window.since else "since"
         log.warning("no policy is from %s %s; on an undated corpus, use --generation", side, window.label)
-    themes, found = _themes(store, language, window), []
+    stored, found = folder.required_generation(store).themes.get(window.checksum()), []
+    themes = _themes(store, language, window) if stored is None else [Theme(**theme) for theme in stored]
     panel = curve_panel(store) if window.date else None
     for theme, segments in zip(themes, theme_passages(store, language, themes), strict=True):
         having = documents.containing(store, segments)
@@ -101,11 +102,15 @@ def followed_themes(folder: Folder, store: Store, since: str | None, generation:
     return found
 
 
-def announcements(store: Store, language: Language, earlier: Sequence[Announcement]) -> list[Announcement]:
-    """The themes of the default window that have not been announced, while the next generation is being made."""
+def coming_themes(store: Store, language: Language) -> dict[str, list[Theme]]:
+    """Those of the default window while the next generation is being made, under the window's checksum."""
     window = _default_window(store, generations.current_id(store), admissions.end(store))
+    return {window.checksum(): _themes(store, language, window)} if window else {}
+
+
+def announcements(themes: Iterable[Theme], earlier: Sequence[Announcement]) -> list[Announcement]:
+    """Of those themes that have not been announced."""
     known = {word for announcement in earlier for word in announcement.words}
-    themes = _themes(store, language, window) if window else []
     return [Announcement(theme.name, theme.words) for theme in themes if known.isdisjoint(theme.words[:_TELLING_WORDS])]
 
 

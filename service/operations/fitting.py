@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from itertools import count, product
+from itertools import chain, count, product
 
 from threadpoolctl import threadpool_limits
 
@@ -28,7 +28,7 @@ from policytopics.models.generations import (
     summarise,
 )
 from policytopics.models.summary import DEFAULT_TOPICS, MODELS, Summary, Topic, owning_model
-from policytopics.operations.emerging import announcements
+from policytopics.operations.emerging import announcements, coming_themes
 from policytopics.operations.models import prune
 from policytopics.operations.offers import collect_offers
 from policytopics.operations.stages import model_stages, text_stages
@@ -93,10 +93,12 @@ def _learn(folder: Folder, store: Store, workers: Workers, topics: int | None, r
         corpus = StoredCorpus(store, workers, language, selection, weights)
         generation = _fit(folder, corpus, training, policies, rebuild)
     with Progress("Looking for new themes"):
-        is_forgetting = rebuild and generations.hold_removed_text(store)
-        announced = before.announced if before and not is_forgetting else []
-        announced = announced + announcements(store, language, announced)
-    generation = replace(generation, summary=replace(generation.summary, inputs=inputs, announced=announced))
+        themes = coming_themes(store, language)
+    is_forgetting = rebuild and generations.hold_removed_text(store)
+    announced = before.announced if before and not is_forgetting else []
+    announced = announced + announcements(chain(*themes.values()), announced)
+    summary = replace(generation.summary, inputs=inputs, announced=announced)
+    generation = replace(generation, summary=summary, themes={key: list(map(vars, own)) for key, own in themes.items()})
     generations.begin(store, generation.id)
     generation.write(folder.generation_path(generation.id))
     generations.register(store, generation.id, selection.position, asdict(generation.summary))

@@ -1,8 +1,10 @@
 import json
+from collections import Counter
 
 import psutil
 
 from policytopics.crawler import batches
+from policytopics.storage import Folder
 from tests import samples, servers
 from tests.conftest import command, offline_workspace
 from tests.servers import Answer, redirect
@@ -36,6 +38,28 @@ def test_recrawls(workspace, server):
     server.add("failing.test", 3)
     assert workspace.crawl(retry=["http_error"], allow_private=True).outcomes == {"found": 1}
     assert [change.site for change in workspace.changes()] == [server.name("changing.test")]
+
+
+def test_a_quiet_night_stores_only_its_outcomes(workspace, server):
+    def row_counts():
+        with Folder(workspace.path).reading() as store:
+            tables = store.column("select name from sqlite_master where type = 'table'")
+            return Counter({table: store.value(f"select count(*) from {table}") for table in tables})
+
+    def tagged(seen):
+        is_known = seen.headers.get("If-None-Match") == '"1"'
+        return Answer(status=304) if is_known else Answer(samples.policy_page(), headers={"ETag": '"1"'})
+
+    tokens = iter(range(9))
+    urls = [
+        server.add("tagged.test", pages={LINKED: tagged}),
+        server.add("token.test", pages={LINKED: lambda seen: samples.policy_page(1, f"<!-- {next(tokens)} -->")}),
+        server.add("terms.test", pages={LINKED: f"<p>{samples.TERMS}</p>"}),
+    ]
+    first = workspace.crawl(urls, allow_private=True).outcomes
+    before = row_counts()
+    assert (workspace.crawl(force=True, allow_private=True).outcomes, before["observations"]) == (first, 3)
+    assert row_counts() - before == {"outcomes": 3}
 
 
 def test_private_addresses_are_refused_by_default(workspace, server, tmp_path):

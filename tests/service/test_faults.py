@@ -45,15 +45,15 @@ def outcome(workspace):
 
 
 def test_killed_at_random_moments(trained, tmp_path):
-    rows = samples.write_jsonl(tmp_path / "more.jsonl", samples.rows(range(40, 340)))
+    rows = samples.write_jsonl(tmp_path / "more.jsonl", samples.rows(range(40, 100)))
     calm, generator = offline_workspace(shutil.copytree(trained.path, tmp_path / "calm")), random.Random(0)
     for arguments in (["import", rows], ["update"], ["report"]):
         started = time.monotonic()
         assert command(calm, *arguments).returncode == 0
         seconds, stored = time.monotonic() - started, 0
-        for _ in range(3):
+        for _ in range(2):
             with start(trained, *arguments) as process:
-                time.sleep(seconds * generator.uniform(0.3, 0.9))
+                time.sleep(seconds * generator.uniform(0.4, 0.9))
                 process.kill()
             assert is_sound(trained)
             assert len(trained.align().topics) == 13

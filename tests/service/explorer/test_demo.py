@@ -28,6 +28,11 @@ SERVED_KINDS = (
     *("analyze", "search?q=sell", "lexicon", "related?word=cookie"),
     *(f"policy?site={SITE}", f"compare?site={SITE}&from=1&to=2"),
 )
+# The other pages differ from their saved selves only in the menu.
+DIFFERENT_WHEN_SERVED = (
+    *(addresses.FRONT, addresses.SITES, addresses.site(SITE), addresses.change(SITE, 2)),
+    addresses.page("topics", 1),
+)
 
 
 @pytest.fixture(scope="module")
@@ -137,6 +142,8 @@ def test_each_kind_of_page_on_a_phone(roots, tab, way):
         assert tab.eval_on_selector_all("td .tag", "tags => tags.filter(tag => tag.clientHeight > 30).length") == 0, (
             path
         )
+        if way == "served" and path not in (*SERVED_KINDS, *DIFFERENT_WHEN_SERVED):
+            continue
         # Its preloading would fetch the style sheet a second time, which neither a file nor our policy allows.
         found = Axe().run(tab, options={"preload": False, "resultTypes": ["violations"]}).response["violations"]
         faults += [(path, one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] != "minor"]

@@ -1,0 +1,14 @@
+-- Set where the attempt saw again what this observation holds, which is then not stored a second time.
+alter table outcomes add column observation_id integer references observations (id);
+create index outcomes_confirming on outcomes (site_id, time) where observation_id is not null;
+
+drop view v_sightings;
+create view v_sightings as
+select s.name as site, v.number as version, o.time
+from versions v cross join sites s on s.id = v.site_id cross join observations o on o.site_id = v.site_id
+where o.time between v.first_seen and v.last_seen and +o.document_id = v.document_id
+union all
+select s.name, v.number, c.time
+from versions v cross join sites s on s.id = v.site_id cross join outcomes c on c.site_id = v.site_id
+cross join observations o on o.id = c.observation_id
+where c.observation_id is not null and c.time between v.first_seen and v.last_seen and +o.document_id = v.document_id;
