@@ -153,6 +153,7 @@ class Workspace:
         date: str | None = None,
         day_first: bool | None = None,
         columns: Mapping[str, str] | None = None,
+        scheduler: str | None = None,
     ) -> ImportResult:
         """Import policies. Importing twice adds nothing. Bad rows are counted, and raise no error.
 
@@ -162,11 +163,12 @@ class Workspace:
         :param day_first: Whether `01/02/2024` is the first of February. If None, such a date is refused.
         :param columns: The names of the tables' columns for the roles `text`, `site`, `url` and `date`, where they are
             others, such as `{"text": "Body"}`.
+        :param scheduler: The address of a Dask scheduler to send the work to.
         """
         from policytopics.operations.imports import import_files
 
         places = [Path(one) for item in paths for one in ([item] if isinstance(item, str | os.PathLike) else item)]
-        return import_files(Folder(self.path), places, site, date, day_first, columns)
+        return import_files(Folder(self.path), places, site, date, day_first, columns, scheduler)
 
     def update(self, *, topics: int | None = None, rebuild: bool = False, scheduler: str | None = None) -> UpdateResult:
         """Lemmatize, label and compare the new text, and train the models on it.

@@ -68,13 +68,19 @@ class Stage(ABC):
                 self.save(store, ids, computed)
         results.advance(store, self.name, end)
 
+    def stored(self, store: Store, ids: Sequence[int]) -> list[Any]:
+        """The result for each item, or None where `run` has stored none."""
+        return results.get(store, self.name, ids) if self.is_current(store) else [None] * len(ids)
+
     def results(self, store: Store, ids: Sequence[int], workers: Workers | None = None) -> list[Any]:
         """The result for each item, of a stage without `tables`.
 
         What `run` has not stored is computed now and not kept, so that a reader never writes and never waits.
         """
-        stored = results.get(store, self.name, ids) if self.is_current(store) else [None] * len(ids)
+        stored = self.stored(store, ids)
         absent = [id_ for id_, result in zip(ids, stored, strict=True) if result is None]
+        if not absent:
+            return stored
         fresh: dict[int, Any] = {}
         for chunk_ids, computed in self._computed(store, workers or Workers(1), list(dict.fromkeys(absent))):
             fresh.update(zip(chunk_ids, computed, strict=True))

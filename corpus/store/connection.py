@@ -2,12 +2,14 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from enum import Enum, auto
 from functools import cached_property
 from importlib.resources import files
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 FORMAT = 6
 # The first with `iif`.
 _OLDEST_SQLITE = (3, 32)
+_ROWS_PER_STATEMENT = 200
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 
@@ -65,6 +68,8 @@ class Store:
     ) -> None:
         self.path = path
         self.connection = connection or connect(path)
+        # Rows that have been read and are kept for speed, until anything is undone.
+        self.caches: defaultdict[str, dict[Any, Any]] = defaultdict(dict)
         try:
             self._migrate(migrate)
         except BaseException:
@@ -89,6 +94,13 @@ class Store:
     def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
         self.connection.executemany(sql, rows)
 
+    def insert_many(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Many rows to a statement, which is nearly twice as fast as one to each."""
+        remaining = iter(rows)
+        while some := list(islice(remaining, _ROWS_PER_STATEMENT)):
+            row = f"({', '.join('?' * len(some[0]))})"
+            self.execute(f"insert into {table} values {', '.join([row] * len(some))}", list(chain.from_iterable(some)))
+
     def insert(self, sql: str, parameters: Parameters = ()) -> int:
         """The new row's id, or 0 if `insert or ignore` added none."""
         cursor = self.execute(sql, parameters)
@@ -112,7 +124,7 @@ class Store:
             yield
             self.connection.commit()
         except BaseException:
-            self.connection.rollback()
+            self._roll_back()
             raise
 
     @contextmanager
@@ -122,14 +134,18 @@ class Store:
         try:
             yield
         finally:
-            self.connection.rollback()
+            self._roll_back()
 
     @contextmanager
     def trial(self) -> Iterator[None]:
         """What is written inside can be read inside, and is then undone."""
         with self.transaction():
             yield
-            self.connection.rollback()
+            self._roll_back()
+
+    def _roll_back(self) -> None:
+        self.connection.rollback()
+        self.caches.clear()
 
     def copy_to(self, path: Path) -> None:
         """Write the store to a new file, as the present snapshot sees it."""

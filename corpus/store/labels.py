@@ -8,12 +8,12 @@ from policytopics.corpus.store.connection import Store, id_list
 
 def add(store: Store, rows: Iterable[tuple[int, int, str, float]]) -> None:
     """Each row is a document, a segment's position in it, a category and its probability."""
-    store.execute_many("insert into labels values (?, ?, ?, ?)", rows)
+    store.insert_many("labels", rows)
 
 
 def add_measures(store: Store, rows: Iterable[tuple[int, float | None, float | None]]) -> None:
     """Each row is a document, its reading grade and its vagueness."""
-    store.execute_many("insert into measures values (?, ?, ?)", rows)
+    store.insert_many("measures", rows)
 
 
 def documents_by_category(store: Store) -> dict[str, list[int]]:

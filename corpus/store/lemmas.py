@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from policytopics.corpus.store.connection import Store, id_list
 
 # How lists of lemma ids, and of counts, are packed into blobs.
 _ID, _COUNT = np.dtype("<i4"), np.dtype("<u2")
+_MOST_KEPT_LEMMAS = 300_000
 
 
 @dataclass(frozen=True)
@@ -68,24 +70,34 @@ def places(store: Store) -> tuple[Ints, Ints]:
 
 def ids_of(store: Store, words: Sequence[str]) -> Ints:
     """The id of each word, or 0 for one that the store has never seen."""
-    sql = "select coalesce(l.id, 0) from json_each(?) j left join lemmas l on l.lemma = j.value order by j.key"
-    return np.array(store.column(sql, [json.dumps(words)]), dtype=np.int64)
+    known = _looked_up(store, "lemma", "id", words)
+    return np.array([known.get(word, 0) for word in words], dtype=np.int64)
 
 
 def register(store: Store, words: Iterable[str]) -> None:
     """Give an id to each word that has none."""
-    # Sorted, because a batch's own order depends on what its worker saw before. A row that `insert or ignore` passed
-    # over would use up an id.
-    store.execute(
-        "insert into lemmas (lemma) select value from json_each(?) where value not in (select lemma from lemmas)",
-        [json.dumps(sorted(set(words)))],
-    )
+    distinct = set(words)
+    known = _looked_up(store, "lemma", "id", distinct)
+    # Sorted, because a batch's own order depends on what its worker saw before.
+    new = sorted(word for word in distinct if word not in known)
+    store.execute("insert into lemmas (lemma) select value from json_each(?)", [json.dumps(new)])
 
 
 def words_of(store: Store, ids: Ints) -> list[str]:
     """A lemma that went with removed text is empty."""
-    sql = "select coalesce(lemma, '') from json_each(?) j left join lemmas l on l.id = j.value order by j.key"
-    return store.column(sql, [id_list(ids)])
+    numbers = ids.tolist()
+    known = _looked_up(store, "id", "lemma", numbers)
+    return [known.get(id_, "") for id_ in numbers]
+
+
+def _looked_up(store: Store, key: str, value: str, keys: Iterable[Any]) -> dict[Any, Any]:
+    """From one column of `lemmas` to the other, for these keys at least. Most come up in chunk after chunk."""
+    known = store.caches[f"lemmas by {key}"]
+    if len(known) > _MOST_KEPT_LEMMAS:
+        known.clear()
+    sql = f"select l.{key}, l.{value} from json_each(?) j cross join lemmas l on l.{key} = j.value"
+    known.update(store.execute(sql, [json.dumps([one for one in keys if one not in known])]))
+    return known
 
 
 def delete_unused(store: Store) -> None:
@@ -98,6 +110,7 @@ def delete_unused(store: Store) -> None:
     store.execute(
         "delete from lemmas where id in (select value from json_each(?)) and not instr(lemma, '_')", [id_list(unused)]
     )
+    store.caches.clear()
 
 
 def add(store: Store, segment_ids: Sequence[int], lemmatized: LemmatizedSegments, version: str) -> None:
@@ -105,7 +118,7 @@ def add(store: Store, segment_ids: Sequence[int], lemmatized: LemmatizedSegments
         hash_ if prose else None for hash_, prose in zip(lemmatized.templates.tolist(), lemmatized.prose, strict=True)
     ]
     rows = zip(segment_ids, templates, _packed(store, lemmatized.lemmas), strict=True)
-    store.execute_many("insert into segment_lemmas values (?, ?, ?, ?)", ((id_, version, *rest) for id_, *rest in rows))
+    store.insert_many("segment_lemmas", ((id_, version, *rest) for id_, *rest in rows))
 
 
 def of_segments(store: Store, segment_ids: Iterable[int]) -> Lemmas:
@@ -116,7 +129,7 @@ def of_segments(store: Store, segment_ids: Iterable[int]) -> Lemmas:
 def add_counts(store: Store, document_ids: Sequence[int], counted: WordCounts) -> None:
     uses = np.minimum(counted.uses, np.iinfo(_COUNT).max).astype(_COUNT)
     rows = zip(document_ids, _packed(store, counted.distinct), _blobs(uses, counted.distinct.offsets), strict=True)
-    store.execute_many("insert into document_counts values (?, ?, ?)", rows)
+    store.insert_many("document_counts", rows)
 
 
 def counts(store: Store, document_ids: Sequence[int]) -> WordCounts:

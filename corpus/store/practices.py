@@ -24,7 +24,7 @@ class ReadVersion(NamedTuple):
 
 def add(store: Store, rows: Iterable[tuple[int, str, str, str, str]]) -> None:
     """Each row is a document and then a `StanceRow`."""
-    store.execute_many("insert into practices values (?, ?, ?, ?, ?)", rows)
+    store.insert_many("practices", rows)
 
 
 def read_versions(store: Store, position: int, site_id: int | None = None) -> list[ReadVersion]:

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from policytopics.corpus.store.connection import Store, id_list
@@ -33,7 +34,7 @@ def advance(store: Store, stage: str, new_position: int) -> None:
 
 def add(store: Store, stage: str, items: Iterable[int], values: Iterable[Any]) -> None:
     rows = ((stage, item, value) for item, value in zip(items, values, strict=True))
-    store.execute_many("insert into stage_results values (?, ?, ?)", rows)
+    store.insert_many("stage_results", rows)
 
 
 def get(store: Store, stage: str, items: Iterable[int]) -> list[Any]:
@@ -61,7 +62,7 @@ def missing_segments(store: Store, stage: str, tables: Sequence[str]) -> Sequenc
         where a.position > :position and {IN_LANGUAGE} and not {_has_result("p", "segment_id", tables)} order by 1""",
         {"stage": stage, "position": position(store, stage)},
     )
-    return array("q", (row[0] for row in rows))
+    return array("q", chain.from_iterable(rows))
 
 
 def missing_documents(store: Store, stage: str, tables: Sequence[str]) -> Sequence[int]:

@@ -196,6 +196,7 @@ def import_(
     ] = None,
     day_first: Annotated[bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2024.")] = None,
     columns: Columns = None,
+    scheduler: Scheduler = None,
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
@@ -205,7 +206,9 @@ def import_(
 
     Example: policytopics import policies.csv --column text=Body --column date=Retrieved
     """
-    result = opened(workspace).import_(paths, site=site, date=date, day_first=day_first, columns=column_roles(columns))
+    result = opened(workspace).import_(
+        paths, site=site, date=date, day_first=day_first, columns=column_roles(columns), scheduler=scheduler
+    )
     if json:
         output.as_json(result)
     else:

@@ -24,11 +24,12 @@ def import_files(
     date: str | None,
     day_first: bool | None,
     columns: Mapping[str, str] | None,
+    scheduler: str | None = None,
 ) -> ImportResult:
     defaults = Defaults(
         site and site_name(site), date and parse_time(date, day_first), day_first, checked_roles(columns, ROLES)
     )
-    with folder.writing() as store, folder.workers() as workers:
+    with folder.writing() as store, folder.workers(scheduler) as workers:
         Reextraction().run(store, workers)
         records = (record for path in paths for record in read_records(path, defaults))
         return import_records(store, workers, records, [str(path.absolute()) for path in paths])

@@ -14,6 +14,7 @@ from policytopics import PolicyTopicsError
 from policytopics.analysis.themes import TopicShares
 from policytopics.corpus import streams as stored_streams
 from policytopics.corpus.runtime import workers
+from policytopics.corpus.sources import importing
 from policytopics.corpus.stages import SegmentStage
 from policytopics.corpus.store import lemmas
 from policytopics.models.algorithms import streams
@@ -67,8 +68,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, server, 
     monkeypatch.setattr(streams, "SAMPLE_ROWS", 200)
     monkeypatch.setattr(streams, "_CHUNK_ENTRIES", 8000)
     local, remote = offline_workspace(tmp_path / "local"), offline_workspace(tmp_path / "remote")
-    for workspace in (local, remote):
-        workspace.import_(samples.write_jsonl(tmp_path / "rows.jsonl", samples.rows(range(60))))
+    rows = samples.write_jsonl(tmp_path / "rows.jsonl", samples.rows(range(60)))
+    local.import_(rows)
+    with monkeypatch.context() as patch:
+        patch.setattr(importing, "extract_pages", lambda pages: pytest.fail("the coordinator read a page"))
+        assert remote.import_(rows, scheduler=address).added == 60
     local.update(topics=8)
 
     add, opened = lemmas.add, []

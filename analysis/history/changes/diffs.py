@@ -18,7 +18,7 @@ from policytopics.analysis.history.changes.sentences import ComparableText
 from policytopics.analysis.history.changes.steps import Step, version_steps
 from policytopics.analysis.history.changes.versions import AnnotatedVersion, annotated_versions, bare_version
 from policytopics.analysis.measures import MeasureSums
-from policytopics.analysis.practices import PracticeFinder, SegmentStatements, unpacked_statements
+from policytopics.analysis.practices import PracticeFinder, SegmentStatements, Statement, unpacked_statements
 from policytopics.corpus.document import Document, digest
 from policytopics.corpus.extraction import BULLET
 from policytopics.corpus.language import ENGLISH, Language
@@ -52,11 +52,11 @@ class Diff:
 
 
 class _Chunk(NamedTuple):
-    """`statements` has each segment's, as they are stored, for the English documents."""
+    """`statements` has each segment's, as they are stored, for the English documents. It is None where none are."""
 
     pairs: list[tuple[int, int]]
     documents: Mapping[int, Document]
-    statements: Mapping[int, list[str]]
+    statements: Mapping[int, list[str | None]]
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Diffs(Stage):
             id_: documents.segment_ids(store, id_) for id_, one in by_id.items() if one.language == ENGLISH.code
         }
         distinct = sorted({segment for own in segments.values() for segment in own})
-        packed = dict(zip(distinct, SegmentStatements(self.finder).results(store, distinct), strict=True))
+        packed = dict(zip(distinct, SegmentStatements(self.finder).stored(store, distinct), strict=True))
         return _Chunk(pairs, by_id, {id_: [packed[segment] for segment in own] for id_, own in segments.items()})
 
     def compute(self, chunk: _Chunk) -> list[str]:
@@ -112,13 +112,20 @@ class Diffs(Stage):
             for ids, edits in zip(chunk.pairs, all_edits, strict=True)
         ]
         wanted = sorted({id_ for ids, is_read in zip(chunk.pairs, readable, strict=True) if is_read for id_ in ids})
-        unpacked = cache(unpacked_statements)
-        statements = [list(map(unpacked, chunk.statements[id_])) for id_ in wanted]
+        statements = self._statements(chunk, wanted)
         found = annotated_versions(self.categories, self.finder.practices, [texts[id_] for id_ in wanted], statements)
         versions = dict(zip(wanted, found, strict=True))
         for ids, is_read, edits in zip(chunk.pairs, readable, all_edits, strict=True):
             old, new = (versions[id_] if is_read else bare_version(texts[id_]) for id_ in ids)
             yield VersionPair(old, new, edits, self.finder)
+
+    def _statements(self, chunk: _Chunk, ids: Sequence[int]) -> list[list[list[Statement]]]:
+        """For each document and segment. Those of a text that was never admitted are found now."""
+        stored = [list(zip(chunk.documents[id_].segments, chunk.statements[id_], strict=True)) for id_ in ids]
+        unread = list(dict.fromkeys(segment for own in stored for segment, packed in own if packed is None))
+        found = dict(zip(unread, SegmentStatements(self.finder).compute(unread), strict=True)) if unread else {}
+        unpacked = cache(unpacked_statements)
+        return [[unpacked(packed or found[segment]) for segment, packed in own] for own in stored]
 
     def of_steps(self, store: Store, workers: Workers, steps: Iterable[Step]) -> Iterator[tuple[Step, Diff]]:
         for batch in batched(steps, _STEPS_IN_MEMORY):
