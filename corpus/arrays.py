@@ -53,3 +53,11 @@ def compact(values: Ints) -> tuple[Ints, Ints]:
     present[values] = True
     index_of_value = np.cumsum(present, dtype=np.int32) - 1
     return np.flatnonzero(present), index_of_value[values]
+
+
+def highest(values: Floats, count: int) -> Ints:
+    """The places of the highest values in order, without sorting the others. Of equals, the earlier comes first."""
+    if count >= len(values):
+        return np.argsort(-values, kind="stable")
+    high = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return high[np.argsort(-values[high], kind="stable")[:count]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from policytopics.corpus.arrays import Floats
+from policytopics.corpus.arrays import Floats, highest
 from policytopics.corpus.lemmas import WordCounts
 from policytopics.models.generations import FittedModels, PolicyVectors
 from policytopics.models.terms import Matrix, Vocabulary, unit, unit_rows, with_data
@@ -51,8 +51,8 @@ def nearest(
     The reduced space cannot tell a policy's source from other policies of its template. So where the corpus's
     counts are at hand, `refine` gives the candidates' cosines over all words, and a similarity is the mean of both.
     """
-    similarities = policies.vectors @ unit(vector).astype(np.float32)
-    order = np.argsort(-similarities, kind="stable")[:_CANDIDATES]
+    similarities = policies.wide_vectors @ unit(vector).astype(np.float32)
+    order = highest(similarities, _CANDIDATES)
     names = {
         row: [site for site in sites.get(document, ()) if site not in leave_out]
         for row, document in zip(order.tolist(), policies.documents[order].tolist(), strict=True)

@@ -12,3 +12,9 @@ select s.name, v.number, c.time
 from versions v cross join sites s on s.id = v.site_id cross join outcomes c on c.site_id = v.site_id
 cross join observations o on o.id = c.observation_id
 where c.observation_id is not null and c.time between v.first_seen and v.last_seen and +o.document_id = v.document_id;
+
+-- A running server asks before every page whether a site was changed, and must not read them all to find out.
+insert into state values ('site edits', 0);
+create trigger count_site_edits after update of columns, paused on sites
+when old.columns != new.columns or old.paused != new.paused
+begin update state set value = value + 1 where key = 'site edits'; end;

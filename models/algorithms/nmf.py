@@ -4,7 +4,7 @@ All that the model keeps of the text is two sums over the texts' topic weights h
 Σ v·hᵀ. The topics are the best fit to those sums, so a batch's influence is in proportion to its size.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -21,6 +21,7 @@ _MAX_PASSES = 100
 _CONVERGED = 2e-4
 _FULL_PASSES = 2
 _BLOCK_TEXTS = 6000
+_GROUP_TOPICS = 32
 # How hard a guide pulls its topic, relative to the text.
 _PULL = 4.0
 
@@ -106,7 +107,8 @@ class Nmf(TopicModel):
         pull[:guided] += _PULL * np.diag(gram)[:guided]
         anchors = np.hstack([self.guides, topics[:, guided:]]) if guided else topics
         solution = np.ascontiguousarray(topics.T, dtype=np.float64)
-        descend(solution, gram + np.diag(pull), (cross + anchors * pull.astype(np.float32)).T, 1)
+        for group in _groups(solution, gram + np.diag(pull), (cross + anchors * pull.astype(np.float32)).T):
+            descend(*group, 1)
         solved = np.ascontiguousarray(solution.T, dtype=np.float32)
         lengths = np.sqrt(np.einsum("ij,ij->j", solved, solved))
         solved /= np.maximum(lengths, 1e-12)
@@ -138,13 +140,29 @@ def _fit_weights(matrix: Matrix, topics: Floats, weights: Floats, sweeps: int) -
     cross = np.ascontiguousarray((matrix @ topics).T, dtype=np.float32)
     for start in range(0, weights.shape[1], _BLOCK_TEXTS):
         block, target = weights[:, start : start + _BLOCK_TEXTS], cross[:, start : start + _BLOCK_TEXTS]
-        for topic in [*range(len(gram))] * sweeps:
-            step = (target[topic] - gram[topic] @ block) / gram[topic, topic]
-            np.maximum(block[topic] + step, 0, out=block[topic])
+        for _ in range(sweeps):
+            for own, own_gram, rest in _groups(block, gram, target):
+                for topic in range(len(own)):
+                    step = (rest[topic] - own_gram[topic] @ own) / own_gram[topic, topic]
+                    np.maximum(own[topic] + step, 0, out=own[topic])
     # For a text v with reconstruction r, |v|² - |v - r|² = 2 v·r - |r|².
     products = float(np.einsum("ij,ij->i", weights, cross).sum())
     reconstructed = float((gram * (weights @ weights.T)).sum())
     return 2 * products - reconstructed
+
+
+def _groups(solution: Floats, gram: Floats, target: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """One sweep towards `gram @ solution = target`, as the same problem for each group of rows in turn.
+
+    The caller improves a group's rows in place. What the others explain is taken off in one product, which is far
+    quicker than a product for each row when topics are many.
+    """
+    for start in range(0, len(gram), _GROUP_TOPICS):
+        rows = slice(start, start + _GROUP_TOPICS)
+        others = gram[rows].copy()
+        others[:, rows] = 0
+        rest = target[rows] - others @ solution if others.any() else target[rows]
+        yield solution[rows], np.ascontiguousarray(gram[rows, rows]), rest
 
 
 def _weights(matrix: Matrix, topics: Floats, sweeps: int = 10) -> tuple[Floats, float]:

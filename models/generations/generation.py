@@ -4,8 +4,11 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, cast
+
+import numpy as np
 
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.errors import PolicyTopicsError
@@ -33,6 +36,11 @@ class PolicyVectors:
     documents: Ints
     vectors: Floats
     largest_projection: float
+
+    @cached_property
+    def wide_vectors(self) -> Floats:
+        """In single precision, to which every product would otherwise convert them."""
+        return self.vectors.astype(np.float32)
 
 
 class FittedModels:

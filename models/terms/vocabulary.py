@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from policytopics.corpus.arrays import Flags, Floats, Ints, offsets_of
+from policytopics.corpus.arrays import Flags, Floats, Ints, highest, offsets_of
 from policytopics.corpus.lemmas import Lemmas, WordCounts
 from policytopics.models.terms.matrices import Matrix
 
@@ -105,11 +105,7 @@ class Vocabulary:
 
     def top(self, weights: Floats, count: int = 10) -> list[str]:
         """The terms with the highest positive weights. Of equals, the earlier column comes first."""
-        count = min(count, len(weights))
-        lowest_wanted = np.partition(weights, -count)[-count]
-        strong = np.flatnonzero(weights >= lowest_wanted)
-        best = strong[np.argsort(-weights[strong], kind="stable")[:count]]
-        return [self.names[column] for column in best if weights[column] > 0]
+        return [self.names[column] for column in highest(weights, count) if weights[column] > 0]
 
 
 def _sorted_together(keys: Ints, positions: Ints) -> tuple[Ints, Ints]:
