@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -18,6 +19,7 @@ from policytopics import Workspace
 from policytopics.corpus.runtime import log
 from training import datasets
 
+EARLIER_RELEASE = "f00eabe"
 SCRATCH = Path(os.environ.get("POLICYTOPICS_BENCHMARKS", Path(tempfile.gettempdir()) / "policytopics-benchmarks"))
 
 
@@ -87,6 +89,39 @@ def watched(line, **options):
                 process.wait(0.1)
     assert process.returncode == 0, line
     return time.perf_counter() - started, peak / 2**20
+
+
+class Cost(NamedTuple):
+    """Of all of a command's processes together. `megabytes` is their peak."""
+
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+    @classmethod
+    def of(cls, line, **options):
+        before = os.times()
+        seconds, megabytes = watched(line, **options)
+        after = os.times()
+        used = after.children_user + after.children_system - before.children_user - before.children_system
+        return cls(seconds, used, megabytes)
+
+    @classmethod
+    def total(cls, costs):
+        seconds, cpu_seconds, megabytes = zip(*costs, strict=True)
+        return cls(sum(seconds), sum(cpu_seconds), max(megabytes))
+
+    def __str__(self):
+        return f"{self.seconds:,.1f} s ({self.cpu_seconds:,.1f} s of CPU), {self.megabytes:,.0f} MB"
+
+
+def earlier_release():
+    """The environment in which commands are those of `EARLIER_RELEASE`."""
+    target = SCRATCH / EARLIER_RELEASE
+    if not target.exists():
+        source = f"git+{datasets.ROOT.as_uri()}@{EARLIER_RELEASE}"
+        subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "-t", target, source], check=True)
+    return os.environ | {"PYTHONPATH": str(target)}
 
 
 def median_seconds(line, runs=9):

@@ -9,12 +9,9 @@ from contextlib import suppress
 import psutil
 
 from benchmarks import web
-from benchmarks.common import SCRATCH, fresh, policytopics, watched
+from benchmarks.common import EARLIER_RELEASE, earlier_release, fresh, policytopics, watched
 from policytopics.crawler.batches import SPIDER
 from tests.servers import AUTHORITY
-from training import datasets
-
-EARLIER_RELEASE = "f00eabe"
 
 
 def bare(count, port):
@@ -87,22 +84,13 @@ def memory():
         print(f"answers after {pauses} s: {len(workspace.sites(outcome='found')):,} of 2,500 found; MB: {peaks}")
 
 
-def earlier_release():
-    """The folder into which it is installed."""
-    target = SCRATCH / EARLIER_RELEASE
-    if not target.exists():
-        source = f"git+{datasets.ROOT.as_uri()}@{EARLIER_RELEASE}"
-        subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "-t", target, source], check=True)
-    return target
-
-
 def slow_sites():
     """Default settings. Answers take 0.3 to 1 s, and every tenth host hangs."""
     count, speeds = 3000, {}
     with web.serving(count, (0.3, 1)) as sites:
-        for name, variables in (("ours", {}), (EARLIER_RELEASE, {"PYTHONPATH": str(earlier_release())})):
+        for name, environment in (("ours", None), (EARLIER_RELEASE, earlier_release())):
             workspace, line = listed([sites.port if n % 10 else sites.silent_port for n in range(count)])
-            seconds, megabytes = watched(line, env=os.environ | variables)
+            seconds, megabytes = watched(line, env=environment)
             found, speeds[name] = len(workspace.sites(outcome="found")), count / seconds
             print(f"{name}: {found:,} of {count:,} found, {speeds[name]:.1f} sites/s, {megabytes:.0f} MB")
     print(f"{speeds['ours'] / speeds[EARLIER_RELEASE]:.1f} times as fast")

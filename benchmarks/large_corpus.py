@@ -10,14 +10,20 @@ measured here, and the chances of recombining and of rewording fall so that both
 
 Every tenth row is a later version of an earlier site's policy, with one line in twenty recombined. One row in seven
 of the last year has a planted theme, so that there is one to follow.
+
+Usage: FOLDER COUNT NEW NIGHTS
 """
 
+import json
 import math
 import random
 import re
 import string
+import sys
+import zlib
 from collections import Counter
 from datetime import date, timedelta
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.themes import planted_passage
@@ -27,6 +33,10 @@ FIRST_DAY, DAYS = date(2020, 1, 1), 2500
 _VERSION_EVERY, _THEME_EVERY = 10, 7
 _EDITED_SHARE = 0.05
 _WORD = re.compile(r"[a-z]+", re.IGNORECASE)
+
+
+def _checksum(text):
+    return zlib.crc32(text.encode(errors="replace"))
 
 
 def _lines(text):
@@ -55,7 +65,7 @@ class LargeCorpus:
         rare_words, self.word_growth = _rare_and_growth(texts, _words)
         self.rare_words = set(rare_words)
         # Lines of one length are in a random order, so that neighbours are from different policies.
-        self.rare_lines = sorted(rare_lines, key=lambda line: (line.count(" "), random.Random(line).random()))
+        self.rare_lines = sorted(rare_lines, key=lambda line: (line.count(" "), _checksum(line), line))
         self.places = {line: place for place, line in enumerate(self.rare_lines)}
 
     def rows(self, count):
@@ -107,7 +117,7 @@ class LargeCorpus:
         suffix = "".join(string.ascii_lowercase[int(digit)] for digit in str(round_)) + "x"
 
         def spelt(match):
-            is_new = match[0].lower() in self.rare_words and random.Random(match[0].lower() + suffix).random() < chance
+            is_new = match[0].lower() in self.rare_words and _checksum(match[0].lower() + suffix) < chance * 2**32
             return match[0] + suffix * is_new
 
         return _WORD.sub(spelt, line)
@@ -116,3 +126,17 @@ class LargeCorpus:
 def _spliced(line, other):
     first, second = line.split(" "), other.split(" ")
     return " ".join(first[: len(first) // 2] + second[len(second) // 2 :])
+
+
+def write_files(folder, count, new, nights):
+    """0.jsonl has the first rows, and each further file a night's."""
+    corpus = LargeCorpus()
+    print(f"  distinct lines grow with the power {corpus.line_growth:.2f}, and words with {corpus.word_growth:.2f}")
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, rows in enumerate([corpus.rows(count), *(corpus.night(count, new, night) for night in range(nights))]):
+        with (folder / f"{number}.jsonl").open("w") as file:
+            file.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+if __name__ == "__main__":
+    write_files(Path(sys.argv[1]), *map(int, sys.argv[2:]))

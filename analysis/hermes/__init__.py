@@ -23,7 +23,8 @@ from policytopics.analysis.hermes.percentiles import (
     percentiles_of,
 )
 from policytopics.analysis.hermes.relations import Lexicon, Relation
-from policytopics.analysis.hermes.review import Review, Scores, stored_ambiguity_rates
+from policytopics.analysis.hermes.review import Review, Scores
+from policytopics.analysis.hermes.sample_rates import AmbiguityRates
 from policytopics.analysis.hermes.typicality import Typicality
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "QUANTILE_SAMPLE",
     "SHORT_WORDS",
     "Ambiguity",
+    "AmbiguityRates",
     "Analysis",
     "Hermes",
     "Lexicon",
@@ -48,5 +50,4 @@ __all__ = [
     "percentiles_of",
     "reference",
     "refusal",
-    "stored_ambiguity_rates",
 ]

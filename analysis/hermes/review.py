@@ -10,11 +10,8 @@ from policytopics.analysis.hermes import typicality
 from policytopics.analysis.hermes.ambiguities import Ambiguity, find_ambiguities
 from policytopics.analysis.hermes.ambiguity_rules import listed_rules
 from policytopics.analysis.hermes.evidence import CategoryEvidence, Passage, category_evidence, passage_at
-from policytopics.analysis.measures import MeasureSums
 from policytopics.corpus.arrays import Floats
 from policytopics.corpus.document import Document
-from policytopics.corpus.language import ENGLISH
-from policytopics.corpus.store import Store, documents, lemmas
 from policytopics.models.generations import FittedModels
 
 _UNUSUAL = 3
@@ -47,24 +44,17 @@ def review_documents(models: FittedModels, discovered: Mapping[str, str], batch:
 
 def score_documents(models: FittedModels, batch: AnnotatedDocuments) -> list[Scores]:
     """Only the scores, which is all that the corpus's quantiles need."""
-    counts = map(_listed_count, batch.documents)
+    counts = map(listed_count, batch.documents)
     typical, _ = typicality.segment_scores(models, batch.terms)
     return _scores(batch, typical, list(counts) if batch.language.is_english else None)
 
 
-def stored_ambiguity_rates(store: Store, ids: Sequence[int]) -> list[float]:
-    """Of English policies. It reads their text, and so suits a sample."""
-    prose = lemmas.contents(store, ids).only_prose()
-    words = np.bincount(prose.owners, MeasureSums(ENGLISH).matrix(store, prose.segment_ids)[:, 0], len(ids))
-    return [_rate(_listed_count(documents.load(store, id_)), own) for id_, own in zip(ids, words, strict=True)]
-
-
-def _listed_count(document: Document) -> int:
+def listed_count(document: Document) -> int:
     find = listed_rules().find
     return sum(len(find(segment.text)) for segment in document.segments)
 
 
-def _rate(count: int, prose_words: float) -> float:
+def ambiguity_rate(count: int, prose_words: float) -> float:
     return round(1000 * count / max(1, float(prose_words)), 1)
 
 
@@ -74,7 +64,7 @@ def _scores(batch: AnnotatedDocuments, by_segment: Floats, ambiguity_counts: Seq
     return [
         {
             "typicality": float(typical[index]),
-            "ambiguity_rate": _rate(ambiguity_counts[index], prose_words[index]) if ambiguity_counts else None,
+            "ambiguity_rate": ambiguity_rate(ambiguity_counts[index], prose_words[index]) if ambiguity_counts else None,
             "words": document.words,
             **batch.measures(index)._asdict(),
         }

@@ -1,7 +1,6 @@
 """Follows themes through every version of every policy: their passages, and which sites took them up when."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Self
@@ -17,7 +16,7 @@ from policytopics.corpus.store import Store, Version, lemmas
 from policytopics.corpus.streams import SEGMENTS_PER_CHUNK, segment_terms
 from policytopics.models.terms import Vocabulary
 
-# Shares of a vote may add up to a little less than the vote.
+# Sums of the same votes may differ by rounding.
 _NEARLY_1 = 0.999
 
 
@@ -27,26 +26,24 @@ def theme_passages(store: Store, language: Language, themes: Sequence[Theme]) ->
         return []
     voters = Vocabulary(tuple(dict.fromkeys(term for theme in themes for term in theme.votes)))
     votes = np.array([[theme.votes.get(term, 0) for theme in themes] for term in voters.names])
-    segments = _candidates(store, language, themes)
+    segments = _candidates(store, language, voters, votes)
     chunks = (voters.count(segment_terms(store, language, ids)) for ids in batched(segments, SEGMENTS_PER_CHUNK))
     totals = np.vstack([votes[:0], *(counts.sign() @ votes for counts in chunks)])
     return [segments[np.argsort(-column, kind="stable")[: np.count_nonzero(column >= 1)]] for column in totals.T]
 
 
-def _candidates(store: Store, language: Language, themes: Sequence[Theme]) -> Ints:
+def _candidates(store: Store, language: Language, voters: Vocabulary, votes: Floats) -> Ints:
     """The prose segments whose words could add up to a theme, which is much quicker to tell than whether they do."""
     if language.pipeline:
         return lemmas.prose_segments(store)
-    # A segment that has a term has all of its words, so they share its vote.
-    shares: defaultdict[str, Floats] = defaultdict(lambda: np.zeros(len(themes)))
-    for column, theme in enumerate(themes):
-        for term, vote in theme.votes.items():
-            words = re.split("[ _]", term)
-            for word in words:
-                shares[word][column] += vote / len(words)
-    weights = np.array(list(shares.values()))
-    chunks = lemmas.prose_having(store, list(shares))
-    return np.concatenate([np.zeros(0, int), *(ids[(has @ weights).max(axis=1) > _NEARLY_1] for ids, has in chunks)])
+    parts = [re.split("[ _]", term) for term in voters.names]
+    words = list(dict.fromkeys(word for own in parts for word in own))
+    columns = [[words.index(word) for word in own] for own in parts]
+    found = [np.zeros(0, np.int64)]
+    for ids, has_word in lemmas.prose_having(store, words):
+        may_have_term = np.column_stack([has_word[:, own].all(axis=1) for own in columns])
+        found.append(ids[(may_have_term @ votes).max(axis=1) > _NEARLY_1])
+    return np.concatenate(found)
 
 
 @dataclass(frozen=True)

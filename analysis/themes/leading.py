@@ -42,7 +42,7 @@ class Leaders:
 
     def passages(self, topic: int) -> Ints:
         """The segments that a topic or a subtopic leads, those in which it is heaviest first."""
-        rows, levels = np.nonzero(self.ids == topic)
+        rows, levels = np.divmod(np.flatnonzero(self.ids.ravel() == topic), 2)
         return self.segments[rows[np.argsort(-self.weights[rows, levels], kind="stable")]]
 
     def documents(self, store: Store) -> dict[int, Ints]:
@@ -114,4 +114,4 @@ class LeadingTopics(SegmentStage):
         segments = lemmas.prose_segments(store)
         batches = (unpacked_rows(self.results(store, ids), 4) for ids in batched(segments.tolist(), self.chunk_size))
         ids, weights = np.hsplit(np.vstack([np.zeros((0, 4), np.float32), *batches]), 2)
-        return Leaders(segments, ids, weights)
+        return Leaders(segments, np.ascontiguousarray(ids), weights)

@@ -15,11 +15,11 @@ import numpy as np
 from policytopics.analysis.categories import Alignment, Labels
 from policytopics.analysis.hermes import (
     SHORT_WORDS,
+    AmbiguityRates,
     Hermes,
     Typicality,
     percentile_sample,
     percentiles_of,
-    stored_ambiguity_rates,
 )
 from policytopics.analysis.history import Change, Diffs, Family, find_changes, find_families, rank_changes
 from policytopics.analysis.practices import MIXED, NO, SILENT, YES, DocumentPractices
@@ -75,7 +75,7 @@ class Snapshot:
 
     `stances` has for each practice each policy's place in `STANCE_ORDER`, or -1 if it has not been read yet.
     `categories` has the documents that have each.
-    Ambiguities are not stored, so `ambiguity_rates` has only the documents that percentiles are measured on.
+    `ambiguity_rates` has only the documents that percentiles are measured on.
     `menus` are the sites whose text only seems to be in another language, since it has no sentences.
     """
 
@@ -267,7 +267,7 @@ def _policies(store: Store, hermes: Hermes, language: Language) -> dict[str, Mea
 
 def _ambiguity_rates(store: Store, policies: Mapping[str, MeasuredPolicy]) -> dict[int, float]:
     sample = percentile_sample({policy.document for policy in policies.values()})
-    return dict(zip(sample, stored_ambiguity_rates(store, sample), strict=True))
+    return dict(zip(sample, AmbiguityRates().results(store, sample), strict=True))
 
 
 def _stances(store: Store, hermes: Hermes, policies: Mapping[str, MeasuredPolicy]) -> dict[str, Ints]:

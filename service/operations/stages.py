@@ -1,7 +1,7 @@
 """The list of stages that `update` runs. Each may read the results of those before it."""
 
 from policytopics.analysis.categories import CategoryModel, CategoryScores, Labels
-from policytopics.analysis.hermes import Typicality
+from policytopics.analysis.hermes import AmbiguityRates, Typicality
 from policytopics.analysis.history import Diffs, FamilySignatures
 from policytopics.analysis.measures import DocumentMeasures, MeasureSums
 from policytopics.analysis.practices import DocumentPractices, PracticeFinder, SegmentStatements
@@ -22,6 +22,7 @@ def text_stages(language: Language, categories: CategoryModel, finder: PracticeF
         *(for_english if language.is_english else []),
         MeasureSums(language),
         DocumentMeasures(language),
+        *([AmbiguityRates()] if language.is_english else []),
         Diffs(categories, finder),
     ]
 
