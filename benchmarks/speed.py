@@ -1,11 +1,20 @@
-"""Speed and memory of the whole job. Name the parts to run, or none for all; `pipelines` takes longest."""
+"""Speed and memory of `import` and `update`, beside two peers. Name the parts to run, or none for all."""
 
-import subprocess
 import sys
 from collections import Counter
 
 from benchmarks import stock_pipeline
-from benchmarks.common import fresh, median_seconds, policytopics, step_seconds, timed, watched, written
+from benchmarks.common import (
+    EARLIER_RELEASE,
+    Cost,
+    earlier_release,
+    fresh,
+    median_seconds,
+    policytopics,
+    step_seconds,
+    timed,
+    written,
+)
 from policytopics.corpus.extraction import extract_text
 from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.runtime import Workers, batched
@@ -13,80 +22,51 @@ from policytopics.corpus.sources import read_labelled
 from training import datasets
 
 
-def ours(count):
-    """`import` and `update` in a new workspace. Returns it, the seconds of each, and the peak megabytes."""
-    workspace = fresh("crawl" if count == 20_000 else f"crawl-{count}")
-    path = written(workspace, datasets.rows("crawl.jsonl.xz", count))
-    (importing, first), (updating, second) = (
-        watched(policytopics(workspace, *line)) for line in (("import", path), ("update",))
-    )
-    path.unlink()
-    print(
-        f"{count:,} policies: import {importing:.1f} s, {first:.0f} MB; update {updating:.1f} s, {second:.0f} MB",
-        flush=True,
-    )
-    return workspace, importing, updating, max(first, second)
+def import_and_update(name, environment=None):
+    workspace = fresh("race")
+    path = written(workspace, datasets.rows("crawl.jsonl.xz"))
+    costs = [Cost.of(policytopics(workspace, *line), env=environment) for line in (("import", path), ("update",))]
+    text = sum(len(row["text"].encode()) for row in datasets.rows(path))
+    store = (workspace.path / "policies.db").stat().st_size
+    print(f"{name}: import {costs[0]}; update {costs[1]}; the store is {store / text:.2f} times its text", flush=True)
+    return Cost.total(costs).seconds
 
 
-def pipelines():
+def release():
+    ours, theirs = import_and_update("ours"), import_and_update(EARLIER_RELEASE, earlier_release())
+    print(f"ours takes {ours / theirs:.2f} of that release's time")
+
+
+def stock():
     labelled = read_labelled(datasets.OPP115)
     rows = [
         (segment.text, [int(shares[name] > 0.5) for name in labelled.categories])
         for policy in labelled.policies
         for segment, shares in zip(policy.segments, policy.shares, strict=True)
     ]
-    labels, figures = written(fresh("labels"), rows), []
-    for count, pipeline in ((2000, "en_core_web_sm"), (20_000, "lookup")):
-        _, importing, updating, megabytes = ours(count)
-        figures.append((importing + updating, megabytes))
-        policies = (
-            [s.text for s in extract_text(row["text"]).segments] for row in datasets.rows("crawl.jsonl.xz", count)
-        )
-        seconds, peak = watched(
-            [sys.executable, stock_pipeline.__file__, pipeline, written(fresh("peer"), policies), labels]
-        )
-        print(
-            f"  {pipeline}: {seconds:.0f} s, {peak:.0f} MB; ours is {seconds / figures[-1][0]:.1f} times as fast",
-            flush=True,
-        )
-    print(
-        "2,000 to 20,000: time {:.1f} times, memory {:.2f} times".format(
-            *(b / a for a, b in zip(*figures, strict=True))
-        )
-    )
+    policies = ([one.text for one in extract_text(row["text"]).segments] for row in datasets.rows("crawl.jsonl.xz"))
+    files = written(fresh("peer"), policies), written(fresh("labels"), rows)
+    ours, peer = import_and_update("ours"), Cost.of([sys.executable, stock_pipeline.__file__, *files])
+    print(f"the stock pipeline: {peer}; ours is {peer.seconds / ours:.2f} times as fast")
 
 
-def operations():
-    """What a nightly run costs beside the first fit, and how much of that fit the workers cannot share."""
-    rows, workspace = list(datasets.rows("crawl.jsonl.xz")), fresh("nightly")
-    workspace.import_(written(workspace, rows[:19_800]))
-    shared, plain_map = Counter(), Workers.map
+def coordinator():
+    """How much of a first update the workers cannot share. A step of one chunk counts as the coordinator's."""
+    workspace, shared, plain_map = fresh("alone"), Counter(), Workers.map
+    workspace.import_(written(workspace, datasets.rows("crawl.jsonl.xz")))
 
     def timed_map(self, function, chunks):
-        return plain_map(self, lambda chunk: _counted(shared, function, chunk), chunks)
+        own = Counter()
+        yield from plain_map(self, lambda chunk: _counted(own, function, chunk), chunks)
+        shared["seconds"] += own["seconds"] * (own["chunks"] > 1)
 
     (workspace.path / "policytopics.toml").write_text("workers = 1")
     Workers.map = timed_map
     with step_seconds() as taken:
         _, alone = timed(workspace.update)
     Workers.map = plain_map
-    print(f"update in one process: {alone:.0f} s, of which workers could take {shared['seconds'] / alone:.0%}")
+    print(f"update in one process: {alone:.0f} s, of which the coordinator has {1 - shared['seconds'] / alone:.0%}")
     print("  " + ", ".join(f"{label} {seconds:.1f} s" for label, seconds in taken.items()))
-
-    workspace = fresh("nightly")
-    workspace.import_(written(workspace, rows[:19_800]))
-    full, _ = watched(policytopics(workspace, "update"))
-    report, megabytes = watched(policytopics(workspace, "report"))
-    again, _ = watched(policytopics(workspace, "report"))
-    print(f"first update {full:.1f} s; report {report:.1f} s, {megabytes:.0f} MB; the same report again {again:.1f} s")
-    workspace.import_(written(workspace, rows[19_800:]))
-    seconds, _ = watched(policytopics(workspace, "update"))
-    print(f"update with 1% new: {seconds:.1f} s, {seconds / full:.3f} of the first")
-    print(
-        subprocess.run(
-            ["du", "-sh", "policies.db", "models/1", "reports"], cwd=workspace.path, capture_output=True, text=True
-        ).stdout
-    )
     spacy = median_seconds([sys.executable, "-c", "import spacy"])
     for name in ("--help", "status", "update"):
         seconds = median_seconds(policytopics(workspace, name))
@@ -95,19 +75,21 @@ def operations():
 
 def _counted(total, function, chunk):
     result, seconds = timed(function, chunk)
-    total["seconds"] += seconds
+    total.update(seconds=seconds, chunks=1)
     return result
 
 
 def lemmas():
+    import spacy
+
     segments = [s for row in datasets.rows("crawl.jsonl.xz", 4000) for s in extract_text(row["text"]).segments]
-    texts, nlp = [f"{s.heading}\n{s.text}" for s in segments], stock_pipeline.load("lookup")
+    texts, nlp = [f"{s.heading}\n{s.text}" for s in segments], stock_pipeline.load()
     words = sum(len(text.split()) for text in texts)
     ENGLISH.lemmatize(["Loading is timed for neither."])
     _, own = timed(lambda: [ENGLISH.lemmatize_segments(chunk) for chunk in batched(segments, 4000)])
     _, peer = timed(lambda: [[token.lemma for token in doc] for doc in nlp.pipe(texts)])
     print(f"words/s on one core: ours {words / own:,.0f}, spaCy's lookups {words / peer:,.0f}: {peer / own:.1f} times")
-    docs = stock_pipeline.load("en_core_web_sm").pipe(segment.text for segment in segments[::50])
+    docs = spacy.load("en_core_web_sm", exclude=["parser", "ner"]).pipe(segment.text for segment in segments[::50])
     content = [
         t for doc in docs for t in doc if t.is_alpha and t.pos_ in ("NOUN", "VERB", "ADJ", "ADV") and not t.is_stop
     ]
@@ -119,6 +101,6 @@ def lemmas():
 
 
 if __name__ == "__main__":
-    for part in (lemmas, operations, pipelines):
+    for part in (lemmas, coordinator, release, stock):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

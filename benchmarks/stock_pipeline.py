@@ -1,72 +1,119 @@
-"""The peer: spaCy, gensim and scikit-learn as their documentation uses them.
+"""The peer: the fastest pipeline that we could write with stock spaCy, gensim and scikit-learn.
 
-It lemmatizes segments, fits the four models of a generation (without guided topics) and labels every segment. It is
-handed its segments, and stores, indexes and filters nothing. Usage: PIPELINE SEGMENTS.jsonl LABELLED.jsonl
+It lemmatizes each distinct segment once, fits the four models of a generation (without guided topics) and labels every
+distinct segment. Each step has all cores. It is handed its segments, and stores, indexes and filters nothing.
+
+Usage: SEGMENTS.jsonl LABELLED.jsonl
 """
 
 import json
 import os
 import sys
-from itertools import groupby, pairwise
+from collections import Counter
+from functools import cache, partial
+from itertools import chain, pairwise
+from multiprocessing import Pool
 from pathlib import Path
 
-import spacy
+_CHUNK = 4000
+# As many as ours has on the whole crawl.
+_TERMS = 26_000
 
 
-def load(name):
-    if name != "lookup":
-        return spacy.load(name, exclude=["parser", "ner"])
+@cache
+def load():
+    import spacy
+
     nlp = spacy.blank("en")
     nlp.add_pipe("lemmatizer", config={"mode": "lookup"})
     nlp.initialize()
+    nlp.tokenizer.max_cache_size = 10_000_000
     return nlp
 
 
-def terms(doc):
-    words = [token.lemma_.lower() for token in doc if token.is_alpha and not token.is_stop]
+def lemmatized(texts):
+    """Each text's content lemmas, with spaces between them."""
+    docs = load().pipe(texts)
+    return [" ".join(token.lemma_ for token in doc if token.is_alpha and not token.is_stop).lower() for doc in docs]
+
+
+def terms(lemmas):
+    words = lemmas.split()
     return words + [f"{a}_{b}" for a, b in pairwise(words)]
 
 
-def main(name, segments, labelled):
-    from gensim import corpora, models, utils
-    from sklearn.feature_extraction.text import TfidfVectorizer
+def document_frequencies(texts):
+    return Counter(chain.from_iterable(set(terms(text)) for text in texts))
+
+
+def vectorizer(vocabulary):
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    return CountVectorizer(analyzer=terms, vocabulary=vocabulary, dtype="float32")
+
+
+def counted(vocabulary, texts):
+    return vectorizer(vocabulary).transform(texts)
+
+
+def fit(folder, vocabulary, task):
+    from gensim import matutils, models
+    from scipy import sparse
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    counts = sparse.load_npz(folder / ("policies.npz" if task == "policy lsi" else "segments.npz"))
+    corpus, words = matutils.Sparse2Corpus(counts.T), dict(enumerate(vocabulary))
+    if task == "lda":
+        models.LdaModel(corpus, 24, words, eval_every=None)
+    elif task == "nmf":
+        models.Nmf(TfidfTransformer().fit_transform(counts).T.tocsc(), 24, words, eval_every=None)
+    elif task == "labels":
+        label(folder, vocabulary, counts)
+    else:
+        models.LsiModel(models.LogEntropyModel(corpus)[corpus], 200, words, dtype="float32")
+
+
+def label(folder, vocabulary, counts):
+    from sklearn.feature_extraction.text import TfidfTransformer
     from sklearn.linear_model import LogisticRegression
     from sklearn.multiclass import OneVsRestClassifier
+    from sklearn.pipeline import make_pipeline
 
-    nlp, folder = load(name), Path(segments).parent
+    texts, labels = zip(*lines(folder / "labelled.jsonl"), strict=True)
+    model = make_pipeline(TfidfTransformer(), OneVsRestClassifier(LogisticRegression()))
+    model.fit(counted(vocabulary, lemmatized(texts)), labels).predict_proba(counts)
 
-    def lines(path):
-        with Path(path).open() as file:
-            yield from map(json.loads, file)
 
-    with (folder / "terms.jsonl").open("w") as file:
-        texts = ((text, number) for number, policy in enumerate(lines(segments)) for text in policy)
-        for doc, number in nlp.pipe(texts, as_tuples=True, n_process=os.cpu_count()):
-            file.write(json.dumps([number, terms(doc)]) + "\n")
+def lines(path):
+    with Path(path).open() as file:
+        yield from map(json.loads, file)
 
-    def by_segment():
-        return (found for _, found in lines(folder / "terms.jsonl"))
 
-    def by_policy():
-        for _, rows in groupby(lines(folder / "terms.jsonl"), key=lambda row: row[0]):
-            yield [term for _, found in rows for term in found if "_" not in term]
+def main(segments, labelled):
+    import numpy as np
+    from scipy import sparse
 
-    dictionary = corpora.Dictionary(by_segment())
-    dictionary.filter_extremes(keep_n=26_000)  # As many terms as ours has on the whole crawl.
-    for label, texts in (("segments", by_segment), ("policies", by_policy)):
-        corpora.MmCorpus.serialize(str(folder / f"{label}.mm"), map(dictionary.doc2bow, texts()))
-        corpus = corpora.MmCorpus(str(folder / f"{label}.mm"))
-        models.LsiModel(models.LogEntropyModel(corpus)[corpus], 200, dictionary)
-    corpus = corpora.MmCorpus(str(folder / "segments.mm"))
-    models.Nmf(models.TfidfModel(dictionary=dictionary)[corpus], 24, dictionary)
-    models.LdaMulticore(corpus, 24, dictionary)
-
-    texts, labels = zip(*lines(labelled), strict=True)
-    vectorizer = TfidfVectorizer(analyzer=list)
-    model = OneVsRestClassifier(LogisticRegression()).fit(vectorizer.fit_transform(map(terms, nlp.pipe(texts))), labels)
-    for chunk in utils.grouper(by_segment(), 10_000):
-        model.predict_proba(vectorizer.transform(chunk))
+    folder, numbers = Path(segments).parent, {}
+    (folder / "labelled.jsonl").write_bytes(Path(labelled).read_bytes())
+    policies = [[numbers.setdefault(text, len(numbers)) for text in policy] for policy in lines(segments)]
+    texts = list(numbers)
+    with Pool() as pool:
+        chunks = pool.map(lemmatized, [texts[start : start + _CHUNK] for start in range(0, len(texts), _CHUNK)], 1)
+        frequencies = Counter()
+        for own in pool.imap(document_frequencies, chunks):
+            frequencies.update(own)
+        vocabulary = [term for term, _ in frequencies.most_common(_TERMS)]
+        counts = sparse.vstack(pool.map(partial(counted, vocabulary), chunks, 1), format="csr")
+        rows = list(chain.from_iterable(policies))
+        starts = np.cumsum([0, *map(len, policies)])
+        owners = sparse.csr_matrix((np.ones(len(rows), "float32"), rows, starts), shape=(len(policies), len(texts)))
+        single_words = sparse.diags(np.array(["_" not in term for term in vocabulary], "float32"))
+        sparse.save_npz(folder / "segments.npz", counts, compressed=False)
+        sparse.save_npz(folder / "policies.npz", owners @ counts @ single_words, compressed=False)
+        # The slowest come first.
+        pool.map(partial(fit, folder, vocabulary), ["segment lsi", "lda", "nmf", "policy lsi", "labels"], 1)
 
 
 if __name__ == "__main__":
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     main(*sys.argv[1:])

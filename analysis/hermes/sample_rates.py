@@ -39,7 +39,7 @@ class AmbiguityRates(DocumentStage):
         """The documents, and the words of each one's prose."""
         prose = lemmas.contents(store, ids).only_prose()
         words = MeasureSums(ENGLISH).matrix(store, prose.segment_ids)[:, 0]
-        return super().read(store, ids), np.bincount(prose.owners, words, len(ids))
+        return super().read(store, ids), np.bincount(prose.owners, words, len(ids)).astype(float)
 
     def compute(self, chunk: tuple[list[Document], Floats]) -> list[float]:
         return [ambiguity_rate(listed_count(document), words) for document, words in zip(*chunk, strict=True)]

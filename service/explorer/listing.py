@@ -97,6 +97,11 @@ class Column:
         known.update({code: self.html(self.coded.distinct[code]) for code in set(codes) if code not in known})
         return [known[code] for code in codes]
 
+    def distinct_cells(self) -> list[str]:
+        """The last is for the code -1. They are not kept, since a long list has many."""
+        known = self._known_cells
+        return [*(known.get(code) or self.html(value) for code, value in enumerate(self.coded.distinct)), known[-1]]
+
     def html(self, value: Any) -> str:
         assert self.cell
         content = "" if value is None else escape(self.cell(value))
@@ -196,12 +201,12 @@ def page_number(text: str, pages: int) -> int:
 
 
 def column_script(columns: Iterable[Column]) -> str:
-    """A script is the one kind of data that a page can load from a file. The last cell is for the code -1."""
+    """A script is the one kind of data that a page can load from a file."""
     data = {
         column.key: {
             "codes": column.coded.codes.tolist(),
             "keys": column.distinct_keys if column.choices or column.is_searched else None,
-            "cells": [column.html(value) for value in (*column.coded.distinct, None)] if column.cell else None,
+            "cells": column.distinct_cells() if column.cell else None,
             "searched": column.is_searched,
         }
         for column in columns

@@ -48,8 +48,9 @@ def _corpus_files(source: Source, reports: Path) -> Iterator[tuple[str, str]]:
     saved_lists = set()
     for path, view_of in corpus_pages(snapshot).items():
         view = view_of(source)
+        html = view.html(Place(path))
         for name, columns in view.listing.by_file.items() if view.listing else ():
             if name not in saved_lists:
                 saved_lists.add(name)
                 yield addresses.list_data(name), column_script(columns)
-        yield path, view.html(Place(path))
+        yield path, html
