@@ -35,7 +35,7 @@ class Page:
         return digest(self.content_type.encode(), self.body)
 
     def pack(self) -> "PackedPage":
-        return PackedPage(self.hash, self.content_type, zlib.compress(self.body, 1))
+        return PackedPage(self.hash, self.content_type, zlib.compress(self.body))
 
 
 @dataclass(frozen=True)

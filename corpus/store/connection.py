@@ -171,9 +171,14 @@ class Store:
             raise PolicyTopicsError(f"{self.path} is a database, but not a store of policytopics; move it away")
         from sqlite_utils import Migrations
 
+        from policytopics.corpus.store.packed_ids import from_four_bytes
+
+        self.connection.create_function("from_four_bytes", 1, from_four_bytes)
         migrations = Migrations("policytopics")
         for number in range(1, FORMAT + 1):
             migrations(name=f"format_{number}")(_migration(number))
+        # Only a new store takes this size. Rows of a few kilobytes would leave smaller pages half empty.
+        self.execute("pragma page_size = 16384")
         self.db.enable_wal()
         with self.transaction():
             migrations.apply(self.db)

@@ -18,3 +18,9 @@ insert into state values ('site edits', 0);
 create trigger count_site_edits after update of columns, paused on sites
 when old.columns != new.columns or old.paused != new.paused
 begin update state set value = value + 1 where key = 'site edits'; end;
+
+-- A damaged list is left for `check` to report.
+update segment_lemmas set lemma_ids = from_four_bytes(lemma_ids)
+where typeof(lemma_ids) = 'blob' and length(lemma_ids) % 4 = 0;
+update document_counts set lemma_ids = from_four_bytes(lemma_ids)
+where typeof(lemma_ids) = 'blob' and length(lemma_ids) % 4 = 0;

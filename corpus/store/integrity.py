@@ -13,8 +13,9 @@ _UNPARSABLE = {
     "sites' columns": "select count(*) from main.sites where not json_valid(columns)",
     "generations' summaries": "select count(*) from generations where not json_valid(summary)",
     "stances": "select count(*) from practices where not (json_valid(stated_values) and json_valid(evidence))",
-    "lemma lists": "select count(*) from segment_lemmas where typeof(lemma_ids) != 'blob' or length(lemma_ids) % 4",
-    "word counts": "select count(*) from document_counts where length(lemma_ids) != 2 * length(counts)",
+    "lemma lists": "select count(*) from segment_lemmas where typeof(lemma_ids) != 'blob' or length(lemma_ids) % 2",
+    "word counts": """select count(*) from document_counts
+        where length(lemma_ids) % 2 or length(lemma_ids) not between length(counts) and 2 * length(counts)""",
     "stages' results": """select count(*) from stage_results
         where stage in ('diffs', 'statements', 'topic_shares') and not json_valid(result)""",
 }

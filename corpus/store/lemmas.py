@@ -3,17 +3,16 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from policytopics.corpus.arrays import Flags, Ints, compact, offsets_of, parsed
+from policytopics.corpus.arrays import Flags, Ints, compact, parsed
 from policytopics.corpus.lemmas import Lemmas, LemmatizedSegments, WordCounts
 from policytopics.corpus.store.connection import Store, id_list
+from policytopics.corpus.store.packed_ids import blobs_of, pack, unpack
 
-# How lists of lemma ids, and of counts, are packed into blobs.
-_ID, _COUNT = np.dtype("<i4"), np.dtype("<u2")
+_COUNT = np.dtype("<u2")
 _MOST_KEPT_LEMMAS = 300_000
 
 
@@ -53,11 +52,11 @@ def prose_having(store: Store, words: Sequence[str]) -> Iterator[tuple[Ints, Fla
     rows = store.execute("select segment_id, lemma_ids from segment_lemmas where template is not null")
     while chunk := rows.fetchmany(10_000):
         ids, blobs = zip(*chunk, strict=True)
-        found = columns[np.frombuffer(b"".join(blobs), _ID)]
+        lemma_ids, offsets = unpack(blobs)
+        found = columns[lemma_ids]
         positions = np.flatnonzero(found >= 0)
-        ends = np.cumsum(list(map(len, blobs))) // _ID.itemsize
         has = np.zeros((len(ids), len(words)), bool)
-        has[np.searchsorted(ends, positions, side="right"), found[positions]] = True
+        has[np.searchsorted(offsets[1:], positions, side="right"), found[positions]] = True
         yield np.array(ids), has
 
 
@@ -105,7 +104,8 @@ def delete_unused(store: Store) -> None:
     is_used = np.zeros(store.value("select coalesce(max(id), 0) + 1 from lemmas"), dtype=bool)
     rows = store.execute("select lemma_ids from segment_lemmas union all select lemma_ids from document_counts")
     while some := rows.fetchmany(10_000):
-        is_used[np.frombuffer(b"".join(row[0] for row in some), _ID)] = True
+        ids, _ = unpack([row[0] for row in some])
+        is_used[ids] = True
     unused = np.flatnonzero(~is_used)
     store.execute(
         "delete from lemmas where id in (select value from json_each(?)) and not instr(lemma, '_')", [id_list(unused)]
@@ -128,7 +128,7 @@ def of_segments(store: Store, segment_ids: Iterable[int]) -> Lemmas:
 
 def add_counts(store: Store, document_ids: Sequence[int], counted: WordCounts) -> None:
     uses = np.minimum(counted.uses, np.iinfo(_COUNT).max).astype(_COUNT)
-    rows = zip(document_ids, _packed(store, counted.distinct), _blobs(uses, counted.distinct.offsets), strict=True)
+    rows = zip(document_ids, _packed(store, counted.distinct), blobs_of(uses, counted.distinct.offsets), strict=True)
     store.insert_many("document_counts", rows)
 
 
@@ -161,15 +161,11 @@ def add_templates(store: Store, document_ids: Sequence[int]) -> None:
 def _packed(store: Store, lemmas: Lemmas) -> list[bytes]:
     """Each text's lemma ids."""
     register(store, lemmas.words)
-    word_ids = ids_of(store, lemmas.words).astype(_ID)
-    return _blobs(word_ids[lemmas.tokens], lemmas.offsets)
-
-
-def _blobs(values: Ints, offsets: Ints) -> list[bytes]:
-    data = values.tobytes()
-    return [data[start:end] for start, end in pairwise((offsets * values.itemsize).tolist())]
+    word_ids = ids_of(store, lemmas.words).astype(np.int32)
+    return pack(word_ids[lemmas.tokens], lemmas.offsets)
 
 
 def _unpacked(store: Store, blobs: Sequence[bytes]) -> Lemmas:
-    ids, tokens = compact(np.frombuffer(b"".join(blobs), _ID))
-    return Lemmas(words_of(store, ids), tokens, offsets_of([len(blob) // _ID.itemsize for blob in blobs]))
+    lemma_ids, offsets = unpack(blobs)
+    ids, tokens = compact(lemma_ids)
+    return Lemmas(words_of(store, ids), tokens, offsets)

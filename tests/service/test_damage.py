@@ -32,9 +32,10 @@ def executed(path, sql):
 def overwrite_table(path, table):
     with closing(sqlite3.connect(path)) as connection:
         [(page,)] = connection.execute("select rootpage from sqlite_master where name = ?", [table])
+        [(size,)] = connection.execute("pragma page_size")
     with path.open("r+b") as file:
-        file.seek(4096 * (page - 1))
-        file.write(b"\xff" * 4096)
+        file.seek(size * (page - 1))
+        file.write(b"\xff" * size)
 
 
 LOST_STORES = {
