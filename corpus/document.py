@@ -69,7 +69,7 @@ class Document:
     segments: tuple[Segment, ...]
     language: str
 
-    @property
+    @cached_property
     def hash(self) -> bytes:
         return digest(*(segment.hash for segment in self.segments))
 

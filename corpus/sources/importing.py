@@ -173,5 +173,7 @@ def _archived(record: Record) -> Observation | Problem | None:
 
 
 def _observation(record: Record, document: Document, verdict: bool | None) -> Observation:
+    # The document keeps its hashes, and so the coordinator need not compute them.
+    _ = document.hash
     pages = ((record.url, record.page.pack()),)
     return Observation(record.site, record.url, record.time, pages, document, verdict)

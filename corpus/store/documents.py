@@ -1,45 +1,58 @@
 """Documents and segments, each stored once by hash."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from policytopics.corpus.document import Document, Segment
+from policytopics.corpus.runtime import batched
 from policytopics.corpus.store.connection import Store, id_list
+
+_HASHES_PER_QUERY = 1000
 
 
 def add(store: Store, documents: Sequence[tuple[Document, bool | None]]) -> list[int]:
     """Store documents with their verdicts, and return their ids. Runs inside the caller's transaction."""
-    last_segment = store.value("select coalesce(max(id), 0) from segments")
-    ids = []
-    # A site's versions often come together, and share most of their segments.
-    stored: set[bytes] = set()
+    ids: list[int] = []
+    new: dict[int, Document] = {}
     for document, is_policy in documents:
-        digest = document.hash
-        known = store.value("select id from documents where hash = ?", [digest])
+        known = store.value("select id from documents where hash = ?", [document.hash])
         if known is None:
             known = store.insert(
                 "insert into documents (hash, language, words, is_policy) values (?, ?, ?, ?)",
-                [digest, document.language, document.words, is_policy],
+                [document.hash, document.language, document.words, is_policy],
             )
-            store.execute_many(
-                "insert or ignore into segments (hash, heading, text) values (?, ?, ?)",
-                [(one.hash, one.heading, one.text) for one in document.segments if one.hash not in stored],
-            )
-            stored.update(segment.hash for segment in document.segments)
-            store.execute_many(
-                "insert into document_segments select ?, ?, id from segments where hash = ?",
-                [(known, position, segment.hash) for position, segment in enumerate(document.segments)],
-            )
+            new[known] = document
         else:
             store.execute(
                 "update documents set language = ?, words = ?, is_policy = ? where id = ?",
                 [document.language, document.words, is_policy, known],
             )
         ids.append(known)
-    store.execute(
-        "insert into segments_fts (rowid, heading, text) select id, heading, text from segments where id > ?",
-        [last_segment],
+    id_by_hash = _add_segments(store, {one.hash: one for document in new.values() for one in document.segments})
+    places = (
+        (document_id, position, id_by_hash[segment.hash])
+        for document_id, document in new.items()
+        for position, segment in enumerate(document.segments)
     )
+    store.insert_many("document_segments", places)
     return ids
+
+
+def _add_segments(store: Store, by_hash: Mapping[bytes, Segment]) -> dict[bytes, int]:
+    """Store and index those that are new. Returns the ids of all."""
+    last = store.value("select coalesce(max(id), 0) from segments")
+    ids: dict[bytes, int] = {}
+    for hashes in batched(by_hash, _HASHES_PER_QUERY):
+        ids.update(
+            store.execute(f"select hash, id from segments where hash in ({','.join('?' * len(hashes))})", hashes)
+        )
+    new = list(enumerate((one for hash_, one in by_hash.items() if hash_ not in ids), last + 1))
+    store.execute_many(
+        "insert into segments values (?, ?, ?, ?)", [(id_, one.hash, one.heading, one.text) for id_, one in new]
+    )
+    store.execute(
+        "insert into segments_fts (rowid, heading, text) select id, heading, text from segments where id > ?", [last]
+    )
+    return ids | {one.hash: id_ for id_, one in new}
 
 
 def load(store: Store, document_id: int) -> Document:
