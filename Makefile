@@ -7,7 +7,7 @@ EDITABLE := install --quiet --config-settings editable_mode=strict -e
 # The tests start hundreds of processes, and without cached bytecode each compiles spaCy and Scrapy again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test lint wheel reference
+.PHONY: install demo test lint wheel docs reference
 
 install: .venv/installed-$(FILES)
 
@@ -51,7 +51,10 @@ wheel: .venv/dev-$(FILES)
 	venv/bin/policytopics demo; \
 	venv/bin/policytopics analyze policy.md >/dev/null
 
-# Each step uses what the one before it wrote. docs/how-it-works.md says where the data must be.
+docs: .venv/dev-$(FILES)
+	$(BIN)/python -m docs.generate
+
+# Each step uses what the one before it wrote. CONTRIBUTING.md says where the data must be.
 reference: install
 	$(BIN)/python -m training.policy_classifier
 	$(BIN)/python -m training.notice_classifier

@@ -1,4 +1,4 @@
-"""Policy or not. A site that is scored is left out of all training text."""
+"""Policy or not. A company that is scored is left out of all training text."""
 
 import sys
 from collections import Counter
@@ -11,7 +11,8 @@ from policytopics.crawler.discovery import Candidate
 from policytopics.crawler.replies import Reply
 from policytopics.crawler.urls import owner
 from training import datasets
-from training.policy_classifier import POLICY, Fitter, crawl_labels, labelled_pages, weak_examples
+from training.grouping import company_of, groups
+from training.policy_classifier import POLICY, Fitter, collected_policies, crawl_labels, labelled_pages, weak_examples
 
 DATA = Path(__file__).parent / "data"
 
@@ -27,13 +28,16 @@ def report(verdicts):
 
 
 def saved_pages():
-    """Five folds by site."""
+    """Five folds by company. Sites whose texts share many sentences count as one company too."""
     pages = labelled_pages()
-    fitter = Fitter(weak_examples() + pages)
-    sites = sorted({page.site for page in pages})
-    verdicts = Counter()
+    examples = pages + collected_policies()
+    companies = [company_of(one.site) for one in examples]
+    group_of = dict(zip(companies, groups([one.document for one in examples], companies), strict=True))
+    fitter, verdicts = Fitter(weak_examples() + pages), Counter()
+    sites = {one.site for one in fitter.examples} | {page.site for page in pages}
     for fold in range(5):
-        held_out = frozenset(sites[fold::5])
+        held_companies = {company for company, group in group_of.items() if group % 5 == fold}
+        held_out = frozenset(site for site in sites if company_of(site) in held_companies)
         classifier = fitter.fit(held_out)
         for page in (page for page in pages if page.site in held_out):
             verdict = classifier.verdict(page.document)
@@ -47,8 +51,9 @@ def crawl_sample():
     """A model-labelled random sample of the large crawl."""
     labels = crawl_labels(DATA)
     sample = [(labels[number], row) for number, row in enumerate(datasets.rows("crawl.jsonl.xz")) if number in labels]
-    held_out = frozenset(owner(row["url"].strip("\0")) for _, row in sample)
-    classifier = Fitter(weak_examples() + labelled_pages()).fit(held_out)
+    companies = {company_of(owner(row["url"].strip("\0"))) for _, row in sample}
+    fitter = Fitter(weak_examples() + labelled_pages())
+    classifier = fitter.fit(frozenset(one.site for one in fitter.examples if company_of(one.site) in companies))
     report(Counter(("en", kind, classifier.verdict(extract_text(row["text"]))) for kind, row in sample))
 
 

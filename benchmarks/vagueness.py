@@ -26,30 +26,40 @@ def spans_of(phrase, sentence):
     return [match.span() for match in re.finditer(rf"\b{re.escape(phrase)}\b", sentence.lower())]
 
 
-def precision_and_recall(rows, highlight):
-    """A highlight and a phrase with two or more votes agree if they overlap."""
+def marked_twice(row):
+    """A sentence, and the places of each phrase with two or more votes."""
+    places = [spans_of(phrase, row["sentence"]) for phrase, votes in row["vague_phrases"].items() if votes >= 2]
+    return row["sentence"], list(filter(None, places))
+
+
+def precision_and_recall(marked, highlight):
+    """A highlight and a marked phrase agree if they overlap."""
     right = highlights = found = phrases = 0
-    for row in rows:
-        ours = highlight(row["sentence"])
-        marked = [spans_of(phrase, row["sentence"]) for phrase, votes in row["vague_phrases"].items() if votes >= 2]
-        overlaps = [[any(a < d and c < b for c, d in spans) for a, b in ours] for spans in marked if spans]
+    for sentence, places in marked:
+        ours = highlight(sentence)
+        overlaps = [[any(a < d and c < b for c, d in spans) for a, b in ours] for spans in places]
         highlights, phrases = highlights + len(ours), phrases + len(overlaps)
         right, found = right + sum(map(any, zip(*overlaps, strict=True))), found + sum(map(any, overlaps))
-    return f"precision {right / highlights:.2f}, recall {found / phrases:.2f}"
+    return f"precision {right / highlights:.2f} ({right} of {highlights}), recall {found / phrases:.2f} ({found} of {phrases})"
+
+
+def by_our_rules(sentence):
+    return [(hit.start, hit.end) for hit in listed_rules().find(sentence)]
+
+
+def by_the_papers_words(sentence):
+    return [span for word in seed_words() for span in spans_of(word, sentence)]
 
 
 def main():
     rows = vagueness.rated()
-
-    def by_words(sentence):
-        return [span for word in seed_words() for span in spans_of(word, sentence)]
-
-    counts = [len(by_words(row["sentence"])) for row in rows]
+    counts = [len(by_the_papers_words(row["sentence"])) for row in rows]
     print(
         f"Spearman: ours {correlation(rows):.3f}, the paper's words {spearmanr(counts, [r['mean'] for r in rows])[0]:.3f}"
     )
-    print("our phrases:", precision_and_recall(rows, lambda s: [(h.start, h.end) for h in listed_rules().find(s)]))
-    print("the paper's words:", precision_and_recall(rows, by_words))
+    marked = list(map(marked_twice, rows))
+    print("our phrases:", precision_and_recall(marked, by_our_rules))
+    print("the paper's words:", precision_and_recall(marked, by_the_papers_words))
 
 
 if __name__ == "__main__":

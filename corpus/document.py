@@ -52,7 +52,11 @@ class PackedPage:
 
 @dataclass(frozen=True)
 class Segment:
-    """A paragraph-sized passage, with the heading of the section that it stands in."""
+    """A passage of about a paragraph.
+
+    :ivar heading: The heading of the section that it stands in, or an empty string.
+    :ivar text: Its own text.
+    """
 
     heading: str
     text: str
@@ -64,7 +68,13 @@ class Segment:
 
 @dataclass(frozen=True)
 class Document:
-    """The text of one policy. `language` is an ISO 639-1 code, or `und` where it cannot be told."""
+    """The text of one policy.
+
+    :ivar segments: Its passages, in order.
+    :ivar language: Its ISO 639-1 code, or `und` if that cannot be told.
+    :ivar text: The segments between empty lines, with each heading once.
+    :ivar words: The length of that text.
+    """
 
     segments: tuple[Segment, ...]
     language: str

@@ -17,11 +17,16 @@ def owning_model(listing: str) -> str:
 
 @dataclass(frozen=True)
 class Topic:
-    """`weight` is the topic's share of the text or, for LSI, its singular value.
+    """A topic or a subtopic.
 
-    `moved` is 1 minus the cosine with its predecessor. A `new` topic has none, although the generation has one.
-    `words` are the strongest terms as lemmas, and `phrases` the same as the policies write them. A subtopic has a
-    `parent`.
+    :ivar id: Its number, which is never given to another topic.
+    :ivar name: The name that you gave it, or else a phrase from its passages.
+    :ivar words: Its ten strongest terms, as lemmas.
+    :ivar weight: Its share of the text or, for LSI, its singular value.
+    :ivar moved: 1 minus its cosine with the same topic in the generation before, if that had it.
+    :ivar new: Whether it first appeared in this generation. It is false throughout the first.
+    :ivar phrases: The `words` as the policies write them, without repeats.
+    :ivar parent: For a subtopic, its topic's id.
     """
 
     id: int
@@ -36,7 +41,12 @@ class Topic:
 
 @dataclass(frozen=True)
 class Fit:
-    """How well models suit some text: NMF's explained variance, LDA's perplexity, and the words that are no terms."""
+    """How well the models suit some text.
+
+    :ivar explained_variance: The share that NMF explains.
+    :ivar perplexity: LDA's perplexity.
+    :ivar unknown_share: The share of the words that are not terms.
+    """
 
     explained_variance: float
     perplexity: float

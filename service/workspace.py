@@ -67,9 +67,7 @@ class Workspace:
 
     Example::
 
-        workspace = Workspace("study")
-        workspace.import_("policies.csv")
-        workspace.update(topics=12)
+        workspace = Workspace("policytopics-demo")
         print([topic.name for topic in workspace.topics()])
     """
 
@@ -249,7 +247,7 @@ class Workspace:
 
         Example::
 
-            print(workspace.remove("example.com", dry_run=True).versions)
+            print(workspace.remove("coinwren.example", dry_run=True).versions)
         """
         from policytopics.operations.removal import remove
 
@@ -405,7 +403,8 @@ class Workspace:
     def analyze(self, source: Place | bytes, *, all_ambiguities: bool = False, allow_private: bool = False) -> Analysis:
         """Analyse one policy against this corpus or, if there are no models yet, the bundled reference.
 
-        :param source: A file, a URL, a stored site, or the bytes of a text, a page, a PDF or a Word document.
+        :param source: A policy's text, a file's path, a URL, a stored site's name, or a file's bytes. A string of 20
+            words or more is a text, unless a file has that name.
         :param all_ambiguities: List every ambiguity, and not only the first 15.
         :param allow_private: Allow a URL with a private or loopback address.
         """
@@ -617,7 +616,7 @@ class Workspace:
 
         Example::
 
-            [row] = workspace.compare(around="2023-01-01", only="right:correct").rows
+            [row] = workspace.compare(group_by="sector", only="sells", where=["sector=news", "sector=health"]).rows
             print(row.first.value, row.second.value, row.p_value)
         """
         from policytopics.operations.contrasts import ContrastRequest, compare

@@ -15,7 +15,16 @@ from training import datasets
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
 MISSING = "needs "
-SLOWEST = {"test_demo", "test_docs", "test_emerging", "test_faults", "test_pipeline", "test_real_data", "test_report"}
+SLOWEST = {
+    "test_demo",
+    "test_examples",
+    "test_tutorial",
+    "test_emerging",
+    "test_faults",
+    "test_pipeline",
+    "test_real_data",
+    "test_report",
+}
 COMMAND = [sys.executable, "-P", "-m", "policytopics"]
 
 

@@ -107,6 +107,12 @@ def weak_examples() -> list[Example]:
         if generator.random() < 0.05:
             menus = [s for s in document.segments if len(s.text) < 25 * s.text.count("\n")][: generator.randint(0, 2)]
             examples.append(Example(site, "error", document_of([*menus, Segment("", generator.choice(errors))])))
+    return examples + collected_policies()
+
+
+def collected_policies() -> list[Example]:
+    """Those of OPP-115, and the history's latest."""
+    examples = []
     for policy in read_opp115(datasets.OPP115, annotations=False):
         examples.append(Example(owner(f"//{policy.site}"), POLICY, extract_pages([policy.page]), 3))
     latest = {re.sub(r"\W.*", "", row["site"].lower()): row["text"] for row in datasets.rows("history.jsonl.xz")}

@@ -18,6 +18,13 @@ _STRATUM = 200
 
 @dataclass(frozen=True)
 class TopicMatch:
+    """A topic that matches a category.
+
+    :ivar topic: Its id.
+    :ivar shared_words: The top terms that both have.
+    :ivar jaccard, cosine, p_value: Their cells of the `Alignment`.
+    """
+
     topic: int
     shared_words: list[str]
     jaccard: float
@@ -27,9 +34,12 @@ class TopicMatch:
 
 @dataclass(frozen=True)
 class CategoryMapping:
-    """`kind` is one-to-one, one-to-many, many-to-one, many-to-many or none, counting categories first.
+    """The topics that one category matches.
 
-    `best_topic` is the category's partner in the best one-to-one assignment by cosine.
+    :ivar category: Its name.
+    :ivar kind: `one-to-one`, `one-to-many`, `many-to-one`, `many-to-many` or `none`, counting categories first.
+    :ivar topics: The matches.
+    :ivar best_topic: The id of its partner in the best one-to-one assignment by cosine.
     """
 
     category: str
@@ -40,9 +50,16 @@ class CategoryMapping:
 
 @dataclass(frozen=True)
 class Alignment:
-    """The matrices have a row for each category and a column for each topic.
+    """How the categories match one model's topics. Each matrix has a row for each category and a column for each topic.
 
-    `unmatched_topics` are those that are linked to no category, nor is any of their subtopics: what the scheme lacks.
+    :ivar model: The topic model, such as `nmf`.
+    :ivar categories: The rows' names.
+    :ivar topics: The columns' topics.
+    :ivar jaccard: The share of the two lists of top terms that is in both.
+    :ivar cosine: The cosine of the category's vocabulary and the topic, over all terms.
+    :ivar p_values: The chance of so high a cosine when the vocabulary is permuted.
+    :ivar mappings: Each category's matches.
+    :ivar unmatched_topics: The ids of the topics that match no category, even through a subtopic.
     """
 
     model: str

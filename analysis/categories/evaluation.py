@@ -14,6 +14,13 @@ _RESAMPLES = 1000
 
 @dataclass(frozen=True)
 class CategoryScore:
+    """One category's part of an `Evaluation`.
+
+    :ivar category: Its name.
+    :ivar positives: The number of segments that truly have it.
+    :ivar precision, recall, f1: The model's scores for it.
+    """
+
     category: str
     positives: int
     precision: float
@@ -23,9 +30,14 @@ class CategoryScore:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """The intervals hold 95% of the F1 scores when whole policies are resampled.
+    """How well a category model labels segments that it did not learn from.
 
-    `co_occurrence[a][b]` is the share of the segments in category `a` that are in `b` too.
+    :ivar micro_f1: F1 over all labels together.
+    :ivar macro_f1: The mean of the categories' F1.
+    :ivar micro_interval, macro_interval: The bounds of 95% of those scores when whole policies are resampled.
+    :ivar segments: The number of segments that were scored.
+    :ivar categories: The scores of each category.
+    :ivar co_occurrence: Entry `[a][b]` is the share of the segments in category `a` that are in `b` too.
     """
 
     micro_f1: float

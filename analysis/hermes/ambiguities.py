@@ -19,7 +19,18 @@ _SENTENCE_CHARACTERS = 1000
 
 @dataclass(frozen=True)
 class Ambiguity:
-    """`start`, `end` and `sentence_start` are offsets in the policy's text. `position` is the segment's number."""
+    """A phrase that leaves open what is done.
+
+    :ivar phrase: Its words.
+    :ivar pattern: `mitigation`, `enhancement`, `obfuscation` or `omission`.
+    :ivar sentence: The sentence that it stands in.
+    :ivar start, end, sentence_start: The offsets of the phrase and the sentence in the analysis's `text`.
+    :ivar position: Its segment's number.
+    :ivar why: What it leaves open.
+    :ivar vagueness: The sentence's vagueness, from 1 to 5.
+    :ivar score: What the phrases are ranked by.
+    :ivar discovered: Whether it is on no list, and was found because the corpus uses it like a listed word.
+    """
 
     phrase: str
     pattern: str

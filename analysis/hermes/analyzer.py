@@ -41,6 +41,12 @@ CAVEAT = "Typical means common wording. It does not mean good, fair or lawful."
 
 @dataclass(frozen=True)
 class TopicShare:
+    """A topic's part in one policy.
+
+    :ivar id, name: The topic's.
+    :ivar share: Its share of the policy's text, from 0 to 1.
+    """
+
     id: int
     name: str
     share: float
@@ -48,13 +54,28 @@ class TopicShare:
 
 @dataclass(frozen=True)
 class Analysis:
-    """What `analyze` says of one policy.
+    """What `analyze` says of one policy. If the text cannot be analysed, the scores are None and `warnings` says why.
 
-    `typicality` and the `percentiles` run from 0 to 100, and `signature_score` from 0 to 1.
-
-    `generation` is None where the corpus is the bundled reference. Offsets count in `text`. For text that cannot
-    be analysed, `warnings` says why, the scores are None and the lists are empty. `practices` leaves out those on
-    which the policy is silent.
+    :ivar text: The extracted text. Offsets count in this, and not in the input.
+    :ivar words: Its length.
+    :ivar language: Its ISO 639-1 code, or `und` if that cannot be told.
+    :ivar is_policy: The classifier's verdict, or None if it cannot judge the language.
+    :ivar generation: The generation that it was compared with, or None for the bundled reference.
+    :ivar warnings: Reasons to doubt the scores.
+    :ivar typicality: How common the wording is, as a percentile from 0 to 100.
+    :ivar signature_score: Stamey and Rossi's score, from 0 to 1, which mostly follows length.
+    :ivar ambiguities: The ambiguous phrases, the most important first. `Workspace.analyze` gives 15 unless asked for
+        all.
+    :ivar ambiguity_count: The number of all ambiguous phrases.
+    :ivar ambiguity_rate: Those that were not `discovered`, per 1,000 words.
+    :ivar vagueness: The mean vagueness of the sentences, from 1 to 5.
+    :ivar reading_grade: The Flesch-Kincaid grade.
+    :ivar percentiles: Each measure's place in the corpus, from 0 to 100, by the name of its field.
+    :ivar neighbours: The most similar policies.
+    :ivar categories: The best evidence for each category.
+    :ivar topics: The NMF topics, the largest share first.
+    :ivar unusual: Up to three passages whose wording the corpus knows least.
+    :ivar practices: The practices on which the policy is not silent.
     """
 
     text: str
@@ -246,7 +267,7 @@ def analyze(text: str) -> Analysis:
 
     Example::
 
-        analysis = analyze(Path("policy.md").read_text())
+        analysis = analyze(Path("examples/policy.md").read_text())
         print(analysis.typicality, [found.phrase for found in analysis.ambiguities])
     """
     if not isinstance(text, str):

@@ -17,6 +17,12 @@ _FULL_SENTENCE_LEMMAS = 14
 
 @dataclass(frozen=True)
 class Passage:
+    """A segment, with its place in a policy.
+
+    :ivar position: Its number, counted from 0.
+    :ivar heading, text: As in a `Segment`.
+    """
+
     position: int
     heading: str
     text: str
@@ -24,10 +30,15 @@ class Passage:
 
 @dataclass(frozen=True)
 class CategoryEvidence:
-    """`passage` is the surest of those at `positions` or, if the category is not `found`, the closest.
+    """The passage of a policy that shows a category best.
 
-    `sentence` is the one of that passage that speaks most for the category.
-    Not found means that the model saw no such passage, not that the site does not do it.
+    :ivar category: Its name.
+    :ivar found: Whether the model gave any passage this label. If not, the site may still do such things.
+    :ivar probability: The model's probability for `passage`.
+    :ivar positions: The numbers of the segments with the label.
+    :ivar passage: The surest of those segments or, if there is none, the closest.
+    :ivar terms: The passage's terms that speak most for the category.
+    :ivar sentence: Its sentence that does.
     """
 
     category: str

@@ -18,7 +18,13 @@ _CANDIDATES = 1000
 
 @dataclass(frozen=True)
 class Neighbour:
-    """`count` is the number of sites in the row: this one, and the `copies` of its template."""
+    """A similar policy, with its near-copies.
+
+    :ivar site: Its site's name.
+    :ivar similarity: How alike the wording is, from 0 to 1.
+    :ivar count: The number of sites in this row, the named one included.
+    :ivar copies: The names of the other sites.
+    """
 
     site: str
     similarity: float

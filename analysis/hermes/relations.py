@@ -25,9 +25,13 @@ _DISCOVERY_SHARE = 0.02
 
 @dataclass(frozen=True)
 class Relation:
-    """`word` is near `source`. It is `latent` if it is not among the 20 words nearest by raw co-occurrence.
+    """A word that policies use in the same contexts as another.
 
-    Without a corpus there is no raw co-occurrence, and `latent` is None.
+    :ivar word: The related word.
+    :ivar similarity: The cosine of their LSI vectors.
+    :ivar source: The word that it is near.
+    :ivar depth: The number of steps from the word that was asked for.
+    :ivar latent: Whether it is not among the 20 nearest by raw co-occurrence. It is None with the bundled reference.
     """
 
     word: str

@@ -8,6 +8,7 @@ import numpy as np
 from policytopics.analysis.history.panel import Panel
 from policytopics.analysis.history.points import MEASURE, Point, Sample, Series, rounded
 from policytopics.analysis.statistics import (
+    DIGITS,
     TestedDifference,
     false_discovery_rates,
     paired_measures,
@@ -21,10 +22,16 @@ _OTHER_GROUPS = "(the others)"
 
 @dataclass(frozen=True)
 class SiteContrast:
-    """`difference` is the `second` point's value less the `first` one's, and `low` and `high` are its 95% interval.
+    """The difference in one figure between two times or two groups of sites.
 
-    `q_value` is the `p_value` adjusted for the other rows. Where sites are compared with themselves, `rose` and `fell`
-    count those that moved.
+    :ivar kind, name, group: As in a `Point`.
+    :ivar first, second: The two figures.
+    :ivar difference: The second value minus the first.
+    :ivar low, high: Its 95% interval.
+    :ivar test: The name of the test.
+    :ivar p_value: Its two-sided p-value.
+    :ivar q_value: That value adjusted for the other rows, by Benjamini and Hochberg's method.
+    :ivar rose, fell: Where sites are compared with themselves, how many moved each way.
     """
 
     kind: str
@@ -88,7 +95,7 @@ def _separate(series: Series, others: Sample, own: Sample) -> Iterator[SiteContr
 
 
 def _contrast(first: Point, second: Point, found: TestedDifference) -> SiteContrast:
-    difference = (round(found.value, 4), rounded(found.low), rounded(found.high))
+    difference = (round(found.value, DIGITS), rounded(found.low), rounded(found.high))
     test = (found.test, found.p_value, found.p_value)
     return SiteContrast(second.kind, second.name, second.group, first, second, *difference, *test)
 

@@ -24,7 +24,11 @@ _HASH = np.dtype("<u4")
 
 @dataclass(frozen=True)
 class Family:
-    """Every site's current policy is a near-copy of the first one's."""
+    """Sites whose current policies are near-copies of the first one's.
+
+    :ivar size: Their number.
+    :ivar sites: Their names.
+    """
 
     size: int
     sites: list[str]

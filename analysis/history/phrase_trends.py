@@ -13,7 +13,7 @@ import numpy as np
 from policytopics.analysis.history.panel import Panel
 from policytopics.analysis.history.phrase_finder import PhraseFinder
 from policytopics.analysis.history.phrases import documents_with_phrases
-from policytopics.analysis.statistics import share_interval
+from policytopics.analysis.statistics import DIGITS, share_interval
 from policytopics.corpus.arrays import Flags, Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas
@@ -30,9 +30,14 @@ _BITS = 21
 
 @dataclass(frozen=True)
 class PhraseTrend:
-    """The shares are of the `sites` that count throughout, each with its 95% interval.
+    """A phrase that has risen or faded.
 
-    `phrase` is `written` in lower case.
+    :ivar phrase: It in lower case.
+    :ivar start, end: The two periods that are compared.
+    :ivar sites: The number of sites that count throughout.
+    :ivar share_before, share_after: The share of those that have it, in each of the two periods.
+    :ivar written: It as the policies write it.
+    :ivar low_before, high_before, low_after, high_after: The shares' 95% intervals.
     """
 
     phrase: str
@@ -50,8 +55,8 @@ class PhraseTrend:
     @classmethod
     def of(cls, written: str, start: str, end: str, sites: int, before: int, after: int) -> Self:
         """`before` and `after` count the sites that have it."""
-        share_before, share_after = round(before / sites, 4), round(after / sites, 4)
-        intervals = (round(share, 4) for count in (before, after) for share in share_interval(count, sites))
+        share_before, share_after = round(before / sites, DIGITS), round(after / sites, DIGITS)
+        intervals = (round(share, DIGITS) for count in (before, after) for share in share_interval(count, sites))
         return cls(written.lower(), start, end, sites, share_before, share_after, written, *intervals)
 
 

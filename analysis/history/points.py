@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from policytopics.analysis.history.panel import InForce, Period
-from policytopics.analysis.statistics import mean_interval, median_interval, share_interval
+from policytopics.analysis.statistics import DIGITS, mean_interval, median_interval, share_interval
 from policytopics.corpus.arrays import Flags, Floats, Ints
 
 MEASURE = "measure"
@@ -14,10 +14,19 @@ MEASURE = "measure"
 
 @dataclass(frozen=True)
 class Point:
-    """For a measure, `value` is the mean of the `sites`. For any other `kind` it is `count` over `sites`.
+    """One share or measure, for one period and one group of sites.
 
-    `low` and `high` are its 95% interval. `carried` counts the sites whose policy was not seen in the period. The
-    median, its interval and the quartiles are for measures. An interval is None where the sites are too few.
+    :ivar kind: `measure`, `phrase`, `practice`, `category`, `topic` or `theme`.
+    :ivar name: Which one it is.
+    :ivar period: Such as `2025` or `2025-Q3`.
+    :ivar group: The sites' value in the column of `group_by`.
+    :ivar sites: The number of sites that count.
+    :ivar count: For a share, the number of those that have it.
+    :ivar value: The share from 0 to 1, or a measure's mean.
+    :ivar low, high: Its 95% interval, or None if the sites are too few.
+    :ivar carried: The number of sites whose policy was not seen in the period.
+    :ivar median, median_low, median_high: For a measure, the median with its 95% interval.
+    :ivar lower_quartile, upper_quartile: For a measure, the quartiles.
     """
 
     kind: str
@@ -91,12 +100,12 @@ class Sample(NamedTuple):
         if series.kind != MEASURE:
             count = int(values.sum())
             low, high = map(rounded, share_interval(count, len(values)))
-            return Point(*labels, count, round(count / len(values), 4), low, high, carried)
+            return Point(*labels, count, round(count / len(values), DIGITS), low, high, carried)
         low, high, median_low, median_high = map(rounded, (*mean_interval(values), *median_interval(values)))
         lower, median, upper = map(rounded, np.quantile(values, [0.25, 0.5, 0.75]))
-        mean = round(float(values.mean()), 4)
+        mean = round(float(values.mean()), DIGITS)
         return Point(*labels, None, mean, low, high, carried, median, median_low, median_high, lower, upper)
 
 
 def rounded(value: float | None) -> float | None:
-    return None if value is None else round(float(value), 4)
+    return None if value is None else round(float(value), DIGITS)

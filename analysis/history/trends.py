@@ -18,9 +18,14 @@ MEASURES = ("words", "reading_grade", "vagueness")
 
 @dataclass(frozen=True)
 class Trends:
-    """`points` are of all sites, and `same_sites` of those that count in every one of its periods.
+    """Shares and measures, period by period.
 
-    `method` says in a few sentences how they were made.
+    :ivar by: `month`, `quarter` or `year`.
+    :ivar periods: The periods' names, in order.
+    :ivar points: The figures for all sites that count in each period.
+    :ivar rising, fading: The phrases whose share moved most. Only an overview has them.
+    :ivar same_sites: The figures for the sites that count throughout.
+    :ivar method: The statement of method.
     """
 
     by: str

@@ -58,7 +58,7 @@ def vagueness(sentence: str) -> float:
 
     Example::
 
-        vagueness("We may sometimes share certain information.")
+        print(vagueness("We may sometimes share certain information."))
     """
     lemmas = ENGLISH.lemmatize([sentence])
     return round(float(bundled_vagueness().scores(lemmas)[0]), 4) if len(lemmas.tokens) else CLEAR

@@ -10,6 +10,7 @@ import numpy as np
 
 from policytopics.analysis.practices.catalogue import MIXED, NO, YES
 from policytopics.analysis.practices.model import DATA
+from policytopics.analysis.statistics import DIGITS
 from policytopics.corpus.arrays import Floats
 
 LEAST_PRECISION = 0.8
@@ -21,7 +22,11 @@ _PRIOR = 0.5
 
 @dataclass(frozen=True)
 class Share:
-    """With its 95% interval."""
+    """An estimated share.
+
+    :ivar value: From 0 to 1.
+    :ivar low, high: Its 95% interval.
+    """
 
     value: float
     low: float
@@ -30,9 +35,13 @@ class Share:
 
 @dataclass(frozen=True)
 class Accuracy:
-    """How well one `stance` of a practice, or its `values`, was found in some `data`. `mixed` counts for both stances.
+    """How well one stance on a practice was found. `mixed` counts as `yes` and as `no`.
 
-    `positives` is how many of the labelled policies, or values, have it. A share of nothing is None.
+    :ivar practice: Its id.
+    :ivar data: What it was measured on.
+    :ivar stance: `yes`, `no`, or `values` for the periods, ages or companies.
+    :ivar positives: How many of the labelled policies, or values, truly have it.
+    :ivar precision, recall: Each is None if there was nothing to count.
     """
 
     practice: str
@@ -56,7 +65,7 @@ def _share(count: int, total: int) -> Share | None:
 
 
 def _rounded(value: float, bounds: Floats) -> Share:
-    return Share(*(round(float(number), 3) for number in (value, min(value, bounds[0]), max(value, bounds[1]))))
+    return Share(*(round(float(number), DIGITS) for number in (value, min(value, bounds[0]), max(value, bounds[1]))))
 
 
 @cache

@@ -18,10 +18,14 @@ _SENTENCES = 3
 
 @dataclass(frozen=True)
 class Evidence:
-    """A sentence of the segment at `position`, and its own `stance`, `yes` or `no`.
+    """A sentence that affirms or denies a practice.
 
-    A denial that `has_exception` is of the kind "not without your consent". `applies_to` is the data that a retention
-    period is for.
+    :ivar text: The sentence.
+    :ivar heading, position: Its segment's heading and number.
+    :ivar stance: Its own stance, `yes` or `no`.
+    :ivar has_exception: Whether it is a denial such as "not without your consent".
+    :ivar values: The periods, ages or companies that it names.
+    :ivar applies_to: The data that a retention period is for.
     """
 
     text: str
@@ -35,7 +39,13 @@ class Evidence:
 
 @dataclass(frozen=True)
 class StatedPractice:
-    """What one policy says of one practice. The surest `evidence` comes first."""
+    """What one policy says of one practice.
+
+    :ivar practice: Its id.
+    :ivar stance: `yes`, `no`, `mixed` or `silent`.
+    :ivar values: The periods, ages or companies, for a practice that has any.
+    :ivar evidence: The sentences that show it, the surest first.
+    """
 
     practice: str
     stance: str

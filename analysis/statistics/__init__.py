@@ -11,9 +11,10 @@ from policytopics.analysis.statistics.differences import (
     separate_measures,
     separate_shares,
 )
-from policytopics.analysis.statistics.estimates import mean_interval, median_interval, share_interval
+from policytopics.analysis.statistics.estimates import DIGITS, mean_interval, median_interval, share_interval
 
 __all__ = [
+    "DIGITS",
     "TestedDifference",
     "false_discovery_rates",
     "mean_interval",

@@ -13,6 +13,8 @@ from policytopics.corpus.arrays import Floats
 
 # Both ends are None where the sample is too small to have an interval.
 Interval = tuple[float, float] | tuple[None, None]
+# What a figure is rounded to. It is rounded again when it is shown, and with four digits 1 in 26 would show as 3.9%.
+DIGITS = 8
 _TAIL = 0.025
 Z = NormalDist().inv_cdf(1 - _TAIL)
 

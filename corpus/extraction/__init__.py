@@ -4,7 +4,7 @@ Start at `extract_pages`. Each format is read into `lines`, which the `segmenter
 """
 
 from policytopics.corpus.extraction import dom
-from policytopics.corpus.extraction.classifier import is_policy
+from policytopics.corpus.extraction.classifier import MIN_WORDS, is_policy
 from policytopics.corpus.extraction.elements import Element, text_of
 from policytopics.corpus.extraction.lines import BULLET, CELL_BREAK, ends_clause, ends_sentence, plain_words
 from policytopics.corpus.extraction.notice_classifier import guess_notice
@@ -24,6 +24,7 @@ from policytopics.corpus.extraction.policy_words import entries, phrases, policy
 __all__ = [
     "BULLET",
     "CELL_BREAK",
+    "MIN_WORDS",
     "Element",
     "Notice",
     "ParsedPage",

@@ -81,6 +81,6 @@ def is_policy(document: Document) -> bool | None:
 
     Example::
 
-        is_policy(extract(Path("privacy.html").read_bytes()))
+        print(is_policy(extract(Path("examples/policy.md").read_bytes())))
     """
     return _bundled().verdict(document)

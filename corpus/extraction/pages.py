@@ -35,7 +35,7 @@ def extract(data: bytes) -> Document:
 
     Example::
 
-        document = extract(Path("privacy.html").read_bytes())
+        document = extract(Path("examples/policy.md").read_bytes())
         print(document.language, document.segments[0].heading)
     """
     return extract_pages([Page(data)])

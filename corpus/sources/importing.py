@@ -20,10 +20,17 @@ _CHUNK_RECORDS = 1000
 
 @dataclass
 class ImportResult:
-    """Each record is `added`, `known` from before, `empty` or `failed`, or is one of a web archive's `not_policies`.
+    """What became of the files, rows and archived pages of an import.
 
-    `problems` describes the first failures, and `skipped` each file of a folder or a zip that was not read. It changed
-    the columns of `sites_with_new_columns`, which were stored before. `import_id` undoes it, if it changed anything.
+    :ivar added: The number that were stored.
+    :ivar known: The number that the store had already.
+    :ivar empty: The number of rows without text.
+    :ivar failed: The number that could not be read.
+    :ivar problems: What was wrong with the first 100 of those.
+    :ivar not_policies: The number of a web archive's pages that were left out as no policies.
+    :ivar skipped: Each file of a folder or a zip that was not read, with the reason.
+    :ivar sites_with_new_columns: The number of earlier sites whose columns changed.
+    :ivar import_id: The id by which `remove` undoes it, if it changed anything.
     """
 
     added: int = 0

@@ -10,7 +10,15 @@ from policytopics.corpus.store.connection import Store, now
 
 @dataclass(frozen=True)
 class Import:
-    """It added `observations` that are still stored to `sites`, and set the columns of `sites_with_columns`."""
+    """An import that can be undone.
+
+    :ivar id: What `remove` takes.
+    :ivar time: When it was made.
+    :ivar sources: The files that it read.
+    :ivar observations: How many of those that it added are still stored.
+    :ivar sites: The number of their sites.
+    :ivar sites_with_columns: The number of sites whose columns it set.
+    """
 
     id: int
     time: str

@@ -20,10 +20,15 @@ _ITEM_IS_GONE = {
 
 @dataclass(frozen=True)
 class Detached:
-    """`sites` are gone altogether, and `shortened` ones keep other observations. Of both, `crawled` are listed.
+    """The observations and sites that a removal takes away.
 
-    The observations date from `first_seen` to `last_seen`. They showed `documents` that nothing else shows, and
-    `shared_documents` that another site or version does.
+    :ivar sites: The sites that are gone altogether.
+    :ivar shortened: The sites that keep other observations.
+    :ivar crawled: Those of both kinds that were on a site list.
+    :ivar observations, versions: How many went.
+    :ivar first_seen, last_seen: The dates of the first and the last of those observations.
+    :ivar documents: The number of texts that went with them.
+    :ivar shared_documents: The number that stay, because another site or version has them.
     """
 
     sites: list[str]

@@ -11,11 +11,18 @@ from policytopics.corpus.store.search_query import fts_phrase
 
 @dataclass(frozen=True)
 class Match:
-    """A segment, with the earliest of the `sites` that have shown it.
+    """A passage, at the earliest site that showed it.
 
-    It is `current` if that site's policy has it today, as those of `current_sites` do. `matched` are the query's words
-    as the heading or the text has them. In a search for a practice, `sentence` is the one that states it, and
-    `stance` is that sentence's.
+    :ivar site: That site's name.
+    :ivar first_seen, url, version: The date, address and number of its first version with the passage.
+    :ivar position: The segment's number in that version.
+    :ivar heading, text: As in a `Segment`.
+    :ivar categories: Its labels there.
+    :ivar sites: The number of sites that have shown it.
+    :ivar sentence, stance: In a search for a practice, the sentence that states it, and that sentence's stance.
+    :ivar current: Whether the named site shows it today.
+    :ivar current_sites: The number of sites that do.
+    :ivar matched: The query's words as the passage has them.
     """
 
     site: str
@@ -36,7 +43,12 @@ class Match:
 
 @dataclass(frozen=True)
 class MatchCount:
-    """All `passages` that match, the `sites` that have shown any, and the `current_sites` that show one today."""
+    """How much a search finds in all.
+
+    :ivar passages: The number of distinct passages.
+    :ivar sites: The number of sites that have shown any.
+    :ivar current_sites: The number that show one today.
+    """
 
     passages: int
     sites: int

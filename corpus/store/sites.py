@@ -24,9 +24,18 @@ class ListedSite:
 
 @dataclass(frozen=True)
 class Site:
-    """`last_seen` is when the site last showed the policy that is analysed, whatever it has shown since.
+    """A site, with its last crawl and its policy.
 
-    A site that is `paused` is not crawled.
+    :ivar site: Its name.
+    :ivar outcome: What became of the last attempt, such as `found` or `blocked`.
+    :ivar policy_url: Where its policy was found.
+    :ivar versions: The number of its versions.
+    :ivar attempted: When the last attempt was made.
+    :ivar detail: The particulars of a failure.
+    :ivar language, words, is_policy: The current text's language, its length, and the verdict on it.
+    :ivar columns: Your own columns, such as `sector`.
+    :ivar last_seen: When it last showed that text, whatever it has shown since.
+    :ivar paused: Whether crawls pass it over.
     """
 
     site: str

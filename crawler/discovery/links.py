@@ -32,7 +32,7 @@ def find_policy_links(html: bytes, url: str) -> list[str]:
 
     Example::
 
-        find_policy_links(b'<a href="/privacy">Privacy Policy</a>', "https://shop.example/")
+        print(find_policy_links(b'<a href="/privacy">Privacy Policy</a>', "https://shop.example/"))
     """
     return [link.url for link in policy_links(dom.parse(decode(Page(html))), url)]
 

@@ -16,7 +16,12 @@ from policytopics.models.generations.training import check_size
 
 @dataclass(frozen=True)
 class Comparison:
-    """NMF with one number of topics. The variance is that of segments which it did not see."""
+    """How NMF does with one number of topics.
+
+    :ivar topics: That number.
+    :ivar coherence, diversity: As in `GenerationInfo`.
+    :ivar explained_variance: The share that it explains of segments which it did not learn from.
+    """
 
     topics: int
     coherence: float

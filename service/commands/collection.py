@@ -1,14 +1,26 @@
 """Commands that fill the workspace and show what it holds."""
 
 import re
+import threading
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AllowPrivate, AsJson, Scheduler, TopicCount, Where, WorkspaceOption, app, opened
+from policytopics.commands.app import (
+    DEFAULT_WORKSPACE,
+    AllowPrivate,
+    AsJson,
+    Scheduler,
+    TopicCount,
+    Where,
+    WorkspaceOption,
+    app,
+    opened,
+)
 from policytopics.commands.output import note, say
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
@@ -100,12 +112,29 @@ def _say_ended(topics: "list[EndedTopic]") -> None:
         say(f"Given way to others, which have new ids: {counts}.")
 
 
+def _serve_tutorial(folder: Path) -> None:
+    from policytopics.demo import tutorial_sites
+
+    with tutorial_sites(folder, DEFAULT_WORKSPACE), suppress(KeyboardInterrupt):
+        note(f"The fictional sites are being served. Go on in a second terminal, in the folder {folder}. Ctrl-C stops.")
+        threading.Event().wait()
+
+
 @app.command()
-def demo(workspace: WorkspaceOption = None, json: AsJson = False) -> None:
+def demo(
+    tutorial: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Only serve the sites, and put the tutorial's files in this new folder."),
+    ] = None,
+    workspace: WorkspaceOption = None,
+    json: AsJson = False,
+) -> None:
     """Crawl fictional sites on loopback, twice, and report.
 
     It needs no network. Unless a workspace is named, it uses ./policytopics-demo, apart from your real data.
     """
+    if tutorial:
+        return _serve_tutorial(tutorial.expanduser())
     chosen = opened(workspace, "policytopics-demo")
     path = chosen.demo().resolve()
     if json:

@@ -1,12 +1,14 @@
 """`demo`: the whole pipeline on fictional sites, which have a past, and some of which change between two crawls."""
 
 import shutil
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from policytopics.corpus.document import HTML, Page
 from policytopics.corpus.errors import InputError, PolicyTopicsError
 from policytopics.corpus.runtime import Workers, log
-from policytopics.corpus.sources import import_records, listed_site
+from policytopics.corpus.sources import Record, import_records, listed_site
 from policytopics.corpus.store import sites
 from policytopics.crawler.settings import CrawlSettings
 from policytopics.demo.sites import SITES, archived_policies, serving
@@ -25,11 +27,9 @@ def run_demo(folder: Folder) -> Path:
         _start_afresh(folder)
         log.info("Importing the earlier policies of some fictional sites")
         with folder.writing() as store:
-            import_records(store, Workers(1), archived_policies(datetime.now(UTC).date()), ["the demo's archive"])
+            import_records(store, Workers(1), _archive(), ["the demo's archive"])
         listed = [
-            listed_site(
-                host, f"http://{host}:{server.server_port}/", None, {"sector": site["sector"], "fictional": "yes"}
-            )
+            listed_site(host, server.home_url(host), None, {"sector": site["sector"], "fictional": "yes"})
             for host, site in SITES.items()
         ]
         for message in (
@@ -42,6 +42,11 @@ def run_demo(folder: Folder) -> Path:
             update(folder, TOPICS, False, None)
             server.edited = True
         return write_report(folder)
+
+
+def _archive() -> Iterator[Record]:
+    for host, day, page in archived_policies(datetime.now(UTC).date()):
+        yield Record("the demo", None, host, None, f"{day}T00:00:00+00:00", Page(page.encode(), HTML))
 
 
 def _start_afresh(folder: Folder) -> None:

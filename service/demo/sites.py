@@ -9,8 +9,6 @@ from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from policytopics.corpus.document import HTML, Page
-from policytopics.corpus.sources import Record
 from policytopics.corpus.wordlists import wordlist
 
 _ARCHIVED_MONTHS = 18
@@ -52,19 +50,21 @@ def _some_of(sentences: list[str], generator: random.Random) -> list[str]:
     return [sentences[index] for index in sorted(generator.sample(range(len(sentences)), generator.randint(3, 4)))]
 
 
-def archived_policies(today: date) -> Iterator[Record]:
-    """What the sites showed at the start of each earlier month, as a web archive might have kept it."""
+def archived_policies(today: date) -> Iterator[tuple[str, date, str]]:
+    """Each site with its page at the start of each earlier month, as a web archive might have kept it."""
     for months_ago in range(_ARCHIVED_MONTHS, 0, -1):
         year, month = divmod(12 * today.year + today.month - 1 - months_ago, 12)
-        time = f"{year}-{month + 1:02}-01T00:00:00+00:00"
         for host, site in SITES.items():
             if "trouble" not in site:
-                yield Record("the demo", None, host, None, time, Page(policy(site, months_ago).encode(), HTML))
+                yield host, date(year, month + 1, 1), policy(site, months_ago)
 
 
 class DemoServer(ThreadingHTTPServer):
     request_queue_size = 128
     edited = False
+
+    def home_url(self, host: str) -> str:
+        return f"http://{host}:{self.server_port}/"
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -8,7 +8,7 @@ from pathlib import Path
 from policytopics.analysis.hermes import Analysis, Hermes, Lexicon, reference
 from policytopics.corpus.document import Document, Page
 from policytopics.corpus.errors import InputError, PolicyTopicsError
-from policytopics.corpus.extraction import extract_pages
+from policytopics.corpus.extraction import MIN_WORDS, extract_pages, extract_text
 from policytopics.corpus.lemmas import WordCounts
 from policytopics.corpus.site_names import parse_address
 from policytopics.corpus.sources import read_page
@@ -63,11 +63,16 @@ def analyze(
         hermes, leave_out = hermes_for(folder, store), []
         if isinstance(source, bytes):
             document = extract_pages([Page(source)])
+        elif isinstance(source, str) and _is_text(source):
+            document = extract_text(source)
         elif isinstance(source, str) and source.lower().startswith(("http://", "https://")):
             document, leave_out = _fetch(folder, source, allow_private), [parse_address(source)[0]]
         elif isinstance(source, str) and not _is_file(source):
             if sites.lookup(store, source) is None:
-                raise InputError(f"{source[:200]!r} is not a file, a stored site, or a URL that begins with https://")
+                raise InputError(
+                    f"{source[:200]!r} is not a file, a stored site, a URL that begins with https://, "
+                    f"or a text of {MIN_WORDS} words or more"
+                )
             return analyze_site(store, hermes, source, all_ambiguities=all_ambiguities)
         else:
             try:
@@ -75,6 +80,11 @@ def analyze(
             except InputError as error:
                 raise InputError(f"{os.fspath(source)}: {error}") from None
     return hermes.analyze(document, leave_out=leave_out, all_ambiguities=all_ambiguities)
+
+
+def _is_text(source: str) -> bool:
+    """A shorter text could not be analysed, and is more likely a mistyped name."""
+    return len(source.split(maxsplit=MIN_WORDS)) >= MIN_WORDS and not _is_file(source)
 
 
 def _is_file(name: str) -> bool:

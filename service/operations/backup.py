@@ -14,7 +14,12 @@ from policytopics.storage import Folder
 
 @dataclass(frozen=True)
 class BackupResult:
-    """The copy at `path` is a workspace of `size` bytes. `problems` are what `check` finds in it."""
+    """A finished backup.
+
+    :ivar path: The copy, which is a workspace.
+    :ivar size: Its size in bytes.
+    :ivar problems: What `check` finds in it.
+    """
 
     path: str
     size: int

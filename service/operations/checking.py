@@ -13,7 +13,12 @@ from policytopics.storage import DamagedStoreError, Folder
 
 @dataclass(frozen=True)
 class CheckResult:
-    """Each of the `problems` names what is wrong, and what to do. `notes` are of things that do no harm."""
+    """The state of a workspace.
+
+    :ivar ok: Whether there is no problem.
+    :ivar problems: What is wrong, each with its remedy.
+    :ivar notes: What is odd, but does no harm.
+    """
 
     ok: bool
     problems: list[str]

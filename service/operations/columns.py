@@ -13,9 +13,14 @@ from policytopics.storage import Folder
 
 @dataclass(frozen=True)
 class ColumnsResult:
-    """The file `matched` so many stored sites, `changed` some of them, and left `sites_without_row`.
+    """What became of a table of columns.
 
-    `unmatched` names the rows' sites that are not stored. `failed` counts bad rows, and `problems` describes them.
+    :ivar matched: The number of stored sites that it has a row for.
+    :ivar changed: The number of those whose columns changed.
+    :ivar sites_without_row: The number of the other stored sites.
+    :ivar columns: The columns' names.
+    :ivar unmatched: The rows' sites that are not stored.
+    :ivar failed, problems: The number of bad rows, and what was wrong with the first 100.
     """
 
     matched: int

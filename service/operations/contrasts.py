@@ -42,7 +42,11 @@ class ContrastRequest(FigureRequest):
 
 @dataclass(frozen=True)
 class Contrasts:
-    """`method` says in a few sentences how the `rows` were made."""
+    """The result of a comparison.
+
+    :ivar rows: One for each figure and group.
+    :ivar method: The statement of method.
+    """
 
     rows: list[SiteContrast]
     method: str

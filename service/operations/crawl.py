@@ -30,10 +30,14 @@ _EARLY = 0.95
 
 @dataclass(frozen=True)
 class CrawlResult:
-    """`remaining` sites were due and not reached in the time budget. `failed` counts bad rows of the site list.
+    """What a crawl did.
 
-    `all_failed` says that no site gave a policy. It is false on a night when all that was due were the routine
-    retries of sites that fail anyway, while others stand found.
+    :ivar attempted: The number of sites that were visited.
+    :ivar outcomes: How many of them had each outcome.
+    :ivar remaining: The number that were due, and were not reached within the budget.
+    :ivar failed, problems: The number of bad rows in the site list, and what was wrong with the first 100.
+    :ivar all_failed: Whether no site gave a policy. It is false if only routine retries were due, while other sites
+        stand found.
     """
 
     attempted: int

@@ -26,11 +26,20 @@ _TELLING_WORDS = 3
 
 @dataclass(frozen=True)
 class EmergingTheme:
-    """`sites` took it up `since` then, the earliest first, and the first of them at `first_seen`.
+    """Wording that many sites have taken up.
 
-    Those that `joined` had it in their first stored policy, and `earlier_sites` had it before. `families` counts the
-    adopters that are no copies of each other; their rate is `rise` times the earlier one, with the G statistic
-    `strength`. `curve` is the share of sites that have the theme.
+    :ivar name: A phrase from its passages.
+    :ivar words, phrases: Its terms as lemmas, and as the policies write them.
+    :ivar since: The date or the generation from which text counts as new.
+    :ivar sites: The sites that took it up since then, the earliest first.
+    :ivar first_seen: When the first of them did.
+    :ivar joined: Those of them that had it in their first stored policy.
+    :ivar earlier_sites: The sites that had it before.
+    :ivar families: The number of template families that took it up.
+    :ivar rise: Their rate of taking it up, as a multiple of the earlier rate.
+    :ivar strength: The G statistic of that rise.
+    :ivar curve: The share of sites that have it, by period.
+    :ivar passages: Some passages that show it.
     """
 
     name: str

@@ -10,7 +10,21 @@ from policytopics.storage import Folder
 
 @dataclass(frozen=True)
 class GenerationInfo:
-    """`drift` is how the parent fitted this generation's new text, and `moved` the furthest that an NMF topic went."""
+    """A generation of the models.
+
+    :ivar id: Its number.
+    :ivar created: When it was made.
+    :ivar current: Whether it is the one in use.
+    :ivar kind: `rebuild` for a fit from nothing, or `update` for one that builds on the generation before.
+    :ivar topics, policies, segments, terms: How many it has, or has learnt from.
+    :ivar new_segments: How many segments it added.
+    :ivar coherence: Each model's mean NPMI of its topics' ten strongest terms.
+    :ivar diversity: The share of those terms that are distinct.
+    :ivar baseline: How well the models suited their text at the last rebuild.
+    :ivar drift: How well the generation before suited this one's new text.
+    :ivar moved: The largest `moved` of its NMF topics.
+    :ivar rebuild_due: The reasons for a rebuild, if any.
+    """
 
     id: int
     created: str

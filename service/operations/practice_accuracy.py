@@ -43,9 +43,14 @@ _QUOTED_SENTENCES = 5
 
 @dataclass(frozen=True)
 class PracticeInfo:
-    """It is `experimental` if its precision for `yes`, or for its values, is under 0.8 or has not been measured.
+    """A practice that the workspace looks for.
 
-    `sites` counts the workspace's sites by stance, and is None before `update`.
+    :ivar id: Such as `sells`.
+    :ivar definition: What it means.
+    :ivar is_own: Whether it comes from your `practices.toml`.
+    :ivar experimental: Whether its precision for `yes`, or for its values, is under 0.8 or has not been measured.
+    :ivar accuracy: What has been measured.
+    :ivar sites: The number of sites with each stance, or None before the first update.
     """
 
     id: str
@@ -58,7 +63,16 @@ class PracticeInfo:
 
 @dataclass(frozen=True)
 class AuditRow:
-    """A reader fills in `true_stance`. The last three fields are needed to read the sample back."""
+    """One site's stance, for a person to check.
+
+    :ivar site, practice, stance: As in a `SitePractice`.
+    :ivar true_stance: Empty, for that person to fill in.
+    :ivar evidence: The sentences behind the stance or, for a silent site, those that matched a pattern.
+    :ivar url: The policy's address.
+    :ivar definition: What the practice means.
+    :ivar sites_with_stance, all_sites, practice_version: What `read_audit` needs to weigh the row and to know its
+        practice.
+    """
 
     site: str
     practice: str

@@ -33,7 +33,11 @@ from policytopics.storage import Folder
 
 @dataclass(frozen=True)
 class SitePractice:
-    """What a site's current policy says of one practice. The surest `evidence` comes first."""
+    """What a site's current policy says of one practice.
+
+    :ivar site: The site's name.
+    :ivar practice, stance, values, evidence: As in a `StatedPractice`.
+    """
 
     site: str
     practice: str

@@ -13,9 +13,12 @@ from policytopics.storage import Folder
 
 @dataclass(frozen=True)
 class Removal(removals.Detached):
-    """`columns_restored` counts the sites whose columns are as before the import with `import_id`.
+    """What a removal took away, or would take away.
 
-    `rebuild_due` says that the models have learnt removed text. After a `dry_run`, nothing is gone.
+    :ivar import_id: The import that was undone, if any.
+    :ivar columns_restored: The number of sites whose columns are again as before that import.
+    :ivar rebuild_due: Whether the models have learnt any of the removed text.
+    :ivar dry_run: Whether this is only a preview.
     """
 
     import_id: int | None

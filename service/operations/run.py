@@ -16,7 +16,14 @@ from policytopics.storage import Folder, replacing
 
 @dataclass
 class RunResult:
-    """A step that did not finish is None, and `errors` says why. `exit_status` is the command's."""
+    """What a run did.
+
+    :ivar started, finished: When.
+    :ivar exit_status: The command's exit status.
+    :ivar errors: Why any step did not finish.
+    :ivar crawl, update: Each step's result, or None if it did not finish.
+    :ivar report, feed: The paths of the report and the feed, likewise.
+    """
 
     started: str
     finished: str | None = None

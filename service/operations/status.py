@@ -8,9 +8,16 @@ from policytopics.storage import ADD_POLICIES, Folder
 
 @dataclass(frozen=True)
 class Status:
-    """`not_english` and `not_policies` count the documents kept out of the models. `next_step` is advice in words.
+    """What a workspace holds.
 
-    `not_english` counts those in any language but the workspace's `language`, whichever that is.
+    :ivar sites, observations, versions: How many there are.
+    :ivar documents, segments: How many distinct texts and passages there are.
+    :ivar generation: The current generation, or None before the first.
+    :ivar not_english: The number of documents that are kept out of the models for being in another language than
+        `language`.
+    :ivar not_policies: The number that are kept out as no policies.
+    :ivar next_step: What to do next, in words.
+    :ivar language: The language that the models learn.
     """
 
     sites: int

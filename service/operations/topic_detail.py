@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from policytopics.analysis.history import Panel, Point, share_by_period
+from policytopics.analysis.statistics import DIGITS
 from policytopics.analysis.themes import LeadingTopics, quotations
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
@@ -20,9 +21,14 @@ _LEAST_CATEGORY_SHARE = 0.05
 
 @dataclass(frozen=True, kw_only=True)
 class TopicDetail(Topic):
-    """It leads `passage_count` distinct passages in all versions, and one in `site_count` of the `sites` today.
+    """A topic with its evidence.
 
-    `categories` has the share of those passages that carry each label, and `trend` the share of sites by period.
+    :ivar passage_count: The number of distinct passages that it leads, in all versions.
+    :ivar site_count, sites: The number of sites whose current policy has it, and the number of all that count.
+    :ivar subtopics: Its subtopics.
+    :ivar categories: The share of its passages that have each label.
+    :ivar trend: The share of sites that have it, by period.
+    :ivar passages: Five typical passages, from different sites.
     """
 
     passage_count: int
@@ -60,7 +66,7 @@ def topic_detail(folder: Folder, store: Store, model: str, id_: int) -> TopicDet
         site_count=sum(policy.document in having for policy in policies),
         sites=len(policies),
         subtopics=[one for one in listed_subtopics(folder, store) if model == "nmf" and one.parent == id_],
-        categories={name: round(share, 3) for name, share in shares.items() if share >= _LEAST_CATEGORY_SHARE},
+        categories={name: round(share, DIGITS) for name, share in shares.items() if share >= _LEAST_CATEGORY_SHARE},
         trend=share_by_period(curve_panel(store), "topic", topic.name, having),
         passages=quotations(store, folder.generation_language(store), segments, _QUOTATIONS),
     )

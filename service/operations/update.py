@@ -21,7 +21,12 @@ from policytopics.storage import ADD_POLICIES, Folder
 
 @dataclass(frozen=True)
 class EndedTopic:
-    """No topic has its meaning any more, so none has its id or its name. `named` says that a user gave it."""
+    """A topic whose meaning no topic has any more.
+
+    :ivar model: Such as `nmf`.
+    :ivar id, name: What it had.
+    :ivar named: Whether you had named it.
+    """
 
     model: str
     id: int
@@ -31,9 +36,18 @@ class EndedTopic:
 
 @dataclass(frozen=True)
 class UpdateResult:
-    """`changed` says that a generation was made. `not_english` and `not_policies` count the documents kept out.
+    """What an update did.
 
-    `new_topics` are NMF's, and `new_themes` names what `Workspace.emerging` lists for the first time.
+    :ivar generation: The current generation, or None if there is too little text for one.
+    :ivar changed: Whether it made that generation.
+    :ivar not_english, not_policies: As in `Status`.
+    :ivar rebuilt: Whether it fitted the models from nothing.
+    :ivar new_policies, new_segments, new_terms: How many it learnt.
+    :ivar new_topics: The ids of the new NMF topics.
+    :ivar rebuild_due: The reasons for a rebuild, if any.
+    :ivar ended_topics: The topics that have ended.
+    :ivar new_themes: The names of the themes that `Workspace.emerging` lists for the first time.
+    :ivar language: The language that the models learn.
     """
 
     generation: int | None

@@ -2,27 +2,21 @@
 
 import random
 import zlib
-from collections import Counter, defaultdict
 from functools import cache
-from itertools import combinations
-
-import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from policytopics.corpus.document import Document, Page, Segment
 from policytopics.corpus.extraction import extract_pages, extract_text, is_policy
 from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.sources.opp115 import read_opp115
 from training import datasets
+from training.grouping import groups
 
 CRAWL_POLICIES, FURTHER_CRAWL_POLICIES = 600, 5400
 SET_ASIDE_SHARE = 0.4
 # An id that begins so holds its own text.
 TEXT = "text:"
-# Two policies are one company's or one template's if they share this much of the shorter one's long sentences,
-# or if their sites' names begin alike.
-_SHARED_SENTENCES, _SENTENCE_CHARACTERS, _NAME_LETTERS = 0.3, 80, 6
+# Sites of the history whose names begin alike are one company's.
+_NAME_LETTERS = 6
 _HEADINGS = ("", "", "Privacy Policy", "Privacy Notice", "Your information", "Overview", "How we use data", "Other")
 _NEIGHBOURS = (
     *("", "", "", ""),
@@ -88,24 +82,12 @@ def model_labelled_parts() -> dict[str, str]:
     policies = [policy for policy in sampled if is_policy(document(policy))]
     first_of_group: dict[int, str] = {}
     parts = {}
-    for policy, group in zip(policies, _groups(policies), strict=True):
+    numbers = groups(list(map(document, policies)), list(map(_owner, policies)))
+    for policy, group in zip(policies, numbers, strict=True):
         draw = zlib.crc32(first_of_group.setdefault(group, policy).encode()) / 2**32
         parts[policy] = "test" if draw < SET_ASIDE_SHARE else "fit"
     return parts
 
 
-def _groups(policies: list[str]) -> list[int]:
-    """A number for each policy, equal for those of one company or one template."""
-    by_sentence, by_name, sizes = defaultdict(list), defaultdict(list), []
-    for index, policy in enumerate(policies):
-        sentences = {one for one in ENGLISH.sentences(document(policy).text) if len(one) >= _SENTENCE_CHARACTERS}
-        sizes.append(len(sentences))
-        for sentence in sentences:
-            by_sentence[sentence].append(index)
-        if policy.startswith("history:"):
-            by_name[policy.removeprefix("history:")[:_NAME_LETTERS].lower()].append(index)
-    shared = Counter(pair for indices in by_sentence.values() for pair in combinations(indices, 2))
-    pairs = [(a, b) for (a, b), count in shared.items() if count >= max(3, _SHARED_SENTENCES * min(sizes[a], sizes[b]))]
-    pairs += [pair for indices in by_name.values() for pair in combinations(indices, 2)]
-    links = sparse.coo_matrix((np.ones(len(pairs)), np.transpose(pairs)), shape=(len(policies),) * 2)
-    return list(connected_components(links, directed=False)[1].tolist())
+def _owner(policy: str) -> str:
+    return policy[: len("history:") + _NAME_LETTERS].lower() if policy.startswith("history:") else policy

@@ -13,10 +13,14 @@ def marked(marks: Iterable[tuple[str, str]]) -> str:
 
 @dataclass(frozen=True)
 class Edit:
-    """One sentence. `marks` are runs of words, each `same`, `removed` or `added`.
+    """A sentence that was added, removed or altered. `marked()` gives it as `git diff --word-diff` would.
 
-    `position` is its segment's number in the new version or, for a removed sentence, in the old. `score` is 0 if the
-    meaning is the same. A short item of a list has that list's `introduction`.
+    :ivar heading: The heading that it stands under.
+    :ivar position: Its segment's number in the later version or, if it was removed, in the earlier one.
+    :ivar marks: Its runs of words in order, each as `same`, `removed` or `added`, and the words.
+    :ivar categories: Its segment's categories.
+    :ivar score: How much it matters, from 0 to about 1. It is 0 if the meaning is the same.
+    :ivar introduction: For a short item of a list, the sentence that introduces the list.
     """
 
     heading: str
@@ -38,9 +42,13 @@ class Edit:
 
 @dataclass(frozen=True)
 class Finding:
-    """What an edit means, in a sentence. `before` and `after` are the policy's words, and one may be empty.
+    """What an edit means.
 
-    It is about a `practice`, by its id, or else about a `subject`, such as "voice or audio recordings".
+    :ivar summary: The meaning, in a sentence.
+    :ivar kind: What happened, such as `reversed` or `longer`.
+    :ivar practice: The id of the practice that it is about, if any.
+    :ivar subject: Otherwise what it is about, such as "voice or audio recordings".
+    :ivar before, after: The policy's own words. One of them may be empty.
     """
 
     summary: str
@@ -58,9 +66,23 @@ class Finding:
 
 @dataclass(frozen=True)
 class Change:
-    """The step to a site's version number `version` from its `previous`. What matters most comes first.
+    """The step from one version of a site's policy to another.
 
-    Where several sites made one change, the first to make it lists the `other_sites`, and they name it in `same_as`.
+    :ivar site: The site's name.
+    :ivar date: When the later version was first seen.
+    :ivar material: Whether the level is `major` or `minor`.
+    :ivar reason: How much changed, or why the change is cosmetic.
+    :ivar score: How much it matters. It is 0 for a cosmetic change.
+    :ivar version, previous: The numbers of the later version and the earlier one.
+    :ivar url: Where the later version was found.
+    :ivar categories: The categories of the edited passages.
+    :ivar vagueness_shift: The later version's vagueness minus the earlier one's.
+    :ivar edit_count: The number of edits, of which `edits` may have only the first ten.
+    :ivar edits: The edited sentences, the most important first.
+    :ivar level: `major`, `minor` or `cosmetic`.
+    :ivar findings: What the edits mean.
+    :ivar other_sites: The sites that made the same change later.
+    :ivar same_as: The site that made the same change first, if it was another.
     """
 
     site: str

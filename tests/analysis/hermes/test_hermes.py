@@ -143,6 +143,15 @@ def test_files_and_addresses(workspace, server, tmp_path):
         workspace.analyze("nowhere.test")
 
 
+def test_a_text_is_passed_plainly(fitted):
+    text = samples.policy()
+    assert fitted.analyze(text) == fitted.analyze(text.encode())
+    one_line = "https://shop.example is our site. " + " ".join(text.split())
+    assert fitted.analyze(one_line).text.startswith("https://shop.example is our site.")
+    with pytest.raises(InputError, match="or a text of 20 words or more"):
+        fitted.analyze("My policies/policy of 2024.txt")
+
+
 def test_related(fitted):
     relations = fitted.related("Children", top=4, depth=2)
     assert {"parent", "age", "13", "guardian"} & {relation.word for relation in relations[:4]}

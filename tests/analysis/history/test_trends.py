@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from policytopics import InputError
+from policytopics.analysis.history.points import Sample, Series
 from tests import samples
 from tests.conftest import offline_workspace
 
@@ -93,3 +95,10 @@ def test_a_phrase_is_not_cut_short_and_its_shares_are_those_of_the_whole(workspa
     workspace.update(topics=8)
     shares = {trend.written: trend.share_after for trend in workspace.trends().rising}
     assert shares == {"Nordic Harbour Pilot Registry Scheme": 0.8}
+
+
+def test_a_share_is_not_rounded_twice():
+    documents = np.arange(1, 27)
+    series = Series.from_values("phrase", "rare", documents, documents == 1)
+    point = Sample("2025", None, documents, np.zeros(26, bool)).point(series)
+    assert f"{point.value:.1%}" == "3.8%"
