@@ -9,12 +9,12 @@ from contextlib import suppress
 import psutil
 
 from benchmarks import web
-from benchmarks.common import EARLIER_RELEASE, earlier_release, fresh, policytopics, watched
+from benchmarks.common import EARLIER_RELEASE, earlier_release, fresh, policytopics, timed, watched
 from policytopics.crawler.batches import SPIDER
 from tests.servers import AUTHORITY
 
 
-def bare(count, port):
+def bare(numbers, port):
     """Fetches the same three pages of each site in turn, checks no certificate, and does nothing with the pages."""
     from scrapy import Request, Spider
     from scrapy.crawler import AsyncCrawlerProcess
@@ -24,7 +24,7 @@ def bare(count, port):
         name = "bare"
 
         async def start(self):
-            for number in range(count):
+            for number in numbers:
                 dnscache[f"s{number}.test"] = "127.0.0.1"
                 yield Request(f"https://s{number}.test:{port}/robots.txt", self.fetch_home)
 
@@ -40,7 +40,7 @@ def bare(count, port):
 
     settings = {
         "CONCURRENT_REQUESTS": 100,
-        "DNSCACHE_SIZE": 2 * count,
+        "DNSCACHE_SIZE": 2 * len(numbers),
         "LOG_LEVEL": "ERROR",
         "HTTPPROXY_ENABLED": False,
     }
@@ -48,6 +48,13 @@ def bare(count, port):
     process = AsyncCrawlerProcess(settings | {"SCHEDULER_PRIORITY_QUEUE": "scrapy.pqueues.ScrapyPriorityQueue"})
     process.crawl(Bare)
     process.start()
+
+
+def bare_on_all_cores(count, port):
+    cores = len(os.sched_getaffinity(0))
+    scripts = (f"from benchmarks.crawl import bare; bare({range(core, count, cores)}, {port})" for core in range(cores))
+    spiders = [subprocess.Popen([sys.executable, "-c", script]) for script in scripts]
+    assert [spider.wait() for spider in spiders] == [0] * cores
 
 
 def listed(ports, settings=""):
@@ -63,7 +70,7 @@ def speed():
         for count in (1000, 10_000):
             workspace, line = listed([sites.port] * count, "delay = 0\n")
             seconds, megabytes = watched(line)
-            peer, _ = watched([sys.executable, "-c", f"from benchmarks.crawl import bare; bare({count}, {sites.port})"])
+            _, peer = timed(bare_on_all_cores, count, sites.port)
             found = len(workspace.sites(outcome="found"))
             print(f"{count:,} sites, {found:,} found: {count / seconds:.0f} sites/s, {megabytes:.0f} MB")
             print(f"  bare Scrapy {count / peer:.0f} sites/s; ours has {peer / seconds:.2f} of its speed")

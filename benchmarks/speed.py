@@ -79,6 +79,17 @@ def _counted(total, function, chunk):
     return result
 
 
+def many_topics():
+    seconds = {}
+    for count in (100, 500):
+        workspace = fresh("topics")
+        workspace.import_(written(workspace, datasets.rows("crawl.jsonl.xz", 2000)))
+        cost = Cost.of(policytopics(workspace, "update", "--topics", count))
+        seconds[count] = cost.seconds
+        print(f"{count} topics on 2,000 policies: {cost}", flush=True)
+    print(f"five times the topics take {seconds[500] / seconds[100]:.1f} times as long")
+
+
 def lemmas():
     import spacy
 
@@ -101,6 +112,6 @@ def lemmas():
 
 
 if __name__ == "__main__":
-    for part in (lemmas, coordinator, release, stock):
+    for part in (lemmas, coordinator, release, stock, many_topics):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

@@ -18,7 +18,9 @@ def study(tmp_path_factory):
     home = tmp_path_factory.mktemp("tutorial")
     start, enter, *steps = manual.blocks("docs/tutorial.md")
     [(program, *arguments)], [(_, folder)] = start.commands, enter.commands
-    with subprocess.Popen([manual.PROGRAMS / program, *arguments], cwd=home, stderr=subprocess.PIPE) as server:
+    # A shell's background job ignores Ctrl-C, and the server would inherit that.
+    options = {"stderr": subprocess.PIPE, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([manual.PROGRAMS / program, *arguments], cwd=home, **options) as server:
         try:
             assert b"second terminal" in server.stderr.readline()
             with chdir(home / folder):
