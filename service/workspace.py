@@ -575,7 +575,7 @@ class Workspace:
 
         Example::
 
-            for point in workspace.trends(only="words", carry_days=0).same_sites:
+            for point in workspace.trends(only="words").points:
                 print(point.period, point.median, point.median_low, point.median_high)
         """
         from policytopics.operations.trends import TrendRequest, trends

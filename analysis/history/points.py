@@ -17,7 +17,7 @@ class Point:
     """One share or measure, for one period and one group of sites.
 
     :ivar kind: `measure`, `phrase`, `practice`, `category`, `topic` or `theme`.
-    :ivar name: Which one it is.
+    :ivar name: Which one it is. A trend of one practice has a name for each stance, such as `sells (yes)`.
     :ivar period: Such as `2025` or `2025-Q3`.
     :ivar group: The sites' value in the column of `group_by`.
     :ivar sites: The number of sites that count.

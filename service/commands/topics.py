@@ -119,10 +119,9 @@ def _say_theme(number: int, theme: "EmergingTheme") -> None:
     say("\n" * (number > 1) + f"{number}. {theme.name}")
     say(f"Terms: {', '.join(theme.phrases)}")
     joined = f" ({len(theme.joined):,} joined the corpus with it)" if theme.joined else ""
-    say(
-        f"{counted(len(theme.sites), 'site')} took it up since {theme.since}{joined}, "
-        f"at {theme.rise:,g} times the earlier rate. {len(theme.earlier_sites):,} had it before."
-    )
+    rise = f", at {theme.rise:,g} times the earlier rate. {len(theme.earlier_sites):,} had it before"
+    before = rise if theme.earlier_sites else ". None had it before"
+    say(f"{counted(len(theme.sites), 'site')} took it up since {theme.since}{joined}{before}.")
     first, *later = theme.sites[:_SITES_SHOWN]
     more = f" and {len(theme.sites) - _SITES_SHOWN:,} more" * (len(theme.sites) > _SITES_SHOWN)
     if theme.first_seen:

@@ -36,8 +36,8 @@ class CrawlResult:
     :ivar outcomes: How many of them had each outcome.
     :ivar remaining: The number that were due, and were not reached within the budget.
     :ivar failed, problems: The number of bad rows in the site list, and what was wrong with the first 100.
-    :ivar all_failed: Whether no site gave a policy. It is false if only routine retries were due, while other sites
-        stand found.
+    :ivar all_failed: Whether no site gave a policy. It is false if only sites that were failing already
+        were retried, and others have a policy.
     """
 
     attempted: int

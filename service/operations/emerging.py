@@ -36,7 +36,7 @@ class EmergingTheme:
     :ivar joined: Those of them that had it in their first stored policy.
     :ivar earlier_sites: The sites that had it before.
     :ivar families: The number of template families that took it up.
-    :ivar rise: Their rate of taking it up, as a multiple of the earlier rate.
+    :ivar rise: Their rate of taking it up, as a multiple of the earlier rate. It means little if no site had it before.
     :ivar strength: The G statistic of that rise.
     :ivar curve: The share of sites that have it, by period.
     :ivar passages: Some passages that show it.

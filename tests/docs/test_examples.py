@@ -108,8 +108,6 @@ def test_the_example_of_a_language(tmp_path):
     [block] = of_language("CONTRIBUTING.md", "toml")
     package = shutil.copytree(Path(policytopics.__file__).parent, tmp_path / "policytopics")
     (package / "corpus/language/data/nl.toml").write_text(block.code)
-    script = (
-        "from policytopics.corpus.language import *; print(*language_for('nl').lemmatize(['Het bedrijf verzamelt gegevens.']))"
-    )
+    script = "from policytopics.corpus.language import *; print(*language_for('nl').lemmatize(['Het bedrijf verzamelt gegevens.']))"
     lemmas = subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"PYTHONPATH": str(tmp_path)})
     assert b"'verzamelen'" in lemmas

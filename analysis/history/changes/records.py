@@ -19,7 +19,7 @@ class Edit:
     :ivar position: Its segment's number in the later version or, if it was removed, in the earlier one.
     :ivar marks: Its runs of words in order, each as `same`, `removed` or `added`, and the words.
     :ivar categories: Its segment's categories.
-    :ivar score: How much it matters, from 0 to about 1. It is 0 if the meaning is the same.
+    :ivar score: How much it matters: 0 if the meaning is the same, and about 1 or more for a reversal.
     :ivar introduction: For a short item of a list, the sentence that introduces the list.
     """
 
