@@ -110,7 +110,8 @@ def sizes(counts=(20_000, 200_000)):
     figures = []
     for count in counts:
         workspace, first, _ = first_run_and_nights(count, count // 100)
-        figures.append({"time": first.seconds, "memory": first.megabytes} | served_seconds(workspace))
+        costs = {"time": first.seconds, "CPU": first.cpu_seconds, "memory": first.megabytes}
+        figures.append(costs | served_seconds(workspace))
         quiet_crawls(workspace)
     for small, large in pairwise(figures):
         print("ten times the policies:", ", ".join(f"{name} {large[name] / small[name]:.2f} times" for name in small))
