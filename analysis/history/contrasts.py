@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from policytopics.analysis.history.panel import Panel
-from policytopics.analysis.history.points import MEASURE, Point, Sample, Series, rounded
+from policytopics.analysis.history.points import MEASURE, Point, Sample, Series, rounded_or_none
 from policytopics.analysis.statistics import (
-    DIGITS,
     TestedDifference,
     false_discovery_rates,
     paired_measures,
     paired_shares,
+    rounded,
     separate_measures,
     separate_shares,
 )
@@ -95,7 +95,7 @@ def _separate(series: Series, others: Sample, own: Sample) -> Iterator[SiteContr
 
 
 def _contrast(first: Point, second: Point, found: TestedDifference) -> SiteContrast:
-    difference = (round(found.value, DIGITS), rounded(found.low), rounded(found.high))
+    difference = (rounded(found.value), rounded_or_none(found.low), rounded_or_none(found.high))
     test = (found.test, found.p_value, found.p_value)
     return SiteContrast(second.kind, second.name, second.group, first, second, *difference, *test)
 

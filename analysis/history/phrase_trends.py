@@ -13,7 +13,7 @@ import numpy as np
 from policytopics.analysis.history.panel import Panel
 from policytopics.analysis.history.phrase_finder import PhraseFinder
 from policytopics.analysis.history.phrases import documents_with_phrases
-from policytopics.analysis.statistics import DIGITS, share_interval
+from policytopics.analysis.statistics import rounded, share_interval
 from policytopics.corpus.arrays import Flags, Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas
@@ -55,8 +55,8 @@ class PhraseTrend:
     @classmethod
     def of(cls, written: str, start: str, end: str, sites: int, before: int, after: int) -> Self:
         """`before` and `after` count the sites that have it."""
-        share_before, share_after = round(before / sites, DIGITS), round(after / sites, DIGITS)
-        intervals = (round(share, DIGITS) for count in (before, after) for share in share_interval(count, sites))
+        share_before, share_after = rounded(before / sites), rounded(after / sites)
+        intervals = (rounded(share) for count in (before, after) for share in share_interval(count, sites))
         return cls(written.lower(), start, end, sites, share_before, share_after, written, *intervals)
 
 

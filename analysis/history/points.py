@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from policytopics.analysis.history.panel import InForce, Period
-from policytopics.analysis.statistics import DIGITS, mean_interval, median_interval, share_interval
+from policytopics.analysis.statistics import mean_interval, median_interval, rounded, share_interval
 from policytopics.corpus.arrays import Flags, Floats, Ints
 
 MEASURE = "measure"
@@ -99,13 +99,13 @@ class Sample(NamedTuple):
         labels = (series.kind, series.name, self.period, self.group, len(values))
         if series.kind != MEASURE:
             count = int(values.sum())
-            low, high = map(rounded, share_interval(count, len(values)))
-            return Point(*labels, count, round(count / len(values), DIGITS), low, high, carried)
-        low, high, median_low, median_high = map(rounded, (*mean_interval(values), *median_interval(values)))
-        lower, median, upper = map(rounded, np.quantile(values, [0.25, 0.5, 0.75]))
-        mean = round(float(values.mean()), DIGITS)
+            low, high = map(rounded_or_none, share_interval(count, len(values)))
+            return Point(*labels, count, rounded(count / len(values)), low, high, carried)
+        low, high, median_low, median_high = map(rounded_or_none, (*mean_interval(values), *median_interval(values)))
+        lower, median, upper = map(rounded_or_none, np.quantile(values, [0.25, 0.5, 0.75]))
+        mean = rounded(values.mean())
         return Point(*labels, None, mean, low, high, carried, median, median_low, median_high, lower, upper)
 
 
-def rounded(value: float | None) -> float | None:
-    return None if value is None else round(float(value), DIGITS)
+def rounded_or_none(value: float | None) -> float | None:
+    return None if value is None else rounded(value)

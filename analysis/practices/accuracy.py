@@ -10,7 +10,7 @@ import numpy as np
 
 from policytopics.analysis.practices.catalogue import MIXED, NO, YES
 from policytopics.analysis.practices.model import DATA
-from policytopics.analysis.statistics import DIGITS
+from policytopics.analysis.statistics import rounded
 from policytopics.corpus.arrays import Floats
 
 LEAST_PRECISION = 0.8
@@ -65,7 +65,7 @@ def _share(count: int, total: int) -> Share | None:
 
 
 def _rounded(value: float, bounds: Floats) -> Share:
-    return Share(*(round(float(number), DIGITS) for number in (value, min(value, bounds[0]), max(value, bounds[1]))))
+    return Share(*(rounded(number) for number in (value, min(value, bounds[0]), max(value, bounds[1]))))
 
 
 @cache

@@ -11,16 +11,16 @@ from policytopics.analysis.statistics.differences import (
     separate_measures,
     separate_shares,
 )
-from policytopics.analysis.statistics.estimates import DIGITS, mean_interval, median_interval, share_interval
+from policytopics.analysis.statistics.estimates import mean_interval, median_interval, rounded, share_interval
 
 __all__ = [
-    "DIGITS",
     "TestedDifference",
     "false_discovery_rates",
     "mean_interval",
     "median_interval",
     "paired_measures",
     "paired_shares",
+    "rounded",
     "separate_measures",
     "separate_shares",
     "share_interval",

@@ -13,10 +13,14 @@ from policytopics.corpus.arrays import Floats
 
 # Both ends are None where the sample is too small to have an interval.
 Interval = tuple[float, float] | tuple[None, None]
-# What a figure is rounded to. It is rounded again when it is shown, and with four digits 1 in 26 would show as 3.9%.
-DIGITS = 8
 _TAIL = 0.025
 Z = NormalDist().inv_cdf(1 - _TAIL)
+
+
+def rounded(value: float) -> float:
+    """To four digits, or to eight if four would end in 5. Otherwise 1 in 26 would be 0.0385, and show as 3.9%."""
+    short = round(float(value), 4)
+    return round(float(value), 8) if str(short).endswith("5") else short
 
 
 def share_interval(count: int, total: int) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from policytopics.analysis.history import Panel, Point, share_by_period
-from policytopics.analysis.statistics import DIGITS
+from policytopics.analysis.statistics import rounded
 from policytopics.analysis.themes import LeadingTopics, quotations
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
@@ -66,7 +66,7 @@ def topic_detail(folder: Folder, store: Store, model: str, id_: int) -> TopicDet
         site_count=sum(policy.document in having for policy in policies),
         sites=len(policies),
         subtopics=[one for one in listed_subtopics(folder, store) if model == "nmf" and one.parent == id_],
-        categories={name: round(share, DIGITS) for name, share in shares.items() if share >= _LEAST_CATEGORY_SHARE},
+        categories={name: rounded(share) for name, share in shares.items() if share >= _LEAST_CATEGORY_SHARE},
         trend=share_by_period(curve_panel(store), "topic", topic.name, having),
         passages=quotations(store, folder.generation_language(store), segments, _QUOTATIONS),
     )

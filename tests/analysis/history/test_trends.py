@@ -3,6 +3,7 @@ import pytest
 
 from policytopics import InputError
 from policytopics.analysis.history.points import Sample, Series
+from policytopics.analysis.statistics import rounded
 from tests import samples
 from tests.conftest import offline_workspace
 
@@ -102,3 +103,4 @@ def test_a_share_is_not_rounded_twice():
     series = Series.from_values("phrase", "rare", documents, documents == 1)
     point = Sample("2025", None, documents, np.zeros(26, bool)).point(series)
     assert f"{point.value:.1%}" == "3.8%"
+    assert [rounded(value) for value in (8 / 9, 0.5, 0.12496, 0.12504)] == [0.8889, 0.5, 0.12496, 0.12504]
