@@ -60,6 +60,15 @@ def test_a_pages_examples(page, demo):
             Path("example.toml").write_text(block.code)
             read = PracticeFinder.of_file if page == "docs/practices.md" else read_settings
             assert read(Path("example.toml")) != read(Path("absent.toml"))
+    if page == "docs/commands.md":
+        assert sum(len(block.commands) for block in BLOCKS[page]) > 15
+        assert Path("cookie.png").read_bytes()[:4] == b"\x89PNG"
+
+
+def test_the_examples_of_settings_go_together(tmp_path):
+    pages = ("docs/crawling.md", "docs/settings.md", "docs/topics.md")
+    (tmp_path / "settings.toml").write_text("".join(one.code for page in pages for one in of_language(page, "toml")))
+    assert read_settings(tmp_path / "settings.toml").recrawl_days == 30
 
 
 def test_the_cron_line_and_the_systemd_unit(demo):
