@@ -27,6 +27,10 @@ def report(verdicts):
     print(f"English: precision {right / accepted:.3f}, recall {right / (right + missed):.3f}")
 
 
+def fit_without(fitter, companies):
+    return fitter.fit(frozenset(one.site for one in fitter.examples if company_of(one.site) in companies))
+
+
 def saved_pages():
     """Five folds by company. Sites whose texts share many sentences count as one company too."""
     pages = labelled_pages()
@@ -34,12 +38,10 @@ def saved_pages():
     companies = [company_of(one.site) for one in examples]
     group_of = dict(zip(companies, groups([one.document for one in examples], companies), strict=True))
     fitter, verdicts = Fitter(weak_examples() + pages), Counter()
-    sites = {one.site for one in fitter.examples} | {page.site for page in pages}
     for fold in range(5):
-        held_companies = {company for company, group in group_of.items() if group % 5 == fold}
-        held_out = frozenset(site for site in sites if company_of(site) in held_companies)
-        classifier = fitter.fit(held_out)
-        for page in (page for page in pages if page.site in held_out):
+        held_out = {company for company, group in group_of.items() if group % 5 == fold}
+        classifier = fit_without(fitter, held_out)
+        for page in (page for page in pages if company_of(page.site) in held_out):
             verdict = classifier.verdict(page.document)
             verdicts[page.document.language, page.kind, verdict] += 1
             if verdict is (page.kind != POLICY):
@@ -52,8 +54,7 @@ def crawl_sample():
     labels = crawl_labels(DATA)
     sample = [(labels[number], row) for number, row in enumerate(datasets.rows("crawl.jsonl.xz")) if number in labels]
     companies = {company_of(owner(row["url"].strip("\0"))) for _, row in sample}
-    fitter = Fitter(weak_examples() + labelled_pages())
-    classifier = fitter.fit(frozenset(one.site for one in fitter.examples if company_of(one.site) in companies))
+    classifier = fit_without(Fitter(weak_examples() + labelled_pages()), companies)
     report(Counter(("en", kind, classifier.verdict(extract_text(row["text"]))) for kind, row in sample))
 
 
