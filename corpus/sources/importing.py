@@ -1,8 +1,9 @@
-"""Imports records into the store, a chunk to a transaction."""
+"""Imports records into the store, a few chunks to a transaction."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import NamedTuple
 
 from policytopics.corpus.document import Document
@@ -16,6 +17,8 @@ from policytopics.corpus.store import Observation, Store, columns, imports, obse
 
 _CHUNK_BYTES = 4_000_000
 _CHUNK_RECORDS = 1000
+# A chunk's hashes fall on most pages of a large store's index, and each commit writes all of those pages.
+_CHUNKS_PER_TRANSACTION = 8
 
 
 @dataclass
@@ -55,8 +58,12 @@ def import_records(store: Store, workers: Workers, items: Iterable[Item], source
     """`sources` describe the import in the list of those that can be undone."""
     with Progress("Importing") as progress:
         importer = _Importer(store, progress, imports.begin(store, sources))
-        for read in workers.map(_read, _chunks(importer.new_records(items))):
-            importer.add(read)
+        chunks = workers.map(_read, _chunks(importer.new_records(items)))
+        for first in chunks:
+            with store.transaction():
+                importer.add(first)
+                for chunk in islice(chunks, _CHUNKS_PER_TRANSACTION - 1):
+                    importer.add(chunk)
     return importer.finish()
 
 
@@ -96,11 +103,10 @@ class _Importer:
             list(self.problems.sift(read.outcome for read in chunk if read.outcome and read.is_archived == side))
             for side in (True, False)
         )
-        with self.store.transaction():
-            added = self._store(others)
-            # One at a time, since a page's name depends on those before it.
-            added += sum(self._store([under_own_name(self.store, seen)]) for seen in archived)
-            self._attach_columns(seen.site for seen in others)
+        added = self._store(others)
+        # One at a time, since a page's name depends on those before it.
+        added += sum(self._store([under_own_name(self.store, seen)]) for seen in archived)
+        self._attach_columns(seen.site for seen in others)
         self.undated.update(seen.site for seen in others if seen.time is None)
         self.result.added += added
         self.result.known += len(archived) + len(others) - added

@@ -18,7 +18,7 @@ from pyarrow import parquet
 
 from policytopics import InputError, PolicyTopicsError, Workspace
 from policytopics.corpus import limits
-from policytopics.corpus.sources import parse_bound, parse_time
+from policytopics.corpus.sources import importing, parse_bound, parse_time
 from tests import samples
 from tests.conftest import command
 
@@ -281,3 +281,24 @@ def test_a_damaged_file_is_named(workspace, tmp_path, name, data, added, cause):
     result = workspace.import_(tmp_path / name)
     assert (result.added, result.failed) == (added, 1)
     assert cause in result.problems[0]
+
+
+def test_an_interrupted_import_keeps_its_finished_transactions(workspace, tmp_path, monkeypatch):
+    path = tmp_path / "rows.jsonl"
+    path.write_text("\n".join(json.dumps({"site": f"s{n}.test", "text": samples.policy(n)}) for n in range(7)))
+    (workspace.path / "policytopics.toml").write_text("workers = 1")
+    monkeypatch.setattr(importing, "_CHUNK_RECORDS", 1)
+    monkeypatch.setattr(importing, "_CHUNKS_PER_TRANSACTION", 3)
+    plain_read = importing._read
+
+    def interrupted_at_the_fifth(records):
+        if records[0].site == "s4.test":
+            raise KeyboardInterrupt
+        return plain_read(records)
+
+    monkeypatch.setattr(importing, "_read", interrupted_at_the_fifth)
+    with pytest.raises(KeyboardInterrupt):
+        workspace.import_(path)
+    monkeypatch.setattr(importing, "_read", plain_read)
+    result = workspace.import_(path)
+    assert (result.known, result.added) == (3, 4)
