@@ -94,11 +94,13 @@ def lemmas():
     import spacy
 
     segments = [s for row in datasets.rows("crawl.jsonl.xz", 4000) for s in extract_text(row["text"]).segments]
-    texts, nlp = [f"{s.heading}\n{s.text}" for s in segments], stock_pipeline.load()
+    texts = [f"{s.heading}\n{s.text}" for s in segments]
     words = sum(len(text.split()) for text in texts)
-    ENGLISH.lemmatize(["Loading is timed for neither."])
+    # Loading is timed for neither.
+    stock_pipeline.load()
+    ENGLISH.lemmatize(["Load."])
     _, own = timed(lambda: [ENGLISH.lemmatize_segments(chunk) for chunk in batched(segments, 4000)])
-    _, peer = timed(lambda: [[token.lemma for token in doc] for doc in nlp.pipe(texts)])
+    _, peer = timed(lambda: [[token.lemma for token in doc] for doc in stock_pipeline.parsed(texts)])
     print(f"words/s on one core: ours {words / own:,.0f}, spaCy's lookups {words / peer:,.0f}: {peer / own:.1f} times")
     docs = spacy.load("en_core_web_sm", exclude=["parser", "ner"]).pipe(segment.text for segment in segments[::50])
     content = [

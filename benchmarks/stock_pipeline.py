@@ -31,9 +31,14 @@ def load():
     return nlp
 
 
+def parsed(texts):
+    """Without their line breaks, after any of which the tokenizer's cache would take no more of a text's words."""
+    return load().pipe(" ".join(text.split()) for text in texts)
+
+
 def lemmatized(texts):
     """Each text's content lemmas, with spaces between them."""
-    docs = load().pipe(texts)
+    docs = parsed(texts)
     return [" ".join(token.lemma_ for token in doc if token.is_alpha and not token.is_stop).lower() for doc in docs]
 
 
