@@ -102,7 +102,9 @@ def lemmas():
     _, own = timed(lambda: [ENGLISH.lemmatize_segments(chunk) for chunk in batched(segments, 4000)])
     _, peer = timed(lambda: [[token.lemma for token in doc] for doc in stock_pipeline.parsed(texts)])
     print(f"words/s on one core: ours {words / own:,.0f}, spaCy's lookups {words / peer:,.0f}: {peer / own:.1f} times")
-    docs = spacy.load("en_core_web_sm", exclude=["parser", "ner"]).pipe(segment.text for segment in segments[::50])
+    sample, tagger = [one.text for one in segments[::50]], spacy.load("en_core_web_sm", exclude=["parser", "ner"])
+    docs, seconds = timed(list, tagger.pipe(sample))
+    print(f"en_core_web_sm: {sum(len(text.split()) for text in sample) / seconds:,.0f} words/s")
     content = [
         t for doc in docs for t in doc if t.is_alpha and t.pos_ in ("NOUN", "VERB", "ADJ", "ADV") and not t.is_stop
     ]
