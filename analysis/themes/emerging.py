@@ -98,39 +98,39 @@ def _have_risen(contrast: Contrast, rises: Rises) -> Flags:
 
 
 def _rise_of(contrast: Contrast, group: _Group) -> Rises:
-    in_before = contrast.before.terms @ group.votes >= 1
+    in_before = contrast.before.totals(group.votes) >= 1
     return contrast.rises(sparse.csr_matrix(in_before[:, None]), sparse.csr_matrix(group.members[:, None]))
 
 
 def _grown(contrast: Contrast, seed: int, free: Flags) -> _Group | None:
     """The group around a seed, of passages that are `free`. It is None if most of the seed's are not."""
-    new, is_seed = contrast.new, np.arange(len(contrast.vocabulary)) == seed
-    with_seed = new.terms @ is_seed > 0
+    new = contrast.new
+    with_seed = new.totals(np.arange(len(contrast.vocabulary)) == seed) > 0
     members = with_seed & free
     if 2 * members.sum() < with_seed.sum():
         return None
     for _ in range(_ROUNDS):
         # For each term: how many families use it in the group, and what share of its passages are the group's.
-        inside = new.terms.multiply(members[:, None]).tocsr()
-        families = np.asarray(new.by_family(inside).sum(axis=0))[0]
-        precision = np.asarray(inside.sum(axis=0))[0] / contrast.passage_counts
+        inside = new.only(members)
+        families = np.asarray(inside.by_family(inside.terms).sum(axis=0))[0]
+        precision = np.asarray(inside.terms.sum(axis=0))[0] / contrast.passage_counts
         profile = families * precision * (families >= _VOTER_FAMILIES)
         # Squaring keeps many doubtful terms from adding up to a sure one.
         votes = precision**2 * _among_highest(profile * (precision >= _VOTER_PRECISION), _VOTERS)
         votes[seed] = 1
-        members = (new.terms @ votes >= 1) & free
+        members = (new.totals(votes) >= 1) & free
     return _Group(members, votes, profile * _among_highest(profile * (profile >= _TELLING * profile.max()), _VOTERS))
 
 
 def _among_highest(values: Floats, count: int) -> Flags:
     """Which of the values are positive and among the `count` highest."""
-    chosen = np.zeros(len(values), bool)
-    chosen[np.argsort(-values, kind="stable")[:count]] = True
-    return chosen & (values > 0)
+    chosen, positive = np.zeros(len(values), bool), np.flatnonzero(values > 0)
+    chosen[positive[np.argsort(-values[positive], kind="stable")[:count]]] = True
+    return chosen
 
 
 def _is_part_of(contrast: Contrast, group: _Group, other: _Group) -> bool:
-    described_by_other = contrast.new.terms @ other.profile > 0
+    described_by_other = contrast.new.totals(other.profile) > 0
     return bool(described_by_other[group.members].mean() >= _PART_OF)
 
 

@@ -6,7 +6,7 @@ nor more sites make anything rise.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self, TypeVar
 
@@ -65,6 +65,20 @@ class Passages:
     def _owners(self) -> Matrix:
         rows = np.arange(len(self.families))
         return sparse.csr_matrix((np.ones(len(rows)), (self.families, rows)), shape=(self.family_count, len(rows)))
+
+    @cached_property
+    def _by_term(self) -> sparse.csc_matrix:
+        return self.terms.tocsc()
+
+    def only(self, kept: Flags) -> Self:
+        segments, families, lengths = self.segments[kept], self.families[kept], self.lengths[kept]
+        return replace(self, segments=segments, families=families, terms=self.terms[kept], lengths=lengths)
+
+    def totals(self, weights: Floats | Flags) -> Floats:
+        """From a weight for each term, the sum for each passage. It reads only the few terms that have one."""
+        weighted = np.flatnonzero(weights)
+        totals: Floats = self._by_term[:, weighted] @ weights[weighted]
+        return totals
 
     def sizes(self, counted: Flags) -> Floats:
         """Each family's number of terms, in the passages that are `counted`."""
