@@ -8,7 +8,7 @@ import json
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -202,13 +202,18 @@ def page_number(text: str, pages: int) -> int:
 
 def column_script(columns: Iterable[Column]) -> str:
     """A script is the one kind of data that a page can load from a file."""
-    data = {
-        column.key: {
-            "codes": column.coded.codes.tolist(),
-            "keys": column.distinct_keys if column.choices or column.is_searched else None,
-            "cells": column.distinct_cells() if column.cell else None,
-            "searched": column.is_searched,
-        }
-        for column in columns
+    return "".join(map(_column_statement, columns))
+
+
+def _column_statement(column: Column) -> str:
+    distinct, codes = column.coded
+    # Looking each code's digits up is several times as fast as `json`, and a report has hundreds for each site.
+    numerals = np.array([*map(str, range(len(distinct))), "-1"], dtype=object)
+    listed_codes = ",".join(numerals[codes].tolist())
+    others = {
+        "keys": column.distinct_keys if column.choices or column.is_searched else None,
+        "cells": column.distinct_cells() if column.cell else None,
+        "searched": column.is_searched,
     }
-    return f"Object.assign(listColumns, {json.dumps(data, separators=(',', ':'))});\n"
+    as_json = partial(json.dumps, separators=(",", ":"))
+    return f"listColumns[{as_json(column.key)}] = {{codes: [{listed_codes}], ...{as_json(others)}}};\n"
