@@ -5,7 +5,7 @@ whole, so that a call reads as `sites.lookup(store, name)`.
 """
 
 from policytopics.corpus.store.admissions import Selection
-from policytopics.corpus.store.connection import Migration, Store, now
+from policytopics.corpus.store.connection import Migration, Store, now, reusable
 from policytopics.corpus.store.crawl_scratch import CrawlScratch, temporary_scratch
 from policytopics.corpus.store.crawls import DueSite, Schedule
 from policytopics.corpus.store.generations import GenerationRecord
@@ -36,5 +36,6 @@ __all__ = [
     "Store",
     "Version",
     "now",
+    "reusable",
     "temporary_scratch",
 ]

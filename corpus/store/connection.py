@@ -3,15 +3,15 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, wraps
 from importlib.resources import files
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from policytopics.corpus.errors import PolicyTopicsError
 
@@ -23,6 +23,7 @@ FORMAT = 6
 _OLDEST_SQLITE = (3, 32)
 _ROWS_PER_STATEMENT = 200
 Parameters = Sequence[Any] | Mapping[str, Any]
+_Result = TypeVar("_Result")
 
 
 class Migration(Enum):
@@ -62,6 +63,8 @@ class Store:
 
     # Whether `subsets.narrow` has hidden some sites.
     is_subset = False
+    # Inside `reusing_reads`, the result of each `reusable` query that has run.
+    reused: dict[object, Any] | None = None
 
     def __init__(
         self, path: Path | None, connection: sqlite3.Connection | None = None, *, migrate: bool = True
@@ -137,6 +140,15 @@ class Store:
             self._roll_back()
 
     @contextmanager
+    def reusing_reads(self) -> Iterator[None]:
+        """Each `reusable` query runs only once inside. Use it within a snapshot, where no answer can change."""
+        self.reused = {}
+        try:
+            yield
+        finally:
+            self.reused = None
+
+    @contextmanager
     def trial(self) -> Iterator[None]:
         """What is written inside can be read inside, and is then undone."""
         with self.transaction():
@@ -182,6 +194,20 @@ class Store:
         self.db.enable_wal()
         with self.transaction():
             migrations.apply(self.db)
+
+
+def reusable(query: Callable[[Store], _Result]) -> Callable[[Store], _Result]:
+    """Marks a query of the whole corpus for `Store.reusing_reads`. Its callers must not change the result."""
+
+    @wraps(query)
+    def reusing(store: Store) -> _Result:
+        if store.reused is None:
+            return query(store)
+        if query not in store.reused:
+            store.reused[query] = query(store)
+        return cast("_Result", store.reused[query])
+
+    return reusing
 
 
 def _migration(number: int) -> Any:

@@ -1,8 +1,9 @@
 """The documents that are eligible for the models: the policies in the workspace's language."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from policytopics.corpus.store.connection import Store
+from policytopics.corpus.store.connection import Store, reusable
 
 # Conditions on `documents d`. The classifier abstains on all but English, and then a document counts as a policy.
 IN_LANGUAGE = "d.language = (select value from state where key = 'language')"
@@ -40,7 +41,8 @@ def change_language(store: Store, code: str) -> None:
         store.execute("delete from state where key = 'generation'")
 
 
-def counted(store: Store) -> dict[int, int]:
+@reusable
+def counted(store: Store) -> Mapping[int, int]:
     """The position in the admissions of each eligible document whose prose has been counted."""
     rows = store.execute(
         f"""select d.id, a.position from admissions a join documents d on d.id = a.document_id

@@ -1,9 +1,9 @@
 """The labels and the measures of documents."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
-from policytopics.corpus.store.connection import Store, id_list
+from policytopics.corpus.store.connection import Store, id_list, reusable
 
 
 def add(store: Store, rows: Iterable[tuple[int, int, str, float]]) -> None:
@@ -16,7 +16,8 @@ def add_measures(store: Store, rows: Iterable[tuple[int, float | None, float | N
     store.insert_many("measures", rows)
 
 
-def documents_by_category(store: Store) -> dict[str, list[int]]:
+@reusable
+def documents_by_category(store: Store) -> Mapping[str, Sequence[int]]:
     rows = store.execute(
         """select category, json_group_array(document_id) from (select distinct document_id, category from labels)
         group by 1"""
@@ -41,7 +42,8 @@ def category_counts(store: Store, segment_ids: Iterable[int]) -> dict[str, int]:
     return dict(rows)
 
 
-def measures(store: Store) -> dict[int, tuple[int, float | None, float | None]]:
+@reusable
+def measures(store: Store) -> Mapping[int, tuple[int, float | None, float | None]]:
     """The words, reading grade and vagueness of each measured document."""
     rows = store.execute(
         "select d.id, d.words, m.reading_grade, m.vagueness from measures m join documents d on d.id = m.document_id"

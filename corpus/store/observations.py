@@ -9,7 +9,7 @@ from typing import Any
 from policytopics.corpus.document import EXTRACTOR_VERSION, Document, PackedPage, digest
 from policytopics.corpus.store import admissions, confirmations, documents
 from policytopics.corpus.store.confirmations import SIGHTINGS
-from policytopics.corpus.store.connection import Store
+from policytopics.corpus.store.connection import Store, reusable
 
 _NOTICE_WORDS = 500
 
@@ -190,8 +190,9 @@ def current_version(store: Store, site_id: int) -> Version | None:
     return Version(*row) if row else None
 
 
-def all_versions(store: Store) -> Iterator[Version]:
-    return (Version(*row) for row in store.execute(f"{_VERSIONS} order by v.site_id, v.number"))
+@reusable
+def all_versions(store: Store) -> Sequence[Version]:
+    return [Version(*row) for row in store.execute(f"{_VERSIONS} order by v.site_id, v.number")]
 
 
 def histories(store: Store, site_id: int | None = None) -> Iterator[list[Version]]:

@@ -2,9 +2,10 @@
 
 import sys
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from policytopics.corpus.store.connection import Store
+from policytopics.corpus.store.connection import Store, reusable
 
 
 class Span(NamedTuple):
@@ -20,7 +21,8 @@ class Span(NamedTuple):
     days: tuple[str, ...]
 
 
-def by_site(store: Store) -> dict[str, list[Span]]:
+@reusable
+def by_site(store: Store) -> Mapping[str, Sequence[Span]]:
     """Each site's, in order."""
     sightings = store.execute(
         "select site, version, group_concat(distinct substr(time, 1, 10)) from v_sightings group by site, version"

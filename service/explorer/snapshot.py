@@ -36,7 +36,7 @@ from policytopics.operations.categories import align
 from policytopics.operations.changes import LISTED_EDITS, diffs_for
 from policytopics.operations.emerging import FollowedTheme, followed_themes
 from policytopics.operations.method import method_statement
-from policytopics.operations.practices import StoredStances
+from policytopics.operations.practices import stored_stances
 from policytopics.operations.status import Status, status
 from policytopics.operations.topics import listed_subtopics, listed_topics
 from policytopics.storage import Folder
@@ -104,7 +104,7 @@ class Snapshot:
     def of(cls, folder: Folder, store: Store, hermes: Hermes, workers: Workers) -> Self:
         language, diffs = folder.generation_language(store), diffs_for(folder)
         changes = rank_changes(find_changes(store, diffs, workers), LISTED_EDITS)
-        with Progress("Reading the corpus's figures"):
+        with Progress("Reading the corpus's figures"), store.reusing_reads():
             by_name, versions = {site.site: site for site in sites.listing(store)}, _versions(store)
             policies = _policies(store, hermes, language)
             has_topics, has_labels = not hermes.is_reference, bool(policies) and language.is_english
@@ -273,7 +273,7 @@ def _ambiguity_rates(store: Store, policies: Mapping[str, MeasuredPolicy]) -> di
 def _stances(store: Store, hermes: Hermes, policies: Mapping[str, MeasuredPolicy]) -> dict[str, Ints]:
     if not DocumentPractices(hermes.finder).has_run(store):
         return {}
-    stored, ids = StoredStances.of(store), _documents(policies)
+    stored, ids = stored_stances(store), _documents(policies)
     found: dict[str, Ints] = {}
     for practice in hermes.finder.practices:
         found[practice.id] = codes = np.full(len(ids), -1, np.int8)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, partial
-from typing import Self
 
 import numpy as np
 
@@ -26,7 +25,7 @@ from policytopics.analysis.practices import (
 )
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.store import Store, documents, eligible, practices, results, sites
+from policytopics.corpus.store import Store, documents, eligible, practices, results, reusable, sites
 from policytopics.operations.languages import require_english
 from policytopics.storage import Folder
 
@@ -148,18 +147,19 @@ class StoredStances:
     read: Ints
     stated: Mapping[tuple[str, str], Ints]
 
-    @classmethod
-    def of(cls, store: Store) -> Self:
-        position = results.position(store, DocumentPractices.name)
-        read = [document for document, admitted in eligible.counted(store).items() if admitted <= position]
-        stated = {(id_, stance): np.array(ids) for id_, stance, ids in practices.documents_by_stance(store)}
-        return cls(np.array(read, np.int64), stated)
-
     def taking(self, practice: str, stances: Iterable[str]) -> Ints:
         """The documents that take any of these stances, of which silence may be one."""
         own = {stance: self.stated.get((practice, stance), self.read[:0]) for stance in (YES, NO, MIXED)}
         own[SILENT] = self.read[~np.isin(self.read, np.concatenate(list(own.values())))]
         return np.concatenate([own[stance] for stance in stances])
+
+
+@reusable
+def stored_stances(store: Store) -> StoredStances:
+    position = results.position(store, DocumentPractices.name)
+    read = [document for document, admitted in eligible.counted(store).items() if admitted <= position]
+    stated = {(id_, stance): np.array(ids) for id_, stance, ids in practices.documents_by_stance(store)}
+    return StoredStances(np.array(read, np.int64), stated)
 
 
 def stance_counts(store: Store, finder: PracticeFinder) -> dict[str, dict[str, int]] | None:
@@ -177,7 +177,7 @@ def practice_series(folder: Folder, store: Store, names: Sequence[str]) -> list[
     finder = ready_finder(folder, store) if names else folder.practice_finder()
     if not _is_stored(store, finder):
         return []
-    stances = StoredStances.of(store)
+    stances = stored_stances(store)
     lines: list[tuple[str, str, tuple[str, ...]]]
     if not names:
         lines = [(id_, id_, (YES, MIXED)) for id_ in practice_ids(finder)]
