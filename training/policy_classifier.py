@@ -9,6 +9,7 @@ import json
 import random
 import re
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -110,6 +111,7 @@ def weak_examples() -> list[Example]:
     return examples + collected_policies()
 
 
+@cache
 def collected_policies() -> list[Example]:
     """Those of OPP-115, and the history's latest."""
     examples = []
