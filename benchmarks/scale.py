@@ -13,7 +13,7 @@ from benchmarks.common import SCRATCH, Cost, fresh, policytopics, timed
 from benchmarks.explorer import SAMPLE, WORDS, Pasted, listening
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.runtime import batched
-from policytopics.corpus.store import ListedSite, crawls, sites
+from policytopics.corpus.store import ListedSite, crawls, site_lists
 from policytopics.crawler.attempts import Attempt
 from policytopics.operations.crawl_results import record_attempts
 from policytopics.storage import Folder
@@ -86,7 +86,8 @@ def quiet_crawls(workspace):
     """The store's work for crawls in which every site answers "not modified". The first follows an import."""
     with Folder(workspace.path).writing() as store:
         names = store.column("select name from sites")
-        sites.add(store, (ListedSite(name, f"https://{name}/", name) for name in names))
+        site_lists.begin(store)
+        site_lists.add(store, [ListedSite(name, f"https://{name}/", name) for name in names])
         for time in ("2026-12-01T00:00:00+00:00", "2026-12-02T00:00:00+00:00"):
             before, (_, seconds) = store_bytes(store), timed(_quiet_crawl, store, time)
             growth = (store_bytes(store) - before) / len(names)
@@ -94,9 +95,10 @@ def quiet_crawls(workspace):
 
 
 def _quiet_crawl(store, time):
-    groups = crawls.due_groups(store, crawls.Schedule(time, time, (), force=True))
+    schedule = crawls.Schedule(time, time, (), force=True, stale_before=time)
+    groups = crawls.due_groups(store, schedule)
     for ids in batched((id_ for group in groups for id_ in group), 100):
-        fetched = [(site.id, site.last_fetch) for site in crawls.due_sites(store, ids) if site.last_fetch]
+        fetched = [(site.id, site.last_fetch) for site in crawls.due_sites(store, ids, schedule) if site.last_fetch]
         attempts = [Attempt(id_, time, Outcome.FOUND, last.url, unchanged=last.observation) for id_, last in fetched]
         record_attempts(store, attempts)
 

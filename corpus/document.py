@@ -93,6 +93,11 @@ class Document:
         text = self.text
         return text.count(" ") + text.count("\n") - text.count("\n\n") + bool(text) + unspaced_words(text)
 
+    def keeps_most_of(self, other: "Document") -> bool:
+        """Whether it has at least half of another document's passages."""
+        texts = {segment.text for segment in self.segments}
+        return 2 * sum(segment.text in texts for segment in other.segments) >= len(other.segments)
+
     def layout(self) -> tuple[str, list[int]]:
         """The text, and where each segment's own text starts in it."""
         parts, starts, position, heading = [], [], 0, ""

@@ -11,6 +11,9 @@ HTML_DEPTH = 2_048  # Set by libxml2.
 PDF_PAGES = 500
 SPREADSHEET_BYTES = 500 * MEGABYTE
 TOKEN_CHARACTERS = 64
+JSON_DEPTH = 100
+FOLDER_DEPTH = 100
+COMPRESSED_PARTS = 1000
 
 
 def check(amount: int, limit: int, unit: str) -> None:

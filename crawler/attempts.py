@@ -1,6 +1,7 @@
 """What a crawl batch is given, and what it hands back."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from policytopics.corpus.outcomes import Outcome
@@ -10,19 +11,23 @@ from policytopics.crawler.settings import CrawlSettings
 
 @dataclass(frozen=True)
 class CrawlBatch:
-    """No site is begun after `deadline`, in seconds since the epoch. `scratch` is the crawl's `CrawlScratch`."""
+    """No site is begun after `deadline`, in seconds since the epoch. `scratch` is the crawl's `CrawlScratch`.
+
+    `host_waits` has the time until which each of some hosts has asked to be left alone.
+    """
 
     sites: list[DueSite]
     settings: CrawlSettings
     scratch: Path
     deadline: float | None = None
+    host_waits: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Attempt:
     """`unchanged` is the earlier observation that the server said still holds.
 
-    After one that `is_transient` the site is due again soon.
+    After one that `is_transient` the site is due again soon. `host_waits` are those that it was asked for.
     """
 
     site_id: int
@@ -33,3 +38,4 @@ class Attempt:
     observation: Observation | None = None
     unchanged: int | None = None
     is_transient: bool = False
+    host_waits: Mapping[str, float] = field(default_factory=dict)

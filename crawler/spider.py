@@ -12,12 +12,13 @@ import time
 from asyncio.sslproto import SSLProtocol
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import IO, Any
 
 from scrapy import Spider
 from scrapy.crawler import AsyncCrawlerProcess
 
-from policytopics.corpus import limits
+from policytopics.corpus.compression import ACCEPTED_ENCODINGS
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.runtime import follow_parent
 from policytopics.corpus.store import CrawlScratch, now
@@ -41,12 +42,12 @@ def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
         "DEFAULT_REQUEST_HEADERS": {
             "Accept": "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8",
             "Accept-Language": "en-US,en;q=0.9",
+            "Accept-Encoding": ACCEPTED_ENCODINGS,
         },
         # Redirects, retries and robots.txt are left to `SiteFetcher`, which checks every step.
         "DOWNLOADER_MIDDLEWARES_BASE": {
             f"{middleware}.defaultheaders.DefaultHeadersMiddleware": 400,
             f"{middleware}.useragent.UserAgentMiddleware": 500,
-            f"{middleware}.httpcompression.HttpCompressionMiddleware": 590,
             f"{middleware}.cookies.CookiesMiddleware": 700,
         },
         "DOWNLOAD_HANDLERS": dict.fromkeys(("data", "file", "ftp", "s3"))
@@ -58,8 +59,6 @@ def scrapy_settings(settings: CrawlSettings) -> dict[str, Any]:
         # The spider and `Hosts` set these limits themselves.
         "CONCURRENT_REQUESTS": 0,
         "CONCURRENT_REQUESTS_PER_DOMAIN": settings.most_sites,
-        "DOWNLOAD_MAXSIZE": limits.PAGE_BYTES,
-        "DOWNLOAD_WARNSIZE": limits.PAGE_BYTES,
         "LOG_LEVEL": "ERROR",
     }
 
@@ -73,7 +72,9 @@ class PolicySpider(Spider):
         """Visit a bounded number of sites at a time. Scrapy would queue every request that this yielded at once."""
         assert self.crawler.engine is not None
         settings, deadline = self.batch.settings, self.batch.deadline
-        hosts = Hosts(Downloader(self.crawler.engine), settings, CrawlScratch(self.batch.scratch))
+        hosts = Hosts(
+            Downloader(self.crawler.engine), settings, CrawlScratch(self.batch.scratch), self.batch.host_waits
+        )
         browser = Browser(settings)
         with suppress(TimeoutError):
             async with asyncio.timeout(deadline and deadline + _GRACE_SECONDS - time.time()):
@@ -116,7 +117,7 @@ class PolicySpider(Spider):
 async def _attempt(fetcher: SiteFetcher, reader: PageReader) -> Attempt:
     site = fetcher.site
     try:
-        return await Visit(site, reader).run()
+        return replace(await Visit(site, reader).run(), host_waits=fetcher.host_waits)
     except Exception as error:  # No one site's pages may cost the rest of the batch.
         return Attempt(site.id, now(), Outcome.UNREADABLE, site.home_url, f"{type(error).__name__}: {error}")
 

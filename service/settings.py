@@ -32,6 +32,7 @@ class Settings:
     pipeline: str = ""
     stop_words: Sequence[str] = field(default_factory=list)
     phrases: Sequence[str] = field(default_factory=list)
+    report_columns: Sequence[str] = field(default_factory=lambda: ["sector"])
     seed: int = 0
     half_life: float = 0.0
     keep_generations: int = 5
@@ -46,7 +47,7 @@ def read_settings(path: Path) -> Settings:
 
     try:
         given = tomllib.loads(path.read_text("utf-8-sig"))
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML in UTF-8: {error}") from None
     crawl, own = vars(CrawlSettings()), {item.name: getattr(Settings(), item.name) for item in fields(Settings)[1:]}
     for name, value in given.items():

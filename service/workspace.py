@@ -13,6 +13,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.outcomes import outcome_named
+from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Import, Match, MatchCount, Site, Store, documents, imports, sites, subsets
 from policytopics.models.summary import Topic
 from policytopics.operations.models import GenerationInfo, list_generations, prune, rollback
@@ -58,7 +59,10 @@ def _names(sites: Iterable[str | Iterable[str]]) -> list[str]:
 
 
 class Workspace:
-    """One folder of policies, models and reports. It is created by the first method that writes to it.
+    """One folder of policies, models and reports. The first crawl or import creates it.
+
+    Until then only the methods that need no corpus work, such as `analyze`. The others raise `InputError`, so that a
+    misspelt path does not pass for an empty result.
 
     A method that lists or counts sites takes `where`: a condition on the sites' own columns, such as `"rank<1000"`, or
     a list of them, or a dict of columns and values.
@@ -78,7 +82,9 @@ class Workspace:
         return f"Workspace({str(self.path)!r})"
 
     def _folder(self, where: Where) -> Folder:
-        return Folder(self.path, subsets.parse_conditions(where))
+        folder = Folder(self.path, subsets.parse_conditions(where))
+        folder.require_workspace()
+        return folder
 
     @contextmanager
     def _reading(self, where: Where = None) -> Iterator[tuple[Folder, Store]]:
@@ -130,8 +136,9 @@ class Workspace:
     ) -> CrawlResult:
         """Add sites, and fetch the policies of those that are due. Bad rows are counted, and raise no error.
 
-        :param sites: A site list's path, or some domains or URLs. Without it, only earlier sites are fetched.
-        :param force: Fetch every site, due or not.
+        :param sites: A site list's path, or some domains or URLs. Without it, only earlier sites are fetched. A site
+            that the same file had before, and that no list has now, is no longer crawled.
+        :param force: Fetch every site in full, due or not.
         :param retry: Also fetch the sites whose last outcome is one of these, such as `["timeout"]`.
         :param allow_private: Allow private and loopback addresses.
         :param budget: Begin no site after this many seconds.
@@ -151,6 +158,7 @@ class Workspace:
         date: str | None = None,
         day_first: bool | None = None,
         columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
         scheduler: str | None = None,
     ) -> ImportResult:
         """Import policies. Importing twice adds nothing. Bad rows are counted, and raise no error.
@@ -161,12 +169,16 @@ class Workspace:
         :param day_first: Whether `01/02/2024` is the first of February. If None, such a date is refused.
         :param columns: The names of the tables' columns for the roles `text`, `site`, `url` and `date`, where they are
             others, such as `{"text": "Body"}`.
+        :param encoding: The encoding of text that is not Unicode, such as `"mac_roman"`. By default Windows-1252, and
+            text that makes no sense in that is refused.
         :param scheduler: The address of a Dask scheduler to send the work to.
         """
-        from policytopics.operations.imports import import_files
+        from policytopics.operations.imports import ImportOptions, import_files
 
         places = [Path(one) for item in paths for one in ([item] if isinstance(item, str | os.PathLike) else item)]
-        return import_files(Folder(self.path), places, site, date, day_first, columns, scheduler)
+        return import_files(
+            Folder(self.path), places, ImportOptions(site, date, day_first, columns, encoding), scheduler
+        )
 
     def update(self, *, topics: int | None = None, rebuild: bool = False, scheduler: str | None = None) -> UpdateResult:
         """Lemmatize, label and compare the new text, and train the models on it.
@@ -421,7 +433,8 @@ class Workspace:
         """
         from policytopics.operations.analyze import hermes_for, lexicon_for
 
-        with self._reading() as (folder, store):
+        folder = Folder(self.path)
+        with folder.reading() as store:
             return lexicon_for(store, hermes_for(folder, store)).related(word, _at_least_one(top, "top"), depth)
 
     def practices(
@@ -451,7 +464,8 @@ class Workspace:
         """
         from policytopics.operations.practice_accuracy import list_practices
 
-        with self._reading(where) as (folder, store):
+        folder = Folder(self.path, subsets.parse_conditions(where))
+        with folder.reading() as store:
             return list_practices(folder, store)
 
     def evaluate_practices(self, path: Place | None = None) -> list[Accuracy]:
@@ -652,7 +666,7 @@ class Workspace:
         current: bool = False,
         where: Where = None,
     ) -> list[Match]:
-        """Find passages in all versions, the best match first.
+        """Find passages in all versions of the policies, the best match first.
 
         :param query: Words that must all occur, in any inflection. Words in double quotes must stand together.
             `a OR b` asks for either, and `-a` for passages without it.
@@ -725,11 +739,13 @@ class Workspace:
 
         :param host: The address to listen on.
         :param port: The port. With 0, a free one is picked and logged.
-        :param accept_offers: Let visitors offer policies for the next update.
+        :param accept_offers: Let visitors offer policies, which wait in the inbox until you import them.
         """
         from policytopics.explorer import serve
 
         folder = Folder(self.path)
+        if not folder.database.exists():
+            log.warning("%s has no store, so only the form for a policy is served", self.path)
         serve(folder, host, port, accept_offers or folder.settings.accept_offers)
 
     def gensim_model(self, model: str = "nmf") -> Any:

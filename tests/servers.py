@@ -25,6 +25,8 @@ class Answer:
     status: int = 200
     headers: dict = field(default_factory=dict)
     pause: float = 0
+    # Sent as they are, after the others.
+    header_lines: bytes = b""
 
 
 def redirect(location):
@@ -68,7 +70,8 @@ class Handler(BaseHTTPRequestHandler):
             self.send_response(answer.status)
             for name, value in ({"Content-Type": "text/html", "Content-Length": len(body)} | answer.headers).items():
                 self.send_header(name, str(value))
-            self.end_headers()
+            self.flush_headers()
+            self.wfile.write(answer.header_lines + b"\r\n")
             self.wfile.write(body)
 
     def do_POST(self):

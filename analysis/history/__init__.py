@@ -29,7 +29,7 @@ from policytopics.analysis.history.families import (
 )
 from policytopics.analysis.history.panel import Panel, Period, day_after, days_after
 from policytopics.analysis.history.phrase_trends import PhraseTrend, moving_phrases
-from policytopics.analysis.history.phrases import alternatives, documents_with_phrases
+from policytopics.analysis.history.phrases import alternatives, documents_with_phrase
 from policytopics.analysis.history.points import MEASURE, Point, Sample, Series
 from policytopics.analysis.history.trends import Trends, having_series, share_by_period, standing_series, trend_points
 
@@ -58,7 +58,7 @@ __all__ = [
     "change_between",
     "day_after",
     "days_after",
-    "documents_with_phrases",
+    "documents_with_phrase",
     "family_numbers",
     "find_changes",
     "find_families",

@@ -36,6 +36,8 @@ def _candidates(store: Store, document: Document) -> list[int]:
     words = document.text.split()
     starts = range(0, len(words), max(_PROBE_WORDS, len(words) // _PROBES))
     probes = (" ".join(words[start : start + _PROBE_WORDS]) for start in starts)
-    votes = Counter(id_ for probe in probes if _WORD.search(probe) for id_ in search.documents_with(store, probe))
+    votes = Counter(
+        id_ for probe in probes if _WORD.search(probe) for id_ in search.documents_with(store, probe, inflected=False)
+    )
     lengths = documents.word_counts(store, votes)
     return sorted(votes, key=lambda id_: (-votes[id_], abs(lengths[id_] - document.words)))[:_CANDIDATES]

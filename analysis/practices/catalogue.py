@@ -52,7 +52,7 @@ def read_catalogue(path: Path) -> tuple[Practice, ...]:
         for practice in practices:
             _check(practice, taken)
             taken.add(practice.id)
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML in UTF-8: {error}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None

@@ -2,17 +2,20 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
 from typing import NamedTuple
 
+from policytopics.analysis.practices.catalogue import Practice
 from policytopics.analysis.practices.stances import Stance, stances_of
 from policytopics.analysis.practices.statements import PracticeFinder, Statement
 from policytopics.analysis.practices.values import OPENING_SEGMENTS, operators
 from policytopics.corpus.document import Segment
+from policytopics.corpus.runtime import Workers
 from policytopics.corpus.stages import DocumentStage, SegmentStage
 from policytopics.corpus.store import Store, documents, practices, results
 
+_OWN_PRACTICES = "own practices"
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -78,6 +81,21 @@ class DocumentPractices(DocumentStage):
     @property
     def version(self) -> str:
         return self.finder.version
+
+    def run(self, store: Store, workers: Workers) -> None:
+        store.set_state(_OWN_PRACTICES, _encode([astuple(practice) for practice in self.finder.own]))
+        super().run(store, workers)
+
+    @staticmethod
+    def last_finder(store: Store) -> PracticeFinder | None:
+        """Return the finder that the stage last ran with, whose own practices the user may have edited since."""
+        if (stored := store.state(_OWN_PRACTICES)) is None:
+            return None
+        own = (
+            Practice(id_, definition, tuple(patterns), tuple(map(tuple, examples)))
+            for id_, definition, patterns, examples in json.loads(stored)
+        )
+        return PracticeFinder(tuple(own))
 
     def read(self, store: Store, ids: Sequence[int]) -> list[_Policy]:
         statements = SegmentStatements(self.finder)

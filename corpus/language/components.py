@@ -10,8 +10,8 @@ from spacy.language import Language as SpacyPipeline
 from spacy.lookups import Table
 from spacy.pipeline import Lemmatizer, Sentencizer
 from spacy.tokens import Doc, Span, Token
-from spacy.util import load_language_data, registry
 
+from policytopics.corpus.language.inflections import stock_lemmas
 from policytopics.corpus.language.rules import rules_of
 from policytopics.corpus.lemmas import EMAIL, NUMBER, URL
 
@@ -137,14 +137,4 @@ class LemmaCorrector:
 
 @cache
 def lookup_table(code: str) -> Table:
-    """spaCy's table from each form of a word to its lemma, made fit for asking in lower case."""
-    stock: Any = load_language_data(registry.lookups.get(code)["lemma_lookup"])
-    # Some languages' tables list several lemmas for a form, the likeliest first.
-    lemmas = {form: lemma if isinstance(lemma, str) else lemma[0] for form, lemma in stock.items()}
-    if rules_of(code).capitalised_nouns:
-        lemmas = {form.lower(): lemma for form, lemma in lemmas.items()} | lemmas
-    if rules_of(code).lemmas_stay:
-        # German makes nouns of adjectives, but "gesetzliche" is far more often "gesetzlich" than "das Gesetzliche".
-        staying = (lemma for lemma in lemmas.values() if f"{lemmas.get(lemma.lower())}e" != lemma.lower())
-        lemmas |= {lemma.lower(): lemma for lemma in staying}
-    return Table("lemma_lookup", lemmas)
+    return Table("lemma_lookup", stock_lemmas(code))

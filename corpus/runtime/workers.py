@@ -8,8 +8,8 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import ExitStack
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
@@ -19,6 +19,8 @@ Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
 
 SCHEDULER_SECONDS = 10
+# Time enough for a worker that has died to be started again.
+WORKERLESS_SECONDS = 30
 _ONE_BLAS_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -53,6 +55,7 @@ class Workers:
         self.scheduler = scheduler
         self._exit = ExitStack()
         self._executor: Executor | None = None
+        self._cluster: Any = None
 
     def __enter__(self) -> Self:
         if self.scheduler:
@@ -93,16 +96,53 @@ class Workers:
         flying: deque[Future[Result]] = deque()
         try:
             for chunk in chunks:
-                flying.append(self.executor.submit(function, chunk))
+                with self._naming_losses():
+                    flying.append(self.executor.submit(function, chunk))
                 if len(flying) > self.count + 1:
-                    yield flying.popleft().result()
+                    yield self._result(flying.popleft())
             while flying:
-                yield flying.popleft().result()
+                yield self._result(flying.popleft())
         except BrokenExecutor as error:
             raise PolicyTopicsError(
                 "a worker process died, most likely for lack of memory; what was stored is kept. "
                 "Set fewer `workers` in policytopics.toml and run the command again"
             ) from error
+
+    def _result(self, future: Future[Result]) -> Result:
+        """Wait for a result. Dask itself would wait for ever once the last worker is gone."""
+        with self._naming_losses():
+            while self.scheduler and not future.done():
+                with suppress(TimeoutError):
+                    future.exception(timeout=1)
+                    break
+                try:
+                    self._cluster.wait_for_workers(1, timeout=WORKERLESS_SECONDS)
+                except TimeoutError:
+                    raise self._lost("all of its workers, and none came back") from None
+            return future.result()
+
+    @contextmanager
+    def _naming_losses(self) -> Iterator[None]:
+        """Turn Dask's ways of saying that a worker or the scheduler is gone into one error."""
+        if not self.scheduler:
+            yield
+            return
+        from distributed import KilledWorker
+
+        try:
+            yield
+        except KilledWorker as error:
+            raise self._lost("each worker that was given one chunk, most likely for lack of memory") from error
+        except Exception as error:
+            if isinstance(error, CancelledError) or self._cluster.status != "running":
+                raise self._lost("a worker or its scheduler") from error
+            raise
+
+    def _lost(self, what: str) -> PolicyTopicsError:
+        return PolicyTopicsError(
+            f"the Dask cluster at {self.scheduler} lost {what}; what was stored is kept. "
+            "Look at the workers' logs, and run the command again"
+        )
 
     def _connect(self, address: str) -> Executor:
         try:
@@ -121,6 +161,7 @@ class Workers:
         except TimeoutError:
             self.release()
             raise PolicyTopicsError(f"the scheduler at {address} has no workers; start `dask worker`") from None
+        self._cluster = client
         self.count = sum(client.nthreads().values())
         executor: Executor = client.get_executor(pure=False)
         return executor

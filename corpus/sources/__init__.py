@@ -4,6 +4,8 @@ Start at `read_records`, which reads whatever `import` is given, and `import_rec
 """
 
 from policytopics.corpus.sources.dates import parse_bound, parse_time
+from policytopics.corpus.sources.encodings import checked_encoding
+from policytopics.corpus.sources.identity import ListNamer, Origin
 from policytopics.corpus.sources.importing import ImportResult, import_records
 from policytopics.corpus.sources.labelled import LabelledSet, read_labelled
 from policytopics.corpus.sources.problems import Problem, Problems
@@ -20,10 +22,13 @@ __all__ = [
     "Defaults",
     "ImportResult",
     "LabelledSet",
+    "ListNamer",
+    "Origin",
     "Problem",
     "Problems",
     "Record",
     "SiteColumns",
+    "checked_encoding",
     "checked_roles",
     "import_records",
     "listed_site",

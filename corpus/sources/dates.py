@@ -2,9 +2,12 @@
 
 import re
 import warnings
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from policytopics.corpus.errors import InputError
+
+_THREE_NUMBERS = re.compile(r"(?<![\d:])(\d{4}|\d\d?) ?([-/., ]) ?(\d\d?) ?[-/., ] ?(\d{4}|\d\d?)(?![\d:])")
+_MONTH_NAME = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 
 
 def parse_time(value: str, day_first: bool | None = None) -> str:
@@ -34,29 +37,52 @@ def _parse(value: str, day_first: bool | None) -> datetime:
         raise ValueError(value)
     from dateutil import parser
 
-    if re.match(r"\d{4}", value):
-        day_first = False
-    elif day_first is None and re.match(r"\d\d?\.\d\d?\.\d", value):
-        day_first = True
+    text = value
+    if (numbers := _THREE_NUMBERS.search(value)) and not _MONTH_NAME.search(value):
+        text = value.replace(numbers[0], _numeric_day(numbers, day_first).isoformat())
+    # dateutil would take GMT+2 for two hours behind, as POSIX does.
+    text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", text)
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # An unknown time zone is only a warning.
         # Parts that the value lacks come from the default, so two defaults reveal them.
-        readings = [
-            {
-                parser.parse(value, dayfirst=first, default=datetime(year, year % 4 + 1, year % 4 + 1))
-                for year in (2000, 2002)
-            }
-            for first in ((True, False) if day_first is None else (day_first,))
-        ]
-    if len(readings[0]) > 1:
+        readings = {parser.parse(text, default=datetime(year, year % 4 + 1, year % 4 + 1)) for year in (2000, 2002)}
+    if len(readings) > 1:
         raise InputError(f"the date {value[:40]!r} lacks its day, month or year; write it as 2024-05-31")
-    if readings[0] != readings[-1]:
+    moment: datetime = readings.pop()
+    return moment
+
+
+def _numeric_day(numbers: re.Match[str], day_first: bool | None) -> date:
+    """Return the one day that three numbers can mean. dateutil would swap any two until they make a date."""
+    first, mark, second, third = numbers.groups()
+    by_day, by_month, by_year = _day(third, second, first), _day(third, first, second), _day(first, second, third)
+    if len(first) == 4:
+        days = {by_year}
+    elif day_first is not None:
+        days = {by_day if day_first else by_month}
+        if days == {None} and (by_day or by_month or by_year):
+            flag = "--day-first" if day_first else "--month-first"
+            raise InputError(f"the date {numbers[0]!r} contradicts {flag}; write it as 2024-05-31")
+    else:
+        days = {by_day, None if by_day and mark == "." else by_month}
+        if by_year and by_year <= date.today():
+            days.add(by_year)
+    possible = list(filter(None, days))
+    if len(possible) > 1:
         raise InputError(
-            f"the date {value[:40]!r} can be read in two ways; write it as 2024-05-31, "
+            f"the date {numbers[0]!r} is ambiguous, and can be read in two ways; write it as 2024-05-31, "
             "or import with --day-first or --month-first"
         )
-    moment: datetime = readings[0].pop()
-    return moment
+    if not possible:
+        raise ValueError(numbers[0])
+    return possible[0]
+
+
+def _day(year: str, month: str, day: str) -> date | None:
+    try:
+        return datetime.strptime(f"{year} {month} {day}", "%Y %m %d" if len(year) == 4 else "%y %m %d").date()
+    except ValueError:
+        return None
 
 
 def parse_bound(value: str | None, *, end: bool = False) -> str | None:

@@ -1,25 +1,70 @@
 """Opens users' files: plain or compressed, in a folder or in a zip."""
 
 import gzip
-import io
 import lzma
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from resiliparse.parse.encoding import bytes_to_str
-from w3lib.encoding import read_bom
-
 from policytopics.corpus import limits
-from policytopics.corpus.errors import InputError, TooLargeError
+from policytopics.corpus.errors import InputError
 
-# A file or a folder, on the disk or in a zip.
-Place = Path | zipfile.Path
 ZIP = ".zip"
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
+
+
+@dataclass
+class ZipPlace:
+    """A file or a folder in a zip. `zipfile.Path` would go through all of the zip's names to list each folder."""
+
+    archive: zipfile.ZipFile
+    path: str
+    name: str
+    member: zipfile.ZipInfo | None = None
+    inside: dict[str, "ZipPlace"] = field(default_factory=dict)
+
+    @classmethod
+    def top(cls, archive: zipfile.ZipFile, path: Path) -> "ZipPlace":
+        top = cls(archive, str(path), path.name)
+        for member in archive.infolist():
+            place, names = top, member.filename.replace("\\", "/").split("/")
+            limits.check(len(names), limits.FOLDER_DEPTH, "levels of folders")
+            for name in (name for name in names if name not in ("", ".")):
+                place = place.inside.setdefault(name, place / name)
+            if not member.is_dir():
+                place.member = member
+        return top
+
+    def __str__(self) -> str:
+        return self.path
+
+    def __truediv__(self, name: str) -> "ZipPlace":
+        return self.inside.get(name) or ZipPlace(self.archive, f"{self.path}/{name}", name)
+
+    def iterdir(self) -> Iterator["ZipPlace"]:
+        return iter(self.inside.values())
+
+    def exists(self) -> bool:
+        return self.is_file() or bool(self.inside)
+
+    def is_file(self) -> bool:
+        return self.member is not None
+
+    def is_dir(self) -> bool:
+        return self.member is None
+
+    def open(self, mode: str) -> IO[bytes]:
+        if self.member is None:
+            raise InputError("it is a folder, and not a file")
+        return self.archive.open(self.member)
+
+
+# A file or a folder, on the disk or in a zip.
+Place = Path | ZipPlace
 
 
 def suffix_of(place: Place) -> str:
@@ -72,7 +117,7 @@ def as_folder(path: Path) -> Iterator[Place]:
         yield path
     else:
         with opened(path) as stream:
-            yield zipfile.Path(zipfile.ZipFile(stream))
+            yield ZipPlace.top(zipfile.ZipFile(stream), path)
 
 
 def read_bytes(place: Place) -> bytes:
@@ -80,20 +125,3 @@ def read_bytes(place: Place) -> bytes:
         data = stream.read(limits.PAGE_BYTES + 1)
     limits.check(len(data), limits.PAGE_BYTES, "bytes")
     return data
-
-
-def text_pieces(stream: Any) -> Iterator[str]:
-    """The lines, each cut where it passes the limit.
-
-    w3lib reads any byte order mark, and resiliparse decodes each line as UTF-8 or Windows-1252.
-    """
-    with io.TextIOWrapper(stream, read_bom(stream.peek(4))[0] or "utf-8", "surrogateescape", newline="") as text:
-        for piece in iter(lambda: text.readline(limits.PAGE_BYTES + 1), ""):
-            yield bytes_to_str(piece.encode("utf-8", "surrogateescape"))
-
-
-def whole_lines(pieces: Iterator[str]) -> Iterator[str]:
-    for number, line in enumerate(pieces, 1):
-        if len(line) > limits.PAGE_BYTES:
-            raise TooLargeError(f"line {number} is over the limit of {limits.PAGE_BYTES:,} bytes; reading stopped")
-        yield line

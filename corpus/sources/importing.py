@@ -9,10 +9,13 @@ from typing import NamedTuple
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_pages, is_policy
+from policytopics.corpus.phrasing import some_of
 from policytopics.corpus.runtime import Progress, Workers, log
+from policytopics.corpus.site_names import site_key
+from policytopics.corpus.sources.identity import Origin, placed
 from policytopics.corpus.sources.problems import Problem, Problems, Skipped
 from policytopics.corpus.sources.records import Item, Record
-from policytopics.corpus.sources.web_archives import is_archived_policy, under_own_name
+from policytopics.corpus.sources.web_archives import is_archived_policy
 from policytopics.corpus.store import Observation, Store, columns, imports, observations, sites
 
 _CHUNK_BYTES = 4_000_000
@@ -51,13 +54,13 @@ class _Read(NamedTuple):
     """What became of a record: nothing, if it is an archive's page and no policy."""
 
     outcome: Observation | Problem | None
-    is_archived: bool
+    origin: Origin
 
 
-def import_records(store: Store, workers: Workers, items: Iterable[Item], sources: Sequence[str]) -> ImportResult:
-    """`sources` describe the import in the list of those that can be undone."""
+def import_records(store: Store, workers: Workers, items: Iterable[Item], import_id: int) -> ImportResult:
+    """Store the records as the import that `imports.begin` gave this id."""
     with Progress("Importing") as progress:
-        importer = _Importer(store, progress, imports.begin(store, sources))
+        importer = _Importer(store, progress, import_id)
         chunks = workers.map(_read, _chunks(importer.new_records(items)))
         for first in chunks:
             with store.transaction():
@@ -72,16 +75,20 @@ class _Importer:
         self.store, self.progress, self.import_id = store, progress, import_id
         self.result, self.problems = ImportResult(), Problems()
         self.undated = Counter[str]()
+        self.further_sites: dict[str, None] = {}
         # The columns of the rows that have been read wait here until their sites are stored.
-        self.waiting_columns: dict[str, dict[str, str]] = {}
+        self.waiting_columns: dict[Origin, dict[str, str]] = {}
+        # The site of each origin with such columns whose row was stored already, and the keys of all such rows.
+        self.known_sites: dict[Origin, str] = {}
+        self.known_keys: list[bytes] = []
         self.last_old_site = max(sites.all_ids(store), default=0)
         self.old_sites_changed: set[int] = set()
 
     def new_records(self, items: Iterable[Item]) -> Iterator[Record]:
-        """Those that have to be read. The others are counted."""
+        """Yield those that have to be read. The others are counted."""
         for item in self.problems.sift(items):
             if isinstance(item, Record) and item.columns:
-                self.waiting_columns.setdefault(item.site, {}).update(item.columns)
+                self.waiting_columns.setdefault(item.origin, {}).update(item.columns)
             if isinstance(item, Skipped):
                 self.result.skipped.append(str(item))
                 log.warning("%s", item)
@@ -91,42 +98,70 @@ class _Importer:
                 # Archives record the days on which a page was blank. That is no fault in the file, and no version.
                 self.result.empty += 1
                 log.warning("%s", Problem(item.source, item.row, "`text` is empty; skipped"))
-            elif observations.exists(self.store, observations.key(item.site, item.url, item.time, [item.page.hash])):
+            elif self._note_if_known(item):
                 self.result.known += 1
                 self.progress.advance()
             else:
                 yield item
 
+    def _note_if_known(self, record: Record) -> bool:
+        for name in reversed(record.origin.names):
+            key = observations.key(name, record.url, record.time, [record.page.hash])
+            if observations.exists(self.store, key):
+                self.known_keys.append(key)
+                if record.columns:
+                    self.known_sites[record.origin] = name
+                return True
+        return False
+
     def add(self, chunk: list[_Read]) -> None:
         self.result.not_policies += sum(read.outcome is None for read in chunk)
-        archived, others = (
-            list(self.problems.sift(read.outcome for read in chunk if read.outcome and read.is_archived == side))
-            for side in (True, False)
-        )
-        added = self._store(others)
-        # One at a time, since a page's name depends on those before it.
-        added += sum(self._store([under_own_name(self.store, seen)]) for seen in archived)
-        self._attach_columns(seen.site for seen in others)
-        self.undated.update(seen.site for seen in others if seen.time is None)
-        self.result.added += added
-        self.result.known += len(archived) + len(others) - added
+        batch: list[tuple[Observation, Origin]] = []
+        batch_keys: set[str] = set()
+        for outcome, origin in chunk:
+            if isinstance(outcome, Problem):
+                self.problems.add(outcome)
+            if not isinstance(outcome, Observation):
+                continue
+            # A text's site may depend on those before it, which must then be in the store.
+            if len(origin.names) > 1 and not batch_keys.isdisjoint(map(site_key, origin.names)):
+                self._store(batch)
+                batch, batch_keys = [], set()
+            seen = placed(self.store, outcome, origin, self.import_id)
+            batch.append((seen, origin))
+            batch_keys.add(site_key(seen.site))
+        self._store(batch)
+        self._note_repeats()
         self.progress.advance(len(chunk))
 
-    def _store(self, seen: Sequence[Observation]) -> int:
-        return observations.add(self.store, seen, import_id=self.import_id)
+    def _store(self, batch: Sequence[tuple[Observation, Origin]]) -> None:
+        added = observations.add(self.store, [seen for seen, _ in batch], import_id=self.import_id)
+        self.result.added += added
+        self.result.known += len(batch) - added
+        for seen, origin in batch:
+            self._attach_columns(origin, seen.site)
+            self.undated[seen.site] += seen.time is None
+            if seen.site != origin.names[0]:
+                self.further_sites[seen.site] = None
 
-    def _attach_columns(self, names: Iterable[str]) -> None:
-        for name in names:
-            if (cells := self.waiting_columns.pop(name, None)) and (site_id := sites.id_of(self.store, name)):
-                changes = columns.attach(self.store, site_id, cells)
-                imports.note_columns(self.store, self.import_id, changes)
-                if changes and site_id <= self.last_old_site:
-                    self.old_sites_changed.add(site_id)
+    def _note_repeats(self) -> None:
+        imports.note_repeats(self.store, self.import_id, self.known_keys)
+        self.known_keys.clear()
+
+    def _attach_columns(self, origin: Origin, site: str) -> None:
+        if (cells := self.waiting_columns.pop(origin, None)) and (site_id := sites.id_of(self.store, site)):
+            imports.note_columns(self.store, self.import_id, site_id, cells)
+            if columns.attach(self.store, site_id, cells) and site_id <= self.last_old_site:
+                self.old_sites_changed.add(site_id)
 
     def finish(self) -> ImportResult:
         with self.store.transaction():
-            self._attach_columns(list(self.waiting_columns))
-            was_empty = imports.forget_if_empty(self.store, self.import_id)
+            self._note_repeats()
+            for origin in list(self.waiting_columns):
+                self._attach_columns(origin, self.known_sites.get(origin, origin.names[-1]))
+        if self.further_sites:
+            names = some_of(list(self.further_sites))
+            log.info("These share a host or a file name with another policy, and are sites of their own: %s", names)
         if repeated := [site for site, count in self.undated.items() if count > 1]:
             log.warning(
                 "sites with several texts and no dates: %s, such as %s. The last text of each is taken for its current "
@@ -139,7 +174,7 @@ class _Importer:
             failed=self.problems.count,
             problems=self.problems.first,
             sites_with_new_columns=len(self.old_sites_changed),
-            import_id=None if was_empty else self.import_id,
+            import_id=self.import_id if imports.has_changed_anything(self.store, self.import_id) else None,
         )
 
 
@@ -156,9 +191,7 @@ def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
 
 
 def _read(records: list[Record]) -> list[_Read]:
-    return [
-        _Read(_archived(record) if record.is_archived else _given(record), record.is_archived) for record in records
-    ]
+    return [_Read(_archived(record) if record.is_archived else _given(record), record.origin) for record in records]
 
 
 def _given(record: Record) -> Observation | Problem:
@@ -189,4 +222,4 @@ def _observation(record: Record, document: Document, verdict: bool | None) -> Ob
     # The document keeps its hashes, and so the coordinator need not compute them.
     _ = document.hash
     pages = ((record.url, record.page.pack()),)
-    return Observation(record.site, record.url, record.time, pages, document, verdict)
+    return Observation(record.origin.names[0], record.url, record.time, pages, document, verdict)

@@ -11,6 +11,7 @@ from pathlib import Path
 from policytopics.corpus import limits
 from policytopics.corpus.document import OPP115, Page
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.site_names import site_name
 from policytopics.corpus.sources.files import ZIP, Place, as_folder, suffix_of
 
 # In the order of Table 1 in Liu et al. (2016). The last three are the corpus's kinds of "Other".
@@ -59,7 +60,7 @@ def read_opp115(path: Path, *, annotations: bool = True) -> Iterator[AnnotatedPo
         for number, file in sorted(_numbered(root / _TEXTS).items()):
             if annotations and number not in annotated:
                 raise InputError(f"policy {number} has no file in `annotations`")
-            site = file.name.partition("_")[2].removesuffix(".html").removeprefix("www.")
+            site = site_name(file.name.partition("_")[2].removesuffix(".html"))
             votes = _votes(annotated[number]) if annotations else {}
             yield AnnotatedPolicy(number, site, Page(_read(file), OPP115), votes)
 

@@ -35,17 +35,24 @@ class Skipped:
 
 @dataclass
 class Problems:
+    """`has_stopped` says that some file was not read to its end."""
+
     count: int = 0
     first: list[str] = field(default_factory=list)
+    has_stopped: bool = False
+
+    def add(self, problem: Problem) -> None:
+        self.count += 1
+        self.has_stopped |= problem.row is None
+        if self.count <= _REPORTED:
+            self.first.append(str(problem))
+            log.warning("%s", problem)
+        elif self.count == _REPORTED + 1:
+            log.warning("further problems are counted, not listed")
 
     def sift(self, items: Iterable[Good | Problem]) -> Iterator[Good]:
         for item in items:
-            if not isinstance(item, Problem):
+            if isinstance(item, Problem):
+                self.add(item)
+            else:
                 yield item
-                continue
-            self.count += 1
-            if self.count <= _REPORTED:
-                self.first.append(str(item))
-                log.warning("%s", item)
-            elif self.count == _REPORTED + 1:
-                log.warning("further problems are counted, not listed")

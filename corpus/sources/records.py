@@ -3,16 +3,21 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from w3lib.encoding import html_body_declared_encoding
 
 from policytopics.corpus.document import HTML, MARKDOWN, PDF, TEXT, Page
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import text_page
-from policytopics.corpus.site_names import parse_address, site_name
+from policytopics.corpus.site_names import without_login
 from policytopics.corpus.sources.dates import parse_time
+from policytopics.corpus.sources.encodings import require_western, text_pieces
 from policytopics.corpus.sources.files import ZIP, Place, as_folder, children, is_hidden, read_bytes, suffix_of
+from policytopics.corpus.sources.identity import Origin
 from policytopics.corpus.sources.opp115 import is_opp115, read_opp115
 from policytopics.corpus.sources.problems import Problem, Skipped
-from policytopics.corpus.sources.tables import TABLES, Header, Row, begins_with_header, read_rows
+from policytopics.corpus.sources.tables import TABLES, Header, Row, begins_with_header, is_missing, read_rows
 from policytopics.corpus.sources.web_archives import WEB_ARCHIVES, read_captures
 
 # Where the type is empty, the content tells it.
@@ -41,7 +46,7 @@ class Record:
 
     source: str
     row: int | None
-    site: str
+    origin: Origin
     url: str | None
     time: str | None
     page: Page
@@ -54,10 +59,18 @@ class Record:
 class Defaults:
     """What to assume where a file does not say. `roles` names the columns of tables that have other headers."""
 
-    site: str | None = None
+    site: Origin | None = None
     time: str | None = None
     day_first: bool | None = None
     roles: Mapping[str, str] = field(default_factory=dict)
+    encoding: str | None = None
+
+
+class _Folders(NamedTuple):
+    """The folder that was given to `import`, or that of a single file, and the way from there to a file."""
+
+    top: PurePath
+    within: PurePath = PurePath()
 
 
 Item = Record | Problem | Skipped
@@ -67,17 +80,24 @@ def read_records(path: Path, defaults: Defaults) -> Iterator[Item]:
     try:
         if is_opp115(path):
             for policy in read_opp115(path, annotations=False):
-                yield Record(str(path), None, policy.site, None, defaults.time, policy.page)
+                yield Record(str(path), None, Origin((policy.site,)), None, defaults.time, policy.page)
         elif path.is_dir() or suffix_of(path) == ZIP:
             yield from _folder(path, defaults)
         else:
-            yield from _file(path, PurePath(path.name), defaults)
+            yield from _file(path, _Folders(path.resolve().parent), defaults)
     except InputError as error:
         yield Problem(str(path), None, str(error))
 
 
-def read_page(place: Place) -> Page:
-    return Page(read_bytes(place), CONTENT_TYPES.get(suffix_of(place), ""))
+def read_page(place: Place, encoding: str | None = None) -> Page:
+    """Read a document. `encoding` is that of text which is not Unicode and does not declare its own."""
+    body, content_type = read_bytes(place), CONTENT_TYPES.get(suffix_of(place), "")
+    is_text = content_type in (HTML, MARKDOWN, TEXT) and b"\0" not in body and not body.startswith(b"%PDF-")
+    if is_text and not body.isascii() and not html_body_declared_encoding(body):
+        if encoding:
+            return Page("".join(text_pieces(place, encoding)).encode(), f"{content_type}; charset=utf-8")
+        require_western(place)
+    return Page(body, content_type)
 
 
 def _folder(path: Path, defaults: Defaults) -> Iterator[Item]:
@@ -86,21 +106,23 @@ def _folder(path: Path, defaults: Defaults) -> Iterator[Item]:
     with as_folder(path) as top:
         inside = [place for place in top.iterdir() if not is_hidden(place)]
         is_wrapped = top is not path and len(inside) == 1 and inside[0].is_dir()
-        for item in _walk(inside[0] if is_wrapped else top, PurePath(), defaults):
+        unpacked = path.resolve() if top is path else path.resolve().with_suffix("")
+        folders = _Folders(unpacked / inside[0].name if is_wrapped else unpacked)
+        for item in _walk(inside[0] if is_wrapped else top, folders, defaults):
             is_empty &= isinstance(item, Skipped)
             yield item
     if is_empty:
         raise InputError(f"it holds no file of a known format: {', '.join(_FORMATS)}")
 
 
-def _walk(folder: Place, within: PurePath, defaults: Defaults) -> Iterator[Item]:
+def _walk(folder: Place, folders: _Folders, defaults: Defaults) -> Iterator[Item]:
     for place in children(folder):
         if cause := _why_skipped(place):
             yield Skipped(str(place), cause)
         elif place.is_dir():
-            yield from _walk(place, within / place.name, defaults)
+            yield from _walk(place, _Folders(folders.top, folders.within / place.name), defaults)
         else:
-            yield from _file(place, within / place.name, defaults)
+            yield from _file(place, folders, defaults)
 
 
 def _why_skipped(place: Place) -> str | None:
@@ -115,19 +137,22 @@ def _why_skipped(place: Place) -> str | None:
     return None if place.is_file() and suffix_of(place) in _FORMATS else "not a known format"
 
 
-def _file(place: Place, name: PurePath, defaults: Defaults) -> Iterator[Item]:
+def _file(place: Place, folders: _Folders, defaults: Defaults) -> Iterator[Item]:
     suffix, header = suffix_of(place), _header(defaults)
     try:
         if suffix in WEB_ARCHIVES:
             yield from _web_archive(place, defaults)
-        elif suffix in TABLES or (CONTENT_TYPES.get(suffix) == TEXT and begins_with_header(place, header)):
+        elif suffix in TABLES or (
+            CONTENT_TYPES.get(suffix) == TEXT and begins_with_header(place, header, defaults.encoding)
+        ):
             yield from _table(place, header, defaults)
         else:
-            page = read_page(place)
+            page = read_page(place, defaults.encoding)
             if suffix not in CONTENT_TYPES:
                 raise InputError(f"unknown format; expected one of {', '.join((*_FORMATS, ZIP))}")
-            stem = name.as_posix()[: name.as_posix().lower().rindex(suffix)]
-            yield Record(str(place), None, defaults.site or site_name(stem), None, defaults.time, page)
+            name = folders.within / place.name[: place.name.lower().rindex(suffix)]
+            origin = defaults.site or Origin.of_file(name.as_posix(), folders.top)
+            yield Record(str(place), None, origin, None, defaults.time, page)
     except InputError as error:
         yield Problem(str(place), None, str(error))
 
@@ -137,8 +162,26 @@ def _web_archive(place: Place, defaults: Defaults) -> Iterator[Record | Problem]
         if isinstance(one, Problem):
             yield one
         else:
-            site = defaults.site or one.site
-            yield Record(str(place), one.number, site, one.url, one.time, one.page, {}, True, one.is_cut_short)
+            yield Record(
+                str(place),
+                one.number,
+                _page_origin(one.url, defaults),
+                one.url,
+                one.time,
+                one.page,
+                {},
+                True,
+                one.is_cut_short,
+            )
+
+
+def _page_origin(url: str, defaults: Defaults) -> Origin:
+    """With `--site`, an archive's pages are that site's, and a further policy among them is named after it."""
+    origin = Origin.of_url(url) if url else Origin(("",))
+    if defaults.site is None:
+        return origin
+    site = defaults.site.names[0]
+    return Origin(tuple(site + name.removeprefix(origin.names[0]) for name in origin.names), origin.location)
 
 
 def _header(defaults: Defaults) -> Header:
@@ -151,7 +194,7 @@ def _header(defaults: Defaults) -> Header:
 
 def _table(place: Place, header: Header, defaults: Defaults) -> Iterator[Record | Problem]:
     empty = True
-    for row in read_rows(place, header):
+    for row in read_rows(place, header, defaults.encoding):
         empty = False
         try:
             yield row if isinstance(row, Problem) else _record(str(place), row, defaults)
@@ -163,17 +206,15 @@ def _table(place: Place, header: Header, defaults: Defaults) -> Iterator[Record 
 
 def _record(source: str, row: Row, defaults: Defaults) -> Record:
     date_column = "date" if "date" in row.values else "timestamp"
-    text, site, url, date = row.values.get("text"), row.text(*_SITES), row.text("url"), row.text(date_column)
+    text, site, url, date = row.values.get("text"), row.known(*_SITES), row.known("url"), row.known(date_column)
     if text is None:
         raise InputError("`text` is missing; --column text=NAME names another")
     if not isinstance(text, str):
         raise InputError("`text` must be text")
-    if site or defaults.site:
-        site = site_name(site or defaults.site or "")
-    elif url:
-        site = parse_address(url)[0]
-    else:
+    url = url and without_login(url)
+    origin = Origin.of_name(site) if site else defaults.site or (url and Origin.of_url(url))
+    if not origin:
         raise InputError("the row has neither `site` nor `url`")
     time = parse_time(date, defaults.day_first) if date else defaults.time
     columns = row.rest("text", "url", date_column, *_SITES)
-    return Record(source, row.number, site, url, time, text_page(text), columns)
+    return Record(source, row.number, origin, url, time, text_page("" if is_missing(text) else text), columns)

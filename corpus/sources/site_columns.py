@@ -34,7 +34,7 @@ def read_site_columns(path: Path, columns: Mapping[str, str] | None) -> Iterator
 
 
 def _site_columns(row: Row) -> SiteColumns:
-    names = [name for key in _KEYS if (name := row.text(key))]
+    names = [name for key in _KEYS if (name := row.known(key))]
     if not names:
         raise InputError("the row has no `site`, `domain` or `url`")
     if not row.values.keys() >= {"outcome", "versions"}:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.site_names import parse_address, site_name
+from policytopics.corpus.site_names import owner_words, parse_address, site_name, split_address
 from policytopics.corpus.sources.problems import Problem
 from policytopics.corpus.sources.tables import Header, Row, checked_roles, read_rows
 from policytopics.corpus.store import ListedSite
@@ -68,18 +69,22 @@ def _guess_columns(row: Row) -> Row:
 
 
 def _site(row: Row) -> ListedSite:
-    name, address, policy = row.text(*NAME_COLUMNS), row.text(*ADDRESS_COLUMNS), row.text(*_POLICIES)
+    name, address, policy = row.known(*NAME_COLUMNS), row.known(*ADDRESS_COLUMNS), row.known(*_POLICIES)
     if not address:
         name, address = None, name
     site, url = parse_address(_COMMENT.sub("", address or policy or ""))
+    named_after = None if name else url
     if name:
         site = site_name(name)
+        host, location = split_address(site) or (site, "")
+        site = site if owner_words(location) else host
     if not address or (not policy and _POLICY_PATH.search(url.split("/", 3)[3])):
         parts = urlsplit(url)
         policy, url = url, f"{parts.scheme}://{parts.netloc}/"
     if policy and policy.startswith("/"):
         policy = "/".join(url.split("/")[:3]) + policy
-    return listed_site(site, url, parse_address(policy)[1] if policy else None, row.rest(*_KNOWN))
+    listed = listed_site(site, url, parse_address(policy)[1] if policy else None, row.rest(*_KNOWN))
+    return replace(listed, address=named_after, row=row.number)
 
 
 def listed_site(name: str, home_url: str, policy_url: str | None, columns: Mapping[str, str]) -> ListedSite:

@@ -10,16 +10,8 @@ from typing import Any
 from policytopics.corpus.characters import visible
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.sources.cells import DELIMITERS, Cells, csv_cells, peeked, sheet_cells
-from policytopics.corpus.sources.files import (
-    ZIP,
-    Place,
-    as_folder,
-    is_hidden,
-    opened,
-    suffix_of,
-    text_pieces,
-    whole_lines,
-)
+from policytopics.corpus.sources.encodings import text_pieces, whole_lines
+from policytopics.corpus.sources.files import ZIP, Place, as_folder, is_hidden, opened, suffix_of
 from policytopics.corpus.sources.objects import BadLine, json_values, parquet_values
 from policytopics.corpus.sources.problems import Problem
 from policytopics.corpus.store.columns import column_name
@@ -28,6 +20,9 @@ JSON_LINES = (".jsonl", ".ndjson", ".json")
 TABLES = (*JSON_LINES, ".csv", ".tsv", ".xlsx", ".parquet")
 _HEADER_CHARACTERS = 2000
 _COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")
+# How R, pandas, SQL and spreadsheets write a value that is missing.
+_MISSING = re.compile(r"\s*(?:#?n/?a|<na>|n\.a\.|nan|nat|null|none|nil|undefined|\\n|[-–—?.]+|#[a-z/0]+[!?])\s*", re.I)
+_EXCEL_CELL_CHARACTERS = 32_767
 
 
 @dataclass(frozen=True)
@@ -46,6 +41,10 @@ class Row:
             if value is not None and (text := visible(str(value)).strip()):
                 return text
         return None
+
+    def known(self, *names: str) -> str | None:
+        """Return the same as `text`, passing over marks such as `NA`. In the user's own columns those are values."""
+        return next((text for name in names if (text := self.text(name)) and not is_missing(text)), None)
 
     def rest(self, *used: str) -> dict[str, str]:
         """The user's own columns."""
@@ -80,6 +79,10 @@ class Header:
         return f"there is no column `{absent[0]}`, which --column names" if absent else None
 
 
+def is_missing(value: str) -> bool:
+    return _MISSING.fullmatch(value) is not None
+
+
 def checked_roles(columns: Mapping[str, str] | None, known: Sequence[str]) -> dict[str, str]:
     roles = {column_name(role): name for role, name in (columns or {}).items()}
     if unknown := [role for role in roles if role not in known]:
@@ -89,29 +92,30 @@ def checked_roles(columns: Mapping[str, str] | None, known: Sequence[str]) -> di
     return roles
 
 
-def read_rows(place: Place, header: Header) -> Iterator[Row | Problem]:
+def read_rows(place: Place, header: Header, encoding: str | None = None) -> Iterator[Row | Problem]:
+    source, suffix = str(place), suffix_of(place)
     try:
-        if isinstance(place, Path) and suffix_of(place) == ZIP:
+        if isinstance(place, Path) and suffix == ZIP:
             with as_folder(place) as top:
-                yield from read_rows(_only_file(top), header)
-            return
-        with opened(place) as stream:
-            if suffix_of(place) in JSON_LINES:
-                yield from _from_objects(str(place), json_values(stream), header)
-            elif suffix_of(place) == ".parquet":
-                yield from _from_objects(str(place), parquet_values(stream), header)
-            elif suffix_of(place) == ".xlsx":
-                yield from _from_cells(str(place), sheet_cells(stream, header.fits), header)
-            else:
-                yield from _from_cells(str(place), csv_cells(whole_lines(text_pieces(stream)), header.fits), header)
+                yield from read_rows(_only_file(top), header, encoding)
+        elif suffix in JSON_LINES:
+            yield from _from_objects(source, json_values(text_pieces(place, encoding)), header)
+        elif suffix == ".parquet":
+            with opened(place) as stream:
+                yield from _from_objects(source, parquet_values(stream), header)
+        elif suffix == ".xlsx":
+            with opened(place) as stream:
+                yield from _from_cells(source, sheet_cells(stream, header.fits), header)
+        else:
+            yield from _from_cells(source, csv_cells(whole_lines(text_pieces(place, encoding)), header.fits), header)
     except InputError as error:
-        yield Problem(str(place), None, str(error))
+        yield Problem(source, None, str(error))
 
 
-def begins_with_header(place: Place, header: Header) -> bool:
+def begins_with_header(place: Place, header: Header, encoding: str | None) -> bool:
     """Whether a text file is a table, as Excel's "Unicode Text" is."""
-    with opened(place) as stream:
-        first = next((line for line in text_pieces(stream) if line.strip()), "")[:_HEADER_CHARACTERS]
+    # Latin-1 takes any bytes, and is right for the names that are looked for.
+    first = next((line for line in text_pieces(place, encoding or "latin-1") if line.strip()), "")[:_HEADER_CHARACTERS]
     return any(mark in first and header.fits(first.replace('"', "").split(mark)) for mark in DELIMITERS)
 
 
@@ -128,7 +132,9 @@ def _from_objects(source: str, values: Iterable[tuple[int, Any]], header: Header
             yield Problem(source, number, value.cause if isinstance(value, BadLine) else "not a JSON object")
             continue
         cells = dict(zip(header.names(value), value.values(), strict=True))
-        if complaint := header.lacking(cells):
+        # Such a file may never have been in Excel, so a text of that length which ends a sentence is taken for whole.
+        text = str(cells.get("text"))
+        if complaint := header.lacking(cells) or (not text.rstrip().endswith(".") and _cut_by_excel(text)):
             yield Problem(source, number, complaint)
         else:
             yield Row(number, {name: cell for name, cell in cells.items() if cell is not None})
@@ -154,7 +160,23 @@ def _from_cells(source: str, rows: Iterator[Cells], header: Header) -> Iterator[
             yield Problem(source, number, f"{len(cells)} cells under {len(names)} columns; is a quote missing?")
             continue
         columns = names or map(str, range(1, len(cells) + 1))
-        yield Row(number, dict(zip(columns, cells, strict=False)))
+        values = dict(zip(columns, cells, strict=False))
+        complaint = _cut_by_excel(values.get("text", ""))
+        yield Problem(source, number, complaint) if complaint else Row(number, values)
+
+
+def _cut_by_excel(text: str) -> str | None:
+    """Return the complaint, if a text is exactly as long as a cell can be. Excel counts in UTF-16."""
+    if not _EXCEL_CELL_CHARACTERS // 2 <= len(text) <= 2 * _EXCEL_CELL_CHARACTERS:
+        return None
+    # A line break may have become two characters on the way, and a carriage return an escape.
+    forms = (text, text.replace("\r\n", "\n"), text.replace("_x000D_", "\r"))
+    if all(len(form.encode("utf-16-le", "replace")) != 2 * _EXCEL_CELL_CHARACTERS for form in forms):
+        return None
+    return (
+        f"the text is not whole: Excel cuts a cell at {_EXCEL_CELL_CHARACTERS:,} characters, and it has just so many; "
+        "import the policy as a file of its own, or from a table that has not been through Excel"
+    )
 
 
 def _repeats(cells: list[str], names: list[str], header: Header) -> bool:

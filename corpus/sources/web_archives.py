@@ -3,29 +3,27 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from policytopics.corpus import limits
 from policytopics.corpus.characters import fold, unspaced_words
+from policytopics.corpus.compression import Body, decompressed
 from policytopics.corpus.document import HTML, PDF, TEXT, Document, Page
-from policytopics.corpus.errors import InputError
+from policytopics.corpus.errors import InputError, TooLargeError
 from policytopics.corpus.extraction import phrases, subject_mentions
 from policytopics.corpus.site_names import parse_address
 from policytopics.corpus.sources.dates import parse_time
 from policytopics.corpus.sources.files import Place, opened
 from policytopics.corpus.sources.problems import Problem
-from policytopics.corpus.store import Observation, Store, observations, sites
 
 WEB_ARCHIVES = (".warc", ".wet")
 _READABLE = (HTML, "application/xhtml+xml", PDF, TEXT, "")
 _NO_PAGE = Page(b"")
 _NAME_WORDS = 6
 _LEAST_WORDS, _LEAST_MENTIONS = 100, 3
-# Two addresses that have different policies within this time of each other are two documents, and not a move.
-_SIDE_BY_SIDE = timedelta(days=30)
+_CHUNK_SIZE = re.compile(rb"\s*([0-9a-fA-F]{1,8})[ \t]*(?:;[^\n]*)?\r?\n")
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,6 @@ class Capture:
     """One answer of a server. Its `page` is empty if it is an error, a redirect, an image or the like."""
 
     number: int
-    site: str = ""
     url: str = ""
     time: str | None = None
     page: Page = _NO_PAGE
@@ -64,6 +61,8 @@ def _read(source: str, number: int, record: Any) -> Capture | Problem:
     record.set_bytes_content(content)
     try:
         return _capture(number, record)
+    except TooLargeError:
+        return Capture(number)
     except (OSError, InputError) as error:
         return Problem(source, number, f"the record is damaged ({error})")
 
@@ -71,20 +70,47 @@ def _read(source: str, number: int, record: Any) -> Capture | Problem:
 def _capture(number: int, record: Any) -> Capture:
     content_type, is_ok = record.headers.get("Content-Type", ""), record.headers.get("WARC-Type") != "revisit"
     if is_ok and record.is_http:
-        record.parse_http(auto_decode="all", quirks_mode=True)
+        record.parse_http(auto_decode="none", quirks_mode=True)
         content_type, is_ok = record.http_headers.get("Content-Type", ""), record.http_headers.status_code == 200
-    address = _address(record.headers.get("WARC-Target-URI", "").strip("<>"))
-    if not (is_ok and address and content_type.partition(";")[0].strip().lower() in _READABLE):
+    url = _address(record.headers.get("WARC-Target-URI", "").strip("<>"))
+    if not (is_ok and url and content_type.partition(";")[0].strip().lower() in _READABLE):
         return Capture(number)
-    page = Page(record.reader.read(limits.PAGE_BYTES + 1), content_type)
+    data = record.reader.read()
+    body = _http_body(data, record.http_headers) if record.is_http else Body(data, True)
+    # The rest of a segmented record is in further ones, which may be in other files.
+    is_cut = not body.is_whole or "WARC-Truncated" in record.headers or "WARC-Segment-Number" in record.headers
     time = parse_time(record.headers.get("WARC-Date", ""))
-    return Capture(number, *address, time, page, "WARC-Truncated" in record.headers)
+    return Capture(number, url, time, Page(body.data, content_type), is_cut)
 
 
-def _address(uri: str) -> tuple[str, str] | None:
+def _http_body(data: bytes, headers: Any) -> Body:
+    """Decode a body as it was sent, and hold it to the length that the server gave."""
+    if "chunked" in headers.get("Transfer-Encoding", "").lower():
+        sent = _unchunked(data)
+    else:
+        length = headers.get("Content-Length", "").partition(",")[0].strip()
+        sent = Body(data, not length.isdecimal() or len(data) >= float(length))
+    body = decompressed(sent.data, headers.get("Content-Encoding", ""))
+    return Body(body.data, sent.is_whole and body.is_whole)
+
+
+def _unchunked(data: bytes) -> Body:
+    """Join a body's chunks. It is whole if the empty one ends it, or if the archive has joined them already."""
+    chunks: list[bytes] = []
+    position = 0
+    while match := _CHUNK_SIZE.match(data, position):
+        size = int(match[1], 16)
+        if not size:
+            return Body(b"".join(chunks), True)
+        position = match.end() + size
+        chunks.append(data[match.end() : position])
+    return Body(b"".join(chunks), False) if chunks else Body(data, True)
+
+
+def _address(uri: str) -> str | None:
     """Archives also hold records such as `dns:` lookups and their tools' logs."""
     with suppress(InputError):
-        return parse_address(uri)
+        return parse_address(uri)[1]
     return None
 
 
@@ -97,23 +123,3 @@ def is_archived_policy(url: str, document: Document, verdict: bool | None) -> bo
     names = map(fold, [*unquote(urlsplit(url).path).split("/"), *document.text.split("\n", 2)[:2]])
     short = (name for name in names if len(re.findall(r"[^\W\d_]+", name)) + unspaced_words(name) <= _NAME_WORDS)
     return any(map(phrases("subject").search, short))
-
-
-def under_own_name(store: Store, seen: Observation) -> Observation:
-    """A site's further policies, such as one for children, are named by their addresses.
-
-    As versions of the site's one policy they would be changes that never happened.
-    """
-    own_name = f"{seen.site}{_location(seen.url)}"[:255]
-    if sites.id_of(store, own_name):
-        return replace(seen, site=own_name)
-    time = datetime.fromisoformat(str(seen.time))
-    start, end = (time - _SIDE_BY_SIDE).isoformat(), (time + _SIDE_BY_SIDE).isoformat()
-    near = observations.between(store, seen.site, start, end)
-    is_same = any(_location(url) == _location(seen.url) or hash_ == seen.document.hash for url, hash_ in near)
-    return seen if is_same or not near else replace(seen, site=own_name)
-
-
-def _location(url: str | None) -> str:
-    parts = urlsplit(url or "")
-    return (parts.path.rstrip("/") or "/") + (parts.query and f"?{parts.query}")

@@ -13,7 +13,8 @@ from policytopics.corpus.store.imports import Import
 from policytopics.corpus.store.observations import Observation, Version
 from policytopics.corpus.store.search import Match, MatchCount
 from policytopics.corpus.store.search_query import SearchQuery
-from policytopics.corpus.store.sites import ListedSite, Site
+from policytopics.corpus.store.site_lists import ListedSite
+from policytopics.corpus.store.sites import Site
 from policytopics.corpus.store.spans import Span
 from policytopics.corpus.store.subsets import Condition
 

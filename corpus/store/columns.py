@@ -3,18 +3,10 @@
 import json
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from policytopics.corpus.characters import visible
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.store.connection import Store
-
-
-class ColumnChange(NamedTuple):
-    site_id: int
-    name: str
-    before: str | None
-    after: str | None
 
 
 def column_name(header: str) -> str:
@@ -43,15 +35,10 @@ def of_site(store: Store, site_id: int) -> dict[str, str]:
     return dict(json.loads(store.value("select columns from sites where id = ?", [site_id])))
 
 
-def attach(store: Store, site_id: int, cells: Mapping[str, str | None]) -> list[ColumnChange]:
-    """Set these columns of one site, or with None take them away. The others stay."""
+def attach(store: Store, site_id: int, cells: Mapping[str, str | None]) -> bool:
+    """Set these columns of one site, or with None take them away, and say whether that changed any."""
     before = of_site(store, site_id)
-    changes = [
-        ColumnChange(site_id, name, before.get(name), value)
-        for name, value in cells.items()
-        if before.get(name) != value
-    ]
-    if changes:
-        after = {name: value for name, value in {**before, **cells}.items() if value is not None}
+    after = {name: value for name, value in {**before, **cells}.items() if value is not None}
+    if after != before:
         store.execute("update sites set columns = ? where id = ?", [json.dumps(after), site_id])
-    return changes
+    return after != before

@@ -1,4 +1,4 @@
-"""Opens the store, migrates it, and runs transactions."""
+"""Opens the store, and runs transactions."""
 
 import json
 import sqlite3
@@ -8,7 +8,6 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from enum import Enum, auto
 from functools import cached_property, wraps
-from importlib.resources import files
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -18,7 +17,7 @@ from policytopics.corpus.errors import PolicyTopicsError
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-FORMAT = 6
+FORMAT = 7
 # The first with `iif`.
 _OLDEST_SQLITE = (3, 32)
 _ROWS_PER_STATEMENT = 200
@@ -181,19 +180,9 @@ class Store:
             return
         if self.value("select 1 from sqlite_master, pragma_user_version where not user_version"):
             raise PolicyTopicsError(f"{self.path} is a database, but not a store of policytopics; move it away")
-        from sqlite_utils import Migrations
+        from policytopics.corpus.store.migrations import migrate
 
-        from policytopics.corpus.store.packed_ids import from_four_bytes
-
-        self.connection.create_function("from_four_bytes", 1, from_four_bytes)
-        migrations = Migrations("policytopics")
-        for number in range(1, FORMAT + 1):
-            migrations(name=f"format_{number}")(_migration(number))
-        # Only a new store takes this size. Rows of a few kilobytes would leave smaller pages half empty.
-        self.execute("pragma page_size = 16384")
-        self.db.enable_wal()
-        with self.transaction():
-            migrations.apply(self.db)
+        migrate(self)
 
 
 def reusable(query: Callable[[Store], _Result]) -> Callable[[Store], _Result]:
@@ -208,13 +197,3 @@ def reusable(query: Callable[[Store], _Result]) -> Callable[[Store], _Result]:
         return cast("_Result", store.reused[query])
 
     return reusing
-
-
-def _migration(number: int) -> Any:
-    def migrate(db: "Database") -> None:
-        script = (files(__package__) / f"format_{number}.sql").read_text("utf-8")
-        for statement in script.split(";\n"):
-            db.execute(statement)
-        db.execute(f"pragma user_version = {number}")
-
-    return migrate

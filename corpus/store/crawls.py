@@ -1,12 +1,17 @@
 """Which sites are due for a crawl, and the outcome of each attempt."""
 
 import json
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from policytopics.corpus.outcomes import Outcome
+from policytopics.corpus.store import lapses
 from policytopics.corpus.store.confirmations import SIGHTINGS
 from policytopics.corpus.store.connection import Store, id_list
+
+# After this many answers of "not modified" in a row, a policy is fetched in full.
+_MOST_NOT_MODIFIED = 3
 
 
 @dataclass(frozen=True)
@@ -30,12 +35,16 @@ class DueSite:
 
 @dataclass(frozen=True)
 class Schedule:
-    """A site is due if never attempted, or last attempted before the time for its kind of outcome."""
+    """A site is due if never attempted, or last attempted before the time for its kind of outcome.
+
+    Its server is not believed about "not modified" with `force`, or if its last full answer came before `stale_before`.
+    """
 
     settled_before: str
     transient_before: str
     retry: Sequence[str]
     force: bool
+    stale_before: str
 
 
 def listed_count(store: Store) -> int:
@@ -66,14 +75,18 @@ def only_retries(store: Store, ids: Iterable[int]) -> bool:
     return any(last.values()) and all(last.get(id_) == 0 for id_ in ids)
 
 
-def due_sites(store: Store, ids: Sequence[int]) -> list[DueSite]:
+def due_sites(store: Store, ids: Sequence[int], schedule: Schedule) -> list[DueSite]:
+    """Return what the crawler needs to know of these sites. One that is to be fetched in full has no validators."""
+    may_ask = "not :force and s.fetched > :stale and s.not_modified < :most"
     rows = store.execute(
-        """select s.id, s.name, s.home_url, s.given_policy_url, o.id, o.url, o.etag, o.last_modified
-        from json_each(?) j cross join sites s on s.id = j.value
+        f"""select s.id, s.name, s.home_url, s.given_policy_url, o.id, o.url,
+            iif({may_ask}, o.etag, null), iif({may_ask}, o.last_modified, null)
+        from json_each(:ids) j cross join sites s on s.id = j.value
         left join observations o on o.id = (
-            select id from observations where site_id = s.id and +document_id = s.document_id and url like 'http%'
+            select id from observations where site_id = s.id and url like 'http%' and +document_id = (
+                select document_id from versions where site_id = s.id and not stands_in order by number desc limit 1)
             order by time desc, id desc limit 1)""",
-        [id_list(ids)],
+        {"ids": id_list(ids), "force": schedule.force, "stale": schedule.stale_before, "most": _MOST_NOT_MODIFIED},
     )
     return [DueSite(row[0], row[1], row[2], row[3], LastFetch(*row[4:]) if row[4] else None) for row in rows]
 
@@ -114,7 +127,25 @@ def record_outcome(
         [site_id, time, outcome, url, detail, is_transient, confirmed],
     )
     store.execute("update sites set outcome_id = ? where id = ?", [recorded.lastrowid, site_id])
+    lapses.renew(store, site_id, last_only=True)
     return outcome
+
+
+def note_full_fetch(store: Store, site_id: int, time: str) -> None:
+    store.execute("update sites set fetched = ?, not_modified = 0 where id = ?", [time, site_id])
+
+
+def note_not_modified(store: Store, site_id: int) -> None:
+    store.execute("update sites set not_modified = not_modified + 1 where id = ?", [site_id])
+
+
+def host_waits(store: Store) -> dict[str, float]:
+    """Return the hosts that have asked to be left alone, each until a time in seconds since the epoch."""
+    return dict(store.execute("select host, until from host_waits where until > ?", [time.time()]))
+
+
+def add_host_waits(store: Store, waits: Mapping[str, float]) -> None:
+    store.execute_many("insert or replace into host_waits values (?, ?)", waits.items())
 
 
 def accept_rejected(store: Store, site_id: int) -> None:
@@ -125,3 +156,4 @@ def accept_rejected(store: Store, site_id: int) -> None:
         and time in (select time from {SIGHTINGS} where rejected)""",
         {"found": Outcome.FOUND, "site": site_id},
     )
+    lapses.renew(store, site_id)

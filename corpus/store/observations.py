@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from policytopics.corpus.document import EXTRACTOR_VERSION, Document, PackedPage, digest
-from policytopics.corpus.store import admissions, confirmations, documents
+from policytopics.corpus.site_names import location_of
+from policytopics.corpus.store import admissions, confirmations, documents, imports, lapses, sites
 from policytopics.corpus.store.confirmations import SIGHTINGS
 from policytopics.corpus.store.connection import Store, reusable
 
@@ -16,6 +17,8 @@ _NOTICE_WORDS = 500
 
 @dataclass(frozen=True)
 class Observation:
+    """`origin` is the location that its site was named after, where `url` does not give it."""
+
     site: str
     url: str | None
     time: str | None
@@ -25,6 +28,17 @@ class Observation:
     rejected: bool = False
     etag: str | None = None
     last_modified: str | None = None
+    origin: str | None = None
+
+
+class Sighting(NamedTuple):
+    """A text that a site showed at some location, on its host or among the user's folders."""
+
+    location: str
+    time: str | None
+    document: int
+    document_hash: bytes
+    import_id: int | None
 
 
 @dataclass(frozen=True)
@@ -51,13 +65,19 @@ def exists(store: Store, observation_key: bytes) -> bool:
     return store.value("select 1 from observations where hash = ?", [observation_key]) is not None
 
 
-def between(store: Store, site: str, start: str, end: str) -> list[tuple[str | None, bytes]]:
-    """The address, and the document's hash, of each sighting of a site in this time."""
-    return store.execute(
-        f"""select o.url, d.hash from {SIGHTINGS} o cross join documents d on d.id = o.document_id
-        where o.time between :start and :end and not o.rejected""",
-        {"site": store.value("select id from sites where name = ?", [site]), "start": start, "end": end},
-    ).fetchall()
+def located_sightings(store: Store, site: str) -> list[Sighting]:
+    """Return, in order of time, the sightings of a site that have an address or an origin."""
+    site_id = sites.id_of(store, site)
+    if site_id is None:
+        return []
+    rows = store.execute(
+        f"""select o.origin, o.url, s.time, d.id, d.hash, o.import_id
+        from {SIGHTINGS} s cross join observations o on o.id = s.observation_id
+        cross join documents d on d.id = o.document_id
+        where not o.rejected and coalesce(o.origin, o.url) is not null order by s.time""",
+        {"site": site_id},
+    )
+    return [Sighting(location_of(url) if origin is None else origin, *rest) for origin, url, *rest in rows]
 
 
 def add(
@@ -72,19 +92,18 @@ def add(
     with store.transaction():
         document_ids = documents.add(store, [(seen.document, seen.is_policy) for seen in observations])
         for seen, document_id in zip(observations, document_ids, strict=True):
-            store.execute("insert or ignore into sites (name) values (?)", [seen.site])
-            site_id = store.value("select id from sites where name = ?", [seen.site])
+            site_id, name = sites.find_or_add(store, seen.site)
             earlier = share_pages and store.value(
                 "select max(id) from observations where site_id = ? and +document_id = ? and url is ?",
                 [site_id, document_id, seen.url],
             )
-            own_key = key(seen.site, seen.url, seen.time, (page.hash for _, page in seen.pages))
+            own_key = key(name, seen.url, seen.time, (page.hash for _, page in seen.pages))
             observation_id = store.insert(
-                "insert or ignore into observations values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "insert or ignore into observations values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [
                     own_key,
                     *(site_id, seen.url, seen.time, seen.rejected, seen.etag, seen.last_modified),
-                    *(document_id, EXTRACTOR_VERSION, import_id),
+                    *(document_id, EXTRACTOR_VERSION, import_id, seen.origin),
                 ],
             )
             site_ids.add(site_id)
@@ -93,6 +112,8 @@ def add(
                 store.execute(
                     "update observations set rejected = min(rejected, ?) where hash = ?", [seen.rejected, own_key]
                 )
+                if import_id:
+                    imports.note_repeats(store, import_id, [own_key])
                 continue
             if earlier:
                 confirmations.share_pages(store, earlier, observation_id)
@@ -137,15 +158,13 @@ def derive_versions(store: Store, site_ids: Iterable[int]) -> None:
         undated = {row[0]: [row] for row in rows if row[0] not in known}
         runs = [*undated.values(), *dated]
         store.execute("delete from versions where site_id = ?", [site_id])
-        current = None
         for number, (run, is_stand_in) in enumerate(zip(runs, _stand_ins(runs), strict=True), 1):
             (document, _, first_seen, *_), (_, url, last_seen, *_) = run[0], run[-1]
             store.execute(
-                "insert into versions values (?, ?, ?, ?, ?, ?, ?)",
+                "insert into versions values (?, ?, ?, ?, ?, ?, ?, null)",
                 [site_id, number, document, url, first_seen, last_seen, is_stand_in],
             )
-            current = current if is_stand_in else document
-        store.execute("update sites set document_id = ? where id = ?", [current, site_id])
+        lapses.renew(store, site_id)
 
 
 def _own_observations(store: Store, run: Sequence[Any]) -> None:
@@ -183,9 +202,9 @@ def versions(store: Store, site_id: int) -> list[Version]:
 
 
 def current_version(store: Store, site_id: int) -> Version | None:
-    """The site's last version that is more than a notice in its policy's place."""
+    """Return the site's last version that is more than a notice in its policy's place. It may have lapsed."""
     row = store.execute(
-        f"{_VERSIONS} where s.id = ? and v.document_id = s.document_id order by v.number desc limit 1", [site_id]
+        f"{_VERSIONS} where s.id = ? and not v.stands_in order by v.number desc limit 1", [site_id]
     ).fetchone()
     return Version(*row) if row else None
 
@@ -224,8 +243,8 @@ def latest_document(store: Store, site_id: int) -> int | None:
 def overrule(store: Store, document_id: int, is_policy: bool) -> None:
     with store.transaction():
         store.execute("update documents set overruled = ? where id = ?", [is_policy, document_id])
-        sites = store.column("select distinct site_id from observations where document_id = ?", [document_id])
-        derive_versions(store, sites)
+        site_ids = store.column("select distinct site_id from observations where document_id = ?", [document_id])
+        derive_versions(store, site_ids)
 
 
 def of_version(store: Store, site_id: int, version: Version) -> list[int]:
@@ -247,9 +266,10 @@ def count_removal(store: Store) -> None:
 
 
 def fingerprint(store: Store) -> list[float]:
-    """Changes whenever an observation is added or removed, or a verdict overruled."""
+    """Changes whenever an observation is added or removed, a verdict is overruled, or a policy lapses."""
     return [
         removal_count(store),
+        lapses.edit_count(store),
         store.value("select coalesce(max(id), 0) from main.observations"),
         store.value("select total(id * (overruled + 0.5)) from documents where overruled is not null"),
     ]
@@ -272,7 +292,7 @@ def pages(store: Store, observation_id: int) -> list[PackedPage]:
 def replace_documents(store: Store, remade: Sequence[tuple[int, tuple[Document, bool | None] | None]]) -> None:
     """Point observations at their documents as made again. One that could not be made keeps its old document."""
     with store.transaction():
-        sites = set()
+        site_ids = set()
         for observation_id, judged in remade:
             site_id, old = store.execute(
                 "select site_id, document_id from observations where id = ?", [observation_id]
@@ -288,5 +308,5 @@ def replace_documents(store: Store, remade: Sequence[tuple[int, tuple[Document, 
                 [new, EXTRACTOR_VERSION, observation_id],
             )
             admissions.admit_reread(store, old, new)
-            sites.add(site_id)
-        derive_versions(store, sites)
+            site_ids.add(site_id)
+        derive_versions(store, site_ids)

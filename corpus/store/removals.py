@@ -6,7 +6,7 @@ The rows go in one transaction, which also notes the two steps that are left: wi
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from policytopics.corpus.store import confirmations, generations, lemmas, observations, wiping
+from policytopics.corpus.store import confirmations, generations, imports, lemmas, observations, sites, wiping
 from policytopics.corpus.store.connection import Store, id_list
 
 _GIVEN = "(select value from json_each(?))"
@@ -52,26 +52,29 @@ def detach(store: Store, observation_ids: Collection[int], site_ids: Collection[
     times = sorted([*(row[2] for row in rows if row[2]), *confirmations.withdraw(store, ids)])
     documents, versions_before = {row[1] for row in rows}, _version_count(store, touched)
 
-    store.execute(f"delete from observation_pages where observation_id in {_GIVEN}", going)
+    for table in ("observation_pages", "repeated_observations"):
+        store.execute(f"delete from {table} where observation_id in {_GIVEN}", going)
     store.execute(f"delete from observations where id in {_GIVEN}", going)
     observations.derive_versions(store, touched)
-    sites = store.execute(
+    named = store.execute(
         f"""select id, name, host is not null, exists (select 1 from observations where site_id = sites.id)
         from sites where id in {_GIVEN} order by name""",
         [id_list(touched)],
     ).fetchall()
-    gone = {id_: name for id_, name, is_listed, has_more in sites if id_ in site_ids or not (is_listed or has_more)}
-    for table in ("outcomes", "imported_columns", "families"):
+    gone = {id_: name for id_, name, is_listed, has_more in named if id_ in site_ids or not (is_listed or has_more)}
+    sites.keep_pauses(store, gone)
+    for table in ("outcomes", "imported_columns", "families", "listed_sites"):
         store.execute(f"delete from {table} where site_id in {_GIVEN}", [id_list(gone)])
     store.execute(f"delete from sites where id in {_GIVEN}", [id_list(gone)])
+    store.execute("delete from host_waits where host not in (select host from sites where host is not null)")
 
     shared = store.value(
         f"select count(distinct document_id) from observations where document_id in {_GIVEN}", [id_list(documents)]
     )
     return Detached(
         sites=list(gone.values()),
-        shortened=[name for id_, name, _, _ in sites if id_ not in gone],
-        crawled=[name for _, name, is_listed, _ in sites if is_listed],
+        shortened=[name for id_, name, _, _ in named if id_ not in gone],
+        crawled=[name for _, name, is_listed, _ in named if is_listed],
         observations=len(rows),
         versions=max(0, versions_before - _version_count(store, touched)),
         first_seen=times[0] if times else None,
@@ -109,10 +112,7 @@ def delete_unused(store: Store) -> None:
     store.execute("drop table gone_documents")
     store.execute("drop table gone_segments")
     store.execute("delete from pages where id not in (select page_id from observation_pages)")
-    store.execute(
-        """delete from imports where not exists (select 1 from observations where import_id = imports.id)
-        and not exists (select 1 from imported_columns where import_id = imports.id)"""
-    )
+    imports.delete_unused(store)
     _hand_on_admissions(store)
     lemmas.delete_unused(store)
     observations.count_removal(store)

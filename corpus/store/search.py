@@ -1,12 +1,29 @@
 """Full-text search over segments, with FTS5."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.store import eligible
 from policytopics.corpus.store.connection import Store, id_list
-from policytopics.corpus.store.search_query import fts_phrase
+from policytopics.corpus.store.search_query import SearchQuery, fts_phrase, words_of
+
+
+@dataclass(frozen=True)
+class ShownAt:
+    """Where one site has a passage: in its current version if that has it, and otherwise in the first that did.
+
+    :ivar site: The site's name.
+    :ivar version, position: The version's number, and the segment's number in it.
+    :ivar current: Whether that is the current version.
+    """
+
+    site: str
+    version: int
+    position: int
+    current: bool
 
 
 @dataclass(frozen=True)
@@ -14,7 +31,9 @@ class Match:
     """A passage, at the earliest site that showed it.
 
     :ivar site: That site's name.
-    :ivar first_seen, url, version: The date, address and number of its first version with the passage.
+    :ivar first_seen: When it first showed the passage.
+    :ivar url, version: The address and number of its first version with the passage or, in a search of current
+        policies, of its current one.
     :ivar position: The segment's number in that version.
     :ivar heading, text: As in a `Segment`.
     :ivar categories: Its labels there.
@@ -23,6 +42,7 @@ class Match:
     :ivar current: Whether the named site shows it today.
     :ivar current_sites: The number of sites that do.
     :ivar matched: The query's words as the passage has them.
+    :ivar shown_at: In a search, each of the sites that have shown it, the earliest first.
     """
 
     site: str
@@ -39,6 +59,7 @@ class Match:
     current: bool = False
     current_sites: int = 0
     matched: list[str] = field(default_factory=list)
+    shown_at: list[ShownAt] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -66,18 +87,39 @@ class Filters:
     current: bool = False
 
 
-# A row for each segment and site that pass the filters, with the site's earliest version that has the segment.
+# A row for each segment and site that pass the filters, with the site's earliest policy that has the segment.
 _SHOWN = """select p.segment_id, s.id as site_id, s.name, v.first_seen, v.url, v.number, p.position, p.document_id,
     total(v.document_id = s.document_id) > 0 as is_current,
     min(coalesce(v.first_seen, 'undated') || printf('%09d', v.number)) as earliest
 from json_each(:segments) j cross join document_segments p on p.segment_id = j.value
-cross join versions v on v.document_id = p.document_id cross join sites s on s.id = v.site_id
+cross join documents d on d.id = p.document_id and coalesce(d.overruled, d.is_policy, 1)
+cross join versions v on v.document_id = p.document_id and not v.stands_in cross join sites s on s.id = v.site_id
 where (:site is null or s.id = :site) and (:category is null or exists (
     select 1 from labels l
     where l.document_id = p.document_id and l.position = p.position and l.category = :category))
 group by p.segment_id, s.id
 having (:since is null or v.first_seen >= :since) and (:until is null or v.first_seen <= :until)
     and (not :current or is_current)"""
+
+
+def parse_query(store: Store, text: str) -> SearchQuery:
+    return SearchQuery.parse(text, partial(_in_any_inflection, store))
+
+
+def _in_any_inflection(store: Store, words: Sequence[str]) -> str:
+    """Return an expression for the words together, each in any of its forms in the workspace's language.
+
+    FTS5 has no OR inside a phrase. So each whole phrase is listed, and only those that some passage has are built on.
+    """
+    # `status` needs the store too, and must not wait for the language's NumPy.
+    from policytopics.corpus.language import inflections
+
+    language = eligible.language(store)
+    phrases: list[list[str]] = [[]]
+    for word in words:
+        longer = ([*phrase, form] for form in inflections(language, word) for phrase in phrases)
+        phrases = [phrase for phrase in longer if next(latest(store, fts_phrase(phrase)), None)]
+    return " OR ".join(map(fts_phrase, phrases or [list(words)]))
 
 
 def ranked(store: Store, expression: str, site_id: int | None) -> Iterator[int]:
@@ -102,22 +144,51 @@ def segments_with(store: Store, expression: str) -> set[int]:
 
 
 def matches(store: Store, segment_ids: Iterable[int], filters: Filters) -> Iterator[Match]:
-    """Those of the segments that pass the filters, in order."""
+    """Yield those of the segments that pass the filters, in order."""
     for segment in segment_ids:
         shown = store.execute(
-            f"""select name, first_seen, url, number, position, document_id, is_current from ({_SHOWN})
+            f"""select name, first_seen, url, number, position, document_id, site_id, is_current from ({_SHOWN})
             order by earliest, site_id""",
             vars(filters) | {"segments": id_list([segment])},
         ).fetchall()
         if not shown:
             continue
-        site, first_seen, url, version, position, document, is_current = shown[0]
+        site, first_seen, url, version, position, document, site_id, is_current = shown[0]
+        if filters.current:
+            url, version, position, document = _current_place(store, site_id, segment)
         heading, text = store.execute("select heading, text from segments where id = ?", [segment]).fetchone()
         labels = store.column(
             "select category from labels where document_id = ? and position = ?", [document, position]
         )
         place, today = (site, first_seen, url, version, position), sum(row[-1] for row in shown)
         yield Match(*place, heading, text, labels, len(shown), current=bool(is_current), current_sites=today)
+
+
+def _current_place(store: Store, site_id: int, segment_id: int) -> tuple[str | None, int, int, int]:
+    """Return the address and number of a site's current version, the segment's position in it, and its document."""
+    place: tuple[str | None, int, int, int] = store.execute(
+        """select v.url, v.number, p.position, v.document_id
+        from sites s cross join versions v on v.site_id = s.id and +v.document_id = s.document_id
+        cross join document_segments p on p.document_id = s.document_id and p.segment_id = ?
+        where s.id = ? order by v.number desc, p.position limit 1""",
+        [segment_id, site_id],
+    ).fetchone()
+    return place
+
+
+def as_hit(store: Store, query: SearchQuery, segment_id: int, match: Match, filters: Filters) -> Match:
+    """Return a match as a search shows it: with the words that matched, and with all of its sites."""
+    rows = store.execute(
+        f"select site_id, name, number, position, is_current from ({_SHOWN}) order by earliest, site_id",
+        vars(filters) | {"segments": id_list([segment_id])},
+    )
+    shown_at = []
+    for site_id, name, version, position, is_current in rows.fetchall():
+        if is_current:
+            _, version, position, _ = _current_place(store, site_id, segment_id)
+        shown_at.append(ShownAt(name, version, position, bool(is_current)))
+    matched = _matched_words(store, query.wanted, segment_id) if query.wanted else []
+    return replace(match, matched=matched, shown_at=shown_at)
 
 
 def count(store: Store, segment_ids: Iterable[int], filters: Filters) -> MatchCount:
@@ -135,7 +206,7 @@ def showing_sites(store: Store, segment_ids: Iterable[int], filters: Filters) ->
     return store.column(sql, vars(filters) | {"segments": id_list(segment_ids)})
 
 
-def matched_words(store: Store, expression: str, segment_id: int) -> list[str]:
+def _matched_words(store: Store, expression: str, segment_id: int) -> list[str]:
     """The words and phrases that matched, in the heading and then in the text, as they are written there."""
     marked = store.execute(
         """select highlight(segments_fts, 0, char(2), char(3)), highlight(segments_fts, 1, char(2), char(3))
@@ -145,10 +216,11 @@ def matched_words(store: Store, expression: str, segment_id: int) -> list[str]:
     return list(dict.fromkeys(re.findall("\x02([^\x02\x03]+)\x03", " ".join(marked.fetchone()))))
 
 
-def documents_with(store: Store, phrase: str) -> set[int]:
-    """The documents in which the words stand together, in any inflection."""
-    if not (expression := fts_phrase(phrase)):
+def documents_with(store: Store, phrase: str, *, inflected: bool = True) -> set[int]:
+    """Return the documents in which the words stand together, by default in any inflection."""
+    if not (words := words_of(phrase)):
         raise InputError(f"{phrase!r} has no word to search for")
+    expression = _in_any_inflection(store, words) if inflected else fts_phrase(words)
     rows = store.execute(
         """select distinct p.document_id from segments_fts f cross join document_segments p on p.segment_id = f.rowid
         where segments_fts match ?""",

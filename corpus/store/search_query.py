@@ -1,9 +1,11 @@
 """Turns what a user types into an FTS5 query. Only quotes, `OR` and a leading minus are syntax."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Self
 
+from policytopics.corpus.characters import tidy
 from policytopics.corpus.errors import InputError
 
 OR = "OR"
@@ -11,10 +13,13 @@ _TOKEN = re.compile(r'(?:(?<!\S)([-−–]))?(?:["“„”]([^"“”]*)["“�
 _WORD = re.compile(r"[^\W_]+")
 
 
-def fts_phrase(text: str) -> str | None:
-    """None if it has no word."""
-    words = _WORD.findall(text)
-    return f'"{" ".join(words)}"' if words else None
+def words_of(text: str) -> list[str]:
+    """Return the words as the index cuts them, in lower case and in one Unicode form."""
+    return _WORD.findall(tidy(text).lower())
+
+
+def fts_phrase(words: Iterable[str]) -> str:
+    return f'"{" ".join(words)}"'
 
 
 @dataclass(frozen=True)
@@ -30,13 +35,17 @@ class SearchQuery:
         return f"({self.wanted}) NOT ({self.unwanted})" if self.unwanted else self.wanted
 
     @classmethod
-    def parse(cls, text: str) -> Self:
-        """`a b OR c -d` asks for a, and for b or c, and not for d."""
+    def parse(cls, text: str, expression_for: Callable[[list[str]], str]) -> Self:
+        """Parse a query such as `a b OR c -d`, which asks for a, and for b or c, and not for d.
+
+        `expression_for` is given the words of each term, and returns the FTS5 phrases for it with OR between them.
+        """
         choices: list[list[str]] = []
         unwanted: list[str] = []
         follows_or, may_take_or = False, False
         for minus, quoted, word in _TOKEN.findall(text):
-            phrase = fts_phrase(quoted or word)
+            words = words_of(quoted or word)
+            phrase = expression_for(words) if words else None
             if word == OR and not minus:
                 if not may_take_or:
                     raise _misplaced_or(text)

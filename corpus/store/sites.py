@@ -1,25 +1,18 @@
 """Sites, their names and the user's own columns."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 from policytopics.corpus.characters import visible
+from policytopics.corpus.document import digest
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.site_names import parse_address
+from policytopics.corpus.site_names import location_of, owner_words, parse_address, site_key, site_name
 from policytopics.corpus.store.connection import Store, id_list
 
-
-@dataclass(frozen=True)
-class ListedSite:
-    """A row of a site list. `host` is where its first request goes."""
-
-    name: str
-    home_url: str
-    host: str
-    policy_url: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)
+# The values of `sites.paused` besides 0.
+PAUSED_BY_USER, LEFT_ITS_LIST = 1, 2
 
 
 @dataclass(frozen=True)
@@ -36,6 +29,8 @@ class Site:
     :ivar columns: Your own columns, such as `sector`.
     :ivar last_seen: When it last showed that text, whatever it has shown since.
     :ivar paused: Whether crawls pass it over.
+    :ivar left_list: Whether they do so because it has left its site list.
+    :ivar lapsed: When its policy stopped counting, if crawls have kept failing to find it.
     """
 
     site: str
@@ -50,39 +45,54 @@ class Site:
     columns: dict[str, str]
     last_seen: str | None = None
     paused: bool = False
+    left_list: bool = False
+    lapsed: str | None = None
 
 
-def add(store: Store, listed: Iterable[ListedSite]) -> None:
-    """A site whose policy address changes is due at once. Of two rows for one site, that with such an address wins."""
-    merged: dict[str, ListedSite] = {}
-    for site in listed:
-        earlier = merged.setdefault(site.name.lower(), site)
-        if earlier is not site:
-            winner = site if site.policy_url and not earlier.policy_url else earlier
-            merged[site.name.lower()] = replace(winner, columns={**site.columns, **earlier.columns})
-    with store.transaction():
-        store.execute_many(
-            """insert into sites (name, home_url, given_policy_url, host, columns) values (?, ?, ?, ?, ?)
-            on conflict (name) do update set
-                outcome_id = iif(given_policy_url is excluded.given_policy_url, outcome_id, null),
-                home_url = excluded.home_url, given_policy_url = excluded.given_policy_url, host = excluded.host,
-                columns = json_patch(columns, excluded.columns)""",
-            ((s.name, s.home_url, s.policy_url, s.host, json.dumps(dict(s.columns))) for s in merged.values()),
-        )
+def by_spelling(key: str, name: str) -> str:
+    """Return the end of a query for the site with this key and name, which are SQL. The exact name comes first."""
+    return f"from sites where key = {key} order by name = {name} desc, id limit 1"
 
 
 def id_of(store: Store, name: str) -> int | None:
-    found: int | None = store.value("select id from sites where name = ?", [name])
+    """Return the id of the site with this `site_name`, in any letter case."""
+    found: int | None = store.value(f"select id {by_spelling('?', '?')}", [site_key(name), name])
     return found
 
 
+def find_or_add(store: Store, name: str) -> tuple[int, str]:
+    """Return the id and the stored spelling of the site with this `site_name`."""
+    key = site_key(name)
+    if row := store.execute(f"select id, name {by_spelling('?', '?')}", [key, name]).fetchone():
+        return row[0], row[1]
+    site_id = store.insert("insert into sites (name, key) values (?, ?)", [name, key])
+    restore_pauses(store, [key])
+    return site_id, name
+
+
 def lookup(store: Store, name: str) -> int | None:
-    """The id of the site with this name, or at this address."""
-    spellings = [name.strip()]
+    """Return the id of the site with this name, or at this address."""
     with suppress(InputError):
-        spellings.append(parse_address(name)[0])
-    found = (id_of(store, visible(spelling)) for spelling in spellings)
-    return next(filter(None, found), None)
+        exact = "select id from sites where name = ?"
+        if found := store.value(exact, [visible(name).strip()]) or id_of(store, site_name(name)):
+            return int(found)
+        host, url = parse_address(name)
+        if not _may_be_anothers(store, host, location_of(url)):
+            return id_of(store, host)
+    return None
+
+
+def _may_be_anothers(store: Store, host: str, location: str) -> bool:
+    """Whether the host has several sites, and the one that has its name is not known to be at this location."""
+    is_shared = store.value("select 1 from main.sites where key > ?1 || '/' and key < ?1 || '0' limit 1", [host])
+    if not (is_shared and owner_words(location)):
+        return False
+    urls = store.column(
+        """select url from observations where site_id = ?1 and url is not null
+        union select coalesce(given_policy_url, home_url) from sites where id = ?1 and host is not null""",
+        [id_of(store, host)],
+    )
+    return location not in map(location_of, urls)
 
 
 def require(store: Store, name: str) -> int:
@@ -96,14 +106,17 @@ def require(store: Store, name: str) -> int:
 def listing(store: Store, outcome: str | None = None) -> Iterator[Site]:
     rows = store.execute(
         """select site, outcome, policy_url, versions, attempted, detail, language, words, is_policy, columns,
-            (select max(last_seen) from versions where site_id = s.id and +document_id = s.document_id), s.paused
-        from v_sites join (select id, name, document_id, paused from sites) s on s.name = site
+            v.last_seen, s.paused, v.lapsed
+        from v_sites join (select id, name, paused from sites) s on s.name = site
+        left join main.versions v on v.site_id = s.id
+            and v.number = (select max(number) from main.versions where site_id = s.id and not stands_in)
         where :outcome is null or outcome = :outcome order by site""",
         {"outcome": outcome},
     )
-    for *row, is_policy, columns, last_seen, paused in rows:
+    for *row, is_policy, columns, last_seen, paused, lapsed in rows:
         verdict = None if is_policy is None else bool(is_policy)
-        yield Site(*row, verdict, json.loads(columns), last_seen, bool(paused))  # type: ignore[call-arg]
+        state = (last_seen, bool(paused), paused == LEFT_ITS_LIST, lapsed)
+        yield Site(*row, verdict, json.loads(columns), *state)  # type: ignore[call-arg]
 
 
 def outcome_counts(store: Store) -> dict[str, int]:
@@ -112,6 +125,32 @@ def outcome_counts(store: Store) -> dict[str, int]:
 
 def set_paused(store: Store, site_id: int, is_paused: bool) -> None:
     store.execute("update sites set paused = ? where id = ?", [is_paused, site_id])
+
+
+def keep_pauses(store: Store, site_ids: Iterable[int]) -> None:
+    """Remember which of these sites are paused, as they are removed. Only a hash of each name is kept."""
+    keys = store.column(
+        "select s.key from json_each(?) j cross join sites s on s.id = j.value where s.paused = ?",
+        [id_list(site_ids), PAUSED_BY_USER],
+    )
+    store.execute_many("insert or ignore into removed_pauses values (?)", ([_pause_hash(key)] for key in keys))
+
+
+def restore_pauses(store: Store, keys: Iterable[str]) -> None:
+    """Pause those of these sites that were paused when they were removed."""
+    if store.value("select 1 from removed_pauses limit 1"):
+        for key in keys:
+            if forget_pause(store, key):
+                store.execute("update sites set paused = ? where key = ?", [PAUSED_BY_USER, key])
+
+
+def forget_pause(store: Store, key: str) -> bool:
+    """Forget that a removed site was paused, and say whether it was."""
+    return bool(store.execute("delete from removed_pauses where hash = ?", [_pause_hash(key)]).rowcount)
+
+
+def _pause_hash(key: str) -> bytes:
+    return digest(key.encode())
 
 
 def count(store: Store, *, whole: bool = False) -> int:

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from policytopics.corpus.characters import visible
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.numerals import doubtful_point, has_decimal_commas, number_in
 from policytopics.corpus.runtime import log
@@ -66,7 +67,7 @@ def parse_conditions(where: str | Iterable[str] | Mapping[str, object] | None) -
 
 
 def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(visible(text.casefold()).split())
 
 
 def narrow(store: Store, conditions: Sequence[Condition]) -> None:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from resiliparse.parse.encoding import bytes_to_str
 from scrapy import Request
 from scrapy.core.engine import ExecutionEngine
-from scrapy.exceptions import IgnoreRequest
 
 from policytopics.corpus.document import Page
 from policytopics.corpus.outcomes import Outcome
-from policytopics.crawler.http.handler import CUT_SHORT, too_large
+from policytopics.crawler.http.handler import CUT_SHORT
 from policytopics.crawler.replies import FetchError, Reply
 
 
@@ -34,9 +33,7 @@ class Downloader:
             response = await self.engine.download_async(request)
         except FetchError:
             raise
-        except IgnoreRequest:
-            raise too_large(query.url) from None
-        except Exception as error:  # Each decompressor has its own kinds of error.
+        except Exception as error:  # A middleware may fail in any way on a malformed header.
             raise FetchError(Outcome.CONNECTION, query.url, f"{CUT_SHORT} ({type(error).__name__})") from None
         received = {
             bytes_to_str(name).lower(): bytes_to_str(values[-1]) for name, values in response.headers.items() if values

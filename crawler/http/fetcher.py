@@ -29,13 +29,17 @@ _BACKOFF_DELAYS = 5
 
 @dataclass
 class SiteFetcher:
-    """The requests of one site. `stalled` is set once any of them has taken long."""
+    """The requests of one site. `stalled` is set once any of them has taken long.
+
+    `host_waits` has the time until which each host has asked for a wait that is too long for this crawl.
+    """
 
     hosts: Hosts
     site: DueSite
     requests_left: int = settings.REQUESTS_PER_SITE
     seconds_left: float = settings.SECONDS_PER_SITE
     stalled: asyncio.Event = field(default_factory=asyncio.Event)
+    host_waits: dict[str, float] = field(default_factory=dict)
     _is_hurried: bool = False
     _is_paced: bool = True
     _asked: set[str] = field(default_factory=set)
@@ -107,7 +111,11 @@ class SiteFetcher:
                 turn.pause = 0
                 reply = await self._download(query)
             if reply.status in _PASSING:
-                turn.pause = _retry_after(reply) or max(1, min(_BACKOFF_DELAYS * self._delay, 30))
+                turn.pause = max(1, min(_BACKOFF_DELAYS * self._delay, 30))
+            if reply.status >= 400 and (asked := min(_retry_after(reply), settings.LONGEST_RETRY_AFTER_SECONDS)):
+                turn.pause = asked
+                if asked > settings.LONGEST_WAIT_SECONDS:
+                    self.host_waits[host_of(query.url)] = time.time() + asked
             if is_shared:
                 self.hosts.share(query, reply)
             return reply

@@ -4,6 +4,8 @@ Scrapy's own handlers take no resolver or TLS context, and its default one loads
 and tries a single IPv4 address. This one uses aiohttp, which Scrapy installs.
 """
 
+import re
+
 import aiohttp
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
@@ -12,11 +14,14 @@ from scrapy.http import Headers, Response
 from yarl import URL
 
 from policytopics.corpus import limits
+from policytopics.corpus.compression import decompressed
+from policytopics.corpus.errors import InputError, TooLargeError
 from policytopics.corpus.outcomes import Outcome
 from policytopics.crawler.http.addresses import GuardedResolver
+from policytopics.crawler.http.headers import use_lenient_parser
 from policytopics.crawler.http.tls import tls_context
 from policytopics.crawler.replies import FetchError
-from policytopics.crawler.settings import CONNECT_SECONDS, HEADER_BYTES, CrawlSettings
+from policytopics.crawler.settings import CONNECT_SECONDS, HEADER_BYTES, HEADERS, CrawlSettings
 
 BAD_CERTIFICATE = "the certificate is not valid"
 NO_CONNECTION = "no connection was made in time"
@@ -35,13 +40,15 @@ class GuardedHandler(BaseDownloadHandler):
         connector = aiohttp.TCPConnector(
             resolver=self._resolver, ssl=tls_context(), limit=0, keepalive_timeout=settings.delay + _IDLE_SECONDS
         )
-        # Cookies and compression are left to Scrapy's middleware.
+        use_lenient_parser()
+        # Cookies are left to Scrapy's middleware.
         self._session = aiohttp.ClientSession(
             connector=connector,
             proxy=settings.proxy or None,
             cookie_jar=aiohttp.DummyCookieJar(),
             auto_decompress=False,
             max_field_size=HEADER_BYTES,
+            max_headers=HEADERS,
         )
 
     async def download_request(self, request: Request) -> Response:
@@ -68,17 +75,33 @@ class GuardedHandler(BaseDownloadHandler):
         await self._resolver.close()
 
 
-def too_large(url: str) -> FetchError:
+def _too_large(url: str) -> FetchError:
     return FetchError(Outcome.TOO_LARGE, url, f"the limit is {limits.PAGE_BYTES:,} bytes")
 
 
 async def _body(answer: aiohttp.ClientResponse, url: str) -> bytes:
+    """Read and decompress a body. A part of one is a failure, since it would read as a policy that lost its end."""
     body = bytearray()
     async for chunk in answer.content.iter_any():
         body += chunk
         if max(len(body), answer.content_length or 0) > limits.PAGE_BYTES:
-            raise too_large(url)
-    return bytes(body)
+            raise _too_large(url)
+    try:
+        data, is_whole = decompressed(bytes(body), ",".join(answer.headers.getall("Content-Encoding", ())))
+    except TooLargeError:
+        raise _too_large(url) from None
+    except InputError:
+        data, is_whole = b"", False
+    # Of an error or a redirect, the status says enough.
+    if answer.status < 300 and (not is_whole or _is_part(answer, len(body))):
+        raise FetchError(Outcome.CONNECTION, url, CUT_SHORT)
+    return data
+
+
+def _is_part(answer: aiohttp.ClientResponse, length: int) -> bool:
+    """Whether the server has sent only a range of the page. None is ever asked for."""
+    whole_length = re.fullmatch(r"bytes \d+-\d+/(\d{1,15})", answer.headers.get("Content-Range", ""))
+    return length < int(whole_length[1]) if whole_length else answer.status == 206
 
 
 def _failure(error: Exception, seconds: float) -> tuple[Outcome, str]:

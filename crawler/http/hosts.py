@@ -2,11 +2,13 @@
 
 import asyncio
 import pickle
+import time
 import zlib
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.store import CrawlScratch
@@ -32,6 +34,7 @@ class Hosts:
     downloader: Downloader
     settings: CrawlSettings
     scratch: CrawlScratch
+    waits: Mapping[str, float]
     robots: Robots = field(default_factory=Robots)
     failures: RecentFailures = field(default_factory=RecentFailures)
     _queues: defaultdict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
@@ -40,13 +43,14 @@ class Hosts:
     async def turn(self, url: str) -> AsyncIterator[Turn]:
         """One request at a time and a delay apart, whichever process makes it."""
         host, turn = host_of(url), Turn()
+        if (seconds := self.waits.get(host, 0) - time.time()) > 0:
+            raise _asked_to_wait(url, seconds)
         async with self._queues[host]:
             delay = max(self.settings.delay, self.robots.crawl_delays.get(host, 0))
             # A turn has a lookup and a request, and each may take the whole timeout.
             while wait := self.scratch.take_turn(host, delay, lease=2 * self.settings.timeout):
                 if not wait.is_asking and wait.seconds > max(LONGEST_WAIT_SECONDS, delay):
-                    detail = f"the server asks to be left alone for {wait.seconds:.0f} s"
-                    raise FetchError(Outcome.BLOCKED, url, detail, is_transient=True)
+                    raise _asked_to_wait(url, wait.seconds)
                 await asyncio.sleep(_POLL_SECONDS if wait.is_asking else wait.seconds)
             try:
                 yield turn
@@ -67,6 +71,12 @@ class Hosts:
         if is_lasting and len(reply.page.body) <= _SHARED_BYTES:
             key = _key(query) if reply.status == 304 else query.url
             self.scratch.keep_answer(key, zlib.compress(pickle.dumps(replace(reply)), 1))
+
+
+def _asked_to_wait(url: str, seconds: float) -> FetchError:
+    until = datetime.fromtimestamp(time.time() + seconds, UTC)
+    detail = f"the server asks to be left alone until {until:%Y-%m-%d %H:%M} UTC"
+    return FetchError(Outcome.BLOCKED, url, detail, is_transient=True)
 
 
 def _key(query: Query) -> str:

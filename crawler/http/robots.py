@@ -1,6 +1,7 @@
 """Reads each origin's robots.txt once, as RFC 9309 has it."""
 
 import asyncio
+import re
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from urllib.parse import urlsplit
@@ -15,6 +16,21 @@ from policytopics.crawler.urls import absolute, host_of
 
 _REDIRECTS = 5
 Fetch = Callable[[Query], Awaitable[Reply]]
+_AGENT_LINE = re.compile(r"\s*user[ -]?agent\s*[:\s]\s*([\w-]+|[^\s#]*)", re.IGNORECASE)
+
+
+def parse_robots(text: str) -> Protego:
+    """Parse a robots.txt in which a group is ours only if it names our whole product token.
+
+    Protego would also take `policy` for us, and would not take `policytopics/1.0`. So each agent is spelt out for it.
+    """
+    lines = []
+    for line in text.splitlines():
+        if agent := _AGENT_LINE.match(line):
+            name = agent[1].lower()
+            line = f"user-agent: {name if name in ('*', settings.PRODUCT_TOKEN) else 'another'}"
+        lines.append(line)
+    return Protego.parse("\n".join(lines))
 
 
 class Robots:
@@ -41,7 +57,7 @@ class Robots:
         if reply.status == 429 or reply.status >= 500:
             detail = f"robots.txt answered HTTP {reply.status}, which disallows everything for now"
             raise FetchError(Outcome.ROBOTS, reply.url, detail, is_transient=True)
-        rules = Protego.parse(reply.text(settings.ROBOTS_BYTES) if reply.status < 300 else "")
+        rules = parse_robots(reply.text(settings.ROBOTS_BYTES) if reply.status < 300 else "")
         delay = rules.crawl_delay(settings.PRODUCT_TOKEN) or 0
         if delay > settings.LONGEST_WAIT_SECONDS:
             raise FetchError(Outcome.ROBOTS, reply.url, f"robots.txt asks for {delay:g} s between requests")

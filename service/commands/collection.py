@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 Sites = Annotated[
     Path | None, typer.Argument(metavar="[SITES]", help="A site list. Without one, the sites added before.")
 ]
-Force = Annotated[bool, typer.Option("--force", help="Fetch every site, due or not.")]
+Force = Annotated[bool, typer.Option("--force", help="Fetch every site in full, due or not.")]
 Retry = Annotated[list[str] | None, typer.Option(metavar="OUTCOME", help="Also fetch the sites with this outcome.")]
 Budget = Annotated[str | None, typer.Option(metavar="TIME", help="Begin no site after this long: 90s, 45m or 2h.")]
 Columns = Annotated[
@@ -70,6 +70,12 @@ def _say_crawl(result: "CrawlResult") -> None:
         say("No site is due; --force fetches all.")
     if result.remaining:
         say(f"That leaves {counted(result.remaining, 'site')} for the next crawl.")
+    if result.left_list:
+        say(f"No longer crawled, as no longer on the list: {counted(result.left_list, 'site')}. The history stays.")
+    if result.not_on_list:
+        say(
+            f"Still crawled, from earlier lists: {counted(result.not_on_list, 'site')}. `policytopics pause` stops one."
+        )
     if result.failed:
         say(f"{counted(result.failed, 'row')} of the site list could not be read.")
 
@@ -224,6 +230,9 @@ def import_(
         str | None, typer.Option("--date", metavar="DATE", help="The date of those that give none.")
     ] = None,
     day_first: Annotated[bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2024.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="That of text which is not Unicode, such as mac_roman or cp1251.")
+    ] = None,
     columns: Columns = None,
     scheduler: Scheduler = None,
     workspace: WorkspaceOption = None,
@@ -236,7 +245,13 @@ def import_(
     Example: policytopics import policies.csv --column text=Body --column date=Retrieved
     """
     result = opened(workspace).import_(
-        paths, site=site, date=date, day_first=day_first, columns=column_roles(columns), scheduler=scheduler
+        paths,
+        site=site,
+        date=date,
+        day_first=day_first,
+        columns=column_roles(columns),
+        encoding=encoding,
+        scheduler=scheduler,
     )
     if json:
         output.as_json(result)
@@ -272,13 +287,19 @@ def update(
 @app.command()
 def status(where: Where = None, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """Count what the workspace holds, and say what comes next."""
+    from policytopics.operations.status import empty_status
+
     chosen = opened(workspace)
-    result = chosen.status(where=where)
+    # Someone who has named no workspace cannot have misspelt one, and is asking how to begin.
+    is_first_use = chosen.path == Path(DEFAULT_WORKSPACE) and not chosen.path.exists()
+    result = empty_status(chosen.path) if is_first_use else chosen.status(where=where)
     if json:
         return output.as_json(result)
     labels = {"not_english": f"not {language_names()[result.language]}", "not_policies": "not policies"}
     counts = [(labels.get(name, name), value) for name, value in vars(result).items() if name != "next_step"]
     output.table(["workspace", str(chosen.path)], counts)
+    if result.offers:
+        say(f"\nOffers wait in {chosen.path / 'inbox'}. `policytopics import FILE` admits one; delete it to refuse it.")
     return say(f"\nNext: {result.next_step}.") if result.next_step else None
 
 
@@ -300,9 +321,9 @@ def sites(
         rows = (
             (
                 s.site,
-                s.outcome + " (paused)" * s.paused,
+                s.outcome + (" (left its list)" if s.left_list else " (paused)" * s.paused),
                 s.versions,
-                s.is_policy,
+                "lapsed" if s.lapsed else s.is_policy,
                 s.last_seen and s.last_seen[:10],
                 s.detail or s.policy_url,
             )

@@ -21,7 +21,7 @@ from policytopics.commands.app import (
 )
 from policytopics.commands.output import clipped, note, say
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.phrasing import counted
+from policytopics.corpus.phrasing import counted, some_of
 
 if TYPE_CHECKING:
     from policytopics.corpus.store import Match, MatchCount
@@ -119,6 +119,10 @@ def _say_match(match: "Match") -> None:
     state = "current" if match.current else f"SUPERSEDED{elsewhere}"
     first_seen = f"version {match.version}, first seen {(match.first_seen or 'undated')[:10]}"
     say(f"{match.site}{others}  {first_seen}  {state}  {'; '.join(match.categories)}".rstrip())
+    if len(match.shown_at) > 1:
+        say(
+            f"  Also on {some_of([place.site + ' (superseded)' * (not place.current) for place in match.shown_at[1:]])}"
+        )
     if match.heading:
         say(f"  {_excerpt(' > '.join(match.heading.splitlines()), match.matched)}")
     shown = f"{match.stance}: {match.sentence}" if match.sentence else match.text

@@ -106,6 +106,7 @@ def _described(removal: "Removal") -> list[str]:
         f"{counted(removal.versions, 'version')} and {counted(removal.observations, 'observation')}{seen}",
         f"{counted(removal.documents, 'text')}"
         + f"; another site or version keeps {removal.shared_documents:,} more" * bool(removal.shared_documents),
+        removal.passed_on and f"not {counted(removal.passed_on, 'observation')} that a later import gave too",
         removal.columns_restored and f"the columns that it gave to {counted(removal.columns_restored, 'other site')}",
     ]
     return [f"  {line}" for line in lines if line]

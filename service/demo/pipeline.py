@@ -8,12 +8,12 @@ from pathlib import Path
 from policytopics.corpus.document import HTML, Page
 from policytopics.corpus.errors import InputError, PolicyTopicsError
 from policytopics.corpus.runtime import Workers, log
-from policytopics.corpus.sources import Record, import_records, listed_site
-from policytopics.corpus.store import sites
+from policytopics.corpus.sources import Origin, Record, import_records, listed_site
+from policytopics.corpus.store import generations, imports, sites
 from policytopics.crawler.settings import CrawlSettings
 from policytopics.demo.sites import SITES, archived_policies, serving
-from policytopics.explorer import write_report
-from policytopics.operations.crawl import CrawlOptions, crawl
+from policytopics.explorer import ReportFiles, write_report
+from policytopics.operations.crawl import CrawlOptions, SiteList, crawl
 from policytopics.operations.update import update
 from policytopics.storage import Folder
 
@@ -26,8 +26,8 @@ def run_demo(folder: Folder) -> Path:
     with folder.locked(), serving() as server:
         _start_afresh(folder)
         log.info("Importing the earlier policies of some fictional sites")
-        with folder.writing() as store:
-            import_records(store, Workers(1), _archive(), ["the demo's archive"])
+        with folder.writing(may_create=True) as store:
+            import_records(store, Workers(1), _archive(), imports.begin(store, ["the demo's archive"]))
         listed = [
             listed_site(host, server.home_url(host), None, {"sector": site["sector"], "fictional": "yes"})
             for host, site in SITES.items()
@@ -37,7 +37,7 @@ def run_demo(folder: Folder) -> Path:
             "Some sites have changed their policies; crawling again",
         ):
             log.info(message)
-            if crawl(folder, listed, CrawlOptions(force=True), _SETTINGS).all_failed:
+            if crawl(folder, SiteList(listed), CrawlOptions(force=True), _SETTINGS).all_failed:
                 raise PolicyTopicsError("the demo could not reach its own server on 127.0.0.1")
             update(folder, TOPICS, False, None)
             server.edited = True
@@ -46,18 +46,19 @@ def run_demo(folder: Folder) -> Path:
 
 def _archive() -> Iterator[Record]:
     for host, day, page in archived_policies(datetime.now(UTC).date()):
-        yield Record("the demo", None, host, None, f"{day}T00:00:00+00:00", Page(page.encode(), HTML))
+        yield Record("the demo", None, Origin((host,)), None, f"{day}T00:00:00+00:00", Page(page.encode(), HTML))
 
 
 def _start_afresh(folder: Folder) -> None:
     """An earlier demo is replaced. Anything else is left alone."""
     with folder.reading() as store:
         names = {site.site for site in sites.listing(store)}
+        own_generations = generations.kept_ids(store)
     if not names <= SITES.keys():
         raise InputError(f"{folder.path} holds real sites; give the demo a folder of its own with --workspace")
     if names:
-        for generation in (folder.path / "models").glob("[0-9]*"):
-            shutil.rmtree(generation)
-        (folder.reports / ".made.json").unlink(missing_ok=True)
-        for file in folder.path.glob("policies.db*"):
-            file.unlink()
+        for generation in own_generations:
+            shutil.rmtree(folder.generation_path(generation), ignore_errors=True)
+        ReportFiles.of(folder.reports).delete_all()
+        for suffix in ("-wal", "-shm", ""):
+            Path(f"{folder.database}{suffix}").unlink(missing_ok=True)

@@ -24,8 +24,6 @@ OVERVIEWS = tuple(
     )
 )
 SITE_FOLDER = "sites/"
-# The folders that hold a page for each practice, category and so on.
-FOLDERS = ("practices", "categories", "topics", "themes", "trends")
 
 
 def _words(name: str) -> str:

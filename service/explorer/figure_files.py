@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from policytopics.corpus.errors import InputError
-from policytopics.storage import replacing
+from policytopics.storage import refuse_workspace_file, replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,6 +24,7 @@ def saved_figure(path: Path, inches: tuple[float, float], description: str) -> I
     form = path.suffix.lower().removeprefix(".")
     if form not in _DESCRIPTION_KEYS or not path.parent.is_dir() or path.is_dir():
         raise InputError(f"cannot draw in {path}: it must be a .png, .svg or .pdf file in a folder that exists")
+    refuse_workspace_file(path)
     # Text stays text: a dollar sign begins no formula, and an editor or a publisher's checker finds the fonts.
     with rc_context({"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype": 42, "font.size": 9}):
         figure = Figure(figsize=inches, layout="constrained")

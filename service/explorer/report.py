@@ -3,46 +3,64 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from policytopics.analysis.categories import Labels
+from policytopics.analysis.practices import DocumentPractices
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import Progress
-from policytopics.corpus.store import sites
-from policytopics.explorer import addresses, feed, rendering, report_files
+from policytopics.corpus.store import Store, eligible, results, sites
+from policytopics.explorer import addresses, feed, rendering
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.listing import column_script
+from policytopics.explorer.report_files import ReportFiles, report_folder
 from policytopics.explorer.site_files import write_site_files
 from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.views import corpus_pages, corpus_tables
 from policytopics.operations.analyze import hermes_for
-from policytopics.storage import ADD_POLICIES, Folder, csv_text, write_if_changed
+from policytopics.storage import ADD_POLICIES, Folder, csv_text
 
 
 def write_report(folder: Folder, output: Path | None = None, *, renew: bool = False) -> Path:
     """With `renew`, every site's page is made again."""
-    reports = report_files.report_folder(folder, output)
+    reports = report_folder(folder, output)
     with folder.reading() as store:
         if not sites.count(store):
             raise InputError(
                 f"there is nothing to report: {'--where selects no site' if folder.where else ADD_POLICIES}"
             )
     with (Folder(output) if output else folder).locked("report", "report"), folder.reading() as store:
-        present = report_files.own_files(reports)
+        files, folder = ReportFiles.of(reports), folder.as_last_updated(store)
+        _require_current_results(folder, store, files)
         with folder.workers() as workers:
             source = Source(Snapshot.of(folder, store, hermes_for(folder, store), workers), store, live=False)
-            written = write_site_files(source, reports, workers, set() if renew else present)
+            snapshot = source.snapshot
+            files.require_free([*rendering.ASSETS, feed.FEED_FILE, *corpus_pages(snapshot), *corpus_tables(snapshot)])
+            written = write_site_files(source, files, workers, renew=renew)
         with Progress("Writing the corpus's pages"):
-            for path, text in _corpus_files(source, reports):
-                write_if_changed(reports / path, text)
+            for path, text in _corpus_files(source):
+                files.write(path, text)
                 written.add(path)
-        report_files.delete_files(reports, present - written)
+        files.finish(written)
     return reports / addresses.FRONT
 
 
-def _corpus_files(source: Source, reports: Path) -> Iterator[tuple[str, str]]:
-    """Each path with its text. A file comes before any page that needs it."""
-    snapshot, folder = source.snapshot, source.snapshot.folder
+def _require_current_results(folder: Folder, store: Store, files: ReportFiles) -> None:
+    """Keep a report whose practices or categories the store cannot give until an update, as after an upgrade."""
+    stages = {"practices/": DocumentPractices(folder.practice_finder()), "categories/": Labels(folder.categories())}
+    for pages, stage in stages.items():
+        is_stale = eligible.is_english(store) and results.version(store, stage.name) and not stage.has_run(store)
+        if is_stale and any(path.startswith(pages) for path in files.checksums):
+            raise InputError(
+                f"the stored {pages.strip('/')} are out of date, so the report is left as it is; "
+                "run `policytopics update` first"
+            )
+
+
+def _corpus_files(source: Source) -> Iterator[tuple[str, str]]:
+    """Yield each path with its text. A file comes before any page that needs it."""
+    snapshot = source.snapshot
     for name in rendering.ASSETS:
         yield name, (rendering.STATIC / name).read_text("utf-8")
-    yield feed.FEED_FILE, feed.atom_feed(snapshot.changes, folder.path if reports == folder.reports else reports)
+    yield feed.FEED_FILE, feed.atom_feed(snapshot.changes, snapshot.feed_id)
     for path, table in corpus_tables(snapshot).items():
         yield path, csv_text(table())
     saved_lists = set()

@@ -1,34 +1,32 @@
-"""Where a report goes, and which of its files are no longer wanted."""
+"""Where a report goes, and which files there are its own. No other file is ever replaced or deleted."""
 
-import glob
-import os
+import json
+import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from policytopics.corpus.document import digest
 from policytopics.corpus.errors import InputError, PolicyTopicsError
+from policytopics.corpus.runtime import log
 from policytopics.corpus.store import access
 from policytopics.explorer import addresses
-from policytopics.explorer.feed import FEED_FILE
-from policytopics.storage import Folder
+from policytopics.storage import Folder, replacing, temporary_for, write_if_changed
 
-# It records how each site's page was made, and marks the folder as a report's.
+# It lists a report's files, and marks the folder as a report's.
 MADE_FILE = ".made.json"
-_OWN_FILES = (
-    "sites/??/*.html",
-    addresses.SITE_PAGES.format("[0-9]*"),
-    addresses.CHANGE_PAGES.format("[0-9]*"),
-    addresses.list_data("*"),
-    *(f"{folder}/*.html" for folder in addresses.FOLDERS),
-    *(f"{folder}/.*.tmp" for folder in ("sites/??", "lists", *addresses.FOLDERS)),
-    ".*.html.tmp",
-    f".{FEED_FILE}.tmp",
-)
+# Each file is noted here before it is written, so that a report which is cut short still knows its own.
+_JOURNAL = ".made.log"
+# The checksum of a file from a release that kept none.
+_ANY = "*"
+_LINK = re.compile(r'(?:href|src)="([^"#?:]+)')
 
 
 def report_folder(folder: Folder, output: Path | None) -> Path:
-    """A report on a subset has a folder of its own, so that it never passes for the whole."""
+    """Return where a report goes. One on a subset has a folder of its own, so that it never passes for the whole."""
     if output is not None:
         names = {path.name for path in output.glob("*")} - {"report.lock"}
         if names and MADE_FILE not in names:
@@ -45,20 +43,132 @@ def report_folder(folder: Folder, output: Path | None) -> Path:
     return folder.subset_reports / f"{words}-{digest(conditions.encode(errors='replace')).hex()[:6]}"
 
 
-def own_files(reports: Path) -> set[str]:
-    """The paths of a report's pages and their data, and of what an interrupted one left. A user's own are left out."""
-    paths = (path for pattern in _OWN_FILES for path in glob.iglob(pattern, root_dir=reports))  # noqa: PTH207
-    return {path.replace(os.sep, "/") for path in paths}
+@dataclass
+class ReportFiles:
+    """The files that reports have written in a folder, by their paths within it.
+
+    `checksums` has what each may hold, the latest last. `stamps` says how each site's page was made.
+    """
+
+    folder: Path
+    checksums: dict[str, list[str]] = field(default_factory=dict)
+    stamps: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, folder: Path) -> Self:
+        files = cls(folder)
+        with suppress(OSError, ValueError):
+            made = json.loads((folder / MADE_FILE).read_bytes())
+            if "checksums" in made and "stamps" in made:
+                files = cls(folder, made["checksums"], made["stamps"])
+            else:
+                files = cls(folder, {path: [_ANY] for path in _earlier_releases_files(folder, made)})
+        files._read_journal()
+        return files
+
+    def part(self, paths: Iterable[str]) -> "ReportFiles":
+        """Return what a worker needs to know to write these paths."""
+        return ReportFiles(self.folder.resolve(), {path: self.checksums.get(path, []) for path in paths})
+
+    def require_free(self, paths: Iterable[str]) -> None:
+        """Refuse to go on if a file that no report wrote has one of these paths."""
+        for path in paths:
+            self._require_own(path, self._content(path))
+
+    def write(self, path: str, text: str) -> None:
+        data, present = text.encode(errors="replace"), self._content(path)
+        checksum = _checksum(data)
+        if present != data:
+            self._require_own(path, present)
+        if self.checksums.get(path, [])[-1:] != [checksum]:
+            self.checksums.setdefault(path, []).append(checksum)
+            with (self.folder / _JOURNAL).open("a") as journal:
+                journal.write(f"\n{checksum} {path}\n")
+        if present != data:
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            with replacing(self.folder / path) as temporary:
+                temporary.write_bytes(data)
+
+    def save(self) -> None:
+        write_if_changed(
+            self.folder / MADE_FILE, json.dumps({"checksums": self.checksums, "stamps": self.stamps}, sort_keys=True)
+        )
+
+    def finish(self, wanted: Set[str]) -> None:
+        """Delete the report's files that are not wanted, once those that are have all been written."""
+        self._read_journal()
+        for path, checksums in self.checksums.items():
+            if path not in wanted:
+                self._delete(path)
+            if path not in wanted or len(checksums) > 1:
+                temporary_for(self.folder / path).unlink(missing_ok=True)
+        self.checksums = {path: own[-1:] for path, own in self.checksums.items() if path in wanted}
+        self.stamps = {path: stamp for path, stamp in self.stamps.items() if path in wanted}
+        self.save()
+        (self.folder / _JOURNAL).unlink(missing_ok=True)
+
+    def delete_all(self) -> None:
+        """Delete the report, and those of its folders that are then empty."""
+        if not self.checksums:
+            return
+        folders = {parent for path in self.checksums for parent in Path(path).parents}
+        self.finish(set())
+        (self.folder / MADE_FILE).unlink()
+        for folder in sorted(folders, reverse=True):
+            with suppress(OSError):
+                (self.folder / folder).rmdir()
+
+    def _read_journal(self) -> None:
+        with suppress(FileNotFoundError):
+            for line in filter(None, (self.folder / _JOURNAL).read_text(errors="replace").splitlines()):
+                checksum, _, path = line.partition(" ")
+                if path and self.checksums.get(path, [])[-1:] != [checksum]:
+                    self.checksums.setdefault(path, []).append(checksum)
+
+    def _content(self, path: str) -> bytes:
+        """Return what a file holds. An absent one is like an empty one, in which there is nothing to lose."""
+        try:
+            return (self.folder / path).read_bytes()
+        except FileNotFoundError:
+            return b""
+
+    def _is_own(self, path: str, content: bytes) -> bool:
+        return not content or not {_ANY, _checksum(content)}.isdisjoint(self.checksums.get(path, ()))
+
+    def _require_own(self, path: str, content: bytes) -> None:
+        if not self._is_own(path, content):
+            state = "has been changed since a report wrote it" if self.checksums.get(path) else "is not a report's file"
+            raise InputError(
+                f"{self.folder / path} {state}, and the report would replace it; move it away, or write the report "
+                "elsewhere with --output FOLDER"
+            )
+
+    def _delete(self, path: str) -> None:
+        if self._is_own(path, self._content(path)):
+            (self.folder / path).unlink(missing_ok=True)
+        else:
+            log.warning("%s is no longer part of the report, and stays because it was changed", self.folder / path)
 
 
-def delete_files(reports: Path, paths: Iterable[str]) -> None:
-    """A trend's table goes with its page."""
-    for path in (reports / name for name in paths):
-        if path.parent.name == "trends":
-            path.with_suffix(".csv").unlink(missing_ok=True)
-        path.unlink(missing_ok=True)
+def _checksum(data: bytes) -> str:
+    return digest(data).hex()[:16]
 
 
-def delete_report(reports: Path) -> None:
-    fixed = (*addresses.OVERVIEWS, addresses.FRONT, FEED_FILE, MADE_FILE, f".{MADE_FILE}.tmp")
-    delete_files(reports, (*fixed, *own_files(reports)))
+def _earlier_releases_files(folder: Path, stamped: Iterable[str]) -> set[str]:
+    """Return the files of a report that listed only its sites' pages. The others are those that its pages link to."""
+    found = {path for path in stamped if path.startswith(addresses.SITE_FOLDER)}
+    scripts = folder.glob(addresses.list_data("*"))
+    found |= {addresses.list_data(file.stem) for file in scripts if file.read_bytes().startswith(b"listColumns[")}
+    waiting = {addresses.FRONT, addresses.SITES, *addresses.OVERVIEWS}
+    while waiting:
+        path = waiting.pop()
+        if path in found or path.startswith(("/", "..")) or not (folder / path).is_file():
+            continue
+        if path.endswith(".html"):
+            page = (folder / path).read_text("utf-8", "replace")
+            if " · policytopics</title>" not in page:
+                continue
+            links = (posixpath.join(posixpath.dirname(path), link) for link in _LINK.findall(page))
+            waiting.update(map(posixpath.normpath, links))
+        found.add(path)
+    return found

@@ -149,7 +149,7 @@ def _add_analysis_routes(app: Flask, models: Models, offers: bool) -> None:
             site = offer(models.folder, submitted().document, models.hermes().language)
         except InputError as error:
             return form(str(error), _status(error))
-        return _message("Thank you", f"It will join the collection as {site} at the next update.", 202)
+        return _message("Thank you", f"It will join the collection as {site} if the owner admits it.", 202)
 
     @app.get("/policy")
     def policy() -> Response:
@@ -212,7 +212,7 @@ def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers:
             return front()
         snapshot = snapshots.current()
         if path == feed.FEED_FILE:
-            return Response(feed.atom_feed(snapshot.changes, folder.path), mimetype="application/atom+xml")
+            return Response(feed.atom_feed(snapshot.changes, snapshot.feed_id), mimetype="application/atom+xml")
         if table := corpus_tables(snapshot).get(path):
             return Response(csv_text(table()), mimetype="text/csv")
         page = page_at(snapshot, path)

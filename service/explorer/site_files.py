@@ -1,8 +1,6 @@
 """Saves each site's pages. One is made again only if something of its own has changed."""
 
-import json
-from collections.abc import Iterator, Sequence, Set
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -15,12 +13,12 @@ from policytopics.corpus.runtime import Progress, Workers, batched
 from policytopics.corpus.store import generations
 from policytopics.explorer import addresses
 from policytopics.explorer.addresses import Place
-from policytopics.explorer.report_files import MADE_FILE
+from policytopics.explorer.report_files import ReportFiles
 from policytopics.explorer.snapshot import Source
 from policytopics.explorer.views import SitePage, history_page, history_pages, site_views
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.changes import diffs_for
-from policytopics.storage import Folder, write_if_changed
+from policytopics.storage import Folder
 
 _SITES_PER_CHUNK = 250
 
@@ -33,42 +31,38 @@ class _Job:
     paths: Sequence[str]
 
 
-def write_site_files(source: Source, reports: Path, workers: Workers, present: Set[str]) -> set[str]:
-    """Only pages that are `present` may be kept. Returns the paths of all, whether or not they had to be written."""
+def write_site_files(source: Source, files: ReportFiles, workers: Workers, *, renew: bool) -> set[str]:
+    """Write the pages that have changed, or with `renew` all, and return the paths of all."""
     snapshot, software = source.snapshot, _software_version()
     edition, diffs_version = software + _edition(snapshot.hermes), software + snapshot.diffs.version
     # A page outlasts updates, but neither a rebuild nor the rollback of its own generation.
     lasting = [str(id_) for id_ in generations.since_rebuild(source.store)] or ["none"]
-    earlier, kept, renewed, jobs = _read_stamps(reports), {}, {}, []
+    earlier, kept, renewed, jobs = {} if renew else files.stamps, {}, {}, []
     for name in snapshot.sites:
         page, paths = SitePage.of(snapshot, name), []
         for path, checksum, has_scores in _checksums(page, edition, diffs_version):
             its_checksum, _, generation = earlier.get(path, "").partition(" ")
-            if path in present and its_checksum == checksum and (generation in lasting or not has_scores):
+            is_unchanged = its_checksum == checksum and (generation in lasting or not has_scores)
+            if is_unchanged and (files.folder / path).exists():
                 kept[path] = earlier[path]
             else:
                 renewed[path] = f"{checksum} {lasting[0]}"
                 paths.append(path)
         jobs += [_Job(page, paths)] if paths else []
     # Forget first: if this run is cut short, a page that it rewrote must not pass for its earlier self.
-    _write_stamps(reports, kept)
+    files.stamps = kept
+    files.save()
     with Progress("Writing site pages", len(jobs)) as progress:
-        write = partial(_write_chunk, snapshot.folder.path.resolve(), reports.resolve(), edition + lasting[0])
-        for count in workers.map(write, batched(jobs, _SITES_PER_CHUNK)):
+        write = partial(
+            _write_chunk, Folder(snapshot.folder.path.resolve(), finder=snapshot.hermes.finder), edition + lasting[0]
+        )
+        chunks = (
+            (some, files.part(path for job in some for path in job.paths)) for some in batched(jobs, _SITES_PER_CHUNK)
+        )
+        for count in workers.map(write, chunks):
             progress.advance(count)
-    _write_stamps(reports, kept | renewed)
+    files.stamps = kept | renewed
     return kept.keys() | renewed.keys()
-
-
-def _read_stamps(reports: Path) -> dict[str, str]:
-    """For each path, the checksum of what its page shows and the generation that was current."""
-    with suppress(OSError, ValueError):
-        return dict(json.loads((reports / MADE_FILE).read_bytes()))
-    return {}
-
-
-def _write_stamps(reports: Path, stamps: dict[str, str]) -> None:
-    write_if_changed(reports / MADE_FILE, json.dumps(stamps, sort_keys=True))
 
 
 def _software_version() -> str:
@@ -92,23 +86,23 @@ def _checksums(page: SitePage, edition: str, diffs_version: str) -> Iterator[tup
 
 
 @lru_cache(maxsize=1)
-def _hermes(path: Path, edition: str) -> Hermes:
+def _hermes(folder: Folder, edition: str) -> Hermes:
     """A worker loads the models once for each edition of the report."""
-    with Folder(path).reading() as store:
-        return hermes_for(Folder(path), store)
+    with folder.reading() as store:
+        return hermes_for(folder, store)
 
 
-def _write_chunk(path: Path, reports: Path, edition: str, jobs: list[_Job]) -> int:
+def _write_chunk(folder: Folder, edition: str, chunk: tuple[list[_Job], ReportFiles]) -> int:
     """Report workers are always local, so they read the store and write their pages themselves."""
-    folder, hermes = Folder(path), _hermes(path, edition)
-    diffs = diffs_for(folder)
+    jobs, files = chunk
+    hermes, diffs = _hermes(folder, edition), diffs_for(folder)
     with folder.reading() as store:
         for job in jobs:
             for address, subject in history_pages(job.page).items():
                 if address in job.paths:
-                    write_if_changed(reports / address, history_page(store, diffs, subject).html(Place(address)))
+                    files.write(address, history_page(store, diffs, subject).html(Place(address)))
         pages = [job.page for job in jobs if addresses.site(job.page.site.site) in job.paths]
         for page, view in zip(pages, site_views(store, hermes, pages), strict=True):
             address = addresses.site(page.site.site)
-            write_if_changed(reports / address, view.html(Place(address)))
+            files.write(address, view.html(Place(address)))
     return len(jobs)

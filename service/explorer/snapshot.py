@@ -5,7 +5,7 @@ It holds ids and figures, and little text. A view reads the text that it quotes 
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any, Self, TypeVar, cast
@@ -27,8 +27,9 @@ from policytopics.analysis.themes import LeadingTopics
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import UNKNOWN, Language, english_name, has_sentences
 from policytopics.corpus.runtime import Progress, Workers
-from policytopics.corpus.store import Site, Store, Version, documents, eligible, labels, observations, sites
+from policytopics.corpus.store import Site, Store, Version, columns, documents, eligible, labels, observations, sites
 from policytopics.explorer import addresses
+from policytopics.explorer.feed import feed_id
 from policytopics.explorer.trend_book import Trend, TrendBook
 from policytopics.explorer.wording import definitions
 from policytopics.models.summary import Topic
@@ -85,6 +86,7 @@ class Snapshot:
     diffs: Diffs
     status: Status
     method: str
+    feed_id: str
     sites: Mapping[str, Site]
     versions: Mapping[str, list[Version]]
     menus: Set[str]
@@ -102,10 +104,13 @@ class Snapshot:
 
     @classmethod
     def of(cls, folder: Folder, store: Store, hermes: Hermes, workers: Workers) -> Self:
+        folder = folder.as_last_updated(store)
+        if hermes.finder != folder.practice_finder():
+            hermes = replace(hermes, finder=folder.practice_finder())
         language, diffs = folder.generation_language(store), diffs_for(folder)
         changes = rank_changes(find_changes(store, diffs, workers), LISTED_EDITS)
         with Progress("Reading the corpus's figures"), store.reusing_reads():
-            by_name, versions = {site.site: site for site in sites.listing(store)}, _versions(store)
+            by_name, versions = _shown_sites(folder, store), _versions(store)
             policies = _policies(store, hermes, language)
             has_topics, has_labels = not hermes.is_reference, bool(policies) and language.is_english
             topics = _topics(folder, store, hermes) if has_topics else {}
@@ -118,6 +123,7 @@ class Snapshot:
                 diffs,
                 status(folder, store),
                 method_statement(folder, store),
+                feed_id(store, folder.where),
                 by_name,
                 versions,
                 _menus(store, language, by_name, versions),
@@ -162,7 +168,7 @@ class Snapshot:
 
     @cached_property
     def group_column(self) -> str | None:
-        """`sector` or, failing that, the first of the user's columns that sorts the sites into a few groups."""
+        """`sector` or, failing that, the first of the shown columns that sorts the sites into a few groups."""
         sizes: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for site in self.sites.values():
             for name, value in site.columns.items():
@@ -194,6 +200,8 @@ class Snapshot:
             return "analysed"
         if not site.versions:
             return "no_policy"
+        if site.lapsed:
+            return "lapsed"
         if name in self.menus:
             return "no_prose"
         if site.language != self.language.code:
@@ -233,6 +241,15 @@ def once_per_snapshot(derive: Callable[[Snapshot], _Derived]) -> Callable[[Snaps
     return cached
 
 
+def _shown_sites(folder: Folder, store: Store) -> dict[str, Site]:
+    """Return the sites by name, with only the columns that pages may show. The demo marks its sites as `fictional`."""
+    shown = {*map(columns.column_name, folder.settings.report_columns), "fictional"}
+    return {
+        site.site: replace(site, columns={name: value for name, value in site.columns.items() if name in shown})
+        for site in sites.listing(store)
+    }
+
+
 def _versions(store: Store) -> dict[str, list[Version]]:
     found = defaultdict(list)
     for version in observations.all_versions(store):
@@ -243,7 +260,7 @@ def _versions(store: Store) -> dict[str, list[Version]]:
 def _menus(
     store: Store, language: Language, by_name: Mapping[str, Site], versions: Mapping[str, list[Version]]
 ) -> set[str]:
-    foreign = (site for site in by_name.values() if site.versions and site.language != language.code)
+    foreign = (site for site in by_name.values() if site.language not in (None, language.code))
     short = (site.site for site in foreign if (site.words or 0) < _MOST_MENU_WORDS)
     return {name for name in short if not has_sentences(documents.load(store, versions[name][-1].document).text)}
 

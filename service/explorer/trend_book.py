@@ -13,7 +13,7 @@ from policytopics.analysis.history import (
     PhraseTrend,
     Point,
     Series,
-    documents_with_phrases,
+    documents_with_phrase,
     having_series,
     moving_phrases,
     trend_points,
@@ -87,10 +87,9 @@ class TrendBook:
         ids = panel.documents()
         rising, fading = moving_phrases(store, folder.language(store), same)
         phrases = [one.written for one in (*rising, *fading)]
-        found = zip(phrases, documents_with_phrases(store, phrases), strict=True)
         having: dict[tuple[str, str], Iterable[int]] = {
             **more,
-            **{("phrase", phrase): documents for phrase, documents in found},
+            **{("phrase", phrase): documents_with_phrase(store, phrase) for phrase in phrases},
         }
         series = requested_series(folder, store, request, ids)
         series += [having_series(kind, name, ids, documents) for (kind, name), documents in having.items()]

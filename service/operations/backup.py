@@ -27,7 +27,7 @@ class BackupResult:
 
 
 def backup(folder: Folder, destination: Path) -> BackupResult:
-    """The copy gets its name last, so a folder of that name is always whole."""
+    """The copy gets its name last, so a folder of that name is always whole. Only its owner may read it."""
     destination = destination.expanduser().resolve()
     folder.require_store()
     _check_destination(folder, destination)
@@ -38,6 +38,7 @@ def backup(folder: Folder, destination: Path) -> BackupResult:
                 pass
         files = [path for path in partial.path.rglob("*") if path.is_file()]
         for path in files:
+            path.chmod(0o600)
             with path.open("r+b") as file:
                 os.fsync(file.fileno())
         size = sum(path.stat().st_size for path in files)
@@ -57,7 +58,8 @@ def _check_destination(folder: Folder, destination: Path) -> None:
 def _copied(folder: Folder, copy: Folder) -> bool:
     """False if an update pruned a generation before it was copied. The caller then begins again."""
     shutil.rmtree(copy.path, ignore_errors=True)
-    copy.path.mkdir(parents=True)
+    # The workspace may be private by its own mode or by a parent's, and its settings may hold a password.
+    copy.path.mkdir(mode=0o700, parents=True)
     with folder.reading(Migration.NONE) as store:
         kept = generations.kept_ids(store)
         for file in _files(folder, kept):

@@ -30,7 +30,7 @@ def evaluate(path: Path) -> Evaluation:
 
 def train(folder: Folder, path: Path) -> Evaluation:
     examples = Examples.of(read_labelled(path))
-    with folder.writing() as store, folder.workers() as workers:
+    with folder.writing(may_create=True) as store, folder.workers() as workers:
         if not eligible.is_english(store):
             raise InputError(
                 f"the category model reads English, and this workspace's language is {language_name(store)}"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.sources import Problem, Problems, SiteColumns, read_site_columns
-from policytopics.corpus.store import Store, columns, sites
+from policytopics.corpus.store import Store, columns, imports, sites
 from policytopics.storage import Folder
 
 
@@ -46,7 +46,8 @@ def attach_columns(folder: Folder, path: Path, roles: Mapping[str, str] | None) 
         names = sorted({name for cells in cells_of.values() for name in cells})
         if not (names or unmatched or problems.count):
             raise InputError(f"{path} has nothing to attach: it needs a value in a column beside the site's")
-        changed = sum(bool(columns.attach(store, site_id, cells)) for site_id, cells in cells_of.items())
+        changed = sum(columns.attach(store, site_id, cells) for site_id, cells in cells_of.items())
+        imports.disown_columns(store, ((id_, *cell) for id_, cells in cells_of.items() for cell in cells.items()))
         without_row = sites.count(store) - len(rows_of)
     return ColumnsResult(len(rows_of), changed, without_row, names, unmatched, problems.count, problems.first)
 

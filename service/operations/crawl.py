@@ -11,10 +11,11 @@ from pathlib import Path
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.outcomes import Outcome, outcome_named
+from policytopics.corpus.phrasing import some_of
 from policytopics.corpus.runtime import Progress, Workers, batched, log
-from policytopics.corpus.sources import Problem, Problems, listed_sites, read_site_list
+from policytopics.corpus.sources import ListNamer, Problem, Problems, listed_sites, read_site_list
 from policytopics.corpus.stages import Reextraction
-from policytopics.corpus.store import DueSite, ListedSite, Schedule, Store, crawls, sites, temporary_scratch
+from policytopics.corpus.store import ListedSite, Schedule, Store, crawls, site_lists, temporary_scratch
 from policytopics.crawler.attempts import CrawlBatch
 from policytopics.crawler.batches import crawl_batch, crawl_batches
 from policytopics.crawler.settings import CrawlSettings
@@ -26,6 +27,9 @@ _BATCH_SITES = range(200, 2501)
 _CLUSTER_BATCH_SITES = 200
 # A cron line that fires at the same hour finds yesterday's sites a little short of a day old.
 _EARLY = 0.95
+# A server may say "not modified" for ever, so it is not asked once the last full answer is this old.
+_FULL_FETCH_DAYS = 28
+_LISTED_CHUNK = 50_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class CrawlResult:
     :ivar failed, problems: The number of bad rows in the site list, and what was wrong with the first 100.
     :ivar all_failed: Whether no site gave a policy. It is false if only sites that were failing already
         were retried, and others have a policy.
+    :ivar left_list: The number of sites that have now left the list's file, and are no longer crawled.
+    :ivar not_on_list: The number of sites that are still crawled because another list gave them.
     """
 
     attempted: int
@@ -46,6 +52,8 @@ class CrawlResult:
     failed: int
     problems: list[str]
     all_failed: bool
+    left_list: int
+    not_on_list: int
 
 
 @dataclass(frozen=True)
@@ -57,67 +65,88 @@ class CrawlOptions:
     scheduler: str | None = None
 
 
+@dataclass(frozen=True)
+class SiteList:
+    """The rows of a site list, and its file if it has one."""
+
+    rows: Iterable[ListedSite | Problem]
+    path: Path | None = None
+
+
 def read_sites(
     given: str | os.PathLike[str] | Iterable[str] | None, columns: Mapping[str, str] | None
-) -> Iterator[ListedSite | Problem] | None:
-    """The rows of a site list, given as its path or as the addresses themselves."""
-    if given is None:
-        return None
-    return read_site_list(Path(given), columns) if isinstance(given, str | os.PathLike) else listed_sites(given)
+) -> SiteList | None:
+    """Open a site list, given as its path or as the addresses themselves."""
+    if isinstance(given, str | os.PathLike):
+        return SiteList(read_site_list(Path(given), columns), Path(given))
+    return None if given is None else SiteList(listed_sites(given))
 
 
 def crawl(
-    folder: Folder,
-    listed: Iterable[ListedSite | Problem] | None,
-    options: CrawlOptions,
-    settings: CrawlSettings | None = None,
+    folder: Folder, listed: SiteList | None, options: CrawlOptions, settings: CrawlSettings | None = None
 ) -> CrawlResult:
     deadline = None if options.budget is None else time.time() + options.budget
     retry, problems, outcomes = [outcome_named(name) for name in options.retry], Problems(), Counter[str]()
     settings = settings or folder.settings.crawl
     settings = replace(settings, allow_private=settings.allow_private or options.allow_private)
-    with folder.writing() as store, folder.workers(options.scheduler) as workers:
-        if listed is not None:
-            _add_sites(store, listed, problems)
-        elif not crawls.listed_count(store):
+    with folder.writing(may_create=listed is not None) as store, folder.workers(options.scheduler) as workers:
+        if listed is None and not crawls.listed_count(store):
             raise InputError("there are no sites to crawl: give a site list, as in `policytopics crawl sites.txt`")
+        left_list = _add_sites(store, listed, problems) if listed else []
+        if left_list:
+            log.info("These have left the site list, and are no longer crawled: %s", some_of(left_list))
+        not_on_list = site_lists.count_others(store) if listed else 0
         Reextraction().run(store, workers)
         settled, transient = _days_ago(folder.settings.recrawl_days), _days_ago(folder.settings.retry_days)
-        schedule = Schedule(settled, transient, retry, options.force)
+        schedule = Schedule(settled, transient, retry, options.force, _days_ago(_FULL_FETCH_DAYS))
         groups = crawls.due_groups(store, schedule)
         due = sum(map(len, groups))
         routine = not (options.force or retry) and crawls.only_retries(store, chain.from_iterable(groups))
         if due and not settings.contact and not settings.allow_private:
             log.warning("set `contact` in policytopics.toml, so that site owners can reach you")
         with Progress("Crawling", due) as progress, temporary_scratch() as scratch:
-            chunks = _chunks(store, groups, workers, deadline)
-            batches = (CrawlBatch(chunk, settings, scratch, deadline) for chunk in chunks)
+            chunks = (crawls.due_sites(store, ids, schedule) for ids in _chunks(groups, workers, deadline))
+            batches = (CrawlBatch(chunk, settings, scratch, deadline, crawls.host_waits(store)) for chunk in chunks)
             results = workers.map(crawl_batch, batches) if workers.scheduler else crawl_batches(batches, workers.count)
             for attempts in results:
                 outcomes.update(record_attempts(store, attempts))
                 progress.advance(len(attempts))
-    counts = {str(outcome): count for outcome, count in outcomes.most_common()}
-    all_failed = bool(outcomes) and Outcome.FOUND not in outcomes and not routine
-    return CrawlResult(outcomes.total(), counts, due - outcomes.total(), problems.count, problems.first, all_failed)
+    return CrawlResult(
+        attempted=outcomes.total(),
+        outcomes={str(outcome): count for outcome, count in outcomes.most_common()},
+        remaining=due - outcomes.total(),
+        failed=problems.count,
+        problems=problems.first,
+        all_failed=bool(outcomes) and Outcome.FOUND not in outcomes and not routine,
+        left_list=len(left_list),
+        not_on_list=not_on_list,
+    )
 
 
 def _days_ago(days: float) -> str:
     return (datetime.now(UTC) - timedelta(days=days * _EARLY)).isoformat(timespec="seconds")
 
 
-def _add_sites(store: Store, listed: Iterable[ListedSite | Problem], problems: Problems) -> None:
+def _add_sites(store: Store, listed: SiteList, problems: Problems) -> list[str]:
+    """Store a list's sites, and return those that have left it."""
+    namer = ListNamer(store, str(listed.path or "sites"))
+    site_lists.begin(store)
     with Progress("Reading the site list") as progress:
-        for chunk in batched(problems.sift(listed), 50_000):
-            sites.add(store, chunk)
+        for chunk in batched(problems.sift(listed.rows), _LISTED_CHUNK):
+            site_lists.add(store, list(problems.sift(namer.named(chunk))))
             progress.advance(len(chunk))
     if not progress.done and not problems.count:
         raise InputError("the site list has no sites: it needs a domain or a URL on each line")
+    if listed.path is None or not listed.path.is_file():
+        return []
+    is_whole = bool(progress.done) and not problems.has_stopped
+    return site_lists.finish(store, Path(os.path.abspath(listed.path)), is_whole=is_whole)  # noqa: PTH100
 
 
-def _chunks(store: Store, groups: list[list[int]], workers: Workers, deadline: float | None) -> Iterator[list[DueSite]]:
+def _chunks(groups: list[list[int]], workers: Workers, deadline: float | None) -> Iterator[list[int]]:
     """The sites of one host stay together, so that one process reads its robots.txt."""
     size = min(max(-(-len(groups) // workers.count), _BATCH_SITES[0]), _BATCH_SITES[-1])
     for chunk in batched(groups, _CLUSTER_BATCH_SITES if workers.scheduler else size):
         if deadline and time.time() > deadline:
             return
-        yield crawls.due_sites(store, list(chain.from_iterable(chunk)))
+        yield list(chain.from_iterable(chunk))

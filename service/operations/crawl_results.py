@@ -22,10 +22,21 @@ def record_attempts(store: Store, attempts: list[Attempt]) -> list[Outcome]:
         for attempt in others:
             if attempt.unchanged:
                 observations.repeat(store, attempt.unchanged, attempt.time)
+        for attempt in attempts:
+            _note_answers(store, attempt)
         return [
             crawls.record_outcome(store, a.site_id, a.time, a.outcome, a.url, a.detail, a.is_transient, id_)
             for a, id_ in zip(attempts, confirmed, strict=True)
         ]
+
+
+def _note_answers(store: Store, attempt: Attempt) -> None:
+    """Keep what the next crawl must know of how the servers answered."""
+    crawls.add_host_waits(store, attempt.host_waits)
+    if attempt.unchanged:
+        crawls.note_not_modified(store, attempt.site_id)
+    elif attempt.outcome is Outcome.FOUND:
+        crawls.note_full_fetch(store, attempt.site_id, attempt.time)
 
 
 def _confirm(store: Store, attempt: Attempt) -> int | None:
@@ -63,9 +74,7 @@ def _doubt(store: Store, site_id: int, seen: Observation) -> str | None:
     words = documents.facts(store, current.document)[1]
     if seen.document.words < _LEAST_KEPT * words:
         return f"{counted(seen.document.words, 'word')}, where the policy had {words:,}"
-    if current.url and seen.url and not same_owner(current.url, seen.url):
-        before = documents.load(store, current.document).segments
-        texts = {segment.text for segment in seen.document.segments}
-        if sum(segment.text in texts for segment in before) < _LEAST_KEPT * len(before):
-            return "another text, on another domain"
+    is_elsewhere = current.url and seen.url and not same_owner(current.url, seen.url)
+    if is_elsewhere and not seen.document.keeps_most_of(documents.load(store, current.document)):
+        return "another text, on another domain"
     return None

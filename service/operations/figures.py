@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from policytopics.analysis.history import (
     Panel,
     Series,
-    alternatives,
-    documents_with_phrases,
+    documents_with_phrase,
     find_families,
     having_series,
     standing_series,
@@ -69,7 +68,7 @@ def counted_sites(folder: Folder, store: Store, request: FigureRequest) -> tuple
     panel = Panel.of(store, request.carry_days)
     rules = [f"A site counts in a period if the text in force at its end is a policy in {language_name(store)}."]
     if request.carry_days is None:
-        rules.append("A policy is carried forward until another is seen.")
+        rules.append("A policy is carried forward until another is seen, or until crawls have kept failing to find it.")
     else:
         rules.append(f"It must have been seen in the period, or up to {counted(request.carry_days, 'day')} before.")
     if request.one_per_family:
@@ -127,8 +126,7 @@ def requested_series(folder: Folder, store: Store, request: FigureRequest, docum
 def _phrase_series(store: Store, phrase: str, documents: Sequence[int]) -> Series:
     if re.search(r"\s-\w", phrase):
         raise InputError(f"{phrase!r} would be one phrase; a minus leaves words out only in `search`")
-    having = documents_with_phrases(store, alternatives(phrase))
-    return having_series("phrase", phrase, documents, set().union(*having))
+    return having_series("phrase", phrase, documents, documents_with_phrase(store, phrase))
 
 
 def _standing_series(folder: Folder, store: Store, documents: Sequence[int]) -> list[Series]:

@@ -30,7 +30,6 @@ from policytopics.models.generations import (
 from policytopics.models.summary import DEFAULT_TOPICS, MODELS, Summary, Topic, owning_model
 from policytopics.operations.emerging import announcements, coming_themes
 from policytopics.operations.models import prune
-from policytopics.operations.offers import collect_offers
 from policytopics.operations.stages import model_stages, text_stages
 from policytopics.operations.topics import current_summary
 from policytopics.storage import Folder
@@ -48,7 +47,6 @@ def bring_up_to_date(
     """The summary of the new generation, or None if there was nothing to learn."""
     folder.remove_leftovers(store)
     Reextraction().run(store, workers)
-    collect_offers(folder, store, workers)
     admissions.admit(store)
     for stage in text_stages(folder.language(store), folder.categories(), folder.practice_finder()):
         stage.run(store, workers)

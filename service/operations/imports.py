@@ -1,35 +1,55 @@
 """`import`: adds the policies in files and folders."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from policytopics.corpus.site_names import site_name
 from policytopics.corpus.sources import (
     ROLES,
     Defaults,
     ImportResult,
+    Origin,
+    checked_encoding,
     checked_roles,
     import_records,
     parse_time,
     read_records,
 )
 from policytopics.corpus.stages import Reextraction
+from policytopics.corpus.store import imports, sites
 from policytopics.storage import Folder
 
 
-def import_files(
-    folder: Folder,
-    paths: Sequence[Path],
-    site: str | None,
-    date: str | None,
-    day_first: bool | None,
-    columns: Mapping[str, str] | None,
-    scheduler: str | None = None,
-) -> ImportResult:
-    defaults = Defaults(
-        site and site_name(site), date and parse_time(date, day_first), day_first, checked_roles(columns, ROLES)
-    )
-    with folder.writing() as store, folder.workers(scheduler) as workers:
-        Reextraction().run(store, workers)
-        records = (record for path in paths for record in read_records(path, defaults))
-        return import_records(store, workers, records, [str(path.absolute()) for path in paths])
+@dataclass(frozen=True)
+class ImportOptions:
+    """As the user gave them. `Workspace.import_` explains each field."""
+
+    site: str | None = None
+    date: str | None = None
+    day_first: bool | None = None
+    columns: Mapping[str, str] | None = None
+    encoding: str | None = None
+
+    def defaults(self) -> Defaults:
+        return Defaults(
+            Origin.of_name(self.site) if self.site else None,
+            parse_time(self.date, self.day_first) if self.date else None,
+            self.day_first,
+            checked_roles(self.columns, ROLES),
+            checked_encoding(self.encoding),
+        )
+
+
+def import_files(folder: Folder, paths: Sequence[Path], options: ImportOptions, scheduler: str | None) -> ImportResult:
+    with folder.writing(may_create=True) as store:
+        # Before anything can fail, so that `remove --import last` never means the import before this one.
+        import_id = imports.begin(store, [str(path.absolute()) for path in paths])
+        defaults = options.defaults()
+        with folder.workers(scheduler) as workers:
+            Reextraction().run(store, workers)
+            records = (record for path in paths for record in read_records(path, defaults))
+            result = import_records(store, workers, records, import_id)
+        for offer in folder.offers():
+            if sites.id_of(store, offer.stem):
+                offer.unlink()
+    return result

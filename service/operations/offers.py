@@ -1,4 +1,4 @@
-"""Policies that visitors offer on the web page. They wait in a folder, so that the page never needs the lock."""
+"""Policies that visitors offer on the web page. They wait in a folder until the owner imports them."""
 
 from contextlib import suppress
 
@@ -6,18 +6,15 @@ from policytopics.analysis.hermes import SHORT_WORDS, refusal
 from policytopics.analysis.history import is_copy, is_stored, word_runs
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.extraction import extract_text, is_policy, text_page
+from policytopics.corpus.extraction import extract_text, is_policy
 from policytopics.corpus.language import Language
-from policytopics.corpus.runtime import Workers
-from policytopics.corpus.sources import Record, import_records
-from policytopics.corpus.store import Store
 from policytopics.storage import Folder, replacing
 
 MAX_WAITING = 1000
 
 
 def offer(folder: Folder, document: Document, language: Language) -> str:
-    """Keep the text for the next update, and return the site that it will have.
+    """Keep the text in the inbox, and return the site that it will have if it is imported.
 
     The name comes from the text, so that a visitor cannot add a version to a real site.
     """
@@ -27,14 +24,14 @@ def offer(folder: Folder, document: Document, language: Language) -> str:
         raise InputError(reason)
     if is_policy(stored) is False or stored.words < SHORT_WORDS:
         raise InputError("This does not look like a whole privacy policy.")
-    inbox, site = folder.path / "inbox", f"offered-{stored.hash.hex()[:12]}"
+    inbox, site = folder.inbox, f"offered-{stored.hash.hex()[:12]}"
     with folder.reading() as store:
         known = is_stored(store, document)
     if known or _is_waiting(folder, document):
         raise InputError("This policy is a duplicate: the collection has it already.")
     inbox.mkdir(parents=True, exist_ok=True)
     if len(folder.offers()) >= MAX_WAITING:
-        raise InputError(f"The inbox is full: {MAX_WAITING:,} policies are waiting for the next update.")
+        raise InputError(f"The inbox is full: {MAX_WAITING:,} policies are waiting for the owner.")
     with replacing(inbox / f"{site}.txt") as temporary:
         temporary.write_text(text, "utf-8")
     return site
@@ -43,18 +40,8 @@ def offer(folder: Folder, document: Document, language: Language) -> str:
 def _is_waiting(folder: Folder, document: Document) -> bool:
     runs = word_runs(document.text)
     for file in folder.offers():
-        # An update may have collected it meanwhile.
+        # An import may have taken it meanwhile.
         with suppress(FileNotFoundError):
             if is_copy(runs, file.read_text("utf-8", "replace")):
                 return True
     return False
-
-
-def collect_offers(folder: Folder, store: Store, workers: Workers) -> None:
-    waiting = folder.offers()
-    if waiting:
-        pages = ((file, text_page(file.read_text("utf-8", "replace"))) for file in waiting)
-        records = (Record(str(file), None, file.stem, None, None, page) for file, page in pages)
-        import_records(store, workers, records, ["offers from the web page"])
-    for file in waiting:
-        file.unlink()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import some_of
 from policytopics.corpus.runtime import log
+from policytopics.corpus.site_names import site_key, site_name
 from policytopics.corpus.store import Store, Version, crawls, documents, eligible, observations, sites
 from policytopics.operations.languages import language_name
 
@@ -46,4 +47,6 @@ def overrule(store: Store, site: str, is_policy: bool, version: int | None) -> N
 def set_paused(store: Store, names: Sequence[str], is_paused: bool) -> None:
     with store.transaction():
         for name in names:
-            sites.set_paused(store, sites.require(store, name), is_paused)
+            was_removed = not is_paused and sites.forget_pause(store, site_key(site_name(name)))
+            if not was_removed:
+                sites.set_paused(store, sites.require(store, name), is_paused)

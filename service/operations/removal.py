@@ -19,12 +19,14 @@ class Removal(removals.Detached):
     :ivar columns_restored: The number of sites whose columns are again as before that import.
     :ivar rebuild_due: Whether the models have learnt any of the removed text.
     :ivar dry_run: Whether this is only a preview.
+    :ivar passed_on: The number of the import's observations that stay, because a later import gave them too.
     """
 
     import_id: int | None
     columns_restored: int
     rebuild_due: bool
     dry_run: bool
+    passed_on: int
 
 
 def remove(
@@ -40,7 +42,9 @@ def remove(
         with store.trial() if dry_run else store.transaction():
             import_id = None if undo_import is None else _import_id(store, undo_import)
             restored = imports.undo_columns(store, import_id) if import_id else set()
-            detached = removals.detach(store, *_what_goes(store, names, version, import_id))
+            imported, passed_on = imports.withdraw(store, import_id) if import_id else ([], 0)
+            observation_ids, site_ids = _what_goes(store, names, version)
+            detached = removals.detach(store, imported + observation_ids, site_ids)
             columns_restored = sites.count_among(store, restored)
             if not dry_run:
                 removals.delete_unused(store)
@@ -54,24 +58,26 @@ def remove(
         columns_restored=columns_restored,
         rebuild_due=rebuild_due,
         dry_run=dry_run,
+        passed_on=passed_on,
     )
 
 
 def _import_id(store: Store, wanted: int | str) -> int:
     known = {str(one.id): one.id for one in imports.listing(store)}
-    if known:
-        known["last"] = max(known.values())
+    if wanted == "last" and (last := imports.last_id(store)):
+        if str(last) not in known:
+            raise InputError(
+                "the last import stored nothing that is left to undo; to undo an earlier one, give its id from "
+                "`policytopics imports`"
+            )
+        return last
     if str(wanted) not in known:
         raise InputError(f"there is no import {wanted!r}; `policytopics imports` lists those that can be undone")
     return known[str(wanted)]
 
 
-def _what_goes(
-    store: Store, names: Sequence[str], version: int | None, import_id: int | None
-) -> tuple[list[int], list[int]]:
-    """The ids of single observations, and those of whole sites."""
-    if import_id:
-        return imports.observation_ids(store, import_id), []
+def _what_goes(store: Store, names: Sequence[str], version: int | None) -> tuple[list[int], list[int]]:
+    """Return the ids of single observations, and those of whole sites."""
     site_ids = [sites.require(store, name) for name in names]
     if version is None:
         return [], site_ids

@@ -1,17 +1,19 @@
 """`run`: crawl, update and report under one lock, with a summary for whatever watches the schedule."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+import tempfile
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 
+import policytopics
 from policytopics.corpus.errors import InputError, TooLittleTextError
 from policytopics.corpus.phrasing import counted
 from policytopics.corpus.runtime import log
-from policytopics.corpus.sources import Problem
-from policytopics.corpus.store import ListedSite, now
-from policytopics.operations.crawl import CrawlOptions, CrawlResult, crawl
+from policytopics.corpus.store import now
+from policytopics.operations.crawl import CrawlOptions, CrawlResult, SiteList, crawl
 from policytopics.operations.update import UpdateResult, check_topics, update
-from policytopics.storage import Folder, replacing
+from policytopics.storage import Folder, write_if_changed
 
 
 @dataclass
@@ -22,7 +24,7 @@ class RunResult:
     :ivar exit_status: The command's exit status.
     :ivar errors: Why any step did not finish.
     :ivar crawl, update: Each step's result, or None if it did not finish.
-    :ivar report, feed: The paths of the report and the feed, likewise.
+    :ivar report, feed: The paths of the report and the feed, likewise. In run.json they are relative to that file.
     """
 
     started: str
@@ -35,9 +37,9 @@ class RunResult:
     feed: str | None = None
 
 
-def run(
-    folder: Folder, listed: Iterable[ListedSite | Problem] | None, options: CrawlOptions, topics: int | None
-) -> RunResult:
+def run(folder: Folder, listed: SiteList | None, options: CrawlOptions, topics: int | None) -> RunResult:
+    if listed is None:
+        folder.require_workspace()
     with folder.locked():
         result = RunResult(now())
         try:
@@ -48,15 +50,44 @@ def run(
             raise
         finally:
             result.finished = now()
-            folder.reports.mkdir(exist_ok=True)
-            with replacing(folder.reports / "run.json") as temporary:
-                temporary.write_text(json.dumps(asdict(result), indent=2), "utf-8")
+            _write_summary(folder, _without_paths(result, folder, listed))
     return result
+
+
+def _without_paths(result: RunResult, folder: Folder, listed: SiteList | None) -> RunResult:
+    """Return the result as it may be published with the report, which is without this machine's folders."""
+    places = {folder.path: "WORKSPACE", Path.home(): "HOME", Path(tempfile.gettempdir()): "TMP"}
+    places |= {Path(policytopics.__file__).parent: "policytopics"}
+    if listed and listed.path:
+        places[listed.path] = listed.path.name
+    names = {str(way): name for path, name in places.items() for way in (path, path.resolve()) if len(way.parts) > 1}
+
+    def cleaned(texts: list[str]) -> list[str]:
+        for place in sorted(names, key=len, reverse=True):
+            texts = [text.replace(place, names[place]) for text in texts]
+        return texts
+
+    return replace(
+        result,
+        errors=cleaned(result.errors),
+        crawl=result.crawl and replace(result.crawl, problems=cleaned(result.crawl.problems)),
+        report=result.report and Path(result.report).name,
+        feed=result.feed and Path(result.feed).name,
+    )
+
+
+def _write_summary(folder: Folder, result: RunResult) -> None:
+    path = folder.reports / "run.json"
+    with suppress(FileNotFoundError):
+        earlier = path.read_bytes()
+        if earlier and not earlier.startswith(b'{\n  "started": '):
+            return log.warning("%s is not the summary of a run, so it is not replaced; move it away", path)
+    return write_if_changed(path, json.dumps(asdict(result), indent=2))
 
 
 def _steps(
     folder: Folder,
-    listed: Iterable[ListedSite | Problem] | None,
+    listed: SiteList | None,
     options: CrawlOptions,
     topics: int | None,
     result: RunResult,

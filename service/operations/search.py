@@ -33,18 +33,18 @@ class SearchRequest:
 class _Candidates(NamedTuple):
     """The segments, the best first, before the `filters` on their sites. `statements` are those of a practice."""
 
+    query: SearchQuery
     segments: Iterable[int]
     filters: search.Filters
     statements: Mapping[int, "Statement"]
 
 
 def search_passages(folder: Folder, store: Store, request: SearchRequest, limit: int) -> list[Match]:
-    query, (segments, filters, statements) = SearchQuery.parse(request.query), _candidates(folder, store, request)
+    query, segments, filters, statements = _candidates(folder, store, request)
     shown = ((segment, match) for segment in segments for match in search.matches(store, [segment], filters))
     found = []
     for segment, match in islice(shown, limit):
-        if query.wanted:
-            match = replace(match, matched=search.matched_words(store, query.wanted, segment))
+        match = search.as_hit(store, query, segment, match, filters)
         if statement := statements.get(segment):
             match = replace(match, sentence=match.text[statement.start : statement.end], stance=statement.stance)
         found.append(match)
@@ -52,12 +52,12 @@ def search_passages(folder: Folder, store: Store, request: SearchRequest, limit:
 
 
 def count_matches(folder: Folder, store: Store, request: SearchRequest) -> MatchCount:
-    segments, filters, _ = _candidates(folder, store, request)
+    _, segments, filters, _ = _candidates(folder, store, request)
     return search.count(store, segments, filters)
 
 
 def _candidates(folder: Folder, store: Store, request: SearchRequest) -> _Candidates:
-    query = SearchQuery.parse(request.query)
+    query = search.parse_query(store, request.query)
     if request.topic is None and request.practice is None and not query.wanted:
         raise InputError("give some words to search for, --topic ID or --practice ID")
     if request.stance and request.practice is None:
@@ -80,7 +80,7 @@ def _candidates(folder: Folder, store: Store, request: SearchRequest) -> _Candid
         segments = filter(set(selection).__contains__, segments)
     if query.unwanted:
         segments = filterfalse(search.segments_with(store, query.unwanted).__contains__, segments)
-    return _Candidates(segments, filters, statements)
+    return _Candidates(query, segments, filters, statements)
 
 
 def _filters(folder: Folder, store: Store, request: SearchRequest) -> search.Filters:

@@ -1,6 +1,7 @@
 """`status`: what the store holds, and what to do next."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from policytopics.corpus.store import Store, documents, eligible, generations, wiping
 from policytopics.storage import ADD_POLICIES, Folder
@@ -18,6 +19,7 @@ class Status:
     :ivar not_policies: The number that are kept out as no policies.
     :ivar next_step: What to do next, in words.
     :ivar language: The language that the models learn.
+    :ivar offers: The number of policies that visitors have offered, and that wait in the inbox.
     """
 
     sites: int
@@ -30,6 +32,7 @@ class Status:
     not_policies: int
     next_step: str | None
     language: str
+    offers: int
 
 
 def removal_as_reason(store: Store) -> list[str]:
@@ -60,4 +63,12 @@ def status(folder: Folder, store: Store) -> Status:
         not_policies=not_policies,
         next_step=step,
         language=eligible.language(store),
+        offers=len(folder.offers()),
     )
+
+
+def empty_status(path: Path) -> Status:
+    """Return the status of a workspace that has not been created yet."""
+    folder = Folder(path)
+    with folder.reading() as store:
+        return status(folder, store)

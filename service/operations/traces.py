@@ -1,7 +1,7 @@
 """The second half of a removal, which clears its traces from the reports and the disk. An update finishes it too."""
 
-import shutil
 import sqlite3
+from contextlib import suppress
 
 from policytopics.corpus.errors import PolicyTopicsError
 from policytopics.corpus.runtime import Progress, log
@@ -38,17 +38,19 @@ def _wipe(folder: Folder, store: Store) -> None:
 
 
 def _renew_reports(folder: Folder) -> None:
-    from policytopics.explorer import delete_report, write_report
+    from policytopics.explorer import ReportFiles, write_report
 
     with folder.locked("report", "report"):
-        if folder.subset_reports.exists():
-            shutil.rmtree(folder.subset_reports)
-            log.info("The reports on subsets are deleted; `policytopics report --where` writes one again.")
-        if not (folder.reports / "index.html").exists():
-            return delete_report(folder.reports)
+        for subset in folder.subset_reports.glob("*/"):
+            if (files := ReportFiles.of(subset)).checksums:
+                files.delete_all()
+                log.info("The report in %s is deleted; `policytopics report --where` writes it again.", subset)
+        with suppress(OSError):
+            folder.subset_reports.rmdir()
+        if not ReportFiles.of(folder.reports).checksums:
+            return
         try:
             write_report(folder)
         except PolicyTopicsError as error:
-            delete_report(folder.reports)
+            ReportFiles.of(folder.reports).delete_all()
             log.warning("the report is deleted, since it cannot be written again: %s", error)
-    return None

@@ -79,7 +79,7 @@ def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | N
         rebuild = rebuild or (before is not None and topics not in (None, before.topic_count))
         made = None
         # Only spaCy can tell whether a named pipeline has changed.
-        must_look = rebuild or scheduler or folder.offers() or folder.settings.pipeline
+        must_look = rebuild or scheduler or folder.settings.pipeline
         if must_look or store.state("updated") != _inputs(folder, store):
             from policytopics.operations import fitting
 

@@ -29,10 +29,14 @@ ADD_POLICIES = "add policies with `policytopics crawl SITES` or `policytopics im
 
 @dataclass(frozen=True)
 class Folder:
-    """One is made for each operation, and reads the settings once. Its readers see only the sites `where` selects."""
+    """One is made for each operation, and reads the settings once. Its readers see only the sites `where` selects.
+
+    A `finder` takes the place of the one that practices.toml describes.
+    """
 
     path: Path
     where: tuple[Condition, ...] = ()
+    finder: "PracticeFinder | None" = None
 
     def __post_init__(self) -> None:
         if self.path.exists() and not self.path.is_dir():
@@ -78,8 +82,12 @@ class Folder:
     def scratch(self) -> Path:
         return self.path / "models" / ".scratch"
 
+    @property
+    def inbox(self) -> Path:
+        return self.path / "inbox"
+
     def offers(self) -> list[Path]:
-        return sorted((self.path / "inbox").glob("offered-*.txt"))
+        return sorted(self.inbox.glob("offered-*.txt"))
 
     def generation_path(self, generation: int) -> Path:
         return self.path / "models" / str(generation)
@@ -100,6 +108,16 @@ class Folder:
         from policytopics.corpus.runtime import Workers
 
         return Workers(self.settings.workers, scheduler)
+
+    def require_workspace(self) -> None:
+        """Refuse a path that is no workspace, where a misspelt one would pass for one with no results.
+
+        An empty folder, or one with settings, is a workspace that has yet to be filled.
+        """
+        refuse_lost_store(self.database)
+        is_empty = self.path.is_dir() and not any(self.path.iterdir())
+        if not (is_empty or self.database.exists() or self.settings_file.exists() or self.inbox.exists()):
+            raise InputError(f"there is no workspace at {self.path}: name it with --workspace, or {ADD_POLICIES}")
 
     def require_store(self) -> None:
         refuse_lost_store(self.database)
@@ -122,11 +140,14 @@ class Folder:
             yield store
 
     @contextmanager
-    def writing(self) -> Iterator[Store]:
+    def writing(self, *, may_create: bool = False) -> Iterator[Store]:
+        """Open the store under the writer's lock. Only a command that adds something `may_create` the workspace."""
         self.check_settings()
         refuse_lost_store(self.database)
-        if not self.database.exists() and any(self.scratch.parent.glob("[0-9]*")):
+        if not self.database.exists() and self.stored_generations():
             raise InputError(f"{self.scratch.parent} holds other files and there is no store; choose another workspace")
+        if not may_create:
+            self.require_workspace()
         with self.locked():
             if not self.database.exists():
                 with replacing(self.database) as temporary:
@@ -228,7 +249,13 @@ class Folder:
     def practice_finder(self) -> "PracticeFinder":
         from policytopics.analysis.practices import PracticeFinder
 
-        return PracticeFinder.of_file(self.own_practices)
+        return self.finder or PracticeFinder.of_file(self.own_practices)
+
+    def as_last_updated(self, store: Store) -> "Folder":
+        """Return the folder with the practices that the stored stances are of. Pages show those until an update."""
+        from policytopics.analysis.practices import DocumentPractices
+
+        return replace(self, finder=DocumentPractices.last_finder(store))
 
     def remove_leftovers(self, store: Store) -> None:
         """Delete pruned generations, and what an interrupted update left. Call it under the lock."""

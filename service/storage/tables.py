@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from policytopics.corpus.errors import InputError
-from policytopics.storage.files import replacing
+from policytopics.storage.files import refuse_workspace_file, replacing
 
 # The columns' names, and the rows.
 Table = tuple[list[str], Iterable[Iterable[Any]]]
@@ -38,6 +38,7 @@ def write_table_file(path: Path, form: str | None, table: Table) -> int:
     form = form or ("jsonl" if path.suffix.lower() in JSON_LINES else "csv")
     if not path.parent.is_dir() or path.is_dir():
         raise InputError(f"cannot write {path}: it must be a file in a folder that exists")
+    refuse_workspace_file(path)
     # Excel reads a CSV as UTF-8 only if it begins with a byte order mark.
     encoding = "utf-8-sig" if form == "csv" else "utf-8"
     with replacing(path) as temporary, temporary.open("w", encoding=encoding, newline="") as file:

@@ -31,7 +31,9 @@ def test_recrawls(workspace, server):
     assert workspace.crawl(urls, allow_private=True).attempted == 0
     server.add("changing.test", 4)
     server.add("failing.test", pages={LINKED: Answer(status=500)})
-    assert workspace.crawl(force=True, allow_private=True).outcomes == {"found": 3, "http_error": 1}
+    offline_workspace(workspace.path, "recrawl_days = 0\n")
+    assert workspace.crawl(allow_private=True).outcomes == {"found": 3, "http_error": 1}
+    offline_workspace(workspace.path)
     assert [site.versions for site in workspace.sites()] == [2, 1, 1, 1]
     assert server.requests("tagged.test", LINKED)[1].headers["If-None-Match"] == '"1"'
     assert samples.sections(3)[0][1] in workspace.show(server.name("failing.test")).text
@@ -58,7 +60,8 @@ def test_a_quiet_night_stores_only_its_outcomes(workspace, server):
     ]
     first = workspace.crawl(urls, allow_private=True).outcomes
     before = row_counts()
-    assert (workspace.crawl(force=True, allow_private=True).outcomes, before["observations"]) == (first, 3)
+    offline_workspace(workspace.path, "recrawl_days = 0\n")
+    assert (workspace.crawl(allow_private=True).outcomes, before["observations"]) == (first, 3)
     assert row_counts() - before == {"outcomes": 3}
 
 

@@ -119,7 +119,8 @@ def test_politeness(crawled):
 def test_only_failures_that_may_pass_are_due_after_retry_days(crawled):
     workspace, _, sites = crawled
     with Folder(workspace.path).reading() as store:
-        groups = crawls.due_groups(store, Schedule("2000", "3000", [], False))
-        due = {site.name for site in crawls.due_sites(store, list(chain.from_iterable(groups)))}
+        schedule = Schedule("2000", "3000", [], False, "2000")
+        groups = crawls.due_groups(store, schedule)
+        due = {site.name for site in crawls.due_sites(store, list(chain.from_iterable(groups)), schedule)}
     assert {sites[name].site for name in ("robots-down", "long-wait", "slow", "unknown", "lost-page")} <= due
     assert due.isdisjoint(sites[name].site for name in ("plain", "robots", "refusing", "challenge", "terms"))

@@ -1,9 +1,11 @@
 """A real Dask scheduler with two workers, on loopback."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 
 import numpy as np
@@ -42,7 +44,12 @@ def cluster(tmp_path):
                 file,
             ]
             process = stack.enter_context(
-                subprocess.Popen([*line, "--dashboard-address", "127.0.0.1:0"], stderr=subprocess.DEVNULL, cwd=tmp_path)
+                subprocess.Popen(
+                    [*line, "--dashboard-address", "127.0.0.1:0"],
+                    stderr=subprocess.DEVNULL,
+                    cwd=tmp_path,
+                    env=os.environ | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "1"},
+                )
             )
             stack.callback(process.kill)
             return process
@@ -107,3 +114,23 @@ def test_a_missing_extra_names_its_install_command(trained, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(PolicyTopicsError, match=r"pip install '\.\[cluster\]'"):
         trained.update(scheduler="tcp://127.0.0.1:1")
+
+
+@pytest.mark.parametrize(("lost", "said"), [("workers", "all of its workers"), ("scheduler", "its scheduler")])
+def test_a_cluster_that_is_lost_is_named(cluster, lost, said, monkeypatch):
+    address, members = cluster
+    monkeypatch.setattr(workers, "WORKERLESS_SECONDS", 1, raising=False)
+    with workers.Workers(scheduler=address) as pool, pytest.raises(PolicyTopicsError, match=f"lost .*{said}"):
+        for _ in pool.map(time.sleep, [0, *[0.5] * 20]):
+            for child in psutil.Process().children():
+                if (
+                    child.pid in [member.pid for member in members]
+                    if lost == "workers"
+                    else "--port" in child.cmdline()
+                ):
+                    child.kill()
+
+
+def test_a_chunk_that_kills_its_workers_is_named(cluster):
+    with workers.Workers(scheduler=cluster[0]) as pool, pytest.raises(PolicyTopicsError, match="lack of memory"):
+        list(pool.map(os._exit, [1]))

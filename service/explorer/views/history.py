@@ -12,8 +12,11 @@ from policytopics.operations.changes import comparable_versions, version_named
 
 
 class _Text(NamedTuple):
+    """`next_version` follows it, if any does. It `is_current` if it is the site's policy today."""
+
     version: Version
-    has_next: bool
+    next_version: Version | None
+    is_current: bool
 
 
 class _Step(NamedTuple):
@@ -29,7 +32,9 @@ def history_pages(page: SitePage) -> dict[str, _Text | _Step]:
     name, versions = page.site.site, page.versions
     found: dict[str, _Text | _Step] = {}
     for version in versions if len(versions) > 1 else ():
-        found[addresses.version(name, version.number)] = _Text(version, version.number < len(versions))
+        next_version = versions[version.number] if version.number < len(versions) else None
+        is_current = version == page.shown and not page.site.lapsed
+        found[addresses.version(name, version.number)] = _Text(version, next_version, is_current)
     for change in page.changes:
         step = _Step(change, versions[change.previous - 1], versions[change.version - 1])
         found[addresses.change(name, change.version)] = step

@@ -1,4 +1,4 @@
-"""The served search of all stored text."""
+"""The served search of the stored policies."""
 
 from collections.abc import Mapping
 from itertools import chain, islice
@@ -21,7 +21,9 @@ def search_page(source: Source, query: Mapping[str, str]) -> View:
     try:
         if text:
             page = page_number(query.get("page", ""), _MOST_PAGES)
-            context |= _results(source.store, SearchQuery.parse(text), search.Filters(current=is_current), page)
+            context |= _results(
+                source.store, search.parse_query(source.store, text), search.Filters(current=is_current), page
+            )
     except InputError as error:
         context["message"] = str(error)
     return View("search.html", context)
@@ -37,7 +39,7 @@ def _results(store: Store, query: SearchQuery, filters: search.Filters, page: in
     shown = ((segment, match) for segment in segments for match in search.matches(store, [segment], filters))
     found = list(islice(shown, (page - 1) * _PER_PAGE, page * _PER_PAGE + 1))
     return {
-        "hits": [(match, search.matched_words(store, query.wanted, segment)) for segment, match in found[:_PER_PAGE]],
+        "hits": [search.as_hit(store, query, segment, match, filters) for segment, match in found[:_PER_PAGE]],
         "count": search.count(store, first, filters).passages if is_ranked else None,
         "sites": search.showing_sites(store, first, filters) if is_ranked else [],
         "most": MOST_RANKED,

@@ -292,7 +292,7 @@ def test_an_interrupted_import_keeps_its_finished_transactions(workspace, tmp_pa
     plain_read = importing._read
 
     def interrupted_at_the_fifth(records):
-        if records[0].site == "s4.test":
+        if records[0].origin.names == ("s4.test",):
             raise KeyboardInterrupt
         return plain_read(records)
 

@@ -73,7 +73,8 @@ def test_a_site_name_is_stable_or_refused(text):
         return
     assert site == site.lower() == parse_address(url)[0]
     assert site.isascii()
-    assert site_name(url) == site
+    assert site_name(url).partition("/")[0].partition("?")[0] == site
+    assert site_name(site_name(url)) == site_name(url)
 
 
 def test_a_spreadsheet_error_is_no_comment(tmp_path):

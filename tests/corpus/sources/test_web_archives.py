@@ -2,6 +2,7 @@ import gzip
 import io
 import json
 
+import brotli
 import pytest
 
 from tests import samples
@@ -96,3 +97,26 @@ def test_a_download_that_stopped_keeps_the_whole_records(workspace, tmp_path, co
 
 def test_another_file_under_the_name(archive):
     assert "not a WARC" in archive(b"<html>Access denied</html>").problems[0]
+
+
+PAGE = samples.policy_page().encode()
+PACKED = gzip.compress(PAGE)
+
+
+@pytest.mark.parametrize(
+    ("body", "http", "headers"),
+    [
+        (PAGE[:-300], f"Content-Length: {len(PAGE)}", []),
+        (PACKED[:-100], "Content-Encoding: gzip", []),
+        (brotli.compress(PAGE)[:-30], "Content-Encoding: br", []),
+        (b"%x\r\n%s" % (len(PAGE), PAGE[:-300]), "Transfer-Encoding: chunked", []),
+        (b"%x\r\n%s\r\n" % (len(PAGE) - 300, PAGE[:-300]), "Transfer-Encoding: chunked", []),
+        (PAGE[:-300], "Server: a", ["WARC-Segment-Number: 1"]),
+    ],
+    ids=["short", "gzip", "brotli", "in a chunk", "between chunks", "segmented"],
+)
+def test_a_body_that_is_not_whole_is_no_version(archive, body, http, headers):
+    cut = warc_record("https://a.test/privacy", body, http=f"200 OK\r\n{http}", headers=headers)
+    whole = warc_record("https://b.test/privacy", PAGE, http=f"200 OK\r\nContent-Length: {len(PAGE)}")
+    result = archive(cut, whole)
+    assert (result.added, "only the beginning of https://a.test/privacy" in result.problems[0]) == (1, True)

@@ -5,7 +5,7 @@ import pytest
 from policytopics.corpus.document import Page
 from policytopics.corpus.extraction import extract_text
 from policytopics.corpus.outcomes import Outcome
-from policytopics.corpus.store import ListedSite, Observation, integrity, sites
+from policytopics.corpus.store import ListedSite, Observation, integrity, site_lists
 from policytopics.crawler.attempts import Attempt
 from policytopics.operations.crawl_results import record_attempts
 from policytopics.storage import Folder
@@ -21,7 +21,8 @@ def crawled(workspace):
     def crawl(*months, seed=0, outcome=Outcome.FOUND):
         text = samples.policy(seed)
         with Folder(workspace.path).writing() as store:
-            sites.add(store, [ListedSite("a.test", "https://a.test/", "a.test")])
+            site_lists.begin(store)
+            site_lists.add(store, [ListedSite("a.test", "https://a.test/", "a.test")])
             for time in (f"2024-{month:02}-01T00:00:00+00:00" for month in months):
                 pages, is_found = ((URL, Page(text.encode()).pack()),), outcome is Outcome.FOUND
                 seen = Observation("a.test", URL, time, pages, extract_text(text), is_found, rejected=not is_found)

@@ -49,7 +49,7 @@ def plain(value):
     return json.loads(json.dumps(value, default=vars))
 
 
-@pytest.mark.parametrize("number", range(1, connection.FORMAT + 1))
+@pytest.mark.parametrize("number", range(1, connection.FORMAT))
 def test_a_workspace_of_each_format_opens_updates_and_reports(number, tmp_path):
     workspace = unpacked(f"format-{number}", tmp_path)
     assert dump(workspace)[0] == number

@@ -7,6 +7,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from policytopics import Workspace
 from policytopics.commands import app
 from tests import samples
 from tests.conftest import COMMAND, command
@@ -103,7 +104,9 @@ def test_run_tells_the_truth(workspace, server, tmp_path):
     def run(*arguments):
         done = command(workspace, "run", "--allow-private", "--json", *arguments)
         summary = json.loads((workspace.path / "reports" / "run.json").read_text())
-        assert (summary, summary["exit_status"]) == (json.loads(done.stdout), done.returncode)
+        printed = json.loads(done.stdout)
+        assert summary == printed | {"report": "index.html", "feed": "changes.atom"}
+        assert (summary["exit_status"], printed["report"]) == (done.returncode, f"{workspace.path}/reports/index.html")
         return summary
 
     (tmp_path / "sites.txt").write_text("\n".join(server.add(f"s{i}.test", i) for i in range(3)))
@@ -117,3 +120,25 @@ def test_run_tells_the_truth(workspace, server, tmp_path):
     assert "blocked" in (workspace.path / "reports" / "index.html").read_text()
     assert command(workspace, "run", tmp_path / "absent.txt").returncode == 2
     assert json.loads((workspace.path / "reports" / "run.json").read_text())["exit_status"] == 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "status",
+        "sites",
+        "changes",
+        "trends a",
+        "search a",
+        "export sites",
+        "models",
+        "imports",
+        "update",
+        "run",
+        "pause a",
+    ],
+)
+def test_a_misspelt_workspace_is_an_error_and_is_not_created(tmp_path, line):
+    done = command(Workspace(tmp_path / "tpyo"), *line.split())
+    assert (done.returncode, done.stdout, "there is no workspace at" in done.stderr) == (2, "", True)
+    assert list(tmp_path.iterdir()) == []

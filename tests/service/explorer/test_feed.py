@@ -1,6 +1,11 @@
+import re
+import uuid
+
 from lxml import etree, html
 
+from policytopics import Workspace
 from tests import samples
+from tests.corpus.store.test_migrations import unpacked
 
 ATOM = {"a": "http://www.w3.org/2005/Atom"}
 HOSTILE = "<b>&amp;]]>"
@@ -42,3 +47,15 @@ def test_the_feed_has_each_major_change_once(workspace, add):
     assert later.findtext("a:title", namespaces=ATOM).startswith("later.test: A retention period is longer")
     assert same.findtext("a:id", namespaces=ATOM) == entry.findtext("a:id", namespaces=ATOM)
     assert "Also on sister.test" in same.findtext("a:content", namespaces=ATOM)
+
+
+def test_the_feeds_id_moves_with_the_workspace(workspace, add, tmp_path):
+    def feed_id(report):
+        return re.search("<id>(.*)</id>", report.with_name("changes.atom").read_text())[1]
+
+    add(samples.rows([1], sector="news"))
+    first, subset = feed_id(workspace.report()), feed_id(workspace.report(where="sector=news"))
+    moved = Workspace(workspace.path.rename(tmp_path / "moved"))
+    assert feed_id(moved.report()) == feed_id(moved.report(output=tmp_path / "out")) == first != subset
+    released = unpacked("format-6", tmp_path / "released")
+    assert feed_id(released.report()) == uuid.uuid5(uuid.NAMESPACE_URL, released.path.as_uri()).urn

@@ -13,6 +13,7 @@ from policytopics.explorer import addresses, live
 from policytopics.explorer.views import search
 from policytopics.storage import Folder
 from tests import samples
+from tests.conftest import command
 from tests.service.explorer.pages import client_for, from_server, row_count, walk, words
 
 
@@ -47,7 +48,7 @@ def test_other_origins_cannot_post(client):
     )
 
 
-def test_an_offer_is_learnt_at_the_next_update_without_a_restart(client, trained):
+def test_an_offer_counts_only_once_the_owner_has_imported_it(client, trained):
     def offer(text):
         answer = client.post("/offer", data={"text": text})
         return answer.status_code, answer.text
@@ -62,7 +63,11 @@ def test_an_offer_is_learnt_at_the_next_update_without_a_restart(client, trained
     ):
         status, page = offer(text)
         assert (status, reason in page) == (400, True)
-    assert trained.update().new_policies == 1
+    assert (trained.update().new_policies, trained.status().sites) == (0, 40)
+    assert not any("offered-" in path.read_text() for path in trained.report().parent.glob("*.html"))
+    assert "`policytopics import FILE` admits one" in command(trained, "status").stdout
+    trained.import_(trained.path / "inbox")
+    assert (trained.update().new_policies, trained.status().offers) == (1, 0)
     answer = client.post("/api/analyze", json={"text": samples.policy(99)}).json
     assert (answer["generation"], answer["neighbours"][0]["site"][:8]) == (2, "offered-")
     assert client_for(trained).post("/offer", data={"text": samples.policy(98)}).status_code == 403

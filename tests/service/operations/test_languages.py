@@ -83,7 +83,9 @@ def test_topics_related_words_and_neighbours(workspace, add, code):
 
 
 def test_phrase_trends(german):
-    assert [point.count for point in german.trends("speichert das Bild").points] == [0, 0, 0]
+    assert [point.count for point in german.trends("Speicherung der Bilder").points] == [0, 0, 0]
+    assert [point.count for point in german.trends("speichert das Bild").points] == [0, 0, 10]
+    assert german.search('"speichert das Bild"')[0].matched == ["speichern die Bilder"]
     assert [point.count for point in german.trends("speicherten die Bilder").points] == [0, 0, 10]
     trends = german.trends(since="2022")
     assert trends.rising[0].written in NEWS

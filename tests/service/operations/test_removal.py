@@ -5,6 +5,7 @@ import signal
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 
@@ -221,3 +222,58 @@ def test_a_named_topic_that_a_mistaken_import_ended_comes_back(trained, add):
     trained.remove(undo_import="last")
     trained.update(topics=13)
     assert [(topic.name, topic.words) for topic in trained.topics()] == [(topic.name, topic.words) for topic in before]
+
+
+@pytest.mark.parametrize("order", list(permutations([1, 2, 3])), ids=str)
+def test_undoing_an_import_leaves_what_the_others_gave(workspace, add, tmp_path, order):
+    tables = {
+        1: samples.rows([0, 1, 2], sector="news"),
+        2: samples.rows([0, 1], sector="news") + samples.rows([3], sector="shop"),
+        3: samples.rows([0, 4], sector="news") + samples.rows([1], sector="shop"),
+    }
+    for rows in tables.values():
+        add(rows)
+    for undone in order:
+        workspace.remove(undo_import=undone)
+        del tables[undone]
+        expected = {row["site"]: {"sector": row["sector"]} for rows in tables.values() for row in rows}
+        assert {site.site: site.columns for site in workspace.sites()} == expected
+    assert (workspace.imports(), workspace.check().ok) == ([], True)
+
+
+def test_a_copy_that_added_nothing_still_keeps_its_rows(workspace, add):
+    add(samples.rows([0, 1, 2]))
+    assert add(samples.rows([0, 1])).import_id is None
+    assert "not 2 observations that a later import gave" in command(workspace, "remove", "--import", 1, "--yes").stdout
+    assert [(one.id, one.sites) for one in workspace.imports()] == [(2, 2)]
+
+
+def test_a_column_that_was_also_given_otherwise_outlasts_the_import(workspace, add, tmp_path):
+    add(samples.rows([0, 1, 2]))
+    add(samples.rows([0, 1, 2], sector="news"))
+    for number, give in enumerate([workspace.columns, lambda path: workspace.crawl(path, budget=0)]):
+        (tmp_path / "a.csv").write_text(f"site,sector\nsite{number}.test,news")
+        give(tmp_path / "a.csv")
+    workspace.remove(undo_import=2)
+    assert [site.columns for site in workspace.sites()] == [{"sector": "news"}, {"sector": "news"}, {}]
+
+
+@pytest.mark.parametrize("arguments", [["absent.csv"], ["rows.jsonl", "--date", "soon"], ["rows.jsonl"]], ids=" ".join)
+def test_the_last_import_is_the_last_even_if_it_stored_nothing(workspace, add, tmp_path, arguments):
+    add(samples.rows([0, 1]))
+    command(workspace, "import", *arguments, cwd=tmp_path)
+    workspace.remove("site1.test")
+    with pytest.raises(InputError, match="the last import stored nothing"):
+        workspace.remove(undo_import="last")
+    assert workspace.status().sites == 1
+
+
+def test_a_pause_outlasts_a_removal_and_leaves_no_name(workspace):
+    listed = ["gone.test", "back.test"]
+    workspace.crawl(listed, budget=0)
+    workspace.pause(listed)
+    workspace.remove(listed)
+    assert files_with(workspace, "gone.test") == []
+    workspace.resume("back.test")
+    assert workspace.crawl(["www.Gone.test", "back.test"], budget=0).remaining == 1
+    assert {site.site: site.paused for site in workspace.sites()} == {"back.test": False, "gone.test": True}

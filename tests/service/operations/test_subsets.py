@@ -178,6 +178,9 @@ def searched(tmp_path_factory):
     workspace = offline_workspace(tmp_path_factory.mktemp("searched"))
     rows = [{"site": site, "date": date, "text": text} for (site, date), text in texts.items()]
     workspace.import_(samples.write_jsonl(workspace.path / "rows.jsonl", rows))
+    # They are too short for the classifier.
+    for site, version in (("a.test", 1), ("a.test", 2), ("c.test", 1), ("c.test", 2)):
+        workspace.overrule(site, version=version)
     return workspace
 
 
@@ -219,7 +222,7 @@ def test_a_query_that_makes_no_sense_is_refused(searched, query):
 def test_search_on_the_command_line(searched):
     lines = command(searched, "search", "we sell", "OR", "we rent", "-third party").stdout.splitlines()
     assert lines[0] == "a.test and 1 more  version 1, first seen 2020-01-01  SUPERSEDED here, current on 1 other site"
-    assert lines[2] == "    [[We sell]] your email to brokers."
+    assert (lines[1], lines[3]) == ("  Also on b.test", "    [[We sell]] your email to brokers.")
     assert lines[-1] == "Found 1 passage on 2 sites. Sites that still show one: 1."
     assert "  [[Gifts]]" in command(searched, "search", "gift").stdout
     hints = command(searched, "search", "we sell", "NOT", "rent*").stderr

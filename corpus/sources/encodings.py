@@ -1,0 +1,100 @@
+"""Turns the lines of a user's file into text, and refuses an old encoding that would be misread."""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from resiliparse.parse.encoding import bytes_to_str
+from w3lib.encoding import read_bom
+
+from policytopics.corpus import limits
+from policytopics.corpus.errors import InputError, TooLargeError
+from policytopics.corpus.sources.files import Place, opened
+
+# The bytes that are not UTF-8, as Python's `surrogateescape` keeps them.
+_STRAY_BYTES = re.compile("[\udc80-\udcff]+")
+# What other encodings give when they are read as Windows-1252, and Western text seldom has.
+_NOT_WESTERN = re.compile(
+    r"""
+    [\x80-\x9f¨]                                 # A byte that Windows-1252 does not use, or a loose accent,
+    | [a-z][È-ÊÐ-ÕŒŠŽŸª] | [.,:!?][ÊÓÕ] | [A-Z]Õ(?![A-Z]{2}) | \b[ÒÔ][A-Za-z]{3}
+    | (?<!\S)[ÊÐÑˆ¥]+(?!\S)(?!\s*\d)             # Mac Roman's quotes, accents, spaces, dashes and bullets,
+    | [A-Za-z][¡-¥¯±³¶¹¼-¿ƒˆ˜‰‡†‚šžýþð][a-z]     # a symbol or a rare letter inside a word,
+    | [À-ÿ]{4}                                   # and other scripts.
+    """,
+    re.VERBOSE,
+)
+
+
+def checked_encoding(name: str | None) -> str | None:
+    """Return the name of an encoding, if Python knows it."""
+    if name is None:
+        return None
+    try:
+        " ".encode(name)
+    except (LookupError, UnicodeError):
+        raise InputError(f"--encoding: {name!r} is unknown; give a name such as mac_roman or cp1251") from None
+    return name
+
+
+def text_pieces(place: Place, encoding: str | None = None) -> Iterator[str]:
+    """Yield a file's lines, each cut where it passes the limit.
+
+    They are Unicode where they can be, and otherwise in the named `encoding` or else in Windows-1252.
+    """
+    is_checked = False
+    for number, piece in enumerate(_raw_pieces(place), 1):
+        if piece.isascii() or not _STRAY_BYTES.search(piece):
+            yield piece
+        elif encoding:
+            yield _decoded(piece, encoding, number)
+        else:
+            # The whole file is checked first, since a line that looks right may be misread too.
+            if not is_checked:
+                require_western(place)
+            is_checked = True
+            yield bytes_to_str(_bytes_of(piece))
+
+
+def require_western(place: Place) -> None:
+    """Refuse a file that is not Unicode, unless it makes sense in Windows-1252."""
+    for number, piece in enumerate(_raw_pieces(place), 1):
+        text, strays = _STRAY_BYTES.subn(lambda run: _as_windows(_bytes_of(run[0])), piece)
+        if strays and (odd := _NOT_WESTERN.search(text)):
+            sample = text[max(0, odd.start() - 15) : odd.end() + 15].strip()
+            raise InputError(
+                f"line {number} is not UTF-8, and in Windows-1252 it would be {sample!r}; save the file as UTF-8, or "
+                "name its encoding to `import`, as in --encoding mac_roman, cp1251 or cp1252"
+            )
+
+
+def _raw_pieces(place: Place) -> Iterator[str]:
+    with opened(place) as opened_stream:
+        stream: Any = opened_stream
+        with io.TextIOWrapper(stream, read_bom(stream.peek(4))[0] or "utf-8", "surrogateescape", newline="") as text:
+            for piece in iter(lambda: text.readline(limits.PAGE_BYTES + 1), ""):
+                # Files that were joined have a byte order mark at each seam.
+                yield piece.removeprefix("\ufeff")
+
+
+def _bytes_of(piece: str) -> bytes:
+    return piece.encode("utf-8", "surrogateescape")
+
+
+def _as_windows(data: bytes) -> str:
+    return data.decode("cp1252", "replace").replace("\ufffd", "\x81")
+
+
+def _decoded(piece: str, encoding: str, number: int) -> str:
+    try:
+        return _bytes_of(piece).decode(encoding)
+    except UnicodeError:
+        raise InputError(f"line {number} is not in the encoding {encoding}, which --encoding names") from None
+
+
+def whole_lines(pieces: Iterator[str]) -> Iterator[str]:
+    for number, line in enumerate(pieces, 1):
+        if len(line) > limits.PAGE_BYTES:
+            raise TooLargeError(f"line {number} is over the limit of {limits.PAGE_BYTES:,} bytes; reading stopped")
+        yield line

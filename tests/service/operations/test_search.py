@@ -1,0 +1,95 @@
+"""A search answers the question that was asked: these words, in these policies, at this place."""
+
+import unicodedata
+
+import pytest
+from lxml import html
+
+from policytopics.explorer import addresses
+from tests import samples
+from tests.conftest import command, offline_workspace
+from tests.service.explorer.pages import client_for
+
+SENTENCES = {
+    "general": "In general, the generation of reports is generous.",
+    "generative": "Generative tools write our letters.",
+    "sold": "Your trinkets were sold to a Café in Zürich.",
+    "selling": "We are selling trinkets, and anonymizing the chatbots.",
+    "organ": "An organ donor of the university may write by http.",
+    "news": "Our news on the kids' marketing is made for the organization.",
+}
+
+
+@pytest.fixture(scope="module")
+def worded(tmp_path_factory):
+    workspace = offline_workspace(tmp_path_factory.mktemp("worded"))
+    rows = [
+        {"site": site, "date": "2022-01-01", "text": samples.policy(extra=text)} for site, text in SENTENCES.items()
+    ]
+    workspace.import_(samples.write_jsonl(workspace.path / "rows.jsonl", rows))
+    return workspace
+
+
+@pytest.mark.parametrize(
+    ("phrase", "sites"),
+    [
+        ("generative", "generative"),
+        ("generous", "general"),
+        ("generate", ""),
+        ("organs", "organ"),
+        ("universe", ""),
+        ("https", ""),
+        ("our new on", ""),
+        ("trinket is sell", "sold"),
+        ("sold trinket", "selling"),
+        ("anonymized the chatbot", "selling"),
+        ("CAFÉ in zurich", "sold"),
+        (unicodedata.normalize("NFD", "Café in Zürich"), "sold"),
+    ],
+)
+def test_a_word_matches_its_inflections_and_nothing_else(worded, phrase, sites):
+    assert " ".join(hit.site for hit in worded.search(f'"{phrase}"')) == sites
+    assert [point.count for point in worded.trends(phrase).points] == [len(sites.split())]
+
+
+def test_an_unwanted_word_leaves_out_only_its_inflections(worded):
+    assert [hit.site for hit in worded.search("letters -general")] == ["generative"]
+
+
+def test_a_hit_leads_to_the_current_version_on_each_of_its_sites(workspace, add):
+    shared = "Quaggas\nWe keep a quagga for every visitor, and feed it well."
+    texts = [samples.policy(1, extra=shared), f"{shared}\n\n{samples.policy(2)}"]
+    add(
+        {"site": site, "date": f"202{n}-01-01", "text": text}
+        for site in ("a.test", "b.test")
+        for n, text in enumerate(texts)
+    )
+    [hit] = workspace.search("quagga", current=True)
+    assert (hit.site, hit.version, hit.position, hit.first_seen[:4]) == ("a.test", 2, 0, "2020")
+    assert "Also on b.test" in command(workspace, "search", "quagga", "--current").stdout
+    client = client_for(workspace)
+    for query in ("q=quagga", "q=quagga&current=yes"):
+        links = html.fromstring(client.get(f"/search?{query}").text).xpath("//article//a/@href")
+        assert links == [f"{addresses.site(site)}#passage-0" for site in ("a.test", "b.test")]
+
+
+def test_a_replaced_versions_page_says_so(workspace, add):
+    add(samples.rows([1], date="2020-01-01"))
+    for number, year in enumerate((2021, 2022), 2):
+        add(samples.rows([1], date=f"{year}-01-01", text=samples.policy(year)))
+        reports = workspace.report().parent
+        earlier, current = ((reports / addresses.version("site1.test", n)).read_text() for n in (number - 1, number))
+        assert (f"It was replaced on {year}-01-01." in earlier, "current policy" in current) == (True, False)
+
+
+def test_what_is_no_policy_is_not_searched(workspace, add):
+    add(
+        [
+            {"site": "terms.test", "text": samples.TERMS},
+            {"site": "a.test", "text": samples.policy(extra="Ohio is home.")},
+        ]
+    )
+    add([{"site": "de.test", "text": f"{samples.GERMAN}\n\nWir sitzen in Ohio."}])
+    assert sorted(hit.site for hit in workspace.search("Ohio")) == ["a.test", "de.test"]
+    workspace.overrule("terms.test")
+    assert workspace.count_matches("Ohio").sites == 3
