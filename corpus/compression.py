@@ -3,6 +3,7 @@
 The usual decoders return what they can of a body that was cut short, and say nothing.
 """
 
+import re
 import zlib
 from collections.abc import Callable
 from typing import NamedTuple
@@ -21,6 +22,17 @@ _GZIP_START, _ZSTD_START = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 class Body(NamedTuple):
     data: bytes
     is_whole: bool
+
+
+def decoded_body(data: bytes, status: int, header: Callable[[str], str]) -> Body:
+    """Decompress an answer's body, whose chunks are joined. It is not whole if it is only a range of the page.
+
+    `header` gives the values of a header with commas between them, or an empty string.
+    """
+    body = decompressed(data, f"{header('Content-Encoding')},{header('Transfer-Encoding')}")
+    whole_length = re.fullmatch(r"bytes \d+-\d+/(\d{1,15})", header("Content-Range"))
+    is_range = len(data) < int(whole_length[1]) if whole_length else status == 206
+    return Body(body.data, body.is_whole and not is_range)
 
 
 def decompressed(data: bytes, content_encoding: str) -> Body:

@@ -80,18 +80,24 @@ def _quoted(address: str) -> str:
 def split_address(name: str) -> tuple[str, str] | None:
     """Return the host's site and the location on it, or None if the name is no address."""
     if is_url(name):
-        host, url = parse_address(name)
-        return host, location_of(url)
+        return host_and_location(name)
     if _BARE_ADDRESS.fullmatch(name):
         with suppress(InputError):
-            host, url = parse_address(name)
-            return host, location_of(url)
+            return host_and_location(name)
     return None
 
 
+def host_and_location(address: str) -> tuple[str, str]:
+    host, url = parse_address(address)
+    return host, location_of(f"{url}#{address.partition('#')[2]}")
+
+
 def location_of(url: str) -> str:
-    """Return a URL's path and query, without a final slash or tracking parameters. A home page's is empty."""
-    path, query = re.split(r"\?|$", re.sub(r"^[^/]*//[^/?#]*|#.*", "", url), maxsplit=1)
+    """Return a URL's path and query, without a final slash or tracking parameters. A home page's is empty.
+
+    A fragment is kept if it is a script's route, as in `/#/chess/privacy`.
+    """
+    path, _, query = re.sub(r"^[^/]*//[^/?#]*|#(?![/!]).*", "", url).partition("?")
     asked = "&".join(pair for pair in query.split("&") if pair and not _tracking().match(pair.partition("=")[0]))
     return path.partition(";")[0].rstrip("/") + (asked and f"?{asked}")
 
@@ -102,6 +108,11 @@ def owner_words(location: str) -> tuple[str, ...]:
     values = (pair.rpartition("=")[2] for pair in query.split("&"))
     found = re.findall(r"[^\W_]+", " ".join([_DATE_OR_VERSION.sub(" ", path), *values]))
     return tuple(word for word in found if not _common_word().fullmatch(word))
+
+
+def without_dates(name: str) -> str:
+    """Return a folder's name without the dates and version numbers in it."""
+    return _DATE_OR_VERSION.sub("", name.lower()).strip(" _-./\\")
 
 
 @cache

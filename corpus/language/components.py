@@ -137,4 +137,10 @@ class LemmaCorrector:
 
 @cache
 def lookup_table(code: str) -> Table:
-    return Table("lemma_lookup", stock_lemmas(code))
+    """Return the table from each form of a word to its lemma that the pipeline reads."""
+    lemmas = stock_lemmas(code)
+    if rules_of(code).lemmas_stay:
+        # German makes nouns of adjectives, but "gesetzliche" is far more often "gesetzlich" than "das Gesetzliche".
+        staying = (lemma for lemma in lemmas.values() if f"{lemmas.get(lemma.lower())}e" != lemma.lower())
+        lemmas |= {lemma.lower(): lemma for lemma in staying}
+    return Table("lemma_lookup", lemmas)

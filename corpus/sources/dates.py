@@ -69,9 +69,10 @@ def _numeric_day(numbers: re.Match[str], day_first: bool | None) -> date:
             days.add(by_year)
     possible = list(filter(None, days))
     if len(possible) > 1:
+        condition = ", if it ends with the year," * (by_year in possible)
         raise InputError(
-            f"the date {numbers[0]!r} is ambiguous, and can be read in two ways; write it as 2024-05-31, "
-            "or import with --day-first or --month-first"
+            f"the date {numbers[0]!r} is ambiguous, and can be read in two ways; write it as 2024-05-31 "
+            f"or{condition} import with --day-first or --month-first"
         )
     if not possible:
         raise ValueError(numbers[0])

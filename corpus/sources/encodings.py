@@ -1,5 +1,6 @@
 """Turns the lines of a user's file into text, and refuses an old encoding that would be misread."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -14,28 +15,32 @@ from policytopics.corpus.sources.files import Place, opened
 
 # The bytes that are not UTF-8, as Python's `surrogateescape` keeps them.
 _STRAY_BYTES = re.compile("[\udc80-\udcff]+")
-# What other encodings give when they are read as Windows-1252, and Western text seldom has.
+# What other encodings give when they are read as Windows-1252. Western text has the first kind hardly ever, and the
+# second now and then, as in a name.
 _NOT_WESTERN = re.compile(
     r"""
-    [\x80-\x9f¨]                                 # A byte that Windows-1252 does not use, or a loose accent,
-    | [a-z][È-ÊÐ-ÕŒŠŽŸª] | [.,:!?][ÊÓÕ] | [A-Z]Õ(?![A-Z]{2}) | \b[ÒÔ][A-Za-z]{3}
-    | (?<!\S)[ÊÐÑˆ¥]+(?!\S)(?!\s*\d)             # Mac Roman's quotes, accents, spaces, dashes and bullets,
-    | [A-Za-z][¡-¥¯±³¶¹¼-¿ƒˆ˜‰‡†‚šžýþð][a-z]     # a symbol or a rare letter inside a word,
-    | [À-ÿ]{4}                                   # and other scripts.
+    (?P<sure> [\x80-\x9f] | [À-ÿ]{4}                                    # An unused byte, or another script;
+        | [a-z][ÈÉÐ-ÕŒŠŽ] | [A-Za-z]Ÿ | [.,:!?][ÓÕ] | [A-Z]Õ(?![A-Z]{2})  # Mac Roman's quotes and accents;
+        | \b[ÒÔ][A-Za-z]{3} | [A-Za-z][¡-¥¯±³¶¹¼-¿ƒˆ˜‰‡†‚][a-z])         # a symbol inside a word.
+    | [A-Za-z][šžýþð] | [a-z.,:][Êª¨] | (?<!\S)[ÊÐÑˆ¥](?!\S)
     """,
     re.VERBOSE,
 )
+# A file is refused once its signs weigh this much, unless they are few beside its other characters.
+_SURE_WEIGHT, _RUNS_PER_SIGN = 3, 10
+# These encodings are not told by stray bytes.
+_WHOLE_FILE_ENCODINGS = ("utf", "iso2022")
 
 
 def checked_encoding(name: str | None) -> str | None:
-    """Return the name of an encoding, if Python knows it."""
+    """Return Python's own name for an encoding."""
     if name is None:
         return None
     try:
         " ".encode(name)
     except (LookupError, UnicodeError):
         raise InputError(f"--encoding: {name!r} is unknown; give a name such as mac_roman or cp1251") from None
-    return name
+    return codecs.lookup(name).name
 
 
 def text_pieces(place: Place, encoding: str | None = None) -> Iterator[str]:
@@ -44,7 +49,8 @@ def text_pieces(place: Place, encoding: str | None = None) -> Iterator[str]:
     They are Unicode where they can be, and otherwise in the named `encoding` or else in Windows-1252.
     """
     is_checked = False
-    for number, piece in enumerate(_raw_pieces(place), 1):
+    first_try = encoding if encoding and encoding.startswith(_WHOLE_FILE_ENCODINGS) else "utf-8"
+    for number, piece in enumerate(_raw_pieces(place, first_try), 1):
         if piece.isascii() or not _STRAY_BYTES.search(piece):
             yield piece
         elif encoding:
@@ -59,20 +65,25 @@ def text_pieces(place: Place, encoding: str | None = None) -> Iterator[str]:
 
 def require_western(place: Place) -> None:
     """Refuse a file that is not Unicode, unless it makes sense in Windows-1252."""
+    runs, weight, example = 0, 0, ""
     for number, piece in enumerate(_raw_pieces(place), 1):
         text, strays = _STRAY_BYTES.subn(lambda run: _as_windows(_bytes_of(run[0])), piece)
-        if strays and (odd := _NOT_WESTERN.search(text)):
+        runs += strays
+        for odd in _NOT_WESTERN.finditer(text) if strays else ():
+            weight += _SURE_WEIGHT if odd["sure"] else 1
             sample = text[max(0, odd.start() - 15) : odd.end() + 15].strip()
-            raise InputError(
-                f"line {number} is not UTF-8, and in Windows-1252 it would be {sample!r}; save the file as UTF-8, or "
-                "name its encoding to `import`, as in --encoding mac_roman, cp1251 or cp1252"
-            )
+            example = example or f"line {number} is not UTF-8, and in Windows-1252 it would be {sample!r}"
+    if weight >= max(_SURE_WEIGHT, runs / _RUNS_PER_SIGN):
+        raise InputError(
+            f"{example}; save the file as UTF-8 (in Excel, as CSV UTF-8). `import` also takes the encoding's name, "
+            "as in --encoding mac_roman, cp1251 or cp1252"
+        )
 
 
-def _raw_pieces(place: Place) -> Iterator[str]:
+def _raw_pieces(place: Place, encoding: str = "utf-8") -> Iterator[str]:
     with opened(place) as opened_stream:
         stream: Any = opened_stream
-        with io.TextIOWrapper(stream, read_bom(stream.peek(4))[0] or "utf-8", "surrogateescape", newline="") as text:
+        with io.TextIOWrapper(stream, read_bom(stream.peek(4))[0] or encoding, "surrogateescape", newline="") as text:
             for piece in iter(lambda: text.readline(limits.PAGE_BYTES + 1), ""):
                 # Files that were joined have a byte order mark at each seam.
                 yield piece.removeprefix("\ufeff")

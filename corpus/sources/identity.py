@@ -7,19 +7,20 @@ location. As versions of one site, two operators' policies would be changes that
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Self
 
 from policytopics.corpus.characters import tidy
 from policytopics.corpus.site_names import (
     fitted_name,
+    host_and_location,
     is_url,
     location_of,
     owner_words,
-    parse_address,
     site_key,
     site_name,
     split_address,
+    without_dates,
 )
 from policytopics.corpus.sources.problems import Problem
 from policytopics.corpus.store import ListedSite, Observation, Store, documents, observations, site_lists, sites
@@ -28,6 +29,7 @@ from policytopics.corpus.store.observations import Sighting
 # Two addresses that have different policies within this time of each other are two documents, and not a move.
 _SIDE_BY_SIDE = timedelta(days=30)
 _FOLDER = "folder:"
+_SETTLED_ORIGINS = 10_000
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,7 @@ class Origin:
 
     @classmethod
     def of_url(cls, url: str) -> Self:
-        host, url = parse_address(url)
-        location = location_of(url)
+        host, location = host_and_location(url)
         return cls((host, fitted_name(host + location)) if location else (host,), location)
 
     @classmethod
@@ -56,9 +57,9 @@ class Origin:
     def of_file(cls, name: str, folder: PurePath) -> Self:
         """Make the origin of a file whose name within a folder, less its suffix, is `name`."""
         site = site_name(name)
-        if split_address(site) and owner_words(site):
+        if split_address(site) and _says_whose(site):
             return cls((site,))
-        folders = [tidy(part) for part in folder.parts if owner_words(part)]
+        folders = list(filter(None, (without_dates(tidy(part)) for part in folder.parts)))
         longer = (fitted_name("/".join([*folders[-depth:], site])) for depth in range(1, len(folders) + 1))
         return cls((site, *longer), _FOLDER + "/".join(folders))
 
@@ -67,62 +68,107 @@ class Origin:
         return (self.location or "").startswith(_FOLDER)
 
 
-def placed(store: Store, seen: Observation, origin: Origin, import_id: int) -> Observation:
-    """Return the observation under the name of its site."""
-    is_told_by_url = seen.url and location_of(seen.url) == origin.location
-    name = _name_for(store, seen, origin, import_id) if len(origin.names) > 1 else origin.names[0]
-    return replace(seen, site=name, origin=None if is_told_by_url else origin.location)
+class Placer:
+    """Gives the observations of one import the names of their sites."""
 
+    def __init__(self, store: Store, import_id: int) -> None:
+        self._store, self._import_id = store, import_id
+        # The site of each recent origin, where it does not depend on the text.
+        self._settled: dict[Origin, str] = {}
 
-def _name_for(store: Store, seen: Observation, origin: Origin, import_id: int) -> str:
-    if sites.id_of(store, origin.names[-1]):
-        return origin.names[-1]
-    earlier = {name: _sightings(store, name, origin) for name in origin.names[:-1]}
-    for name, sightings in earlier.items():
-        if any(one.location == origin.location for one in sightings):
-            return name
-    for name, sightings in earlier.items():
-        if not sightings or any(one.document_hash == seen.document.hash for one in sightings):
-            return name
-        if origin.is_file:
-            # A file such as `acme.md` says whose it is, so a later one is its next version, wherever it lies.
-            if owner_words(name) and all(one.import_id != import_id for one in sightings):
+    def needs_store(self, origin: Origin) -> bool:
+        """Whether the answer depends on the sites' observations, which must then all be stored."""
+        return len(origin.names) > 1 and origin not in self._settled
+
+    def placed(self, seen: Observation, origin: Origin) -> Observation:
+        name = self._name(seen, origin) if self.needs_store(origin) else self._settled.get(origin, origin.names[0])
+        is_told_by_url = seen.url and location_of(seen.url) == origin.location
+        return replace(seen, site=name, origin=None if is_told_by_url else origin.location)
+
+    def _name(self, seen: Observation, origin: Origin) -> str:
+        *shorter, longest = origin.names
+        if sites.id_of(self._store, longest):
+            return self._settle(origin, longest)
+        earlier = {name: self._sightings(name, origin) for name in shorter}
+        for name, sightings in earlier.items():
+            if _is_its_location(str(origin.location), sightings):
+                return self._settle(origin, name)
+        for name, sightings in earlier.items():
+            if not sightings or self._continues(name, seen, origin, sightings):
                 return name
-        elif _has_moved(store, seen, str(origin.location), sightings):
-            return name
-    return origin.names[-1]
+        return self._settle(origin, longest)
+
+    def _settle(self, origin: Origin, name: str) -> str:
+        if len(self._settled) >= _SETTLED_ORIGINS:
+            self._settled.clear()
+        self._settled[origin] = name
+        return name
+
+    def _sightings(self, name: str, origin: Origin) -> list[Sighting]:
+        """Return those of a site that came from the same kind of place, a folder or an address."""
+        found = observations.located_sightings(self._store, name)
+        return [one for one in found if one.location.startswith(_FOLDER) == origin.is_file]
+
+    def _continues(self, name: str, seen: Observation, origin: Origin, sightings: Sequence[Sighting]) -> bool:
+        """Whether a text from a new location follows on from a site's others, and does not stand beside them."""
+        is_later_import = all(one.import_id != self._import_id for one in sightings)
+        if origin.is_file:
+            return is_later_import and _says_whose(name)
+        owner, other_owners = owner_words(str(origin.location)), {owner_words(one.location) for one in sightings}
+        is_same_owner = owner in other_owners
+        if owner and any(other_owners) and not is_same_owner:
+            return False
+        if any(one.document_hash == seen.document.hash for one in sightings):
+            return True
+        if any(one.location == origin.location for one in sightings):
+            # It showed the site's text beside the site's own address, and now has a text of its own.
+            return False
+        dated = [one for one in sightings if one.time]
+        if seen.time and dated:
+            return self._has_moved(seen, dated, is_same_owner=is_same_owner)
+        are_all_undated = not (seen.time or dated)
+        return is_same_owner and (is_later_import or not are_all_undated)
+
+    def _has_moved(self, seen: Observation, dated: Sequence[Sighting], *, is_same_owner: bool) -> bool:
+        """Whether the dates and the texts are those of one policy that has moved."""
+        time = datetime.fromisoformat(str(seen.time))
+
+        def distance(other: Sighting) -> timedelta:
+            return abs(datetime.fromisoformat(str(other.time)) - time)
+
+        near_days = [str(one.time)[:10] for one in dated if distance(one) <= _SIDE_BY_SIDE]
+        if is_same_owner and not near_days:
+            return True
+        if near_days and (not is_same_owner or near_days[0] <= time.date().isoformat() <= near_days[-1]):
+            return False
+        return seen.document.keeps_most_of(documents.load(self._store, min(dated, key=distance).document))
 
 
-def _sightings(store: Store, name: str, origin: Origin) -> list[Sighting]:
-    """Return those of a site that came from the same kind of place, a folder or an address."""
-    found = observations.located_sightings(store, name)
-    return [one for one in found if one.location.startswith(_FOLDER) == origin.is_file]
+def _says_whose(file_name: str) -> bool:
+    """Whether a file's name names its site, as `acme` and `bt` do, and `privacy` and `privacy.fr` do not."""
+    words = owner_words(file_name)
+    return any(len(word) > 2 or word.isdigit() for word in words) or (bool(words) and file_name.isalnum())
 
 
-def _has_moved(store: Store, seen: Observation, location: str, sightings: Sequence[Sighting]) -> bool:
-    """Whether a text at a new location follows on from a site's others, and does not stand beside them."""
-    if not _has_same_owner(location, (one.location for one in sightings)):
-        return False
-    if seen.time is None:
-        return all(one.time for one in sightings)
-    time = datetime.fromisoformat(seen.time)
-    near = [one for one in sightings if one.time and abs(datetime.fromisoformat(one.time) - time) <= _SIDE_BY_SIDE]
-    if not near:
-        return True
-    days = sorted(str(one.time)[:10] for one in near)
-    overlaps = days[0] <= seen.time[:10] <= days[-1]
-    return not overlaps and seen.document.keeps_most_of(documents.load(store, near[-1].document))
+def _is_its_location(location: str, sightings: Sequence[Sighting]) -> bool:
+    """Whether a site began at a location or has moved there. One that has only shown the same text is not its own."""
+    here = [one for one in sightings if one.location == location]
+    if not here or sightings[0].location == location:
+        return bool(here)
+    arrival = (here[0].time or "")[:10]
+    elsewhere = (one for one in sightings if owner_words(one.location) != owner_words(location))
+    return all((one.time or "")[:10] < arrival for one in elsewhere)
 
 
 def _has_same_owner(location: str, others: Iterable[str]) -> bool:
-    return owner_words(location) in map(owner_words, set(others))
+    return owner_words(location) in map(owner_words, others)
 
 
 class ListNamer:
     """Names the rows of one site list, and joins those of one site. Each chunk must be stored before the next."""
 
-    def __init__(self, store: Store, source: str) -> None:
-        self._store, self._source = store, source
+    def __init__(self, store: Store, source: str, path: Path | None) -> None:
+        self._store, self._source, self._path = store, source, path
         self._earlier_keys: set[str] = set()
 
     def named(self, rows: Iterable[ListedSite]) -> Iterator[ListedSite | Problem]:
@@ -159,15 +205,23 @@ class ListNamer:
         own_name = Origin.of_url(row.policy_url or row.home_url).names[-1]
         if sites.id_of(self._store, own_name):
             return [own_name]
-        location, known = location_of(row.address), self._known_locations(row.name)
-        is_anothers = owner_words(location) and known and not _has_same_owner(location, known)
-        return [own_name] if is_anothers else [row.name, own_name]
+        return [own_name] if self._is_anothers(row) else [row.name, own_name]
 
-    def _known_locations(self, name: str) -> list[str]:
-        """Return where a list has said that a site's policy is or, failing any list, where imports found it."""
-        if stored := site_lists.stored(self._store, name):
-            return list(filter(None, [_location(stored), location_of(stored.home_url)]))
-        return [one.location for one in observations.located_sightings(self._store, name)]
+    def _is_anothers(self, row: ListedSite) -> bool:
+        """Whether the site that has the host's name is known to be another operator's than the row's."""
+        if stored := site_lists.stored(self._store, row.name):
+            known = list(filter(None, [_location(stored)]))
+        else:
+            known = [one.location for one in observations.located_sightings(self._store, row.name)]
+        if not known or _has_same_owner(_location(row), known):
+            return False
+        if stored and site_lists.is_only_on_other_lists(self._store, row.name, self._path):
+            return True
+        # The user may have corrected the address, unless the row's and the site's both say whose they are.
+        location = location_of(str(row.address))
+        if stored and _has_same_owner(location, [location_of(stored.home_url)]):
+            return False
+        return bool(owner_words(location)) and any(map(owner_words, known))
 
 
 def _location(row: ListedSite) -> str:

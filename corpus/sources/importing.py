@@ -12,7 +12,7 @@ from policytopics.corpus.extraction import extract_pages, is_policy
 from policytopics.corpus.phrasing import some_of
 from policytopics.corpus.runtime import Progress, Workers, log
 from policytopics.corpus.site_names import site_key
-from policytopics.corpus.sources.identity import Origin, placed
+from policytopics.corpus.sources.identity import Origin, Placer
 from policytopics.corpus.sources.problems import Problem, Problems, Skipped
 from policytopics.corpus.sources.records import Item, Record
 from policytopics.corpus.sources.web_archives import is_archived_policy
@@ -74,6 +74,7 @@ class _Importer:
     def __init__(self, store: Store, progress: Progress, import_id: int) -> None:
         self.store, self.progress, self.import_id = store, progress, import_id
         self.result, self.problems = ImportResult(), Problems()
+        self.placer = Placer(store, import_id)
         self.undated = Counter[str]()
         self.further_sites: dict[str, None] = {}
         # The columns of the rows that have been read wait here until their sites are stored.
@@ -123,11 +124,10 @@ class _Importer:
                 self.problems.add(outcome)
             if not isinstance(outcome, Observation):
                 continue
-            # A text's site may depend on those before it, which must then be in the store.
-            if len(origin.names) > 1 and not batch_keys.isdisjoint(map(site_key, origin.names)):
+            if self.placer.needs_store(origin) and not batch_keys.isdisjoint(map(site_key, origin.names)):
                 self._store(batch)
                 batch, batch_keys = [], set()
-            seen = placed(self.store, outcome, origin, self.import_id)
+            seen = self.placer.placed(outcome, origin)
             batch.append((seen, origin))
             batch_keys.add(site_key(seen.site))
         self._store(batch)

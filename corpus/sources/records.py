@@ -92,11 +92,13 @@ def read_records(path: Path, defaults: Defaults) -> Iterator[Item]:
 def read_page(place: Place, encoding: str | None = None) -> Page:
     """Read a document. `encoding` is that of text which is not Unicode and does not declare its own."""
     body, content_type = read_bytes(place), CONTENT_TYPES.get(suffix_of(place), "")
-    is_text = content_type in (HTML, MARKDOWN, TEXT) and b"\0" not in body and not body.startswith(b"%PDF-")
-    if is_text and not body.isascii() and not html_body_declared_encoding(body):
-        if encoding:
-            return Page("".join(text_pieces(place, encoding)).encode(), f"{content_type}; charset=utf-8")
-        require_western(place)
+    is_text = content_type in (HTML, MARKDOWN, TEXT) and not body.startswith(b"%PDF-")
+    # A page that was saved in another encoding often goes on declaring UTF-8.
+    if is_text and html_body_declared_encoding(body) in (None, "utf-8"):
+        if encoding and (decoded := "".join(text_pieces(place, encoding)).encode()) != body:
+            return Page(decoded, f"{content_type}; charset=utf-8")
+        if not body.isascii() and b"\0" not in body:
+            require_western(place)
     return Page(body, content_type)
 
 

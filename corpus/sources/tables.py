@@ -21,7 +21,7 @@ TABLES = (*JSON_LINES, ".csv", ".tsv", ".xlsx", ".parquet")
 _HEADER_CHARACTERS = 2000
 _COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")
 # How R, pandas, SQL and spreadsheets write a value that is missing.
-_MISSING = re.compile(r"\s*(?:#?n/?a|<na>|n\.a\.|nan|nat|null|none|nil|undefined|\\n|[-–—?.]+|#[a-z/0]+[!?])\s*", re.I)
+_MISSING = re.compile(r"\s*(?:(?i:#?n/?a|<na>|n\.a\.|null|none)|nan|NaN|NaT|undefined|\\N|[-–—?.]+|#[A-Z/0]+[!?])\s*")
 _EXCEL_CELL_CHARACTERS = 32_767
 
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from policytopics.corpus import limits
 from policytopics.corpus.characters import fold, unspaced_words
-from policytopics.corpus.compression import Body, decompressed
+from policytopics.corpus.compression import Body, decoded_body
 from policytopics.corpus.document import HTML, PDF, TEXT, Document, Page
 from policytopics.corpus.errors import InputError, TooLargeError
 from policytopics.corpus.extraction import phrases, subject_mentions
@@ -88,9 +88,10 @@ def _http_body(data: bytes, headers: Any) -> Body:
     if "chunked" in headers.get("Transfer-Encoding", "").lower():
         sent = _unchunked(data)
     else:
-        length = headers.get("Content-Length", "").partition(",")[0].strip()
+        # Common Crawl moves the server's header aside, and writes the stored length in its place.
+        length = headers.get("X-Crawler-Content-Length", headers.get("Content-Length", "")).partition(",")[0].strip()
         sent = Body(data, not length.isdecimal() or len(data) >= float(length))
-    body = decompressed(sent.data, headers.get("Content-Encoding", ""))
+    body = decoded_body(sent.data, headers.status_code, lambda name: headers.get(name, ""))
     return Body(body.data, sent.is_whole and body.is_whole)
 
 

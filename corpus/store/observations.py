@@ -74,7 +74,7 @@ def located_sightings(store: Store, site: str) -> list[Sighting]:
         f"""select o.origin, o.url, s.time, d.id, d.hash, o.import_id
         from {SIGHTINGS} s cross join observations o on o.id = s.observation_id
         cross join documents d on d.id = o.document_id
-        where not o.rejected and coalesce(o.origin, o.url) is not null order by s.time""",
+        where not o.rejected and coalesce(o.origin, o.url) is not null order by s.time, o.id""",
         {"site": site_id},
     )
     return [Sighting(location_of(url) if origin is None else origin, *rest) for origin, url, *rest in rows]

@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 def words_of(text: str) -> list[str]:
     """Return the words as the index cuts them, in lower case and in one Unicode form."""
-    return _WORD.findall(tidy(text).lower())
+    return [word.lower() for word in _WORD.findall(tidy(text))]
 
 
 def fts_phrase(words: Iterable[str]) -> str:

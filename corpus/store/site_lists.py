@@ -48,7 +48,7 @@ def add(store: Store, listed: Sequence[ListedSite]) -> None:
             rows,
         )
         store.execute_many(
-            f"insert or ignore into given select id {sites.by_spelling('?', '?')}", (row[:2] for row in rows)
+            f"insert or ignore into given select id {sites.by_spelling('?1', '?2')}", (row[:2] for row in rows)
         )
         sites.restore_pauses(store, (row[0] for row in rows))
         imports.disown_columns(
@@ -61,6 +61,13 @@ def stored(store: Store, name: str) -> ListedSite | None:
     sql = "select name, home_url, host, given_policy_url from sites where id = ? and host is not null"
     row = store.execute(sql, [sites.id_of(store, name)]).fetchone()
     return row and ListedSite(*row)
+
+
+def is_only_on_other_lists(store: Store, name: str, path: Path | None) -> bool:
+    """Whether some list's file has the site, and this one has not."""
+    sql = "select path from listed_sites join lists on id = list_id where site_id = ?"
+    paths = store.column(sql, [sites.id_of(store, name)])
+    return str(path) not in paths and any(map(os.path.exists, paths))
 
 
 def finish(store: Store, path: Path, *, is_whole: bool) -> list[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from policytopics.corpus.characters import visible
 from policytopics.corpus.document import digest
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.site_names import location_of, owner_words, parse_address, site_key, site_name
+from policytopics.corpus.site_names import host_and_location, location_of, owner_words, site_key, site_name
 from policytopics.corpus.store.connection import Store, id_list
 
 # The values of `sites.paused` besides 0.
@@ -50,20 +50,23 @@ class Site:
 
 
 def by_spelling(key: str, name: str) -> str:
-    """Return the end of a query for the site with this key and name, which are SQL. The exact name comes first."""
-    return f"from sites where key = {key} order by name = {name} desc, id limit 1"
+    """Return the end of a query for the site with this key and name, which are SQL. The exact name comes first.
+
+    A name that an earlier release stored may not be in today's spelling, and so may not give its own key.
+    """
+    return f"from sites where key = {key} or name = {name} order by name = {name} desc, id limit 1"
 
 
 def id_of(store: Store, name: str) -> int | None:
     """Return the id of the site with this `site_name`, in any letter case."""
-    found: int | None = store.value(f"select id {by_spelling('?', '?')}", [site_key(name), name])
+    found: int | None = store.value(f"select id {by_spelling('?1', '?2')}", [site_key(name), name])
     return found
 
 
 def find_or_add(store: Store, name: str) -> tuple[int, str]:
     """Return the id and the stored spelling of the site with this `site_name`."""
     key = site_key(name)
-    if row := store.execute(f"select id, name {by_spelling('?', '?')}", [key, name]).fetchone():
+    if row := store.execute(f"select id, name {by_spelling('?1', '?2')}", [key, name]).fetchone():
         return row[0], row[1]
     site_id = store.insert("insert into sites (name, key) values (?, ?)", [name, key])
     restore_pauses(store, [key])
@@ -73,11 +76,10 @@ def find_or_add(store: Store, name: str) -> tuple[int, str]:
 def lookup(store: Store, name: str) -> int | None:
     """Return the id of the site with this name, or at this address."""
     with suppress(InputError):
-        exact = "select id from sites where name = ?"
-        if found := store.value(exact, [visible(name).strip()]) or id_of(store, site_name(name)):
-            return int(found)
-        host, url = parse_address(name)
-        if not _may_be_anothers(store, host, location_of(url)):
+        if found := id_of(store, visible(name).strip()) or id_of(store, site_name(name)):
+            return found
+        host, location = host_and_location(name)
+        if not _may_be_anothers(store, host, location):
             return id_of(store, host)
     return None
 

@@ -111,9 +111,8 @@ class SiteFetcher:
                 turn.pause = 0
                 reply = await self._download(query)
             if reply.status in _PASSING:
-                turn.pause = max(1, min(_BACKOFF_DELAYS * self._delay, 30))
-            if reply.status >= 400 and (asked := min(_retry_after(reply), settings.LONGEST_RETRY_AFTER_SECONDS)):
-                turn.pause = asked
+                asked = min(_retry_after(reply), settings.LONGEST_RETRY_AFTER_SECONDS)
+                turn.pause = asked or max(1, min(_BACKOFF_DELAYS * self._delay, 30))
                 if asked > settings.LONGEST_WAIT_SECONDS:
                     self.host_waits[host_of(query.url)] = time.time() + asked
             if is_shared:

@@ -4,8 +4,6 @@ Scrapy's own handlers take no resolver or TLS context, and its default one loads
 and tries a single IPv4 address. This one uses aiohttp, which Scrapy installs.
 """
 
-import re
-
 import aiohttp
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
@@ -14,7 +12,7 @@ from scrapy.http import Headers, Response
 from yarl import URL
 
 from policytopics.corpus import limits
-from policytopics.corpus.compression import decompressed
+from policytopics.corpus.compression import decoded_body
 from policytopics.corpus.errors import InputError, TooLargeError
 from policytopics.corpus.outcomes import Outcome
 from policytopics.crawler.http.addresses import GuardedResolver
@@ -87,21 +85,17 @@ async def _body(answer: aiohttp.ClientResponse, url: str) -> bytes:
         if max(len(body), answer.content_length or 0) > limits.PAGE_BYTES:
             raise _too_large(url)
     try:
-        data, is_whole = decompressed(bytes(body), ",".join(answer.headers.getall("Content-Encoding", ())))
+        data, is_whole = decoded_body(
+            bytes(body), answer.status, lambda name: ",".join(answer.headers.getall(name, ()))
+        )
     except TooLargeError:
         raise _too_large(url) from None
     except InputError:
         data, is_whole = b"", False
     # Of an error or a redirect, the status says enough.
-    if answer.status < 300 and (not is_whole or _is_part(answer, len(body))):
+    if answer.status < 300 and not is_whole:
         raise FetchError(Outcome.CONNECTION, url, CUT_SHORT)
     return data
-
-
-def _is_part(answer: aiohttp.ClientResponse, length: int) -> bool:
-    """Whether the server has sent only a range of the page. None is ever asked for."""
-    whole_length = re.fullmatch(r"bytes \d+-\d+/(\d{1,15})", answer.headers.get("Content-Range", ""))
-    return length < int(whole_length[1]) if whole_length else answer.status == 206
 
 
 def _failure(error: Exception, seconds: float) -> tuple[Outcome, str]:

@@ -30,9 +30,11 @@ def repaired(lines: list[bytes]) -> list[bytes]:
     unfolded = re.sub(rb"\n[ \t]+", b" ", b"\n".join(lines)).split(b"\n")
     headers = [(match[1].lower(), match[2].strip()) for match in map(_HEADER.fullmatch, unfolded) if match]
     lengths = {part.strip() for name, value in headers if name == b"content-length" for part in value.split(b",")}
-    kept = [name + b": " + value for name, value in headers if name not in (b"content-length", b"transfer-encoding")]
+    kept = [name + b": " + value for name, value in headers if name != b"content-length"]
     if any(name == b"transfer-encoding" and b"chunked" in value.lower() for name, value in headers):
-        return [*kept, b"transfer-encoding: chunked"]
+        return kept
     if len(lengths) > 1:
         raise InvalidHeader("Content-Length")
+    # aiohttp takes no length beside any transfer coding.
+    kept = [line for line in kept if not line.startswith(b"transfer-encoding:")]
     return kept + [b"content-length: " + length for length in lengths]

@@ -65,6 +65,7 @@ def templates() -> Environment:
         auto_reload=False,
     )
     environment.filters.update({function.__name__: function for function in _FILTERS})
+    environment.tests.update(web_address=wording.is_web_address)
     environment.globals.update(CAVEAT=CAVEAT, ENGLISH_ONLY=ENGLISH_ONLY, WORDING_ONLY=WORDING_ONLY)
     environment.globals.update(addresses=addresses, defined=wording.definitions(), Chart=Chart)
     return environment

@@ -3,7 +3,7 @@
 import json
 import posixpath
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Self
 
 from policytopics.corpus.document import digest
 from policytopics.corpus.errors import InputError, PolicyTopicsError
+from policytopics.corpus.phrasing import some_of
 from policytopics.corpus.runtime import log
 from policytopics.corpus.store import access
 from policytopics.explorer import addresses
@@ -20,7 +21,7 @@ from policytopics.storage import Folder, replacing, temporary_for, write_if_chan
 MADE_FILE = ".made.json"
 # Each file is noted here before it is written, so that a report which is cut short still knows its own.
 _JOURNAL = ".made.log"
-# The checksum of a file from a release that kept none.
+# The checksum of a file from a report that kept none.
 _ANY = "*"
 _LINK = re.compile(r'(?:href|src)="([^"#?:]+)')
 
@@ -43,26 +44,39 @@ def report_folder(folder: Folder, output: Path | None) -> Path:
     return folder.subset_reports / f"{words}-{digest(conditions.encode(errors='replace')).hex()[:6]}"
 
 
+class FileInTheWayError(InputError):
+    """Files that no report wrote, or that were changed since, are where some of a report's belong."""
+
+    def __init__(self, folder: Path, paths: Sequence[str], *, is_rest_written: bool) -> None:
+        super().__init__(
+            f"the report would replace files in {folder} that are not its own, or were changed: {some_of(paths)}. "
+            f"They are left as they are{', and the rest is written' * is_rest_written}. Move them away, or write the "
+            "report elsewhere with --output FOLDER"
+        )
+
+
 @dataclass
 class ReportFiles:
     """The files that reports have written in a folder, by their paths within it.
 
     `checksums` has what each may hold, the latest last. `stamps` says how each site's page was made.
+    `in_the_way` are the paths that were not written, because another file is there.
     """
 
     folder: Path
     checksums: dict[str, list[str]] = field(default_factory=dict)
     stamps: dict[str, str] = field(default_factory=dict)
+    in_the_way: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, folder: Path) -> Self:
-        files = cls(folder)
-        with suppress(OSError, ValueError):
-            made = json.loads((folder / MADE_FILE).read_bytes())
-            if "checksums" in made and "stamps" in made:
-                files = cls(folder, made["checksums"], made["stamps"])
-            else:
-                files = cls(folder, {path: [_ANY] for path in _earlier_releases_files(folder, made)})
+        made = {}
+        with suppress(OSError, ValueError, TypeError):
+            made = dict(json.loads((folder / MADE_FILE).read_bytes()))
+        if "checksums" in made and "stamps" in made:
+            files = cls(folder, made["checksums"], made["stamps"])
+        else:
+            files = cls(folder, {path: [_ANY] for path in _unlisted_files(folder, made)})
         files._read_journal()
         return files
 
@@ -71,15 +85,16 @@ class ReportFiles:
         return ReportFiles(self.folder.resolve(), {path: self.checksums.get(path, []) for path in paths})
 
     def require_free(self, paths: Iterable[str]) -> None:
-        """Refuse to go on if a file that no report wrote has one of these paths."""
-        for path in paths:
-            self._require_own(path, self._content(path))
+        """Refuse to begin a first report among files that have its paths."""
+        if not self.checksums and (taken := [path for path in paths if self._content(path)]):
+            raise FileInTheWayError(self.folder, taken, is_rest_written=False)
 
     def write(self, path: str, text: str) -> None:
         data, present = text.encode(errors="replace"), self._content(path)
         checksum = _checksum(data)
-        if present != data:
-            self._require_own(path, present)
+        if present != data and not self._is_own(path, present):
+            self.in_the_way.append(path)
+            return
         if self.checksums.get(path, [])[-1:] != [checksum]:
             self.checksums.setdefault(path, []).append(checksum)
             with (self.folder / _JOURNAL).open("a") as journal:
@@ -103,9 +118,13 @@ class ReportFiles:
             if path not in wanted or len(checksums) > 1:
                 temporary_for(self.folder / path).unlink(missing_ok=True)
         self.checksums = {path: own[-1:] for path, own in self.checksums.items() if path in wanted}
-        self.stamps = {path: stamp for path, stamp in self.stamps.items() if path in wanted}
+        self.stamps = {
+            path: stamp for path, stamp in self.stamps.items() if path in wanted and path not in self.in_the_way
+        }
         self.save()
         (self.folder / _JOURNAL).unlink(missing_ok=True)
+        if self.in_the_way:
+            raise FileInTheWayError(self.folder, self.in_the_way, is_rest_written=True)
 
     def delete_all(self) -> None:
         """Delete the report, and those of its folders that are then empty."""
@@ -135,14 +154,6 @@ class ReportFiles:
     def _is_own(self, path: str, content: bytes) -> bool:
         return not content or not {_ANY, _checksum(content)}.isdisjoint(self.checksums.get(path, ()))
 
-    def _require_own(self, path: str, content: bytes) -> None:
-        if not self._is_own(path, content):
-            state = "has been changed since a report wrote it" if self.checksums.get(path) else "is not a report's file"
-            raise InputError(
-                f"{self.folder / path} {state}, and the report would replace it; move it away, or write the report "
-                "elsewhere with --output FOLDER"
-            )
-
     def _delete(self, path: str) -> None:
         if self._is_own(path, self._content(path)):
             (self.folder / path).unlink(missing_ok=True)
@@ -154,8 +165,13 @@ def _checksum(data: bytes) -> str:
     return digest(data).hex()[:16]
 
 
-def _earlier_releases_files(folder: Path, stamped: Iterable[str]) -> set[str]:
-    """Return the files of a report that listed only its sites' pages. The others are those that its pages link to."""
+def _unlisted_files(folder: Path, stamped: Collection[str]) -> set[str]:
+    """Return the files of a report without a full list, which are those that its pages link to.
+
+    Earlier releases listed only the sites' pages, and a copy may have lost its hidden files.
+    """
+    if not stamped and not (folder / addresses.SITES).exists():
+        return set()
     found = {path for path in stamped if path.startswith(addresses.SITE_FOLDER)}
     scripts = folder.glob(addresses.list_data("*"))
     found |= {addresses.list_data(file.stem) for file in scripts if file.read_bytes().startswith(b"listColumns[")}

@@ -59,7 +59,8 @@ def write_site_files(source: Source, files: ReportFiles, workers: Workers, *, re
         chunks = (
             (some, files.part(path for job in some for path in job.paths)) for some in batched(jobs, _SITES_PER_CHUNK)
         )
-        for count in workers.map(write, chunks):
+        for count, in_the_way in workers.map(write, chunks):
+            files.in_the_way += in_the_way
             progress.advance(count)
     files.stamps = kept | renewed
     return kept.keys() | renewed.keys()
@@ -92,8 +93,11 @@ def _hermes(folder: Folder, edition: str) -> Hermes:
         return hermes_for(folder, store)
 
 
-def _write_chunk(folder: Folder, edition: str, chunk: tuple[list[_Job], ReportFiles]) -> int:
-    """Report workers are always local, so they read the store and write their pages themselves."""
+def _write_chunk(folder: Folder, edition: str, chunk: tuple[list[_Job], ReportFiles]) -> tuple[int, list[str]]:
+    """Write some sites' pages, and return the number of sites and the paths that other files are in the way of.
+
+    Report workers are always local, so they read the store and write their pages themselves.
+    """
     jobs, files = chunk
     hermes, diffs = _hermes(folder, edition), diffs_for(folder)
     with folder.reading() as store:
@@ -105,4 +109,4 @@ def _write_chunk(folder: Folder, edition: str, chunk: tuple[list[_Job], ReportFi
         for page, view in zip(pages, site_views(store, hermes, pages), strict=True):
             address = addresses.site(page.site.site)
             files.write(address, view.html(Place(address)))
-    return len(jobs)
+    return len(jobs), files.in_the_way

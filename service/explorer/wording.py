@@ -118,3 +118,8 @@ def highlighted(document: Document, ambiguities: Sequence[Ambiguity]) -> Iterato
             runs += [(segment.text[done : ambiguity.start - offset], None), (ambiguity.phrase, ambiguity)]
             done = ambiguity.end - offset
         yield [*runs, (segment.text[done:], None)]
+
+
+def is_web_address(url: str | None) -> bool:
+    """Whether a page may show a version's address. An imported `url` may be a path on the user's own machine."""
+    return bool(url and re.match(r"https?://|[\w-]+(\.[\w-]+)+/", url, re.IGNORECASE))

@@ -129,7 +129,9 @@ def _days_ago(days: float) -> str:
 
 def _add_sites(store: Store, listed: SiteList, problems: Problems) -> list[str]:
     """Store a list's sites, and return those that have left it."""
-    namer = ListNamer(store, str(listed.path or "sites"))
+    # A link is not resolved, since it may be pointed at each new edition of a list. A pipe has no lasting name.
+    file = Path(os.path.abspath(listed.path)) if listed.path and listed.path.is_file() else None  # noqa: PTH100
+    namer = ListNamer(store, str(listed.path or "sites"), file)
     site_lists.begin(store)
     with Progress("Reading the site list") as progress:
         for chunk in batched(problems.sift(listed.rows), _LISTED_CHUNK):
@@ -137,10 +139,8 @@ def _add_sites(store: Store, listed: SiteList, problems: Problems) -> list[str]:
             progress.advance(len(chunk))
     if not progress.done and not problems.count:
         raise InputError("the site list has no sites: it needs a domain or a URL on each line")
-    if listed.path is None or not listed.path.is_file():
-        return []
     is_whole = bool(progress.done) and not problems.has_stopped
-    return site_lists.finish(store, Path(os.path.abspath(listed.path)), is_whole=is_whole)  # noqa: PTH100
+    return site_lists.finish(store, file, is_whole=is_whole) if file else []
 
 
 def _chunks(groups: list[list[int]], workers: Workers, deadline: float | None) -> Iterator[list[int]]:

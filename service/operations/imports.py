@@ -41,6 +41,9 @@ class ImportOptions:
 
 
 def import_files(folder: Folder, paths: Sequence[Path], options: ImportOptions, scheduler: str | None) -> ImportResult:
+    if not folder.database.exists():
+        # Bad options must not leave a new workspace behind.
+        options.defaults()
     with folder.writing(may_create=True) as store:
         # Before anything can fail, so that `remove --import last` never means the import before this one.
         import_id = imports.begin(store, [str(path.absolute()) for path in paths])

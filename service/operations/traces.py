@@ -38,7 +38,7 @@ def _wipe(folder: Folder, store: Store) -> None:
 
 
 def _renew_reports(folder: Folder) -> None:
-    from policytopics.explorer import ReportFiles, write_report
+    from policytopics.explorer import FileInTheWayError, ReportFiles, write_report
 
     with folder.locked("report", "report"):
         for subset in folder.subset_reports.glob("*/"):
@@ -51,6 +51,8 @@ def _renew_reports(folder: Folder) -> None:
             return
         try:
             write_report(folder)
+        except FileInTheWayError as error:
+            log.warning("%s", error)
         except PolicyTopicsError as error:
             ReportFiles.of(folder.reports).delete_all()
             log.warning("the report is deleted, since it cannot be written again: %s", error)

@@ -11,7 +11,7 @@ from policytopics.corpus.errors import InputError
 # The paths within a workspace that are its own.
 _WORKSPACE_FILE = re.compile(
     r"policies\.db(-wal|-shm|-journal)?|policytopics\.toml|practices\.toml|audits\.json|(writer|report)\.lock"
-    r"|models/(\d+/[^/]+|categories\.npz)|inbox/offered-[^/]*|reports/(run\.json|\.made\.\w+)",
+    r"|models/(\d+/[^/]+|categories\.npz)|inbox/offered-[^/]*|reports/(run\.json|\.made\.\w+|index\.html|changes\.atom)",
     re.IGNORECASE,
 )
 

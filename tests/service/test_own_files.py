@@ -60,10 +60,12 @@ def test_a_file_in_the_reports_way_is_named_and_kept(workspace, add, name, is_fi
     add(samples.rows([1, 2]))
     reports = workspace.path / "reports" if is_first else workspace.report().parent
     plant(reports, [name])
-    with pytest.raises(InputError, match=f"{name} (is not a report's|has been changed)"):
+    with pytest.raises(InputError, match=f"or were changed: {name}"):
         workspace.report(renew=True)
     workspace.remove("site2.test")
     assert (reports / name).read_text() == "Mine."
+    assert not (reports / addresses.site("site2.test")).exists()
+    assert is_first or (reports / "changes.atom").exists()
     (reports / name).unlink()
     assert workspace.report().exists()
 
@@ -80,11 +82,14 @@ def test_a_report_that_was_cut_short_still_knows_its_files(trained, monkeypatch)
     assert files_in(trained.path / "reports") == {}
 
 
-def test_a_released_report_is_taken_over_and_the_files_beside_it_are_not(trained):
-    """That release listed only the sites' pages."""
+@pytest.mark.parametrize("has_list", [True, False])
+def test_an_earlier_report_is_taken_over_and_the_files_beside_it_are_not(trained, has_list):
+    """A release listed only the sites' pages, and a copy may have lost the list."""
     reports = trained.report().parent
     made = json.loads((reports / ".made.json").read_text())
     (reports / ".made.json").write_text(json.dumps(made.get("stamps", made)))
+    if not has_list:
+        (reports / ".made.json").unlink()
     plant(reports)
     shutil.copy(reports / "sites-1.html", reports / "sites-2.html")
     trained.remove(undo_import=1)
@@ -158,6 +163,7 @@ def test_pages_show_only_the_columns_that_are_allowed(workspace, add):
         row | {"Coder Notes": ["Zebediah", "b"][n % 2], "kind": "Quagga"}
         for n, row in enumerate(samples.rows(range(6)))
     )
+    add([{"site": "site0.test", "url": "/home/Zebediah/policy.html", "text": samples.policy(77)}])
     assert shown() == []
     add(samples.rows([0], sector="Orchard"))
     assert shown() == ["Orchard"]

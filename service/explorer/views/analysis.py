@@ -15,7 +15,7 @@ from policytopics.corpus.store import Store, documents, now, observations, sites
 from policytopics.explorer import addresses
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.rendering import View
-from policytopics.explorer.wording import day, highlighted, practice_groups
+from policytopics.explorer.wording import day, highlighted, is_web_address, practice_groups
 from policytopics.operations.policies import stored_document
 from policytopics.operations.practices import current_versions, stated_in
 
@@ -67,7 +67,7 @@ def stored_analysis_page(store: Store, hermes: Hermes, site: str) -> View:
     origin = f"the last page that was seen on {name}"
     if version := observations.current_version(store, site_id):
         origin = f"{name}, version {version.number}, {day(version.first_seen)}"
-        origin += f", from {version.url}" if version.url else ""
+        origin += f", from {version.url}" if is_web_address(version.url) else ""
     return _page(hermes, analysed, name, origin, name)
 
 

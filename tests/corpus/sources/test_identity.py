@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 from policytopics import InputError
+from policytopics.corpus.store import observations
 from tests import samples
 
 APPS = {name: f"https://apps.test/view/{name}/privacy" for name in ("chess", "tides", "yoga")}
@@ -46,11 +47,11 @@ def test_a_policy_that_moves_stays_one_site(workspace, add):
         ("2020-01-01", "http://www.a.test/privacy.html", samples.policy(1)),
         ("2020-01-02", "https://a.test/en/legal/privacy-policy/?utm_source=x", samples.policy(1, extra="We log it.")),
         ("2022-01-01", "https://a.test/privacy/2022-01-01", samples.policy(2)),
-        ("2023-01-01", "https://a.test/help/article/17", samples.policy(2)),
+        ("2023-01-01", "https://a.test/help/article/17", samples.policy(2, extra="We log it.")),
         ("2024-01-01", "https://a.test/help/article/17", samples.policy(3)),
     ]
     add({"date": date, "url": url, "text": text} for date, url, text in history)
-    assert versions(workspace) == {"a.test": 4}
+    assert versions(workspace) == {"a.test": 5}
 
 
 @pytest.mark.parametrize(
@@ -160,3 +161,34 @@ def test_a_corrected_address_keeps_the_site(workspace, tmp_path):
     for text in ("a.test", "a.test/help/17/privacy", "domain,policy_url\na.test,/help/18", "a.test"):
         listed(workspace, tmp_path / "sites.txt", text)
         assert list(versions(workspace)) == ["a.test"]
+
+
+@pytest.mark.parametrize(
+    "locations", [("/chess/privacy", "/golf/privacy"), ("/privacy", "/golf/privacy"), ("/#/chess", "/#/golf")]
+)
+def test_two_operators_with_one_template_do_not_share_a_change(workspace, add, locations):
+    first, second = (f"https://a.test{location}" for location in locations)
+    texts = [samples.policy(1), samples.policy(1, extra="We sell your email.")]
+    rows = [(first, "2020-01-01", 0), (second, "2020-01-01", 0), (second, "2021-01-01", 1), (first, "2021-01-02", 0)]
+    add({"url": url, "date": date, "text": texts[text]} for url, date, text in rows)
+    assert (versions(workspace)["a.test"], "We sell your email" in workspace.show(second).text) == (1, True)
+
+
+@pytest.mark.parametrize("name", ["README.md", "privacy.fr.md", "privacy_policy_android.md"])
+def test_a_files_name_may_say_nothing_in_many_ways(workspace, tmp_path, name):
+    for seed, folder in enumerate(["app", "website", "app-2021"]):
+        workspace.import_(written(tmp_path / folder / name, samples.policy(seed)), date=f"202{seed}-01-01")
+    assert versions(workspace) == {name[:-3]: 2, f"website/{name[:-3]}": 1}
+
+
+def test_two_lists_do_not_take_turns_at_one_site(workspace, tmp_path):
+    for name in ("chess", "tides", "chess"):
+        listed(workspace, tmp_path / f"{name}.csv", f"url,policy_url\napps.test,{APPS[name]}")
+    assert list(versions(workspace)) == NAMES[:2]
+
+
+def test_a_long_history_at_one_address_is_looked_through_only_once(workspace, add, monkeypatch):
+    calls, plain = [], observations.located_sightings
+    monkeypatch.setattr(observations, "located_sightings", lambda *given: calls.append(1) or plain(*given))
+    add({"url": APPS["chess"], "date": f"2020-01-{day:02}", "text": samples.policy(day)} for day in range(1, 20))
+    assert (versions(workspace), len(calls)) == ({"apps.test": 19}, 2)

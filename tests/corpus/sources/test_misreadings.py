@@ -19,17 +19,25 @@ from tests.conftest import command
 OTHER_ENCODINGS = [
     ("mac_roman", "We don’t sell your data."),
     ("mac_roman", "We call this “sharing” here."),
-    ("mac_roman", "Wir löschen Ihre Daten."),
+    ("mac_roman", "Müller GmbH löscht Ihre Daten."),
     ("mac_roman", "Nous gardons vos données."),
     ("cp1251", "Мы не продаём данные."),
     ("cp1250", "Dane są używane przez nas."),
-    ("cp1250", "Vaše údaje nepředáváme třetím stranám."),
-    ("cp1254", "Kişisel verilerinizi satmayız."),
+    ("cp1250", "Vaše údaje můžeme použít pro další účely."),
+    ("cp1254", "Kişisel verilerinizi satmayız ve paylaşmayız."),
     ("cp1253", "Δεν πουλάμε δεδομένα."),
     ("cp932", "個人情報を販売しません。"),
     ("gbk", "我们不会出售您的个人信息。"),
 ]
-WESTERN = ["We don’t sell “data” – ever…", "Größe, Maß: 5 m², © Café™", "Não há informações. ¿Qué AÑO?", "SÓ NÓS"]
+WESTERN = [
+    "We don’t sell “data” – ever…",
+    "Größe, Maß: 5 m², © Café™",
+    "Não há informações. ¿Qué AÑO?",
+    "SÓ NÓS",
+    "Drª Guðrún, ask Ana",
+    "Miloš Dušan",
+    "In ¥ and €.",
+]
 
 
 @pytest.mark.parametrize("name", ["rows.csv", "rows.jsonl", "a.test.txt", "a.test.html"])
@@ -38,13 +46,21 @@ def test_another_encoding_is_refused_until_it_is_named(workspace, tmp_path, name
     forms = {
         "csv": f"site,text\na.test,{text}",
         "jsonl": f'{{"site": "a.test", "text": "{text}"}}',
-        "html": f"<p>{text}",
+        "html": f"<meta charset=utf-8><p>{text}",
     }
     (tmp_path / name).write_bytes(forms.get(name.split(".")[-1], text).encode(encoding))
     result = workspace.import_(tmp_path / name)
     assert (result.added, "--encoding" in result.problems[0]) == (0, True)
     workspace.import_(tmp_path / name, encoding=encoding)
     assert workspace.show("a.test").text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "iso2022_jp"])
+@pytest.mark.parametrize(("name", "start"), [("rows.csv", "site,text\na.test,"), ("a.test.md", "")])
+def test_a_named_encoding_is_used_although_the_bytes_pass_for_utf_8(workspace, tmp_path, encoding, name, start):
+    (tmp_path / name).write_bytes(f"{start}個人情報".encode(encoding))
+    workspace.import_(tmp_path / name, encoding=encoding)
+    assert workspace.show("a.test").text == "個人情報"
 
 
 @pytest.mark.parametrize("text", WESTERN)

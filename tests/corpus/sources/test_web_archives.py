@@ -112,8 +112,10 @@ PACKED = gzip.compress(PAGE)
         (b"%x\r\n%s" % (len(PAGE), PAGE[:-300]), "Transfer-Encoding: chunked", []),
         (b"%x\r\n%s\r\n" % (len(PAGE) - 300, PAGE[:-300]), "Transfer-Encoding: chunked", []),
         (PAGE[:-300], "Server: a", ["WARC-Segment-Number: 1"]),
+        (PAGE[:-300], f"Content-Range: bytes 0-{len(PAGE) - 301}/{len(PAGE)}", []),
+        (PAGE[:-300], f"Content-Length: {len(PAGE) - 300}\r\nX-Crawler-Content-Length: {len(PAGE)}", []),
     ],
-    ids=["short", "gzip", "brotli", "in a chunk", "between chunks", "segmented"],
+    ids=["short", "gzip", "brotli", "in a chunk", "between chunks", "segmented", "range", "Common Crawl"],
 )
 def test_a_body_that_is_not_whole_is_no_version(archive, body, http, headers):
     cut = warc_record("https://a.test/privacy", body, http=f"200 OK\r\n{http}", headers=headers)

@@ -22,7 +22,7 @@ from policytopics.analysis.measures import DocumentMeasures, MeasureSums
 from policytopics.corpus.store import connection, observations
 from policytopics.storage import Folder
 from tests import samples
-from tests.conftest import COMMAND, killed_at
+from tests.conftest import COMMAND, killed_at, offline_workspace
 from training.datasets import ROOT
 
 ARCHIVES = ROOT / "tests" / "workspaces"
@@ -151,3 +151,19 @@ def test_the_migration_marks_the_same_stand_ins_as_an_import_does(tmp_path):
         observations.derive_versions(store, range(1000, site + 1))
         assert store.execute(query).fetchall() == migrated
         assert store.value("select total(stands_in) from versions") > 300
+
+
+def test_names_in_an_earlier_spelling_keep_their_sites(tmp_path, server):
+    workspace = unpacked("format-6", tmp_path)
+    offline_workspace(tmp_path)
+    with closing(sqlite3.connect(tmp_path / "policies.db")) as database, database:
+        database.execute("update sites set paused = 1")
+        database.executemany(
+            "insert into sites (name, home_url, host) values (?, ?, 'a.test')",
+            [(name, server.add("a.test")) for name in ("a.test.", "a.test", "b.test:443")],
+        )
+    assert workspace.crawl(allow_private=True).outcomes == {"found": 3}
+    workspace.import_(samples.write_jsonl(tmp_path / "rows.jsonl", samples.rows([1], site="www.b.test")))
+    own = {site.site: site.versions for site in workspace.sites() if ".test" in site.site}
+    assert own == {"a.test": 1, "a.test.": 1, "b.test:443": 2}
+    assert workspace.remove("a.test.").sites == ["a.test."]

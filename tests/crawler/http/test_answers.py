@@ -29,6 +29,9 @@ WHOLE = {
     "length-twice": Answer(PAGE, header_lines=b"Content-Length: %d\r\n" % SIZE),
     "length-listed": Answer(PAGE, headers={"Content-Length": f"{SIZE}, {SIZE}"}),
     "odd-headers": Answer(PAGE, header_lines=b"Cache Control: no\r\nX-A : b\r\n c\r\nno colon\r\n: d\r\n"),
+    "packed-chunks": Answer(
+        b"%x\r\n%s\r\n0\r\n\r\n" % (len(PACKED["gzip"]), PACKED["gzip"]), headers={"Transfer-Encoding": "gzip, chunked"}
+    ),
     "length-and-chunks": Answer(b"%x\r\n%s\r\n0\r\n\r\n" % (SIZE, PAGE), headers={"Transfer-Encoding": "chunked"}),
 }
 CUT = {

@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 from lxml import html
 
+from policytopics.corpus import language
 from policytopics.explorer import addresses
 from tests import samples
 from tests.conftest import command, offline_workspace
@@ -13,9 +14,9 @@ from tests.service.explorer.pages import client_for
 SENTENCES = {
     "general": "In general, the generation of reports is generous.",
     "generative": "Generative tools write our letters.",
-    "sold": "Your trinkets were sold to a Café in Zürich.",
+    "sold": "Your trinkets were sold to a Café in Zürich or İzmir.",
     "selling": "We are selling trinkets, and anonymizing the chatbots.",
-    "organ": "An organ donor of the university may write by http.",
+    "organ": "An organ donor of the university may feed geotagged IPs by http.",
     "news": "Our news on the kids' marketing is made for the organization.",
 }
 
@@ -43,6 +44,9 @@ def worded(tmp_path_factory):
         ("trinket is sell", "sold"),
         ("sold trinket", "selling"),
         ("anonymized the chatbot", "selling"),
+        ("fee", ""),
+        ("geotag IP", "organ"),
+        ("İzmir", "sold"),
         ("CAFÉ in zurich", "sold"),
         (unicodedata.normalize("NFD", "Café in Zürich"), "sold"),
     ],
@@ -93,3 +97,20 @@ def test_what_is_no_policy_is_not_searched(workspace, add):
     assert sorted(hit.site for hit in workspace.search("Ohio")) == ["a.test", "de.test"]
     workspace.overrule("terms.test")
     assert workspace.count_matches("Ohio").sites == 3
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "forms", "others"),
+    [
+        ("en", "setting", "settings set", "settle"),
+        ("en", "io", "io", "ios"),
+        ("de", "löschen", "gelöscht gelöschte löschte", "löschung"),
+        ("de", "weitergeben", "weitergegeben", "weiter"),
+        ("de", "cookie", "cookies", "cook"),
+        ("fr", "vendre", "vendu vendue vendons", "vendeur"),
+        ("es", "informacion", "informaciones", "informar"),
+    ],
+)
+def test_the_forms_of_a_word(code, word, forms, others):
+    found = set(language.inflections(code, word))
+    assert (set(forms.split()) - found, set(others.split()) & found) == (set(), set())
