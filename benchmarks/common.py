@@ -32,7 +32,7 @@ def fresh(name):
 def fitted(name):
     """A workspace of `crawl` or `history`, which is kept between benchmarks. Delete it after changing the code."""
     workspace = Workspace(SCRATCH / name)
-    if workspace.status().generation is None:
+    if not workspace.path.exists() or workspace.status().generation is None:
         workspace.import_(datasets.DATA / f"{name}.jsonl.xz")
         workspace.update()
     return workspace

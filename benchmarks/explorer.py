@@ -51,7 +51,7 @@ def dated_rows():
 
 def dated_corpus():
     workspace = Workspace(SCRATCH / "dated")
-    if workspace.status().generation is None:
+    if not workspace.path.exists() or workspace.status().generation is None:
         workspace.path.mkdir(parents=True, exist_ok=True)
         workspace.import_(written(workspace, dated_rows()), datasets.DATA / "history.jsonl.xz")
         workspace.update()

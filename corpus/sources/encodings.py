@@ -19,10 +19,13 @@ _STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 # second now and then, as in a name.
 _NOT_WESTERN = re.compile(
     r"""
-    (?P<sure> [\x80-\x9f] | [À-ÿ]{4}                                    # An unused byte, or another script;
-        | [a-z][ÈÉÐ-ÕŒŠŽ] | [A-Za-z]Ÿ | [.,:!?][ÓÕ] | [A-Z]Õ(?![A-Z]{2})  # Mac Roman's quotes and accents;
-        | \b[ÒÔ][A-Za-z]{3} | [A-Za-z][¡-¥¯±³¶¹¼-¿ƒˆ˜‰‡†‚][a-z])         # a symbol inside a word.
-    | [A-Za-z][šžýþð] | [a-z.,:][Êª¨] | (?<!\S)[ÊÐÑˆ¥](?!\S)
+    (?P<sure>
+        [\x80-\x9f] | [À-ÿ]{4}                           # An unused byte, or another script.
+        | [A-Za-z][¡-¥¯±³¶¹¼-¿ƒˆ˜‰‡†‚][a-z]              # A symbol inside a word.
+        | [a-z][È-ÊÐ-ÕŒŠŽ] | [A-Za-z]Ÿ | (?<!\S)[ÊÐÑ]+(?!\S)  # Mac Roman's accents, spaces and dashes,
+        | [.,:!?][ÓÕ] | [A-Z]Õ(?![A-Z]{2}) | \b[ÒÔ][A-Za-z]{3}  # and its quotes.
+    )
+    | [A-Za-z][šžýþðª¨] | [.,:]Ê | (?<!\S)[ˆ¥](?!\S)
     """,
     re.VERBOSE,
 )

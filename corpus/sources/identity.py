@@ -225,7 +225,9 @@ class ListNamer:
 
 
 def _location(row: ListedSite) -> str:
-    return location_of(row.policy_url or row.home_url)
+    url = row.policy_url or row.home_url
+    # Nearly every row of a long list is a bare home page.
+    return "" if url.endswith("/") and url.count("/") == 3 else location_of(url)
 
 
 def _is_one_site(first: ListedSite, second: ListedSite) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -83,10 +82,17 @@ def _site(row: Row) -> ListedSite:
         policy, url = url, f"{parts.scheme}://{parts.netloc}/"
     if policy and policy.startswith("/"):
         policy = "/".join(url.split("/")[:3]) + policy
-    listed = listed_site(site, url, parse_address(policy)[1] if policy else None, row.rest(*_KNOWN))
-    return replace(listed, address=named_after, row=row.number)
+    policy_url = parse_address(policy)[1] if policy else None
+    return listed_site(site, url, policy_url, row.rest(*_KNOWN), named_after, row.number)
 
 
-def listed_site(name: str, home_url: str, policy_url: str | None, columns: Mapping[str, str]) -> ListedSite:
+def listed_site(
+    name: str,
+    home_url: str,
+    policy_url: str | None,
+    columns: Mapping[str, str],
+    address: str | None = None,
+    row: int | None = None,
+) -> ListedSite:
     host = (policy_url or home_url).split("/")[2].removeprefix("www.")
-    return ListedSite(name, home_url, host, policy_url, columns)
+    return ListedSite(name, home_url, host, policy_url, columns, address, row)

@@ -44,7 +44,10 @@ class Row:
 
     def known(self, *names: str) -> str | None:
         """Return the same as `text`, passing over marks such as `NA`. In the user's own columns those are values."""
-        return next((text for name in names if (text := self.text(name)) and not is_missing(text)), None)
+        for name in names:
+            if name in self.values and (text := self.text(name)) and not is_missing(text):
+                return text
+        return None
 
     def rest(self, *used: str) -> dict[str, str]:
         """The user's own columns."""

@@ -47,10 +47,12 @@ def add(store: Store, listed: Sequence[ListedSite]) -> None:
                 columns = json_patch(columns, excluded.columns), paused = iif(paused = {LEFT_ITS_LIST}, 0, paused)""",
             rows,
         )
-        store.execute_many(
-            f"insert or ignore into given select id {sites.by_spelling('?1', '?2')}", (row[:2] for row in rows)
+        keys = [row[0] for row in rows]
+        store.execute(
+            "insert or ignore into given select s.id from json_each(?) j cross join sites s on s.key = j.value",
+            [json.dumps(keys)],
         )
-        sites.restore_pauses(store, (row[0] for row in rows))
+        sites.restore_pauses(store, keys)
         imports.disown_columns(
             store, ((sites.id_of(store, s.name), *cell) for s in listed for cell in s.columns.items())
         )
