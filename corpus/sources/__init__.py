@@ -5,9 +5,10 @@ Start at `read_records`, which reads whatever `import` is given, and `import_rec
 
 from policytopics.corpus.sources.dates import parse_bound, parse_time
 from policytopics.corpus.sources.encodings import checked_encoding
-from policytopics.corpus.sources.identity import ListNamer, Origin
+from policytopics.corpus.sources.identity import Origin
 from policytopics.corpus.sources.importing import ImportResult, import_records
 from policytopics.corpus.sources.labelled import LabelledSet, read_labelled
+from policytopics.corpus.sources.list_names import ListNamer
 from policytopics.corpus.sources.problems import Problem, Problems
 from policytopics.corpus.sources.records import ROLES, Defaults, Record, read_page, read_records
 from policytopics.corpus.sources.site_columns import SiteColumns, read_site_columns

@@ -4,10 +4,10 @@ It takes the shortest name that is not another operator's: the host's or the fil
 location. As versions of one site, two operators' policies would be changes that never happened.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Self
 
 from policytopics.corpus.characters import tidy
@@ -17,13 +17,11 @@ from policytopics.corpus.site_names import (
     is_url,
     location_of,
     owner_words,
-    site_key,
     site_name,
     split_address,
     without_dates,
 )
-from policytopics.corpus.sources.problems import Problem
-from policytopics.corpus.store import ListedSite, Observation, Store, documents, observations, site_lists, sites
+from policytopics.corpus.store import Observation, Store, documents, observations, sites
 from policytopics.corpus.store.observations import Sighting
 
 # Two addresses that have different policies within this time of each other are two documents, and not a move.
@@ -158,88 +156,3 @@ def _is_its_location(location: str, sightings: Sequence[Sighting]) -> bool:
     arrival = (here[0].time or "")[:10]
     elsewhere = (one for one in sightings if owner_words(one.location) != owner_words(location))
     return all((one.time or "")[:10] < arrival for one in elsewhere)
-
-
-def _has_same_owner(location: str, others: Iterable[str]) -> bool:
-    return owner_words(location) in map(owner_words, others)
-
-
-class ListNamer:
-    """Names the rows of one site list, and joins those of one site. Each chunk must be stored before the next."""
-
-    def __init__(self, store: Store, source: str, path: Path | None) -> None:
-        self._store, self._source, self._path = store, source, path
-        self._earlier_keys: set[str] = set()
-
-    def named(self, rows: Iterable[ListedSite]) -> Iterator[ListedSite | Problem]:
-        """Yield each site of a chunk once."""
-        chosen: dict[str, ListedSite] = {}
-        for row in sorted(rows, key=self._turn):
-            for name in self._names(row):
-                rival = chosen.get(site_key(name)) or self._from_earlier_chunk(name)
-                if rival is None or _is_one_site(rival, row):
-                    own = row if name == row.name else replace(row, name=name)
-                    chosen[site_key(name)] = _joined(rival, own) if rival else own
-                    break
-            else:
-                cause = f"{row.name} is listed already with another address; give each its own name in a `site` column"
-                yield Problem(self._source, row.row, cause)
-        self._earlier_keys.update(chosen)
-        yield from chosen.values()
-
-    def _turn(self, row: ListedSite) -> int:
-        """A host's name goes to the row that had it before, or else to its home page, or else to the first."""
-        location = _location(row)
-        if not location:
-            return 1
-        stored = site_lists.stored(self._store, row.name)
-        return 0 if stored and _location(stored) == location else 2
-
-    def _from_earlier_chunk(self, name: str) -> ListedSite | None:
-        return site_lists.stored(self._store, name) if site_key(name) in self._earlier_keys else None
-
-    def _names(self, row: ListedSite) -> list[str]:
-        """Return the names that the row may take, the best first."""
-        if row.address is None or not _location(row):
-            return [row.name]
-        own_name = Origin.of_url(row.policy_url or row.home_url).names[-1]
-        if sites.id_of(self._store, own_name):
-            return [own_name]
-        return [own_name] if self._is_anothers(row) else [row.name, own_name]
-
-    def _is_anothers(self, row: ListedSite) -> bool:
-        """Whether the site that has the host's name is known to be another operator's than the row's."""
-        if stored := site_lists.stored(self._store, row.name):
-            known = list(filter(None, [_location(stored)]))
-        else:
-            known = [one.location for one in observations.located_sightings(self._store, row.name)]
-        if not known or _has_same_owner(_location(row), known):
-            return False
-        if stored and site_lists.is_only_on_other_lists(self._store, row.name, self._path):
-            return True
-        # The user may have corrected the address, unless the row's and the site's both say whose they are.
-        location = location_of(str(row.address))
-        if stored and _has_same_owner(location, [location_of(stored.home_url)]):
-            return False
-        return bool(owner_words(location)) and any(map(owner_words, known))
-
-
-def _location(row: ListedSite) -> str:
-    url = row.policy_url or row.home_url
-    # Nearly every row of a long list is a bare home page.
-    return "" if url.endswith("/") and url.count("/") == 3 else location_of(url)
-
-
-def _is_one_site(first: ListedSite, second: ListedSite) -> bool:
-    """Whether two rows that would have one name mean one policy."""
-    if first.policy_url and second.policy_url:
-        return (first.host, _location(first)) == (second.host, _location(second))
-    return _has_same_owner(
-        location_of(first.address or first.home_url), [location_of(second.address or second.home_url)]
-    )
-
-
-def _joined(first: ListedSite, second: ListedSite) -> ListedSite:
-    """Of two rows for one site, that with a policy's address wins."""
-    winner = second if second.policy_url and not first.policy_url else first
-    return replace(winner, columns={**second.columns, **first.columns})

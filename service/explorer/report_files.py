@@ -118,9 +118,8 @@ class ReportFiles:
             if path not in wanted or len(checksums) > 1:
                 temporary_for(self.folder / path).unlink(missing_ok=True)
         self.checksums = {path: own[-1:] for path, own in self.checksums.items() if path in wanted}
-        self.stamps = {
-            path: stamp for path, stamp in self.stamps.items() if path in wanted and path not in self.in_the_way
-        }
+        written = wanted - set(self.in_the_way)
+        self.stamps = {path: stamp for path, stamp in self.stamps.items() if path in written}
         self.save()
         (self.folder / _JOURNAL).unlink(missing_ok=True)
         if self.in_the_way:
