@@ -44,12 +44,7 @@ def cluster(tmp_path):
                 file,
             ]
             process = stack.enter_context(
-                subprocess.Popen(
-                    [*line, "--dashboard-address", "127.0.0.1:0"],
-                    stderr=subprocess.DEVNULL,
-                    cwd=tmp_path,
-                    env=os.environ | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "1"},
-                )
+                subprocess.Popen([*line, "--dashboard-address", "127.0.0.1:0"], stderr=subprocess.DEVNULL, cwd=tmp_path)
             )
             stack.callback(process.kill)
             return process
@@ -131,6 +126,8 @@ def test_a_cluster_that_is_lost_is_named(cluster, lost, said, monkeypatch):
                     child.kill()
 
 
-def test_a_chunk_that_kills_its_workers_is_named(cluster):
-    with workers.Workers(scheduler=cluster[0]) as pool, pytest.raises(PolicyTopicsError, match="lack of memory"):
+def test_a_chunk_that_kills_its_workers_is_named(request, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "1")
+    address, _ = request.getfixturevalue("cluster")
+    with workers.Workers(scheduler=address) as pool, pytest.raises(PolicyTopicsError, match="lack of memory"):
         list(pool.map(os._exit, [1]))
