@@ -115,15 +115,14 @@ def test_a_missing_extra_names_its_install_command(trained, monkeypatch):
 def test_a_cluster_that_is_lost_is_named(cluster, lost, said, monkeypatch):
     address, members = cluster
     monkeypatch.setattr(workers, "WORKERLESS_SECONDS", 1, raising=False)
+    schedulers = [
+        child for child in psutil.Process().children() if child.status() != "zombie" and "--port" in child.cmdline()
+    ]
+    victims = list(members) if lost == "workers" else schedulers
     with workers.Workers(scheduler=address) as pool, pytest.raises(PolicyTopicsError, match=f"lost .*{said}"):
         for _ in pool.map(time.sleep, [0, *[0.5] * 20]):
-            for child in psutil.Process().children():
-                if (
-                    child.pid in [member.pid for member in members]
-                    if lost == "workers"
-                    else "--port" in child.cmdline()
-                ):
-                    child.kill()
+            while victims:
+                victims.pop().kill()
 
 
 def test_a_chunk_that_kills_its_workers_is_named(request, monkeypatch):
