@@ -1,6 +1,6 @@
 """Names the sites of a site list by the rule of `identity`, before any of their texts is known."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,10 +16,15 @@ class ListNamer:
     def __init__(self, store: Store, source: str, path: Path | None) -> None:
         self._store, self._source, self._path = store, source, path
         self._earlier_keys: set[str] = set()
+        # The hosts that are known to have several operators' policies.
+        self._shared_hosts = sites.shared_hosts(store)
 
-    def named(self, rows: Iterable[ListedSite]) -> Iterator[ListedSite | Problem]:
+    def named(self, rows: Sequence[ListedSite]) -> Iterator[ListedSite | Problem]:
         """Yield each site of a chunk once."""
         chosen: dict[str, ListedSite] = {}
+        self._shared_hosts.update(
+            row.name for row in rows if row.address and _location(row) and _is_an_operators(row.address)
+        )
         for row in sorted(rows, key=self._turn):
             for name in self._names(row):
                 rival = chosen.get(site_key(name)) or self._from_earlier_chunk(name)
@@ -46,12 +51,19 @@ class ListNamer:
 
     def _names(self, row: ListedSite) -> list[str]:
         """Return the names that the row may take, the best first."""
-        if row.address is None or not _location(row):
+        if row.address is None:
             return [row.name]
+        if not _location(row):
+            return [] if row.name in self._shared_hosts and self._is_taken_by_an_operator(row.name) else [row.name]
         own_name = Origin.of_url(row.policy_url or row.home_url).names[-1]
         if sites.id_of(self._store, own_name):
             return [own_name]
         return [own_name] if self._is_anothers(row) else [row.name, own_name]
+
+    def _is_taken_by_an_operator(self, host: str) -> bool:
+        """Whether a list has given the host's name to one of the policies on it, which its home page must not join."""
+        stored = site_lists.stored(self._store, host)
+        return stored is not None and _is_an_operators(stored.policy_url or stored.home_url)
 
     def _is_anothers(self, row: ListedSite) -> bool:
         """Whether the site that has the host's name is known to be another operator's than the row's."""
@@ -74,6 +86,10 @@ def _location(row: ListedSite) -> str:
     url = row.policy_url or row.home_url
     # Nearly every row of a long list is a bare home page.
     return "" if url.endswith("/") and url.count("/") == 3 else location_of(url)
+
+
+def _is_an_operators(url: str) -> bool:
+    return bool(owner_words(location_of(url)))
 
 
 def _is_one_site(first: ListedSite, second: ListedSite) -> bool:

@@ -97,6 +97,12 @@ def _may_be_anothers(store: Store, host: str, location: str) -> bool:
     return location not in map(location_of, urls)
 
 
+def shared_hosts(store: Store) -> set[str]:
+    """Return the hosts on which a listed site is named by its address."""
+    keys = store.column("select key from sites where instr(key, '/') and host is not null")
+    return {key.partition("/")[0] for key in keys}
+
+
 def require(store: Store, name: str) -> int:
     found = lookup(store, name)
     if found is None:

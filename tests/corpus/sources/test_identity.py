@@ -192,3 +192,11 @@ def test_a_long_history_at_one_address_is_looked_through_only_once(workspace, ad
     monkeypatch.setattr(observations, "located_sightings", lambda *given: calls.append(1) or plain(*given))
     add({"url": APPS["chess"], "date": f"2020-01-{day:02}", "text": samples.policy(day)} for day in range(1, 20))
     assert (versions(workspace), len(calls)) == ({"apps.test": 19}, 2)
+
+
+@pytest.mark.parametrize("first", [["chess"], ["chess", "tides"]])
+def test_a_hosts_home_page_does_not_take_over_an_apps_site(workspace, tmp_path, first):
+    listed(workspace, tmp_path / "sites.txt", "\n".join(APPS[name] for name in first))
+    result = listed(workspace, tmp_path / "sites.txt", "apps.test" + f"\n{APPS['tides']}" * (len(first) == 1))
+    assert (result.failed, "row 1: apps.test is listed already" in result.problems[0]) == (1, True)
+    assert listed(workspace, tmp_path / "sites.txt", "site,url\nThe host,apps.test").failed == 0
