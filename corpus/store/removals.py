@@ -65,8 +65,12 @@ def detach(store: Store, observation_ids: Collection[int], site_ids: Collection[
     sites.keep_pauses(store, gone)
     for table in ("outcomes", "imported_columns", "families", "listed_sites"):
         store.execute(f"delete from {table} where site_id in {_GIVEN}", [id_list(gone)])
+    store.execute(
+        f"""delete from host_waits where host in (select host from sites where id in {_GIVEN})
+        and not exists (select 1 from sites where host = host_waits.host and id not in {_GIVEN})""",
+        [id_list(gone)] * 2,
+    )
     store.execute(f"delete from sites where id in {_GIVEN}", [id_list(gone)])
-    store.execute("delete from host_waits where host not in (select host from sites where host is not null)")
 
     shared = store.value(
         f"select count(distinct document_id) from observations where document_id in {_GIVEN}", [id_list(documents)]

@@ -105,3 +105,15 @@ def test_a_long_retry_after_is_obeyed_by_later_crawls(workspace, server, monkeyp
     with monkeypatch.context() as patch:
         patch.setattr(crawls, "time", type("Later", (), {"time": lambda: time.time() + 31 * 86_400}))
         assert workspace.crawl(allow_private=True).outcomes == {"found": 1}
+
+
+def test_a_removal_forgets_only_its_own_hosts_wait(workspace, server):
+    busy = Answer(status=429, headers={"Retry-After": 86_400})
+    server.add("parent.test", pages={LINKED: busy})
+    child = server.add("child.test", pages={"/": samples.home_page(server.url("parent.test", LINKED))})
+    gone = server.add("gone.test", pages={"/": busy})
+    workspace.crawl([child, gone], allow_private=True)
+    workspace.remove(gone)
+    assert b"gone.test" not in (workspace.path / "policies.db").read_bytes()
+    workspace.crawl(allow_private=True, force=True)
+    assert len(server.requests("parent.test", LINKED)) == 1
