@@ -13,13 +13,12 @@ from policytopics.analysis.history import (
     PhraseTrend,
     Point,
     Series,
-    documents_with_phrase,
     having_series,
     moving_phrases,
     trend_points,
 )
 from policytopics.corpus.arrays import Flags, Ints
-from policytopics.corpus.store import Store
+from policytopics.corpus.store import Store, search
 from policytopics.explorer.charts import Chart
 from policytopics.explorer.wording import definitions, figure, percent, practice_title
 from policytopics.operations.figures import requested_series
@@ -89,7 +88,7 @@ class TrendBook:
         phrases = [one.written for one in (*rising, *fading)]
         having: dict[tuple[str, str], Iterable[int]] = {
             **more,
-            **{("phrase", phrase): documents_with_phrase(store, phrase) for phrase in phrases},
+            **{("phrase", phrase): search.documents_with(store, phrase) for phrase in phrases},
         }
         series = requested_series(folder, store, request, ids)
         series += [having_series(kind, name, ids, documents) for (kind, name), documents in having.items()]
