@@ -66,6 +66,10 @@ def text_pieces(place: Place, encoding: str | None = None) -> Iterator[str]:
             yield bytes_to_str(_bytes_of(piece))
 
 
+def is_utf_8(data: bytes) -> bool:
+    return not _STRAY_BYTES.search(data.decode("utf-8", "surrogateescape"))
+
+
 def require_western(place: Place) -> None:
     """Refuse a file that is not Unicode, unless it makes sense in Windows-1252."""
     runs, weight, example = 0, 0, ""

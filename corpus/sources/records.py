@@ -12,7 +12,7 @@ from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import text_page
 from policytopics.corpus.site_names import without_login
 from policytopics.corpus.sources.dates import parse_time
-from policytopics.corpus.sources.encodings import require_western, text_pieces
+from policytopics.corpus.sources.encodings import is_utf_8, require_western, text_pieces
 from policytopics.corpus.sources.files import ZIP, Place, as_folder, children, is_hidden, read_bytes, suffix_of
 from policytopics.corpus.sources.identity import Origin
 from policytopics.corpus.sources.opp115 import is_opp115, read_opp115
@@ -97,7 +97,7 @@ def read_page(place: Place, encoding: str | None = None) -> Page:
     if is_text and html_body_declared_encoding(body) in (None, "utf-8"):
         if encoding and (decoded := "".join(text_pieces(place, encoding)).encode()) != body:
             return Page(decoded, f"{content_type}; charset=utf-8")
-        if not body.isascii() and b"\0" not in body:
+        if not is_utf_8(body) and b"\0" not in body:
             require_western(place)
     return Page(body, content_type)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.site_names import owner_words, parse_address, site_name, split_address
+from policytopics.corpus.site_names import is_url, owner_words, parse_address, site_name, split_address
 from policytopics.corpus.sources.problems import Problem
 from policytopics.corpus.sources.tables import Header, Row, checked_roles, read_rows
 from policytopics.corpus.store import ListedSite
@@ -60,7 +60,7 @@ def _guess_columns(row: Row) -> Row:
         raise InputError("the row has no `site`, `domain` or `url`")
     cells = _COMMENT.sub("", "\t".join(row.values.values())).split()
     values = {"rank": cells.pop(0)} if len(cells) > 1 and cells[0].isdigit() else {}
-    if len(cells) == 2 and cells[1].lower().startswith(("http://", "https://")):
+    if len(cells) == 2 and is_url(cells[1]):
         values["policy_url"] = cells.pop()
     if len(cells) != 1:
         raise InputError(f"{' '.join(cells)[:80]!r} is not one domain or URL; more columns need a header row")

@@ -10,7 +10,7 @@ from policytopics.corpus.document import Document, Page
 from policytopics.corpus.errors import InputError, PolicyTopicsError
 from policytopics.corpus.extraction import MIN_WORDS, extract_pages, extract_text
 from policytopics.corpus.lemmas import WordCounts
-from policytopics.corpus.site_names import parse_address
+from policytopics.corpus.site_names import is_url, parse_address
 from policytopics.corpus.sources import read_page
 from policytopics.corpus.store import Store, crawls, documents, eligible, generations, lemmas, sites, temporary_scratch
 from policytopics.corpus.streams import sample_terms
@@ -65,7 +65,7 @@ def analyze(
             document = extract_pages([Page(source)])
         elif isinstance(source, str) and _is_text(source):
             document = extract_text(source)
-        elif isinstance(source, str) and source.lower().startswith(("http://", "https://")):
+        elif isinstance(source, str) and is_url(source):
             document, leave_out = _fetch(folder, source, allow_private), [parse_address(source)[0]]
         elif isinstance(source, str) and not _is_file(source):
             if sites.lookup(store, source) is None:
