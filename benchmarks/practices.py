@@ -4,8 +4,8 @@ import sys
 from statistics import fmean
 
 from benchmarks.common import fresh, step_seconds, timed
-from policytopics.analysis.practices import DocumentPractices, SegmentStatements
-from policytopics.analysis.practices.accuracy import bundled_counts
+from policytopics.analysis.statements import DocumentPractices, SegmentStatements
+from policytopics.analysis.statements.accuracy import bundled_counts
 from training import datasets
 
 

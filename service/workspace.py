@@ -25,9 +25,10 @@ from policytopics.storage import Folder
 
 if TYPE_CHECKING:
     from policytopics.analysis.categories import Alignment, Evaluation
+    from policytopics.analysis.changes import Change
     from policytopics.analysis.hermes import Analysis, Relation
-    from policytopics.analysis.history import Change, Family, Trends
-    from policytopics.analysis.practices import Accuracy
+    from policytopics.analysis.statements import Accuracy
+    from policytopics.analysis.trends import Family, Trends
     from policytopics.corpus.document import Document
     from policytopics.corpus.sources import ImportResult
     from policytopics.models.algorithms import Reiterable, Vector
@@ -644,7 +645,7 @@ class Workspace:
 
         :param where: Only the sites that meet these conditions on their own columns.
         """
-        from policytopics.analysis.history import find_families
+        from policytopics.analysis.trends import find_families
 
         with self._reading(where) as (folder, store):
             folder.require_models(store)

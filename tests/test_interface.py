@@ -23,12 +23,12 @@ from tests.conftest import command
 HERE = Path(__file__).parent
 RESULTS = {
     "analysis.categories.alignment": ["Alignment"],
-    "analysis.history.changes": ["Change"],
+    "analysis.changes": ["Change"],
     "analysis.categories.evaluation": ["Evaluation"],
-    "analysis.history.families": ["Family"],
+    "analysis.trends.families": ["Family"],
     "analysis.hermes": ["Analysis"],
     "analysis.hermes.relations": ["Relation"],
-    "analysis.history.trends": ["Trends"],
+    "analysis.trends.trends": ["Trends"],
     "operations.models": ["GenerationInfo"],
     "corpus.document": ["Document"],
     "corpus.sources.importing": ["ImportResult"],

@@ -11,7 +11,7 @@ import numpy as np
 
 from policytopics import Workspace
 from policytopics.analysis.hermes import corpus_quantiles
-from policytopics.analysis.history import find_families
+from policytopics.analysis.trends import find_families
 from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.store import columns, eligible
 from policytopics.models.generations import PolicyVectors, save_arrays

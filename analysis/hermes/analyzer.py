@@ -18,7 +18,7 @@ from policytopics.analysis.hermes.neighbours import Neighbour
 from policytopics.analysis.hermes.percentiles import percentiles_of
 from policytopics.analysis.hermes.relations import Lexicon
 from policytopics.analysis.hermes.review import Review, review_documents
-from policytopics.analysis.practices import PracticeFinder, StatedPractice, stated_practices
+from policytopics.analysis.statements import PracticeFinder, StatedPractice, stated_practices
 from policytopics.analysis.themes import LeadingTopics, TopicShares, leading_ids, positions_by_topic, topic_shares
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError

@@ -93,7 +93,7 @@ def _say_analysis(result: "Analysis") -> None:
 
 def _say_practices(result: "Analysis") -> None:
     """The kinds of data and the rights are many, so they are listed without their sentences."""
-    from policytopics.analysis.practices import WORDING_ONLY, YES
+    from policytopics.analysis.statements import WORDING_ONLY, YES
 
     say("\nPractices")
     families = defaultdict(list)

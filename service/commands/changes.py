@@ -11,7 +11,7 @@ from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOpti
 from policytopics.commands.output import clipped, note, say
 
 if TYPE_CHECKING:
-    from policytopics.analysis.history import Change, Edit, Finding
+    from policytopics.analysis.changes import Change, Edit, Finding
 
 _ROWS_SHOWN, _EDITS_SHOWN, _SITES_SHOWN = 20, 3, 8
 _LONGEST_QUOTATION, _LONGEST_INTRODUCTION = 600, 120

@@ -14,7 +14,7 @@ from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
 
 if TYPE_CHECKING:
-    from policytopics.analysis.practices import Accuracy, Evidence, Share, StatedPractice
+    from policytopics.analysis.statements import Accuracy, Evidence, Share, StatedPractice
     from policytopics.operations.practice_accuracy import PracticeInfo
     from policytopics.operations.practices import SitePractice
 
@@ -50,7 +50,7 @@ def show(
 
     Example: policytopics practices --practice sells --stance yes
     """
-    from policytopics.analysis.practices import WORDING_ONLY
+    from policytopics.analysis.statements import WORDING_ONLY
 
     if json:
         return output.as_json(opened(workspace).practices(site, practice=practice, stance=stance, where=where))
@@ -66,7 +66,7 @@ def show(
 def _say_stances(
     found: Sequence["SitePractice"], listed: Sequence["PracticeInfo"], *, is_one_site: bool, lists_silent: bool
 ) -> None:
-    from policytopics.analysis.practices import SILENT
+    from policytopics.analysis.statements import SILENT
 
     titles = {one.id: _title(one) for one in listed}
     silent = []
@@ -112,7 +112,7 @@ def say_practice(subject: str, found: "StatedPractice | SitePractice") -> None:
 @practices_app.command("list")
 def list_(where: Where = None, workspace: WorkspaceOption = None, json: AsJson = False) -> None:
     """List the practices, each with its definition and its measured accuracy."""
-    from policytopics.analysis.practices import WORDING_ONLY
+    from policytopics.analysis.statements import WORDING_ONLY
 
     listed = opened(workspace).list_practices(where=where)
     if json:

@@ -11,7 +11,7 @@ from policytopics.commands.output import clipped, say
 from policytopics.corpus.phrasing import counted
 
 if TYPE_CHECKING:
-    from policytopics.analysis.history import Point
+    from policytopics.analysis.trends import Point
     from policytopics.corpus.store import Match
     from policytopics.operations.emerging import EmergingTheme
     from policytopics.operations.topic_detail import TopicDetail

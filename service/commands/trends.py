@@ -13,7 +13,7 @@ from policytopics.commands.output import clipped, note, say
 from policytopics.corpus.phrasing import counted
 
 if TYPE_CHECKING:
-    from policytopics.analysis.history import Point, SiteContrast, Trends
+    from policytopics.analysis.trends import Point, SiteContrast, Trends
 
 _PERIODS_SHOWN, _ROWS_SHOWN = 10, 30
 

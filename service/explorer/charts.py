@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from policytopics.analysis.history import MEASURE, Point
+from policytopics.analysis.trends import MEASURE, Point
 
 _MOST_STEPS, _MOST_PERIOD_LABELS = 5, 5
 

@@ -4,7 +4,7 @@ import re
 import uuid
 from collections.abc import Sequence
 
-from policytopics.analysis.history import MAJOR, Change
+from policytopics.analysis.changes import MAJOR, Change
 from policytopics.corpus.store import Condition, Store
 from policytopics.explorer import rendering
 

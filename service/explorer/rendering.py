@@ -9,7 +9,7 @@ from typing import Self
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from policytopics.analysis.hermes import CAVEAT, ENGLISH_ONLY
-from policytopics.analysis.practices import WORDING_ONLY
+from policytopics.analysis.statements import WORDING_ONLY
 from policytopics.corpus.phrasing import counted, plural
 from policytopics.explorer import addresses, wording
 from policytopics.explorer.addresses import Place

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from policytopics.analysis.categories import Labels
-from policytopics.analysis.practices import DocumentPractices
+from policytopics.analysis.statements import DocumentPractices
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import Progress
 from policytopics.corpus.store import Store, eligible, results, sites

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import policytopics
 from policytopics.analysis.hermes import Hermes
-from policytopics.analysis.practices import DocumentPractices
+from policytopics.analysis.statements import DocumentPractices
 from policytopics.corpus.document import digest
 from policytopics.corpus.runtime import Progress, Workers, batched
 from policytopics.corpus.store import generations

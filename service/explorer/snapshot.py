@@ -13,6 +13,7 @@ from typing import Any, Self, TypeVar, cast
 import numpy as np
 
 from policytopics.analysis.categories import Alignment, Labels
+from policytopics.analysis.changes import Change, Diffs, find_changes, rank_changes
 from policytopics.analysis.hermes import (
     SHORT_WORDS,
     AmbiguityRates,
@@ -21,9 +22,9 @@ from policytopics.analysis.hermes import (
     percentile_sample,
     percentiles_of,
 )
-from policytopics.analysis.history import Change, Diffs, Family, find_changes, find_families, rank_changes
-from policytopics.analysis.practices import MIXED, NO, SILENT, YES, DocumentPractices
+from policytopics.analysis.statements import MIXED, NO, SILENT, YES, DocumentPractices
 from policytopics.analysis.themes import LeadingTopics
+from policytopics.analysis.trends import Family, find_families
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import UNKNOWN, Language, english_name, has_sentences
 from policytopics.corpus.runtime import Progress, Workers

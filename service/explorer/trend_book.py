@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from policytopics.analysis.history import (
+from policytopics.analysis.trends import (
     MEASURE,
     Panel,
     PhraseTrend,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from policytopics.analysis.history import MEASURE, Point, Trends, alternatives
+from policytopics.analysis.trends import MEASURE, Point, Trends, alternatives
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
 from policytopics.explorer.figure_files import saved_figure

@@ -7,9 +7,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from policytopics.analysis.changes import Change
 from policytopics.analysis.hermes import Ambiguity
-from policytopics.analysis.history import Change
-from policytopics.analysis.practices import Practice, spoken_duration
+from policytopics.analysis.statements import Practice, spoken_duration
 from policytopics.corpus.document import Document
 from policytopics.corpus.wordlists import wordlist
 

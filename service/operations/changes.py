@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from policytopics.analysis.history import (
+from policytopics.analysis.changes import (
     COSMETIC,
     LEVELS,
     Change,

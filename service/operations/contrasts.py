@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import compress
 
-from policytopics.analysis.history import (
+from policytopics.analysis.trends import (
     Panel,
     Period,
     SiteContrast,

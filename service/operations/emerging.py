@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from policytopics.analysis.history import Point, Sample, family_numbers, having_series, share_by_period
 from policytopics.analysis.themes import Adoption, Theme, Window, default_start, find_themes, quotations, theme_passages
+from policytopics.analysis.trends import Point, Sample, family_numbers, having_series, share_by_period
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.language import Language

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from policytopics.analysis.annotated import AnnotatedDocuments
+from policytopics.analysis.changes import Change, find_changes
 from policytopics.analysis.hermes import Ambiguity, find_ambiguities
-from policytopics.analysis.history import Change, find_changes
-from policytopics.analysis.practices import NO, SILENT, YES
+from policytopics.analysis.statements import NO, SILENT, YES
 from policytopics.analysis.themes import SHARE_MODELS, TopicShares
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted

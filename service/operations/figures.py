@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from policytopics.analysis.history import (
+from policytopics.analysis.themes import TopicShares
+from policytopics.analysis.trends import (
     Panel,
     Series,
     documents_with_phrase,
@@ -12,7 +13,6 @@ from policytopics.analysis.history import (
     having_series,
     standing_series,
 )
-from policytopics.analysis.themes import TopicShares
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.numerals import has_decimal_commas, number_in
 from policytopics.corpus.phrasing import counted

@@ -9,8 +9,8 @@ from itertools import chain, count, product
 from threadpoolctl import threadpool_limits
 
 from policytopics.analysis.hermes import QUANTILE_SAMPLE, corpus_quantiles
-from policytopics.analysis.history import family_numbers, store_families
 from policytopics.analysis.themes import SHARE_MODELS, balanced, named_topics, policy_weights
+from policytopics.analysis.trends import family_numbers, store_families
 from policytopics.corpus.document import digest
 from policytopics.corpus.runtime import Progress, Workers, log
 from policytopics.corpus.stages import Reextraction

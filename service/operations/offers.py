@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from policytopics.analysis.hermes import SHORT_WORDS, refusal
-from policytopics.analysis.history import is_copy, is_stored, word_runs
+from policytopics.analysis.trends import is_copy, is_stored, word_runs
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text, is_policy

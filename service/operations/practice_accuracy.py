@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from policytopics.analysis.practices import (
+from policytopics.analysis.statements import (
     LEAST_PRECISION,
     MIXED,
     NO,

@@ -8,8 +8,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from policytopics.analysis.history import Series, having_series
-from policytopics.analysis.practices import (
+from policytopics.analysis.statements import (
     MIXED,
     NO,
     SILENT,
@@ -23,6 +22,7 @@ from policytopics.analysis.practices import (
     Statement,
     unpacked_stance,
 )
+from policytopics.analysis.trends import Series, having_series
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.store import Store, documents, eligible, practices, results, reusable, sites

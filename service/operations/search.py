@@ -11,7 +11,7 @@ from policytopics.corpus.store import Match, MatchCount, SearchQuery, Store, sea
 from policytopics.storage import Folder
 
 if TYPE_CHECKING:
-    from policytopics.analysis.practices import Statement
+    from policytopics.analysis.statements import Statement
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """The list of stages that `update` runs. Each may read the results of those before it."""
 
 from policytopics.analysis.categories import CategoryModel, CategoryScores, Labels
+from policytopics.analysis.changes import Diffs
 from policytopics.analysis.hermes import AmbiguityRates, Typicality
-from policytopics.analysis.history import Diffs, FamilySignatures
 from policytopics.analysis.measures import DocumentMeasures, MeasureSums
-from policytopics.analysis.practices import DocumentPractices, PracticeFinder, SegmentStatements
+from policytopics.analysis.statements import DocumentPractices, PracticeFinder, SegmentStatements
 from policytopics.analysis.themes import LeadingTopics, TopicShares
+from policytopics.analysis.trends import FamilySignatures
 from policytopics.corpus.language import Language
 from policytopics.corpus.stages import DocumentWordCounts, PipelineLemmas, SegmentLemmas, Stage
 from policytopics.models.generations import Generation

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from policytopics.analysis.history import Panel, Point, share_by_period
 from policytopics.analysis.statistics import rounded
 from policytopics.analysis.themes import LeadingTopics, quotations
+from policytopics.analysis.trends import Panel, Point, share_by_period
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.store import Match, Store, documents, eligible, labels

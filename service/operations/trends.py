@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
-from policytopics.analysis.history import Panel, Point, Trends, days_after, moving_phrases, trend_points
+from policytopics.analysis.trends import Panel, Point, Trends, days_after, moving_phrases, trend_points
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
 from policytopics.corpus.sources import parse_bound

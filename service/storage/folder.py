@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
     from policytopics.analysis.categories import CategoryModel
-    from policytopics.analysis.practices import PracticeFinder
+    from policytopics.analysis.statements import PracticeFinder
     from policytopics.corpus.language import Language
     from policytopics.corpus.runtime import Workers
     from policytopics.models.generations import Generation
@@ -247,13 +247,13 @@ class Folder:
         return load_arrays(self.own_categories, CategoryModel, "train it again, or delete it")
 
     def practice_finder(self) -> "PracticeFinder":
-        from policytopics.analysis.practices import PracticeFinder
+        from policytopics.analysis.statements import PracticeFinder
 
         return self.finder or PracticeFinder.of_file(self.own_practices)
 
     def as_last_updated(self, store: Store) -> "Folder":
         """Return the folder with the practices that the stored stances are of. Pages show those until an update."""
-        from policytopics.analysis.practices import DocumentPractices
+        from policytopics.analysis.statements import DocumentPractices
 
         return replace(self, finder=DocumentPractices.last_finder(store))
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import policytopics
-from policytopics.analysis.practices import PracticeFinder
+from policytopics.analysis.statements import PracticeFinder
 from policytopics.corpus.store import results
 from policytopics.operations import fitting
 from policytopics.settings import read_settings

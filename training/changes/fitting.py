@@ -9,11 +9,11 @@ from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from policytopics.analysis.history.changes.features import QUANTITY, Features, term_features, words_and_pairs
-from policytopics.analysis.history.changes.model import LAWYERS_MARKS, EditModel, LawyersModel, all_features
-from policytopics.analysis.history.changes.pairs import VersionPair
-from policytopics.analysis.history.changes.steps import Step
-from policytopics.analysis.history.changes.words import comparable_words, plain_tokens
+from policytopics.analysis.changes.features import QUANTITY, Features, term_features, words_and_pairs
+from policytopics.analysis.changes.model import LAWYERS_MARKS, EditModel, LawyersModel, all_features
+from policytopics.analysis.changes.pairs import VersionPair
+from policytopics.analysis.changes.steps import Step
+from policytopics.analysis.changes.words import comparable_words, plain_tokens
 from training import datasets
 from training.changes.labels import edit_key, read_rows
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from policytopics import Workspace
-from policytopics.analysis.history.changes.diffs import step_id
-from policytopics.analysis.history.changes.edits import SentenceEdit
-from policytopics.analysis.history.changes.pairs import VersionPair
-from policytopics.analysis.history.changes.steps import Step, version_steps
+from policytopics.analysis.changes.diffs import step_id
+from policytopics.analysis.changes.edits import SentenceEdit
+from policytopics.analysis.changes.pairs import VersionPair
+from policytopics.analysis.changes.steps import Step, version_steps
 from policytopics.corpus.document import digest
 from policytopics.corpus.runtime import batched
 from policytopics.operations.changes import diffs_for

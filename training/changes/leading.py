@@ -9,11 +9,11 @@ import sys
 from pathlib import Path
 
 from policytopics import Workspace
-from policytopics.analysis.history.changes.differences import marks
-from policytopics.analysis.history.changes.edits import SentenceEdit
-from policytopics.analysis.history.changes.pairs import VersionPair
-from policytopics.analysis.history.changes.ranking import edit_scores, varied_scores
-from policytopics.analysis.history.changes.records import marked
+from policytopics.analysis.changes.differences import marks
+from policytopics.analysis.changes.edits import SentenceEdit
+from policytopics.analysis.changes.pairs import VersionPair
+from policytopics.analysis.changes.ranking import edit_scores, varied_scores
+from policytopics.analysis.changes.records import marked
 from training.changes.labels import edit_key, fitting_pairs, read_rows
 from training.changes.sample import write_sheets
 

@@ -1,13 +1,13 @@
-"""Fits the practice model, measures it, and writes both into analysis/practices/data."""
+"""Fits the practice model, measures it, and writes both into analysis/statements/data."""
 
 import json
 from collections import defaultdict
 
 import numpy as np
 
-from policytopics.analysis.practices.catalogue import NO, YES, bundled_catalogue
-from policytopics.analysis.practices.model import PracticeModel
-from policytopics.analysis.practices.questions import questions_of
+from policytopics.analysis.statements.catalogue import NO, YES, bundled_catalogue
+from policytopics.analysis.statements.model import PracticeModel
+from policytopics.analysis.statements.questions import questions_of
 from policytopics.models.generations import save_arrays
 from training.practices import evaluation
 from training.practices.companies import DATA, write_companies

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 
-from policytopics.analysis.practices.words import lemmas_of
+from policytopics.analysis.statements.words import lemmas_of
 from policytopics.corpus.language.components import lookup_table
 from policytopics.corpus.wordlists import wordlist
 from training import datasets
@@ -22,7 +22,7 @@ def write_companies() -> None:
     lower_case = Counter(word for text in texts for word in set(re.findall(r"(?<= )[a-z]+(?= )", text)))
     ordinary = {word for word, count in lower_case.items() if count >= _ORDINARY_USES}
     ordinary |= set(lookup_table("en").values())
-    own = wordlist("analysis.practices", "companies")
+    own = wordlist("analysis.statements", "companies")
     own_names = [lemmas_of(name) for company, others in own.items() for name in (company, *others)]
     names = set()
     for row in datasets.rows("practices/companies.jsonl.xz"):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from policytopics.analysis.practices.catalogue import NO, YES
-from policytopics.analysis.practices.model import one_sided
+from policytopics.analysis.statements.catalogue import NO, YES
+from policytopics.analysis.statements.model import one_sided
 from policytopics.corpus.arrays import Floats
 from training.practices.fitting import best_scores, choose_threshold, fit_weights
 from training.practices.instances import Case, Instances, value_key

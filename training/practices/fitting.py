@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from policytopics.analysis.practices.catalogue import NO, YES
-from policytopics.analysis.practices.model import AFFIRMS, DENIES
+from policytopics.analysis.statements.catalogue import NO, YES
+from policytopics.analysis.statements.model import AFFIRMS, DENIES
 from policytopics.corpus.arrays import Floats, compact
 from training.practices.instances import Case, Instances
 

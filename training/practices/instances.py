@@ -8,12 +8,12 @@ from functools import cache
 
 import numpy as np
 
-from policytopics.analysis.practices.catalogue import NO, YES
-from policytopics.analysis.practices.features import Mentions, feature_matrix
-from policytopics.analysis.practices.model import may_deny
-from policytopics.analysis.practices.questions import Question, find_mentions
-from policytopics.analysis.practices.reading import Reading
-from policytopics.analysis.practices.values import operators
+from policytopics.analysis.statements.catalogue import NO, YES
+from policytopics.analysis.statements.features import Mentions, feature_matrix
+from policytopics.analysis.statements.model import may_deny
+from policytopics.analysis.statements.questions import Question, find_mentions
+from policytopics.analysis.statements.reading import Reading
+from policytopics.analysis.statements.values import operators
 from policytopics.corpus.arrays import Flags, Ints
 from policytopics.models.terms import Matrix
 from training.practices import policies

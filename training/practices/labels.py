@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from policytopics.analysis.practices.catalogue import NEITHER, NO, YES, bundled_catalogue
-from policytopics.analysis.practices.questions import questions_of
+from policytopics.analysis.statements.catalogue import NEITHER, NO, YES, bundled_catalogue
+from policytopics.analysis.statements.questions import questions_of
 from training import datasets
 from training.practices import policies
 

@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from policytopics.analysis.practices.sentences import PlacedSentence, sentences_of
+from policytopics.analysis.statements.sentences import PlacedSentence, sentences_of
 from policytopics.corpus.document import Segment
 from training.practices import policies
 

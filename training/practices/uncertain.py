@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from policytopics.analysis.practices.catalogue import bundled_catalogue
-from policytopics.analysis.practices.model import AFFIRMS, DENIES, bundled_model, may_deny
-from policytopics.analysis.practices.questions import Question, find_mentions, questions_of
-from policytopics.analysis.practices.reading import Reading
+from policytopics.analysis.statements.catalogue import bundled_catalogue
+from policytopics.analysis.statements.model import AFFIRMS, DENIES, bundled_model, may_deny
+from policytopics.analysis.statements.questions import Question, find_mentions, questions_of
+from policytopics.analysis.statements.reading import Reading
 from policytopics.corpus.document import Segment
 from policytopics.corpus.extraction import is_policy
 from policytopics.corpus.language import ENGLISH

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from policytopics.analysis.annotated import AnnotatedDocuments
 from policytopics.analysis.hermes import Analysis, Hermes, refusal
-from policytopics.analysis.practices import DocumentPractices, StatedPractice
+from policytopics.analysis.statements import DocumentPractices, StatedPractice
 from policytopics.corpus.document import Document
 from policytopics.corpus.extraction import is_policy
 from policytopics.corpus.store import Store, documents, now, observations, sites

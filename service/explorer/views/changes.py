@@ -4,7 +4,7 @@ from collections import Counter
 
 from markupsafe import Markup
 
-from policytopics.analysis.history import LEVELS, Change
+from policytopics.analysis.changes import LEVELS, Change
 from policytopics.corpus.phrasing import some_of
 from policytopics.explorer import addresses
 from policytopics.explorer.listing import Column, Listing

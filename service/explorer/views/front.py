@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from policytopics.analysis.history import Change
+from policytopics.analysis.changes import Change
 from policytopics.corpus.outcomes import UNATTEMPTED
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot, Source, once_per_snapshot

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from policytopics.analysis.history import Change, Diffs, change_between, stored_edits, unrated_edits
+from policytopics.analysis.changes import Change, Diffs, change_between, stored_edits, unrated_edits
 from policytopics.corpus.store import Store, Version, documents
 from policytopics.explorer import addresses
 from policytopics.explorer.rendering import View

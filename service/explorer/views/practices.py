@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from policytopics.analysis.practices import MIXED, NO, SILENT, YES
+from policytopics.analysis.statements import MIXED, NO, SILENT, YES
 from policytopics.corpus.arrays import Ints
 from policytopics.explorer import addresses
 from policytopics.explorer.listing import Coded, Column

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from policytopics.analysis.annotated import AnnotatedDocuments
+from policytopics.analysis.changes import Change
 from policytopics.analysis.hermes import Analysis, Hermes, PolicyTopics
-from policytopics.analysis.history import Change
 from policytopics.corpus.document import Document
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.store import Site, Store, Version, documents

@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from policytopics.analysis.history import MEASURE
+from policytopics.analysis.trends import MEASURE
 from policytopics.corpus.arrays import Flags, Floats
 from policytopics.corpus.document import digest
 from policytopics.explorer import addresses

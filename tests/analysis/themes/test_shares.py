@@ -4,8 +4,9 @@ from collections import defaultdict
 
 import pytest
 
-from policytopics.analysis.history import Diffs, FamilySignatures
+from policytopics.analysis.changes import Diffs
 from policytopics.analysis.themes import TopicShares
+from policytopics.analysis.trends import FamilySignatures
 from policytopics.operations import fitting
 from tests import samples
 

@@ -5,8 +5,8 @@ from email.message import EmailMessage
 import pytest
 
 from policytopics import InputError, extract
-from policytopics.analysis.history.changes.edits import compare
-from policytopics.analysis.history.changes.sentences import ComparableText
+from policytopics.analysis.changes.edits import compare
+from policytopics.analysis.changes.sentences import ComparableText
 from policytopics.corpus.extraction import extract_text
 from tests import samples
 

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from policytopics import InputError
-from policytopics.analysis.practices import SegmentStatements, audited_accuracy
+from policytopics.analysis.statements import SegmentStatements, audited_accuracy
 from tests import samples
 from tests.conftest import command, offline_workspace
 

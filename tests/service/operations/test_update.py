@@ -3,7 +3,7 @@ import pytest
 
 import policytopics
 from policytopics import InputError, PolicyTopicsError, Workspace
-from policytopics.analysis.history.changes import diffs
+from policytopics.analysis.changes import diffs
 from policytopics.corpus.extraction import pages as extraction
 from policytopics.corpus.stages import SegmentStage
 from policytopics.corpus.store import observations, results

@@ -1,0 +1,174 @@
+"""The stage that compares two versions of a policy, and stores their scored edits and their findings."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from policytopics.analysis.categories import CategoryModel, CategoryScores
+from policytopics.analysis.changes.differences import marks
+from policytopics.analysis.changes.edits import SentenceEdit, compare
+from policytopics.analysis.changes.findings import findings_of
+from policytopics.analysis.changes.model import DATA
+from policytopics.analysis.changes.pairs import VersionPair
+from policytopics.analysis.changes.ranking import edit_scores, varied_scores
+from policytopics.analysis.changes.records import Edit, Finding
+from policytopics.analysis.changes.sentences import ComparableText
+from policytopics.analysis.changes.steps import Step, version_steps
+from policytopics.analysis.changes.versions import AnnotatedVersion, annotated_versions, bare_version
+from policytopics.analysis.measures import MeasureSums
+from policytopics.analysis.statements import PracticeFinder, SegmentStatements, Statement, unpacked_statements
+from policytopics.corpus.document import Document, digest
+from policytopics.corpus.extraction import BULLET
+from policytopics.corpus.language import ENGLISH, Language
+from policytopics.corpus.runtime import Workers, batched
+from policytopics.corpus.stages import Stage
+from policytopics.corpus.store import Store, documents, results
+from policytopics.corpus.wordlists import language_names, wordlist
+
+# Raise this when the code changes any comparison, so that stored ones are made again.
+_VERSION = 4
+_CHURN_EDITS = 20
+_STEPS_IN_MEMORY = 2000
+# A list's item of this length is understood without its introduction.
+_WHOLE_SENTENCE_WORDS = 12
+
+
+@dataclass(frozen=True)
+class Diff:
+    """Two versions have the same state if their policy text is the same."""
+
+    old_state: str
+    new_state: str
+    vagueness_shift: float | None
+    edits: list[Edit]
+    findings: list[Finding]
+
+    @property
+    def may_lack_edits(self) -> bool:
+        """Where no edit alters the meaning, only the first few are stored."""
+        return len(self.edits) == _CHURN_EDITS and not any(edit.score for edit in self.edits)
+
+
+class _Chunk(NamedTuple):
+    """`statements` has each segment's, as they are stored, for the English documents. It is None where none are."""
+
+    pairs: list[tuple[int, int]]
+    documents: Mapping[int, Document]
+    statements: Mapping[int, list[str | None]]
+
+
+@dataclass(frozen=True)
+class Diffs(Stage):
+    """The items are the pairs of documents that some site showed in turn. A pair's id is made of the two ids."""
+
+    categories: CategoryModel
+    finder: PracticeFinder
+
+    name = "diffs"
+    activity = "Comparing versions"
+    chunk_size = 60
+    item_kind = "pair"
+
+    @property
+    def version(self) -> str:
+        languages = {code: Language(code).version for code in language_names()}
+        lists = repr((wordlist("analysis.categories", "importance"), languages)).encode()
+        checksum = digest(lists, *(path.read_bytes() for path in sorted(DATA.iterdir()))).hex()[:12]
+        stages = (CategoryScores(self.categories), MeasureSums(ENGLISH), SegmentStatements(self.finder))
+        return "-".join([str(_VERSION), checksum, *(stage.version for stage in stages)])
+
+    def missing(self, store: Store) -> Sequence[int]:
+        finished = results.finished(store, self.name)
+        return [id_ for id_ in dict.fromkeys(map(step_id, version_steps(store))) if id_ not in finished]
+
+    def read(self, store: Store, ids: Sequence[int]) -> _Chunk:
+        pairs = [divmod(id_, 2**32) for id_ in ids]
+        by_id = {id_: documents.load(store, id_) for id_ in sorted({id_ for pair in pairs for id_ in pair})}
+        segments = {
+            id_: documents.segment_ids(store, id_) for id_, one in by_id.items() if one.language == ENGLISH.code
+        }
+        distinct = sorted({segment for own in segments.values() for segment in own})
+        packed = dict(zip(distinct, SegmentStatements(self.finder).stored(store, distinct), strict=True))
+        return _Chunk(pairs, by_id, {id_: [packed[segment] for segment in own] for id_, own in segments.items()})
+
+    def compute(self, chunk: _Chunk) -> list[str]:
+        """Each has the edits that alter the meaning, the weightiest first, or else a few of the others."""
+        diffs = (_diff(pair, pair.edits or pair.all_edits[:_CHURN_EDITS]) for pair in self.compared(chunk))
+        return [json.dumps(_weightiest_first(diff), default=vars) for diff in diffs]
+
+    def whole(self, store: Store, old: int, new: int) -> Diff:
+        """Of any two documents, with all edits in the order of the text. It is not stored."""
+        [pair] = self.compared(self.read(store, [_pair_id(old, new)]))
+        return _diff(pair, pair.all_edits)
+
+    def compared(self, chunk: _Chunk) -> Iterator[VersionPair]:
+        """Two documents are annotated only if they differ in meaning."""
+        texts = {id_: ComparableText(document) for id_, document in chunk.documents.items()}
+        all_edits = [compare(texts[old], texts[new]) for old, new in chunk.pairs]
+        readable = [
+            any(edit.differences for edit in edits) and all(chunk.statements.get(id_) for id_ in ids)
+            for ids, edits in zip(chunk.pairs, all_edits, strict=True)
+        ]
+        wanted = sorted({id_ for ids, is_read in zip(chunk.pairs, readable, strict=True) if is_read for id_ in ids})
+        statements = self._statements(chunk, wanted)
+        found = annotated_versions(self.categories, self.finder.practices, [texts[id_] for id_ in wanted], statements)
+        versions = dict(zip(wanted, found, strict=True))
+        for ids, is_read, edits in zip(chunk.pairs, readable, all_edits, strict=True):
+            old, new = (versions[id_] if is_read else bare_version(texts[id_]) for id_ in ids)
+            yield VersionPair(old, new, edits, self.finder)
+
+    def _statements(self, chunk: _Chunk, ids: Sequence[int]) -> list[list[list[Statement]]]:
+        """For each document and segment. Those of a text that was never admitted are found now."""
+        stored = [list(zip(chunk.documents[id_].segments, chunk.statements[id_], strict=True)) for id_ in ids]
+        unread = list(dict.fromkeys(segment for own in stored for segment, packed in own if packed is None))
+        found = dict(zip(unread, SegmentStatements(self.finder).compute(unread), strict=True)) if unread else {}
+        unpacked = cache(unpacked_statements)
+        return [[unpacked(packed or found[segment]) for segment, packed in own] for own in stored]
+
+    def of_steps(self, store: Store, workers: Workers, steps: Iterable[Step]) -> Iterator[tuple[Step, Diff]]:
+        for batch in batched(steps, _STEPS_IN_MEMORY):
+            found = self.results(store, list(map(step_id, batch)), workers)
+            for step, diff in zip(batch, map(json.loads, found), strict=True):
+                edits = [Edit(**edit | {"marks": list(map(tuple, edit["marks"]))}) for edit in diff["edits"]]
+                yield step, Diff(**diff | {"edits": edits, "findings": [Finding(**one) for one in diff["findings"]]})
+
+
+def unrated_edits(old: Document, new: Document) -> list[Edit]:
+    """All edits in the order of the text, without scores or categories, which take longer than finding them."""
+    before, after = bare_version(ComparableText(old)), bare_version(ComparableText(new))
+    return [_edit(edit, after if edit.new else before, 0) for edit in compare(before.text, after.text)]
+
+
+def step_id(step: Step) -> int:
+    return _pair_id(step.old.document, step.new.document)
+
+
+def _pair_id(old: int, new: int) -> int:
+    return old * 2**32 + new
+
+
+def _diff(pair: VersionPair, shown: Sequence[SentenceEdit]) -> Diff:
+    """`shown` are the edits to list. The pair's own are all among them, in their order."""
+    scores = edit_scores(pair)
+    varied = varied_scores(pair, scores)
+    remaining = iter(varied)
+    edits = [_edit(edit, pair.sides(edit)[0], next(remaining) if edit.differences else 0) for edit in shown]
+    before, after = pair.old.vagueness, pair.new.vagueness
+    shift = round(after - before, 3) if before and after else None
+    return Diff(pair.old.text.state, pair.new.text.state, shift, edits, findings_of(pair, scores, varied))
+
+
+def _weightiest_first(diff: Diff) -> Diff:
+    diff.edits.sort(key=lambda edit: -edit.score)
+    return diff
+
+
+def _edit(edit: SentenceEdit, version: AnnotatedVersion, score: float) -> Edit:
+    position, lead = edit.sentence.position, edit.sentence.lead
+    heading = version.text.document.segments[position].heading
+    text = edit.sentence.text.removeprefix(BULLET)
+    stands_alone = edit.changed_lists or (text[:1].isupper() and len(edit.sentence.words) >= _WHOLE_SENTENCE_WORDS)
+    introduction = lead.text if lead and not stands_alone else None
+    return Edit(heading, position, marks(*edit.texts()), version.categories[position], round(score, 3), introduction)

@@ -1,0 +1,81 @@
+"""Finds the promises and the conditions that were dropped, whatever they were about."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from policytopics.analysis.changes.claims import FINDINGS, WEIGHTS, Claim, Direction
+from policytopics.analysis.changes.differences import is_negated, word_list
+from policytopics.analysis.changes.sentences import Sentence
+from policytopics.analysis.changes.similarity import overlap
+from policytopics.analysis.changes.words import Words
+from policytopics.corpus.extraction import CELL_BREAK
+
+# A sentence of the new version that has this share of a promise's stems may be that promise in other words.
+_REWORDING_OVERLAP = 0.35
+_WEIGHTY = 0.7
+_REWRITTEN_WORDS, _CONDITION_WORDS = 3, 10
+# Over compared words, which are lemmas without "do" and "will". It leaves out advice, requests and "Do Not Track".
+_DENIAL = re.compile(
+    r"""
+    \bwe\ (?:not|never)(?=(?P<after_we>(?:\ \w+){1,3}))             # "We do not rent or share",
+    | ^(?: (?!you\b)(?:our\ )?\w+(?:\ may)?\ (?:not|never)          # "Our staff cannot read",
+        | (?:(?!(?:if|you|ensure|ask)\b)\w+\ ){1,8}?                # "Your name is never sold".
+          (?:be\ (?:not|never)|(?:not|never)\ be)
+    )\ (?P<verb>\w+)
+    """,
+    re.VERBOSE,
+)
+
+
+def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]:
+    """A promise needs no general claim if a weighty one among the `specific` is about it."""
+    weighty = [claim for claim in specific if claim.weight >= _WEIGHTY or claim.kind == "reversed"]
+    explained = {index for claim in weighty for index in claim.edits}
+    explained |= {index for index, _ in old.edited(claim.before for claim in weighty if claim.before)}
+    for index, edit in enumerate(old.edits):
+        # An altered sentence that gains much is a rewrite, in which a "not" or a "consent" goes with the wording.
+        if edit.old is None or len(edit.came) > _REWRITTEN_WORDS:
+            continue
+        promise = None if index in explained else _dropped_promise(edit.old, old.counterparts(index), index)
+        if promise:
+            yield promise
+        elif edit.new and len(edit.went) <= _CONDITION_WORDS and CELL_BREAK not in edit.new.text:
+            yield from _dropped_condition(edit.went, edit.new.words, index)
+
+
+def _dropped_promise(sentence: Sentence, counterparts: Sequence[Sentence], index: int) -> Claim | None:
+    similar = [one for one in counterparts if overlap(sentence.words, one.words) >= _REWORDING_OVERLAP]
+    # An item of "we never collect:" is a promise too, unless a similar one remains in some list.
+    introduction = () if similar else sentence.list_name
+    limited, duty = _denied_verb(introduction + sentence.words), _promised_verb(sentence.words)
+    if limited and not any(is_negated(one.words + one.list_name) or "only" in one.words for one in similar):
+        summary = f"The operator drops a promise that limited {FINDINGS['promises'][limited]}."
+        return Claim("promise", summary, None, WEIGHTS["promise_dropped"], [index])
+    if duty and not similar:
+        summary = f"The operator drops a promise to {FINDINGS['duties'][duty]}."
+        return Claim("promise", summary, None, WEIGHTS["duty_dropped"], [index])
+    return None
+
+
+def _denied_verb(words: Words) -> str | None:
+    """A denial with "knowingly" promises nothing."""
+    denials = [] if "knowingly" in words else _DENIAL.finditer(" ".join(words))
+    following = (word for denial in denials for word in (denial["after_we"] or denial["verb"]).split())
+    return next((word for word in following if word in FINDINGS["promises"]), None)
+
+
+def _promised_verb(words: Words) -> str | None:
+    """As in "we will notify"."""
+    return next((verb for subject, verb in pairwise(words) if subject == "we" and verb in FINDINGS["duties"]), None)
+
+
+def _dropped_condition(went: Words, remaining: Words, index: int) -> Iterator[Claim]:
+    consent = word_list("consent")
+    if word_list("conditions").isdisjoint(went):
+        return
+    if not consent.isdisjoint(went) and consent.isdisjoint(remaining):
+        summary = "A statement no longer depends on people's consent."
+        yield Claim("condition", summary, None, WEIGHTS["consent_dropped"], [index])
+    elif "only" in went and "only" not in remaining and not is_negated(went + remaining):
+        yield Claim("condition", "A statement is no longer limited by “only”.", None, WEIGHTS["only_dropped"], [index])

@@ -1,0 +1,101 @@
+"""`AnnotatedVersion`: one version's sentences with all that is known about them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+
+from policytopics.analysis.annotated import AnnotatedDocuments
+from policytopics.analysis.categories import CategoryModel, passage_importance
+from policytopics.analysis.changes.sentences import ComparableText, Sentence
+from policytopics.analysis.changes.similarity import stems
+from policytopics.analysis.changes.subjects import bundled_subjects
+from policytopics.analysis.statements import Practice, Statement, mentions_in
+from policytopics.corpus.language import ENGLISH
+
+_UNREAD_IMPORTANCE = 0.6
+Mentioned = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class AnnotatedVersion:
+    """`importance`, `categories` and `statements` have an entry for each segment.
+
+    `mentions_by_text` gives the practices and the subjects that a sentence mentions, each with its possible values.
+    """
+
+    text: ComparableText
+    vagueness: float | None
+    importance: Sequence[float]
+    categories: Sequence[list[str]]
+    statements: Sequence[Sequence[Statement]]
+    mentions_by_text: Mapping[str, Mentioned]
+
+    def mentions(self, sentence: Sentence) -> Mentioned:
+        return self.mentions_by_text.get(sentence.text, {})
+
+    def statements_of(self, sentence: Sentence) -> list[Statement]:
+        end = sentence.start + len(sentence.text)
+        of_segment = () if sentence.is_heading else self.statements[sentence.position]
+        return [statement for statement in of_segment if statement.start < end and sentence.start < statement.end]
+
+    def statements_on(self, practice: str, sentence: Sentence | None) -> list[Statement]:
+        """An edit's missing side has none."""
+        return [one for one in self.statements_of(sentence) if one.practice == practice] if sentence else []
+
+    @cached_property
+    def mentioning(self) -> Mapping[str, list[Sentence]]:
+        """The sentences that mention each practice or subject."""
+        found = defaultdict(list)
+        for sentence in self.text.sentences:
+            for name in self.mentions(sentence):
+                found[name].append(sentence)
+        return dict(found)
+
+    @cached_property
+    def stating(self) -> Mapping[tuple[str, str], list[Sentence]]:
+        """The sentences that take each stance on each practice."""
+        found = defaultdict(list)
+        for sentence in self.text.sentences:
+            for key in dict.fromkeys((one.practice, one.stance) for one in self.statements_of(sentence)):
+                found[key].append(sentence)
+        return dict(found)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(stem for sentence in self.text.sentences for stem in stems(sentence.words))
+
+
+def bare_version(text: ComparableText) -> AnnotatedVersion:
+    """For a text that the models cannot read, or need not."""
+    count = len(text.document.segments)
+    return AnnotatedVersion(text, None, [_UNREAD_IMPORTANCE] * count, [[]] * count, [()] * count, {})
+
+
+def annotated_versions(
+    model: CategoryModel,
+    practices: Sequence[Practice],
+    texts: Sequence[ComparableText],
+    statements: Sequence[Sequence[Sequence[Statement]]],
+) -> list[AnnotatedVersion]:
+    """For English texts, none empty, with the statements of each of their segments."""
+    if not texts:
+        return []
+    batch = AnnotatedDocuments.of(model, ENGLISH, [text.document for text in texts])
+    importance = passage_importance(model.categories, batch.probabilities).tolist()
+    names = [list(compress(model.categories, holds)) for holds in batch.holds.tolist()]
+    distinct = list(dict.fromkeys(sentence.text for text in texts for sentence in text.sentences))
+    wanted = [*practices, *(one for subject in bundled_subjects() for one in subject.as_practices())]
+    mentions = dict(zip(distinct, mentions_in(wanted, distinct), strict=True))
+    return [
+        AnnotatedVersion(
+            text,
+            batch.measures(index).vagueness,
+            importance[batch.rows(index)],
+            names[batch.rows(index)],
+            statements[index],
+            mentions,
+        )
+        for index, text in enumerate(texts)
+    ]

@@ -1,0 +1,112 @@
+"""Reads a catalogue of practices: the bundled data/practices.toml, or a user's file of the same form."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from policytopics.analysis.statements.patterns import parse
+from policytopics.corpus import limits
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.wordlists import wordlist
+
+YES, NO, MIXED, SILENT = STANCES = ("yes", "no", "mixed", "silent")
+NEITHER = "neither"
+_ID = re.compile(r"[a-z0-9]+(?:[-:][a-z0-9]+)*")
+_ACTS = {
+    "collects": "The operator collects or uses {}.",
+    "shares": "A third party is given, or collects on the operator's service, {}.",
+}
+_LISTS = ("patterns", YES, NO, NEITHER)
+_MOST_BYTES, _MOST_PRACTICES = 1024 * 1024, 200
+
+
+@dataclass(frozen=True)
+class Practice:
+    """`examples` are pairs of a sentence and `yes`, `no` or `neither`."""
+
+    id: str
+    definition: str
+    patterns: tuple[str, ...]
+    examples: tuple[tuple[str, str], ...]
+
+
+@cache
+def bundled_catalogue() -> tuple[Practice, ...]:
+    return tuple(_practices(wordlist("analysis.statements", "practices")))
+
+
+def read_catalogue(path: Path) -> tuple[Practice, ...]:
+    """A user's own practices, or none if there is no such file."""
+    if not path.exists():
+        return ()
+    try:
+        limits.check(path.stat().st_size, _MOST_BYTES, "bytes")
+        practices = tuple(_practices(tomllib.loads(path.read_text("utf-8-sig"))))
+        limits.check(len(practices), _MOST_PRACTICES, "practices")
+        taken = {practice.id for practice in bundled_catalogue()}
+        for practice in practices:
+            _check(practice, taken)
+            taken.add(practice.id)
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML in UTF-8: {error}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    return practices
+
+
+def _practices(tables: Mapping[str, Any]) -> Iterator[Practice]:
+    for kind, entries in tables.items():
+        if kind not in ("practices", "data") or not isinstance(entries, dict):
+            raise InputError(f"`{kind}` is unknown; begin each entry with [practices.ID] or [data.ID]")
+        for id_, entry in entries.items():
+            yield from [_practice(id_, entry)] if kind == "practices" else _data_practices(id_, entry)
+
+
+def _data_practices(id_: str, entry: Any) -> Iterator[Practice]:
+    """A kind of data makes two practices. Each has the examples in the table that is named after it."""
+    if not isinstance(entry, dict) or not all(isinstance(entry.get(act, {}), dict) for act in _ACTS):
+        raise InputError(f"`{id_}` must be a table under [data.{id_}], with examples as in `collects.yes = [...]`")
+    common = {key: value for key, value in entry.items() if key not in _ACTS}
+    if misplaced := common.keys() & {YES, NO, NEITHER}:
+        raise InputError(f"in `{id_}`, write `collects.{min(misplaced)}` or `shares.{min(misplaced)}`")
+    for act, wording in _ACTS.items():
+        practice = _practice(f"{act}:{id_}", common | entry.get(act, {}))
+        yield Practice(
+            practice.id, wording.format(practice.definition.rstrip(".")), practice.patterns, practice.examples
+        )
+
+
+def _practice(id_: str, entry: Any) -> Practice:
+    if not isinstance(entry, dict):
+        raise InputError(f"`{id_}` must stand under a line such as [practices.uses-drones]")
+    for key in entry.keys() - {"definition", *_LISTS}:
+        close = get_close_matches(key.lower(), ["definition", *_LISTS], 1)
+        hint = f"did you mean `{close[0]}`?" if close else "the keys are definition, patterns, yes, no and neither"
+        raise InputError(f"`{id_}` has the unknown key `{key}`; {hint}")
+    if not isinstance(entry.get("definition"), str) or not entry["definition"].strip():
+        raise InputError(f"`{id_}` needs a `definition` in quotes")
+    for key in _LISTS:
+        listed = entry.get(key, [])
+        if not isinstance(listed, list) or not all(isinstance(one, str) and one.strip() for one in listed):
+            raise InputError(f'`{key}` of `{id_}` must list text in quotes, as in ["first", "second"]')
+    examples = ((" ".join(one.split()), stance) for stance in (YES, NO, NEITHER) for one in entry.get(stance, []))
+    return Practice(id_, " ".join(entry["definition"].split()), tuple(entry.get("patterns", [])), tuple(examples))
+
+
+def _check(practice: Practice, taken: set[str]) -> None:
+    if not _ID.fullmatch(practice.id) or practice.id == "site":
+        raise InputError(f"the id `{practice.id}` must be lower-case letters and digits with hyphens, and not `site`")
+    if practice.id in taken:
+        raise InputError(f"there is a practice `{practice.id}` already; choose another id")
+    if not practice.patterns:
+        raise InputError(f"`{practice.id}` needs `patterns`")
+    for pattern in practice.patterns:
+        try:
+            parse(pattern)
+        except ValueError as error:
+            raise InputError(f"the pattern {pattern!r} of `{practice.id}` is wrong: {error}") from None

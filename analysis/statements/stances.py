@@ -1,0 +1,121 @@
+"""Sums up a policy's statements: its stance on each practice, the values, and the sentences that show them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from policytopics.analysis.statements.catalogue import MIXED
+from policytopics.analysis.statements.statements import PracticeFinder, Statement
+from policytopics.analysis.statements.values import operators
+from policytopics.corpus.document import Document, Segment
+
+WORDING_ONLY = (
+    "This reports what the wording says. It does not show what a site does, or whether it complies with a law."
+)
+_SENTENCES = 3
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A sentence that affirms or denies a practice.
+
+    :ivar text: The sentence.
+    :ivar heading, position: Its segment's heading and number.
+    :ivar stance: Its own stance, `yes` or `no`.
+    :ivar has_exception: Whether it is a denial such as "not without your consent".
+    :ivar values: The periods, ages or companies that it names.
+    :ivar applies_to: The data that a retention period is for.
+    """
+
+    text: str
+    heading: str
+    position: int
+    stance: str
+    has_exception: bool
+    values: list[str]
+    applies_to: str | None
+
+
+@dataclass(frozen=True)
+class StatedPractice:
+    """What one policy says of one practice.
+
+    :ivar practice: Its id.
+    :ivar stance: `yes`, `no`, `mixed` or `silent`.
+    :ivar values: The periods, ages or companies, for a practice that has any.
+    :ivar evidence: The sentences that show it, the surest first.
+    """
+
+    practice: str
+    stance: str
+    values: list[str]
+    evidence: list[Evidence]
+
+
+class Stance(NamedTuple):
+    """The same without any text. `shown` pairs each statement with its segment's position."""
+
+    practice: str
+    stance: str
+    values: list[str]
+    shown: list[tuple[int, Statement]]
+
+    def quoted(self, segment_at: Callable[[int], Segment]) -> StatedPractice:
+        """A sentence that a policy repeats is quoted once, unless it gives other values."""
+        evidence: list[Evidence] = []
+        for position, statement in self.shown:
+            new = evidence_of(statement, segment_at(position), position)
+            if not any(_repeats(new, earlier) for earlier in evidence):
+                evidence.append(new)
+        return StatedPractice(self.practice, self.stance, self.values, evidence)
+
+
+def _repeats(new: Evidence, earlier: Evidence) -> bool:
+    is_same_sentence = (new.text, new.stance) == (earlier.text, earlier.stance)
+    return is_same_sentence and (not new.values or (new.values, new.applies_to) == (earlier.values, earlier.applies_to))
+
+
+def evidence_of(statement: Statement, segment: Segment, position: int) -> Evidence:
+    text, values = segment.text[statement.start : statement.end], list(statement.values)
+    return Evidence(
+        text, segment.heading, position, statement.stance, statement.has_exception, values, statement.applies_to
+    )
+
+
+def stated_practices(finder: PracticeFinder, document: Document) -> list[StatedPractice]:
+    """Those on which the policy is not silent, in the catalogue's order."""
+    found = stances_of(finder.statements(document.segments), operators([document.segments])[0])
+    by_id = {stance.practice: stance.quoted(document.segments.__getitem__) for stance in found}
+    return [by_id[practice.id] for practice in finder.practices if practice.id in by_id]
+
+
+def stances_of(statements: Sequence[Sequence[Statement]], own_names: Set[str]) -> list[Stance]:
+    """From the statements of each segment of a policy. `own_names` are its operator's, which is no third party."""
+    by_practice = defaultdict(list)
+    for position, of_segment in enumerate(statements):
+        for statement in of_segment:
+            if not own_names.isdisjoint(statement.values):
+                statement = statement._replace(values=[name for name in statement.values if name not in own_names])
+                if not statement.values:
+                    continue
+            by_practice[statement.practice].append((position, statement))
+    return [_stance(practice, placed) for practice, placed in by_practice.items()]
+
+
+def _stance(practice: str, placed: list[tuple[int, Statement]]) -> Stance:
+    """The evidence is the surest sentence for each stance and each value, and then the surest of the rest."""
+    values = list(dict.fromkeys(value for _, statement in placed for value in statement.values))
+    needed: list[tuple[int, Statement]] = []
+    spare: list[tuple[int, Statement]] = []
+    stances: set[str] = set()
+    shown_values: set[tuple[str, str | None]] = set()
+    for pair in sorted(placed, key=lambda pair: (not pair[1].values, -pair[1].margin)):
+        statement = pair[1]
+        its_values = {(value, statement.applies_to) for value in statement.values}
+        is_news = statement.stance not in stances or not its_values <= shown_values
+        (needed if is_news else spare).append(pair)
+        stances.add(statement.stance)
+        shown_values |= its_values
+    shown = needed + spare[: max(0, _SENTENCES - len(needed))]
+    return Stance(practice, MIXED if len(stances) > 1 else min(stances), values, shown)

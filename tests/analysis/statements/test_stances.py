@@ -1,0 +1,124 @@
+"""What the bundled model makes of sentences that are in none of its examples."""
+
+import pytest
+
+from policytopics.analysis.statements import PracticeFinder, stated_practices
+from policytopics.analysis.statements.quotes import period_subject
+from policytopics.corpus.document import Document, Segment
+from policytopics.corpus.extraction import extract_text
+
+
+def stated(text):
+    return {one.practice: one for one in stated_practices(PracticeFinder(), extract_text(text))}
+
+
+@pytest.mark.parametrize(
+    ("practice", "stance", "text"),
+    [
+        ("sells", "yes", "We may sell your purchase history to marketing companies."),
+        ("sells", "yes", "Our use of advertising pixels may be considered a sale under California law."),
+        ("sells", "yes", "We sell your contact details only if you have agreed."),
+        ("sells", "no", "Acme will never rent or sell what it knows about you."),
+        ("sells", "no", "We do not:\n- read your messages\n- sell your personal information"),
+        ("sells", "mixed", "We do not sell data for money. However, some of our disclosures may be deemed a sale."),
+        ("sells", None, "Please use the “Do Not Sell My Personal Information” link on our home page."),
+        ("sells", None, "Californians have the right to opt out of the sale of their information."),
+        ("sells", None, "We do not knowingly sell the information of anyone under 16."),
+        ("sells", None, "Our contractors are forbidden to sell what we give them."),
+        ("sells", None, "Your records may pass to the buyer in a merger or a sale of our assets."),
+        ("sells", None, "We collect:\n- Payment data.\n- Subscription and licensing data."),
+        ("business-transfer", "yes", "Your information may be transferred in a merger or a sale of our assets."),
+        ("trains-ai", "yes", "We use the reviews that you write to train our language models."),
+        ("trains-ai", "no", "Your documents are never used to train machine learning models."),
+        ("trains-ai", None, "Our suppliers may not use your documents to train their models."),
+        ("honours-gpc", "yes", "We ignore Do Not Track, but we honor the Global Privacy Control."),
+        ("honours-dnt", "no", "We do not respond to Do Not Track signals, but we honor the Global Privacy Control."),
+        ("honours-gpc", "no", "This website does not currently recognise Global Privacy Control signals."),
+        ("honours-gpc", None, "Green Payments Corp. (GPC) processes the transactions that you make."),
+        ("honours-gpc", None, "You may opt out of certain sharing between GPC and its affiliates."),
+        ("law-enforcement", "no", "We never disclose your data to law enforcement."),
+        ("right:delete", "no", "You do not have the right to delete your data."),
+        ("names-parties", None, "Our pages are plain. " * 15 + "We do not use Google Analytics or Facebook pixels."),
+        ("names-parties", "yes", "Our pages are plain. " * 15 + "We do not use pixels, but we use Google Analytics."),
+        ("collects:phone", "yes", "When you register we collect:\n- your name\n- your telephone number"),
+        ("collects:precise-location", "no", "We do not collect GPS coordinates from your device."),
+        ("shares:ip-address", "yes", "Our advertising partners may collect your IP address."),
+        ("shares:email", None, "We collect your email address when you register."),
+        ("right:delete", "yes", "You can ask us to erase your personal data."),
+        ("right:access", None, "We guard your information against unauthorized access."),
+        ("retention", None, "We will answer your request within 45 days."),
+    ],
+)
+def test_stances(practice, stance, text):
+    found = stated(text).get(practice)
+    assert (found and found.stance) == stance
+
+
+@pytest.mark.parametrize("opening", ["", "# Privacy Policy\n\nThis text is for all our visitors.\n\n"])
+@pytest.mark.parametrize(
+    ("practice", "text"),
+    [
+        ("sells", "We sell your personal information."),
+        ("sells", "Your data may be sold."),
+        ("trains-ai", "We train AI on your data."),
+        ("honours-gpc", "We honour GPC."),
+        ("collects:health", "We collect health data."),
+    ],
+)
+def test_a_short_plain_statement_counts_wherever_it_stands(opening, practice, text):
+    assert stated(opening + text)[practice].stance == "yes"
+
+
+def test_a_wrapped_line_keeps_its_negation():
+    text = "Please be aware that our websites and apps do not currently\nsupport Do Not Track requests."
+    [found] = stated_practices(PracticeFinder(), Document((Segment("", text),), "en"))
+    assert (found.practice, found.stance, found.evidence[0].text) == ("honours-dnt", "no", text)
+
+
+def test_a_repeated_sentence_is_quoted_once():
+    denial = "We do not sell your personal information."
+    assert [one.text for one in stated(f"# Europe\n\n{denial}\n\n# Canada\n\n{denial}")["sells"].evidence] == [denial]
+
+
+@pytest.mark.parametrize(("cell", "stance"), [("Yes", "yes"), ("No", "no")])
+def test_a_table_is_read_by_its_columns(cell, stance):
+    found = stated(f"| Category | Collected | Sold |\n|---|---|---|\n| Browsing history | Yes | {cell} |")["sells"]
+    assert (found.stance, found.evidence[0].text) == (stance, f"Browsing history | Collected: Yes | Sold: {cell}")
+
+
+def test_a_denial_with_an_exception_is_marked():
+    found = stated("We do not sell your photos. We will not sell your personal information unless you agree.")["sells"]
+    assert found.stance == "no"
+    assert {one.text[-7:]: one.has_exception for one in found.evidence} == {"photos.": False, " agree.": True}
+
+
+def test_periods_come_with_their_data_and_a_deadline_is_none():
+    found = stated(
+        "We keep server logs for ninety (90) days. Invoices are retained for 7 years, and chat messages are deleted "
+        "after six months. We respond to requests within 30 days."
+    )["retention"]
+    assert found.values == ["P90D", "P7Y", "P6M"]
+    periods = {one.applies_to: one.values for one in found.evidence if one.values}
+    assert periods == {"server logs": ["P90D"], "Invoices": ["P7Y"], "chat messages": ["P6M"]}
+
+
+def test_ages_and_companies():
+    opening = "Dropbox explains here how it handles your data. " + "We want you to understand all of it. " * 8
+    found = stated(
+        f"{opening}\n\nOur service is not intended for children under 16. See section 14 for more.\n\n"
+        "We share usage data with Google Analytics, and Stripe processes your payments for Dropbox."
+    )
+    assert (found["minimum-age"].values, found["names-parties"].values) == (["16"], ["Google", "Stripe"])
+
+
+@pytest.mark.parametrize(
+    ("segment", "subject"),
+    [
+        (Segment("Logs", "**Crash reports** (from you) | Kept for 30 days"), "Crash reports (from you)"),
+        (Segment("Logs", "It is kept for 30 days."), "Logs"),
+        (Segment("Type | Persistent", "It is kept for 30 days."), None),
+        (Segment("Backups are kept for 2 years", "It is kept for 30 days."), None),
+    ],
+)
+def test_only_a_name_says_what_a_period_applies_to(segment, subject):
+    assert period_subject(segment, 0, segment.text.index("30"), len(segment.text)) == subject
