@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from policytopics.corpus.characters import unspaced_words
@@ -51,15 +51,49 @@ class PackedPage:
 
 
 @dataclass(frozen=True)
+class Cell:
+    """The place of a block in a table. All cells of a row stand on one line of their segment's text.
+
+    :ivar column: The number of its first column, counted from 0.
+    :ivar width, height: How many columns and rows it spans.
+    :ivar row_name: The text of the cell that names its row, or an empty string if it is that cell or there is none.
+    :ivar column_name: The text of the header over it, or an empty string if it is a header or there is none.
+    """
+
+    column: int
+    width: int = 1
+    height: int = 1
+    row_name: str = ""
+    column_name: str = ""
+
+
+@dataclass(frozen=True)
+class Block:
+    """An item of a list, or a paragraph in a table's cell. No sentence reaches past its ends.
+
+    :ivar start, end: Its offsets in its segment's text, without its bullet and the bars between cells.
+    :ivar introductions: The lines that introduce the lists around it, the outermost first, wherever they stand.
+    :ivar cell: Its place in a table, or None for an item outside tables.
+    """
+
+    start: int
+    end: int
+    introductions: tuple[str, ...] = ()
+    cell: Cell | None = None
+
+
+@dataclass(frozen=True)
 class Segment:
     """A passage of about a paragraph.
 
     :ivar heading: The heading of the section that it stands in, or an empty string.
     :ivar text: Its own text.
+    :ivar blocks: Its lists' items and its tables' cells, in order. Any other line is a paragraph.
     """
 
     heading: str
     text: str
+    blocks: tuple[Block, ...] = field(default=(), repr=False)
 
     @cached_property
     def hash(self) -> bytes:

@@ -47,7 +47,8 @@ def _add_segments(store: Store, by_hash: Mapping[bytes, Segment]) -> dict[bytes,
         )
     new = list(enumerate((one for hash_, one in by_hash.items() if hash_ not in ids), last + 1))
     store.execute_many(
-        "insert into segments values (?, ?, ?, ?)", [(id_, one.hash, one.heading, one.text) for id_, one in new]
+        "insert into segments (id, hash, heading, text) values (?, ?, ?, ?)",
+        [(id_, one.hash, one.heading, one.text) for id_, one in new],
     )
     store.execute(
         "insert into segments_fts (rowid, heading, text) select id, heading, text from segments where id > ?", [last]

@@ -59,3 +59,6 @@ create virtual table segments_fts using fts5 (
 insert into segments_fts (segments_fts, rank) values ('automerge', 16);
 insert into segments_fts (segments_fts, rank) values ('crisismerge', 32);
 insert into segments_fts (segments_fts) values ('rebuild');
+
+-- A segment's lists and tables, or null if it has none.
+alter table segments add column blocks text;
