@@ -1,6 +1,6 @@
 """The SQLite store. All of the product's SQL is here.
 
-Start at `Store` and the `format_N.sql` files. Each other module holds the queries on one subject, and is imported
+Start at `Store` and `schema.sql`. Each other module holds the queries on one subject, and is imported
 whole, so that a call reads as `sites.lookup(store, name)`.
 """
 

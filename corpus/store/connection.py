@@ -7,17 +7,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from enum import Enum, auto
-from functools import cached_property, wraps
+from functools import wraps
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from policytopics.corpus.errors import PolicyTopicsError
 
-if TYPE_CHECKING:
-    from sqlite_utils import Database
-
 FORMAT = 7
+# The formats of earlier releases. Each has a script that leads to the next.
+RELEASED_FORMATS = (1, 6)
 # The first with `iif`.
 _OLDEST_SQLITE = (3, 32)
 _ROWS_PER_STATEMENT = 200
@@ -79,13 +78,6 @@ class Store:
             raise
         for pragma in ("synchronous = normal", "cache_size = -24000", "journal_size_limit = 67108864"):
             self.execute(f"pragma {pragma}")
-
-    @cached_property
-    def db(self) -> "Database":
-        # Importing sqlite-utils takes longer than `status` does, so plain reads go to the connection.
-        from sqlite_utils import Database
-
-        return Database(self.connection, execute_plugins=False)
 
     def close(self) -> None:
         self.connection.close()
@@ -176,10 +168,16 @@ class Store:
                 f"{self.path} has store format {found}, from a newer release; this one reads up to {FORMAT}. "
                 "Upgrade policytopics"
             )
+        if found not in (0, *RELEASED_FORMATS, FORMAT):
+            raise PolicyTopicsError(
+                f"{self.path} has store format {found}, which no release wrote. "
+                "Open it once with release e5883d3, which brings it to format 6"
+            )
         if found == FORMAT or (found and not wanted):
             return
         if self.value("select 1 from sqlite_master, pragma_user_version where not user_version"):
             raise PolicyTopicsError(f"{self.path} is a database, but not a store of policytopics; move it away")
+        # Importing sqlite-utils takes longer than `status` does.
         from policytopics.corpus.store.migrations import migrate
 
         migrate(self)

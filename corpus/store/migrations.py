@@ -1,55 +1,86 @@
-"""Brings a store to the present format, in one transaction. Each format is a `format_N.sql` file."""
+"""Makes a new store from `schema.sql`, or brings an earlier release's to the present format, in one transaction."""
 
+import re
+import sqlite3
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib.resources import files
+from itertools import pairwise
 
 from sqlite_utils import Database, Migrations
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.site_names import site_key, site_name
-from policytopics.corpus.store import lapses
-from policytopics.corpus.store.connection import FORMAT, Store, format_of
+from policytopics.corpus.store import lapses, observations
+from policytopics.corpus.store.connection import FORMAT, RELEASED_FORMATS, Store, format_of
 from policytopics.corpus.store.packed_ids import from_four_bytes
+
+_VIEW = re.compile(r"^create view (\w+)", re.MULTILINE)
 
 
 def migrate(store: Store) -> None:
-    store.connection.create_function("from_four_bytes", 1, from_four_bytes)
-    store.connection.create_function("site_key", 1, _key_of_stored_name)
-    migrations = Migrations("policytopics")
-    for number in range(1, FORMAT + 1):
-        migrations(name=f"format_{number}")(_migration(number))
+    """Give the store the present format, unless another process does so first."""
     # Only a new store takes this size. Rows of a few kilobytes would leave smaller pages half empty.
     store.execute("pragma page_size = 16384")
-    store.db.enable_wal()
+    database = Database(store.connection, execute_plugins=False)
+    database.enable_wal()
     with store.transaction():
-        # Another process may have migrated it while this one waited for the lock.
-        before = format_of(store.connection)
-        migrations.apply(store.db)
-        if before < 7:
-            store.set_state("id", _workspace_id(store, is_new=not before))
-            lapses.renew_all(store)
+        found = format_of(store.connection)
+        if not found:
+            for statement in _statements("schema.sql"):
+                store.execute(statement)
+            store.set_state("id", uuid.uuid4().urn)
+        elif found < FORMAT:
+            _upgrade(store, database, found)
+        store.execute(f"pragma user_version = {FORMAT}")
 
 
-def _migration(number: int) -> Callable[[Database], None]:
-    def run_script(db: Database) -> None:
-        script = (files(__package__) / f"format_{number}.sql").read_text("utf-8")
-        for statement in script.split(";\n"):
-            db.execute(statement)
-        db.execute(f"pragma user_version = {number}")
+def _upgrade(store: Store, database: Database, found: int) -> None:
+    """Run the scripts from this format on. They change only tables, and the views are made anew from the schema."""
+    store.connection.create_function("from_four_bytes", 1, from_four_bytes)
+    store.connection.create_function("site_key", 1, _key_of_stored_name)
+    views = {match[1]: statement for statement in _statements("schema.sql") if (match := _VIEW.search(statement))}
+    for name in views:
+        store.execute(f"drop view if exists {name}")
+    migrations = Migrations("policytopics")
+    for old, new in pairwise((*RELEASED_FORMATS, FORMAT)):
+        if old >= found:
+            migrations(name=f"format_{new}")(_runner(f"migrate_{old}_to_{new}.sql"))
+    migrations.apply(database)
+    for statement in views.values():
+        store.execute(statement)
 
-    return run_script
+    if found == 1:
+        # That format did not tell a notice in a policy's place from a new policy.
+        with_other_pages = """select distinct site_id from versions v join documents d on d.id = v.document_id
+            where coalesce(d.overruled, d.is_policy) = 0"""
+        observations.derive_versions(store, store.column(with_other_pages))
+    lapses.renew_all(store)
+    # The workspace keeps the id that its feed has had, which was made from its path.
+    assert store.path
+    store.set_state("id", uuid.uuid5(uuid.NAMESPACE_URL, store.path.parent.resolve().as_uri()).urn)
+
+
+def _runner(script: str) -> Callable[[Database], None]:
+    def run(database: Database) -> None:
+        for statement in _statements(script):
+            database.execute(statement)
+
+    return run
+
+
+def _statements(script: str) -> Iterator[str]:
+    """Yield the statements of a script. `executescript` would commit the transaction around them."""
+    statement = ""
+    for line in (files(__package__) / script).read_text("utf-8").splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
 
 
 def _key_of_stored_name(name: str) -> str:
     with suppress(InputError):
         name = site_name(name)
     return site_key(name)
-
-
-def _workspace_id(store: Store, *, is_new: bool) -> str:
-    """An older workspace keeps the id that its feed has had, which was made from its path."""
-    if is_new or store.path is None:
-        return uuid.uuid4().urn
-    return uuid.uuid5(uuid.NAMESPACE_URL, store.path.parent.resolve().as_uri()).urn

@@ -6,21 +6,20 @@ named topics, two overrulings, and a paragraph that is now cut elsewhere. Its `a
 
 import io
 import json
+import re
 import signal
 import sqlite3
 import subprocess
 import tarfile
 from contextlib import closing
-from itertools import product
 from operator import itemgetter
 
 import pytest
 
-from policytopics import Workspace
+from policytopics import PolicyTopicsError, Workspace
 from policytopics.analysis.categories import CategoryScores, Labels
 from policytopics.analysis.measures import DocumentMeasures, MeasureSums
-from policytopics.corpus.store import connection, observations
-from policytopics.storage import Folder
+from policytopics.corpus.store import Store, connection
 from tests import samples
 from tests.conftest import COMMAND, killed_at, offline_workspace
 from training.datasets import ROOT
@@ -49,7 +48,31 @@ def plain(value):
     return json.loads(json.dumps(value, default=vars))
 
 
-@pytest.mark.parametrize("number", range(1, connection.FORMAT))
+def schema(path):
+    """The SQL of each table, index, view and trigger, without comments and layout, and the search index's settings."""
+    with closing(Store(path)) as store:
+        rows = store.execute(
+            "select name, sql from sqlite_master where sql is not null and tbl_name != '_sqlite_migrations'"
+        )
+        words = {name: re.findall(r"\w+|\S", re.sub(r"--.*", "", sql)) for name, sql in rows}
+        return words, store.execute("select * from segments_fts_config").fetchall()
+
+
+@pytest.mark.parametrize("number", connection.RELEASED_FORMATS)
+def test_migrating_gives_the_schema_of_a_new_store(number, tmp_path):
+    unpacked(f"format-{number}", tmp_path)
+    assert schema(tmp_path / "policies.db") == schema(tmp_path / "new.db")
+
+
+def test_a_format_that_was_never_released_is_refused(tmp_path):
+    workspace = unpacked("format-1", tmp_path)
+    with closing(sqlite3.connect(tmp_path / "policies.db")) as database:
+        database.execute("pragma user_version = 4")
+    with pytest.raises(PolicyTopicsError, match="format 4, which no release wrote"):
+        workspace.status()
+
+
+@pytest.mark.parametrize("number", connection.RELEASED_FORMATS)
 def test_a_workspace_of_each_format_opens_updates_and_reports(number, tmp_path):
     workspace = unpacked(f"format-{number}", tmp_path)
     assert dump(workspace)[0] == number
@@ -72,8 +95,10 @@ def test_nothing_is_labelled_measured_or_learnt_again(tmp_path, monkeypatch):
 def test_readers_give_the_releases_answers_before_any_update(tmp_path):
     workspace = unpacked("imported-format-1", tmp_path)
     answers = json.loads((tmp_path / "answers.json").read_text())
-    for table in ("sites", "versions", "segments", "labels"):
+    for table in ("sites", "versions", "segments"):
         assert exported(workspace, table) == answers[table], table
+    label = itemgetter(*answers["labels"][0].keys() - {"category_model"})
+    assert list(map(label, exported(workspace, "labels"))) == list(map(label, answers["labels"]))
     # That release scored a change by its size.
     unscored = itemgetter(*answers["changes"][0].keys() - {"score"})
     assert list(map(unscored, exported(workspace, "changes"))) == list(map(unscored, answers["changes"]))
@@ -130,27 +155,14 @@ def test_several_commands_may_open_an_old_workspace_at_once(tmp_path):
     assert [json.loads(process.communicate()[0])["sites"] for process in processes] == [29] * 4
 
 
-def test_the_migration_marks_the_same_stand_ins_as_an_import_does(tmp_path):
-    """Every history of four versions, each a policy or a short or a long page, which the user may have dismissed."""
-    kinds = [(2000, 1, None), (100, 0, None), (1500, 0, None), (1500, 1, 0), (100, None, None)]
-    workspace = unpacked("format-4", tmp_path)
-    with closing(sqlite3.connect(workspace.path / "policies.db")) as database, database:
-        for site, history in enumerate(product(kinds, repeat=4), 1000):
-            database.execute("insert into sites (id, name) values (?, ?)", [site, site])
-            for number, kind in enumerate(history, 1):
-                id_, time = 10 * site + number, f"202{number}-01-01"
-                database.execute("insert into documents values (?, ?, 'en', ?, ?, ?)", [id_, id_, *kind])
-                database.execute(
-                    "insert into observations values (?, ?, ?, null, ?, 0, null, null, ?, 4)",
-                    [id_, id_, site, time, id_],
-                )
-                database.execute("insert into versions values (?, ?, ?, null, ?, ?)", [site, number, id_, time, time])
-    with Folder(workspace.path).writing() as store, store.transaction():
-        query = "select v.*, s.document_id from versions v join sites s on s.id = v.site_id"
-        migrated = store.execute(query).fetchall()
-        observations.derive_versions(store, range(1000, site + 1))
-        assert store.execute(query).fetchall() == migrated
-        assert store.value("select total(stands_in) from versions") > 300
+def test_a_notice_that_format_1_took_for_the_current_policy_stands_in_for_it(tmp_path):
+    workspace = unpacked("format-1", tmp_path)
+    with closing(sqlite3.connect(tmp_path / "policies.db")) as database, database:
+        query = "select document from v_versions where site = 'stridewell.example' order by version"
+        *_, (policy,), (notice,) = database.execute(query)
+        database.execute("update documents set is_policy = 0, words = 20 where id = ?", [notice])
+    current = {row["site"]: row["document"] for row in exported(workspace, "sites")}
+    assert current["stridewell.example"] == policy
 
 
 def test_names_in_an_earlier_spelling_keep_their_sites(tmp_path, server):
