@@ -1,14 +1,16 @@
 """Pages, documents and segments: the values that pass between the stages."""
 
 import hashlib
+import json
 import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 from policytopics.corpus.characters import unspaced_words
 
 # Raise this when extraction, segmentation or the policy classifier changes: stored pages are then read again.
-EXTRACTOR_VERSION = 4
+EXTRACTOR_VERSION = 5
 
 HTML = "text/html"
 PDF = "application/pdf"
@@ -54,6 +56,9 @@ class PackedPage:
 class Cell:
     """The place of a block in a table. All cells of a row stand on one line of their segment's text.
 
+    The block of a yes or a no begins with its column's name and a colon, as in "Sold: No". So does the first block of
+    each cell in a row with gaps. A yes or a no that spans several rows is repeated in each of them.
+
     :ivar column: The number of its first column, counted from 0.
     :ivar width, height: How many columns and rows it spans.
     :ivar row_name: The text of the cell that names its row, or an empty string if it is that cell or there is none.
@@ -97,7 +102,53 @@ class Segment:
 
     @cached_property
     def hash(self) -> bytes:
-        return digest(self.heading.encode(), self.text.encode())
+        parts = (self.heading, self.text, self.packed_blocks) if self.packed_blocks else (self.heading, self.text)
+        return digest(*map(str.encode, parts))
+
+    @cached_property
+    def packed_blocks(self) -> str | None:
+        """The blocks as the store keeps them, or None if there are none.
+
+        It is JSON: a list of names, and then a list for each run of blocks with the same introductions and cell. A run
+        has those two, with names by their index, and then each block's distance from the one before and its length. A
+        name that stands in the text or the heading is given as its offset and its length.
+        """
+        if not self.blocks:
+            return None
+        indices: dict[str, int] = {}
+
+        def index(name: str) -> int:
+            return indices.setdefault(name, len(indices))
+
+        runs: list[list[object]] = []
+        context, position = None, 0
+        for block in self.blocks:
+            if context != (block.introductions, block.cell):
+                context = introductions, cell = block.introductions, block.cell
+                place = cell and (cell.column, cell.width, cell.height, index(cell.row_name), index(cell.column_name))
+                runs.append([list(map(index, introductions)), place or 0])
+            runs[-1] += block.start - position, block.end - block.start
+            position = block.end
+        own = self.text + self.heading
+        names = [(start, len(name)) if (start := own.find(name)) >= 0 else name for name in indices]
+        return json.dumps([names, *runs], ensure_ascii=False, separators=(",", ":"))
+
+    @classmethod
+    def unpack(cls, heading: str, text: str, packed_blocks: str | None) -> Self:
+        """The segment of a row in the store."""
+        if packed_blocks is None:
+            return cls(heading, text)
+        names, *runs = json.loads(packed_blocks)
+        own = text + heading
+        names = [name if isinstance(name, str) else own[name[0] : sum(name)] for name in names]
+        blocks, end = [], 0
+        for indices, place, *steps in runs:
+            introductions = tuple(names[index] for index in indices)
+            cell = Cell(place[0], place[1], place[2], names[place[3]], names[place[4]]) if place else None
+            for distance, length in zip(steps[::2], steps[1::2], strict=True):
+                end += distance + length
+                blocks.append(Block(end - length, end, introductions, cell))
+        return cls(heading, text, tuple(blocks))
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """Turns the bytes of a page or a file into a `Document`, and says whether that is a policy.
 
-Start at `extract_pages`. Each format is read into `lines`, which the `segmenter` groups into headed segments.
+Start at `extract_pages`. Each format is read into `lines`, with a line for each row of its `tables`. `lists` finds
+the items and what introduces them, and the `segmenter` groups the lines into headed segments.
 """
 
 from policytopics.corpus.extraction import dom
 from policytopics.corpus.extraction.classifier import MIN_WORDS, is_policy
 from policytopics.corpus.extraction.elements import Element, text_of
 from policytopics.corpus.extraction.lines import BULLET, CELL_BREAK, ends_clause, ends_sentence, plain_words
+from policytopics.corpus.extraction.lists import is_numbered
 from policytopics.corpus.extraction.notice_classifier import guess_notice
 from policytopics.corpus.extraction.notices import Notice, notice_in
 from policytopics.corpus.extraction.pages import (
@@ -16,9 +18,9 @@ from policytopics.corpus.extraction.pages import (
     extract_pages,
     extract_text,
     join_pages,
+    passage,
     text_page,
 )
-from policytopics.corpus.extraction.plain import is_numbered
 from policytopics.corpus.extraction.policy_words import entries, phrases, policy_languages, subject_mentions
 
 __all__ = [
@@ -41,6 +43,7 @@ __all__ = [
     "is_policy",
     "join_pages",
     "notice_in",
+    "passage",
     "phrases",
     "plain_words",
     "policy_languages",

@@ -4,7 +4,6 @@ import re
 
 from lxml import etree
 
-from policytopics.corpus.extraction import tables
 from policytopics.corpus.extraction.elements import Element, remove, text_of
 from policytopics.corpus.wordlists import wordlist
 
@@ -12,6 +11,8 @@ _SCREEN_READER_NAMES = re.compile(wordlist("corpus.extraction", "furniture")["sc
 _STRUCK_STYLE = re.compile(r"text-decoration[\w-]*\s*:[^;]*line-through")
 _STYLED = etree.XPath("//body//@style[contains(., 'line-through')]/parent::*[not(self::body)]")
 _CLASSED_SPANS = etree.XPath("//span[@class]")
+_TICK_ICON = re.compile(wordlist("corpus.extraction", "marks")["tick_icons"])
+_CROSS_ICON = re.compile(wordlist("corpus.extraction", "marks")["cross_icons"])
 _HINT_WORDS = 15
 # More than it takes to ask for JavaScript.
 _FALLBACK_CHARACTERS = 600
@@ -30,6 +31,7 @@ def show_fallbacks(root: Element) -> None:
 
 
 def as_seen(root: Element) -> None:
+    """Remove struck text and hints for screen readers, and give a cell that has only an icon that icon's text."""
     etree.strip_elements(root, "del", "s", "strike", with_tail=False)
     for element in _STYLED(root):
         if _STRUCK_STYLE.search(element.get("style")):
@@ -37,10 +39,18 @@ def as_seen(root: Element) -> None:
     for span in _CLASSED_SPANS(root):
         if _SCREEN_READER_NAMES.search(span.get("class").lower()) and _is_hint(span):
             remove(span)
-    for table in list(root.iter("table")):
-        # A table that holds another lays out the page.
-        if table.find(".//table") is None:
-            tables.spell_out(table)
+    for cell in root.iter("td", "th"):
+        if len(cell) and not any(map(str.strip, cell.itertext())) and cell.find(".//a") is None:
+            cell.text = " ".join(filter(None, map(_icon_text, cell.iterdescendants())))
+
+
+def _icon_text(element: Element) -> str:
+    if element.tag == "input":
+        return "" if element.get("type") != "checkbox" else "✗" if element.get("checked") is None else "✓"
+    if label := element.get("alt") or element.get("aria-label") or element.get("title"):
+        return str(label)
+    name = f"{element.get('class', '')} {element.get('src', '').rpartition('/')[2][:100]}".lower()
+    return "✓" if _TICK_ICON.search(name) else "✗" if _CROSS_ICON.search(name) else ""
 
 
 def _is_hint(span: Element) -> bool:

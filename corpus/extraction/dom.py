@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import takewhile
+from operator import mul
 from typing import NamedTuple
 
 from lxml import etree
@@ -12,8 +14,10 @@ from policytopics.corpus.characters import tidy
 from policytopics.corpus.errors import TooLargeError
 from policytopics.corpus.extraction.appearance import as_seen, show_fallbacks
 from policytopics.corpus.extraction.elements import Element
-from policytopics.corpus.extraction.lines import BULLET, Kind, Line, ends_clause, word_count
-from policytopics.corpus.extraction.plain import mark, unwrap
+from policytopics.corpus.extraction.lines import BULLET, Kind, Line, is_label
+from policytopics.corpus.extraction.lists import marked
+from policytopics.corpus.extraction.plain import unwrap
+from policytopics.corpus.extraction.tables import SourceCell, is_data_table, table_lines
 
 
 def _tags(names: str) -> frozenset[str]:
@@ -22,17 +26,19 @@ def _tags(names: str) -> frozenset[str]:
 
 _UNREAD = _tags("script style noscript svg math iframe object canvas audio video select textarea title template")
 _ICONS = _tags("img input")
-_HEADINGS = _tags("h1 h2 h3 h4 h5 h6 summary")
-_SEPARATORS = {"br": "\n", "td": " | ", "th": " | "}
+_HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "summary": 7}
+_BOLD_RANK = 8
+_LONGEST_SPAN = 50
 _BOLD = _tags("b strong")
 _UNMARKED = _tags(
     "abbr acronym bdi bdo big cite code data dfn em font i ins kbd mark nobr o:p q samp small span sub sup "
     "time tt u var wbr"
 )
-_WITHIN_LINE = _BOLD | {"a", *_SEPARATORS}
-_STATEFUL = _BOLD | _HEADINGS | _tags("a li pre")
+_WITHIN_LINE = _BOLD | {"a", "br"}
+_STATEFUL = _BOLD | _tags("a li ul ol pre") | set(_HEADINGS)
 _UNPARSED = re.compile(r"<(?:(!--|script(?=[\s>])|style(?=[\s>])|svg(?=[\s>]))|/(?:body|html|BODY|HTML)\s*>)")
 _ENDINGS = {"!--": re.compile("-->")} | {tag: re.compile(rf"</(?i:{tag})\s*>") for tag in ("script", "style", "svg")}
+_ROWS = etree.XPath("tr | */tr")
 _SELF_CLOSING = re.compile(r"[^>]{0,2000}+(?<=/)>")
 _SVG_LABEL = re.compile(r"""aria-label=["']([^"'<>]{1,80})|<title[^<>]{0,80}>([^"<>]{1,80})<""")
 _SVG_CLASS = re.compile(r"""[^<>]{0,300}?class=["']([^"'<>]{1,200})""")
@@ -108,7 +114,7 @@ class _Walker:
         self.outline = Outline()
         self.pieces: list[str] = []
         self.link_characters = self.bold_characters = 0
-        self.links = self.bold = self.headings = self.preformatted = 0
+        self.links = self.bold = self.heading_rank = self.preformatted = self.lists = 0
         self.bullet_due = False
 
     def walk(self, root: Element, skip: Callable[[Element], bool]) -> None:
@@ -128,14 +134,13 @@ class _Walker:
                 self._count(tag, 1 if event == "start" else -1)
             if event == "end":
                 if (start := starts.pop()) < len(lines):
-                    self.outline.boxes.append(Box(element, start, len(lines)))
+                    self._close(element, start)
                 text = element.tail
             else:
                 starts.append(len(lines))
-                if tag in _WITHIN_LINE:
-                    if tag in _SEPARATORS:
-                        pieces.append(_SEPARATORS[tag])
-                elif len(element) and skip(element):
+                if tag == "br":
+                    pieces.append("\n")
+                elif tag not in _WITHIN_LINE and len(element) and skip(element):
                     events.skip_subtree()
                     continue
                 text = element.text
@@ -157,28 +162,68 @@ class _Walker:
         elif tag in _BOLD:
             self.bold += step
         elif tag in _HEADINGS:
-            self.headings += step
+            self.heading_rank = _HEADINGS[tag] if step > 0 else 0
         elif tag == "pre":
             self.preformatted += step
+        else:
+            self.lists += step
 
     def _flush(self) -> None:
         whole = "".join(self.pieces)
         self.pieces.clear()
-        if "\n" in whole:
-            texts = unwrap([text for row in whole.split("\n") if (text := tidy(row).strip("| "))])
-        else:
-            texts = [text] if (text := tidy(whole).strip("| ")) else []
+        texts = [text for row in whole.split("\n") if (text := tidy(row).strip("| "))]
         if texts:
             characters = sum(map(len, texts))
-            bold, linked = self.bold_characters >= 0.9 * characters, min(1.0, self.link_characters / characters)
-            for text in texts:
-                self.outline.lines.append(self._line(text, bold))
-                self.outline.linked.append(linked)
+            is_bold = self.bold_characters >= 0.9 * characters
+            for text in unwrap(texts) if len(texts) > 1 else texts:
+                self.outline.lines.append(self._line(text, is_bold))
+                self.outline.linked.append(min(1.0, self.link_characters / characters))
         self.link_characters = self.bold_characters = 0
 
-    def _line(self, text: str, bold: bool) -> Line:
+    def _line(self, text: str, is_bold: bool) -> Line:
         bullet_due, self.bullet_due = self.bullet_due, False
-        if self.headings or (bold and word_count(text) <= 14 and (text.endswith("?") or not ends_clause(text))):
-            return Line(text, Kind.HEADING)
-        line = mark(text)
-        return Line(BULLET + text, Kind.ITEM) if bullet_due and line.kind is not Kind.ITEM else line
+        line = marked(text, self.lists)
+        if self.heading_rank or (is_bold and line.kind is not Kind.ITEM and is_label(text.removesuffix("?"))):
+            return Line(text, Kind.HEADING, self.heading_rank or _BOLD_RANK)
+        return marked(BULLET + text, self.lists) if bullet_due and line.kind is not Kind.ITEM else line
+
+    def _close(self, element: Element, start: int) -> None:
+        """Note the box of an element whose lines are all read."""
+        lines = self.outline.lines
+        if element.tag == "table":
+            self._join_rows(element, start)
+        elif element.tag == "li" and start == len(lines) - 1:
+            # Bold items are no headings, unless each has a list to itself, as word processors number sections.
+            is_bold = lines[start].kind is Kind.HEADING and lines[start].level == _BOLD_RANK
+            if is_bold and (element.getnext() is not None or element.getprevious() is not None):
+                lines[start] = marked(BULLET + lines[start].text, self.lists)
+        self.outline.boxes.append(Box(element, start, len(lines)))
+
+    def _join_rows(self, table: Element, start: int) -> None:
+        """Replace the lines of a table's cells by a line for each row, unless the table only lays out the page."""
+        lines, linked, boxes = self.outline.lines, self.outline.linked, self.outline.boxes
+        if table.get("role") in ("presentation", "none"):
+            return
+        inner = list(takewhile(lambda box: box.start >= start, reversed(boxes)))
+        held = {box.element: lines[box.start : box.end] for box in inner if box.element.tag in ("td", "th", "caption")}
+        rows = [
+            [_source_cell(cell, held.get(cell, [])) for cell in row.iterchildren("td", "th")] for row in _ROWS(table)
+        ]
+        caption = held.get(table.find("caption"), [])
+        # Markup may leave lines outside the cells, and those must not be lost.
+        is_whole = len(caption) + sum(len(cell.lines) for row in rows for cell in row) == len(lines) - start
+        if is_whole and is_data_table(rows):
+            lengths = [len(line.text) for line in lines[start:]]
+            share = sum(map(mul, lengths, linked[start:])) / sum(lengths)
+            lines[start:] = [*caption, *table_lines(rows)]
+            linked[start:] = [share] * (len(lines) - start)
+            del boxes[len(boxes) - len(inner) :]
+
+
+def _source_cell(cell: Element, lines: list[Line]) -> SourceCell:
+    def span(name: str) -> int:
+        value = cell.get(name, "1")
+        return max(1, min(int(value), _LONGEST_SPAN)) if value.isdecimal() and len(value) < 9 else 1
+
+    is_header = cell.tag == "th" or cell.getparent().getparent().tag == "thead"
+    return SourceCell(lines, span("colspan"), span("rowspan"), is_header)

@@ -6,23 +6,38 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from policytopics.corpus.characters import unspaced_words
+from policytopics.corpus.document import Block
 
 _SPACES = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
 _CLOSERS = "\"'”’»)]*）」"
 _SENTENCE_ENDS = (".", "!", "?", "。", "！", "？", "।")
+_CLAUSE_ENDS = (*_SENTENCE_ENDS, ":", ";", ",", "：", "；", "，", "、")
+COLONS = (":", "：", ":-")
 BULLET = "• "
 CELL_BREAK = " | "
+LABEL_WORDS = 14
 
 
 class Kind(Enum):
     HEADING = "heading"
     PARAGRAPH = "paragraph"
     ITEM = "item"
+    ROW = "row"
 
 
 class Line(NamedTuple):
+    """A heading, a paragraph, an item of a list or a row of a table.
+
+    :ivar level: A heading's rank, or how far another line is nested in lists or indented.
+    :ivar marker: An item's bullet or number, as its source wrote it.
+    :ivar blocks: Those of an item or a row, with offsets in this line.
+    """
+
     text: str
     kind: Kind = Kind.PARAGRAPH
+    level: int = 0
+    marker: str = ""
+    blocks: tuple[Block, ...] = ()
 
 
 def ends_sentence(text: str) -> bool:
@@ -30,7 +45,18 @@ def ends_sentence(text: str) -> bool:
 
 
 def ends_clause(text: str) -> bool:
-    return text.rstrip(_CLOSERS).endswith((*_SENTENCE_ENDS, ":", ";", ",", "：", "；", "，", "、"))
+    return text.rstrip(_CLOSERS).endswith(_CLAUSE_ENDS)
+
+
+def is_label(text: str) -> bool:
+    """Whether a line is short and no sentence, as a heading, a menu's entry and many items are."""
+    return not ends_clause(text) and word_count(text) <= LABEL_WORDS
+
+
+def is_title(text: str) -> bool:
+    """Whether it has several long words, and all of them begin with a capital."""
+    long_words = [word for word in text.split() if len(word) > 3]
+    return len(long_words) > 1 and not any(word[0].islower() for word in long_words)
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import ftfy.bad_codecs  # noqa: F401 - It registers the codec.
@@ -17,10 +17,11 @@ from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import dom
 from policytopics.corpus.extraction.elements import Element
 from policytopics.corpus.extraction.formats import DECODED, is_pdf, text_format, unpacked
-from policytopics.corpus.extraction.lines import Line
+from policytopics.corpus.extraction.lines import Kind, Line
+from policytopics.corpus.extraction.lists import with_blocks, with_items
 from policytopics.corpus.extraction.markdown import markdown_lines
-from policytopics.corpus.extraction.plain import plain_lines
-from policytopics.corpus.extraction.segmenter import segment
+from policytopics.corpus.extraction.plain import plain_lines, with_rows
+from policytopics.corpus.extraction.segmenter import joined, segment
 from policytopics.corpus.extraction.selection import select
 from policytopics.corpus.language import detect_language
 
@@ -44,6 +45,30 @@ def extract(data: bytes) -> Document:
 def extract_text(text: str) -> Document:
     """The document for plain text or Markdown."""
     return extract_pages([text_page(text)])
+
+
+def passage(text: str, heading: str = "") -> Segment:
+    """One segment of exactly this text, with the blocks of the lists and tables that it is seen to have."""
+    lines = with_rows([stripped for line in text.split("\n") if (stripped := line.strip())])
+    blocks, position = [], 0
+    for line in _structured(lines, heading):
+        # The reader rewrites bullets and names the columns of marks, so its offsets are not those of `text`.
+        if not line.blocks:
+            position = text.find(line.text, position) + len(line.text)
+        for block in line.blocks:
+            written = line.text[block.start : block.end]
+            if block.cell and not text[position:].lstrip("| \t\r\n").startswith(written):
+                written = written.removeprefix(f"{block.cell.column_name}: ")
+            start = text.find(written, position)
+            position = start + len(written)
+            blocks.append(replace(block, start=start, end=position))
+    return Segment(heading, text, tuple(blocks))
+
+
+def _structured(lines: list[Line], heading: str) -> list[Line]:
+    """The lines of one passage with their blocks. Its heading may introduce them."""
+    before = [Line(text, Kind.HEADING) for text in heading.splitlines()]
+    return with_blocks(with_items([*before, *lines]))[len(before) :]
 
 
 def text_page(text: str) -> Page:
@@ -132,14 +157,14 @@ def decode(page: Page) -> str:
 def _opp115_segments(text: str) -> tuple[Segment, ...]:
     """OPP-115's own segments, one for one, so that its labels still fit."""
 
-    def plain(html: str) -> str:
-        return "\n".join(line.text for line in dom.outline(dom.parse(html)).lines)
+    def lines_of(html: str) -> list[Line]:
+        return dom.outline(dom.parse(html)).lines
 
     segments, heading = [], ""
     for html in visible(text).split("|||"):
         match = _OPP_HEADING.match(html)
-        body = plain(html[match.end() :]) if match else ""
+        body = lines_of(html[match.end() :]) if match else []
         if match:
-            heading = plain(match.group())
-        segments.append(Segment(heading, body or plain(html)))
+            heading = "\n".join(line.text for line in lines_of(match.group()))
+        segments.append(joined(heading, _structured(body or lines_of(html), heading if body else "")))
     return tuple(segments)

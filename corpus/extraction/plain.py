@@ -1,12 +1,14 @@
-"""Reads plain text into lines: undoes hard wrapping, and marks the items of lists."""
+"""Reads plain text into lines: undoes hard wrapping, and finds bullets and the rows of tables."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
 from policytopics.corpus.characters import tidy
-from policytopics.corpus.extraction.lines import BULLET, Kind, Line, ends_clause, ends_sentence
+from policytopics.corpus.extraction.lines import CELL_BREAK, Line, ends_clause, ends_sentence
+from policytopics.corpus.extraction.lists import BULLET_SIGN, is_numbered, marked
+from policytopics.corpus.extraction.tables import SourceCell, table_lines
 
-_BULLET = re.compile(r"[•●▪■◦○·‣\uf0b7\uf0a7] ?|[-*+–o] ")
-_NUMBER = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]{1,4})[.)] ")
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _WRAP_WIDTHS = range(38, 200)
 _JOINING_WORDS = (" a", " an", " and", " by", " for", " in", " of", " or", " our", " the", " to", " with", " your")
@@ -26,17 +28,21 @@ def plain_lines(text: str, *, typeset: bool = False) -> list[Line]:
     width = _wrap_width(blocks)
     if width and typeset:
         width = int(0.8 * width)
-    return [mark(line) for block in blocks for line in unwrap(block, width, spaced=len(blocks) > 2)]
+    return with_rows([line for block in blocks for line in unwrap(block, width, spaced=len(blocks) > 2)])
 
 
-def mark(text: str) -> Line:
-    if (bullet := _BULLET.match(text)) and bullet.end() < len(text):
-        return Line(BULLET + text[bullet.end() :], Kind.ITEM)
-    return Line(text)
+def with_rows(texts: list[str]) -> list[Line]:
+    """The lines of these texts, where each run of those with bars between their cells is a table."""
+    return list(_with_rows(texts))
 
 
-def is_numbered(text: str) -> bool:
-    return _NUMBER.match(text) is not None
+def _with_rows(texts: list[str]) -> Iterator[Line]:
+    for has_bars, group in groupby(texts, key=lambda text: CELL_BREAK in text):
+        if has_bars:
+            rows = [[cell.strip() for cell in text.split("|")] for text in group]
+            yield from table_lines([[SourceCell([Line(cell)] if cell else []) for cell in row] for row in rows])
+        else:
+            yield from map(marked, group)
 
 
 def unwrap(lines: list[str], width: int | None = None, *, spaced: bool = False) -> list[str]:
@@ -52,9 +58,9 @@ def unwrap(lines: list[str], width: int | None = None, *, spaced: bool = False) 
 
 def _continues(before: list[str], line: str, width: int | None, spaced: bool) -> bool:
     last = before[-1]
-    if _BULLET.fullmatch(last):
+    if BULLET_SIGN.fullmatch(last):
         return True
-    if _BULLET.match(line):
+    if BULLET_SIGN.match(line) or CELL_BREAK in line or CELL_BREAK in last:
         return False
     if width and len(last) + 1 + len(line.partition(" ")[0]) > width:
         # The next word did not fit, so the break is the wrapper's.

@@ -9,71 +9,86 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from policytopics.corpus.document import Segment
-from policytopics.corpus.extraction.lines import Kind, Line, ends_clause, ends_sentence, word_count
-from policytopics.corpus.extraction.plain import is_numbered
+from policytopics.corpus.document import Block, Segment
+from policytopics.corpus.extraction.lines import (
+    COLONS,
+    LABEL_WORDS,
+    Kind,
+    Line,
+    ends_clause,
+    is_label,
+    is_title,
+    word_count,
+)
+from policytopics.corpus.extraction.lists import with_blocks, with_items
 from policytopics.corpus.language import ENGLISH
 
 _SHORT = 35
 _MERGED = 120
 _LONG = 200
 _LONG_LIST = 300
-_HEADING_WORDS = 14
 _HEADING_LINES = 3
 _MENU_LINES = 4
 _AFTER_SEMICOLON = re.compile("(?<=;) ")
+_UNFINISHED = (*COLONS, ";", "; and", "; or", ", and", ", or")
 
 
 def segment(lines: list[Line]) -> tuple[Segment, ...]:
+    """The segments of a document's lines."""
+    lines = with_items([piece for line in lines for piece in _cut(line)])
+    lines = with_blocks(list(_with_headings(lines)))
     segments: list[Segment] = []
-    heading: list[str] = []
-    for is_heading, run in groupby(_find_headings(lines), key=lambda line: line.kind is Kind.HEADING):
+    heading: list[Line] = []
+    for is_heading, group in groupby(lines, key=lambda line: line.kind is Kind.HEADING):
+        run = list(group)
         if is_heading:
-            texts = [line.text for line in run]
-            heading = texts[-_HEADING_LINES:]
-            segments += (Segment("", text) for text in _pack(texts[:-_HEADING_LINES], _LONG_LIST))
+            heading = run[-_HEADING_LINES:]
+            segments += (joined("", part) for part in _pack(run[:-_HEADING_LINES], _LONG_LIST))
         else:
-            segments += (Segment("\n".join(heading), text) for text in _merge(_passages(list(run))))
+            title = "\n".join(line.text for line in heading)
+            segments += (joined(title, part) for part in _merge(_passages(run)))
             heading = []
     if heading:
-        segments.append(Segment("", "\n".join(heading)))
+        segments.append(joined("", heading))
     return tuple(segments)
 
 
+def joined(heading: str, lines: list[Line]) -> Segment:
+    """The segment that has these lines and their blocks."""
+    blocks, offset = [], 0
+    for line in lines:
+        for block in line.blocks:
+            blocks.append(Block(block.start + offset, block.end + offset, block.introductions, block.cell))
+        offset += len(line.text) + 1
+    return Segment(heading, "\n".join([line.text for line in lines]), tuple(blocks))
+
+
 def _is_label(line: Line) -> bool:
-    """A short line that is no sentence: a heading, a menu entry or an item without a bullet."""
-    return line.kind is Kind.PARAGRAPH and word_count(line.text) <= _HEADING_WORDS and not ends_clause(line.text)
+    return line.kind is Kind.PARAGRAPH and is_label(line.text)
 
 
-def _is_title(text: str) -> bool:
-    long_words = [word for word in text.split() if len(word) > 3]
-    return len(long_words) > 1 and all(not word[0].islower() for word in long_words)
-
-
-def _find_headings(lines: list[Line]) -> Iterator[Line]:
-    """Mark the headings that no markup declares: short lines that stand before sentences."""
-    listing = False
+def _with_headings(lines: list[Line]) -> Iterator[Line]:
+    """Mark the headings that no markup declares: short lines that stand before sentences, lists or tables."""
     for line, following in zip(lines, [*lines[1:], None], strict=False):
         text, words = line.text, word_count(line.text)
-        if line.kind is Kind.HEADING and words > 2 * _HEADING_WORDS:
+        if line.kind is Kind.HEADING and words > 2 * LABEL_WORDS:
             line = Line(text)
         elif (
             line.kind is Kind.PARAGRAPH
-            and words <= _HEADING_WORDS + 6 * text.endswith("?")
+            and words <= LABEL_WORDS + 6 * text.endswith("?")
             and following is not None
             and following.kind is not Kind.HEADING
+            and not _is_label(following)
             and not text[0].islower()
             and any(map(str.isalpha, text))
-            and not _is_label(following)
         ):
-            titled = text.endswith("?") or _is_title(text)
-            if (titled and not text.endswith((".", ",", ";"))) or (_is_label(line) and not listing):
+            is_titled = text.endswith("?") or (not text.endswith((".", ",", ";")) and is_title(text))
+            if is_titled or not ends_clause(text):
                 line = Line(text, Kind.HEADING)
-        listing = line.kind is not Kind.HEADING and (text.endswith(":") or (listing and _is_label(line)))
         yield line
 
 
-def _passages(lines: list[Line]) -> Iterator[tuple[str, bool]]:
+def _passages(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
     """Paragraphs with their lists, each with whether it is a menu."""
     groups: list[list[Line]] = []
     for line in lines:
@@ -82,31 +97,30 @@ def _passages(lines: list[Line]) -> Iterator[tuple[str, bool]]:
         else:
             groups.append([line])
     for group in groups:
-        menu = len(group) >= _MENU_LINES and not any(ends_clause(line.text) for line in group)
-        pieces = [piece for line in group for piece in _cut(line.text)]
-        for text in pieces if len(pieces) == 1 else _pack(pieces, _LONG_LIST if group[1:] else 0):
-            yield text, menu
+        is_menu = len(group) >= _MENU_LINES and not any(ends_clause(line.text) for line in group)
+        for part in [group] if len(group) == 1 else _pack(group, _LONG_LIST):
+            yield part, is_menu
 
 
 def _belongs(group: list[Line], line: Line) -> bool:
     first, last = group[0], group[-1]
-    if line.kind is Kind.ITEM or last.text.endswith((":", ";", "; and", "; or", ", and", ", or")):
+    if line.kind is Kind.ITEM or last.text.endswith(_UNFINISHED):
         return True
-    if first.text.endswith(":") and last.kind is not Kind.ITEM:
-        short = word_count(line.text) < _SHORT
-        return short and (is_numbered(line.text) or not ends_sentence(last.text) or not ends_clause(line.text))
+    if line.kind is Kind.ROW:
+        return last.kind is Kind.ROW
     return _is_label(first) and _is_label(line)
 
 
-def _cut(text: str) -> list[str]:
-    """A long paragraph in pieces of similar length, cut between sentences where it has any."""
-    total = word_count(text)
-    if total <= _LONG:
-        return [text]
+def _cut(line: Line) -> list[Line]:
+    """A long paragraph or item in pieces of similar length, cut between sentences where it has any."""
+    total = word_count(line.text)
+    if total <= _LONG or line.kind is Kind.ROW:
+        return [line]
     # The text's language is not known yet. A stored document must not change when one is defined, either.
-    parts = [part for sentence in ENGLISH.sentences(text) for part in _shortened(sentence)]
-    pieces = math.ceil(total / _MERGED)
-    return list(_pack(parts, total // pieces + 15, " "))
+    parts = [Line(part) for sentence in ENGLISH.sentences(line.text) for part in _shortened(sentence)]
+    limit = total // math.ceil(total / _MERGED) + 15
+    first, *rest = (" ".join(part.text for part in piece) for piece in _pack(parts, limit))
+    return [line._replace(text=first), *(Line(text, level=line.level) for text in rest)]
 
 
 def _shortened(sentence: str) -> Iterator[str]:
@@ -116,30 +130,34 @@ def _shortened(sentence: str) -> Iterator[str]:
         yield from (" ".join(words[start : start + _LONG_LIST]) for start in range(0, len(words), _LONG_LIST))
 
 
-def _pack(texts: Iterable[str], limit: int, separator: str = "\n") -> Iterator[str]:
-    held: list[str] = []
+def _pack(lines: Iterable[Line], limit: int) -> Iterator[list[Line]]:
+    """Runs of lines with at most `limit` words. An introduction is not left alone, and neither is a bullet."""
+    held: list[Line] = []
     words = 0
-    for text in texts:
-        count = word_count(text)
-        if held and words + count > limit and not (len(held) == 1 and held[0].endswith(":")):
-            yield separator.join(held)
+    for line in lines:
+        count = word_count(line.text)
+        if held and words + count > limit and not (len(held) == 1 and (words == 1 or held[0].text.endswith(COLONS))):
+            yield held
             held, words = [], 0
-        held.append(text)
+        held.append(line)
         words += count
     if held:
-        yield separator.join(held)
+        yield held
 
 
-def _merge(passages: Iterable[tuple[str, bool]]) -> Iterator[str]:
-    held, held_words, held_menu = "", 0, False
-    for text, menu in passages:
-        words = word_count(text) + text.count("\n")
-        short = held_words < _SHORT or words < _SHORT // 2
-        if held and short and menu == held_menu and held_words + words <= _MERGED:
-            held, held_words = f"{held}\n{text}", held_words + words
+def _merge(passages: Iterable[tuple[list[Line], bool]]) -> Iterator[list[Line]]:
+    """Join short passages to their neighbours, but not a menu to prose."""
+    held: list[Line] = []
+    held_words, held_is_menu = 0, False
+    for lines, is_menu in passages:
+        words = sum([word_count(line.text) for line in lines])
+        is_short = held_words < _SHORT or words < _SHORT // 2
+        if held and is_short and is_menu == held_is_menu and held_words + words <= _MERGED:
+            held += lines
+            held_words += words
             continue
         if held:
             yield held
-        held, held_words, held_menu = text, words, menu
+        held, held_words, held_is_menu = lines, words, is_menu
     if held:
         yield held

@@ -1,101 +1,162 @@
-"""Rewrites HTML tables so that a row's text keeps its meaning: "Location | Collected: ✓ | Sold: No"."""
+"""Makes a line of each row of a table, in any format: "Location | Collected: ✓ | Sold: No"."""
 
-import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
-from policytopics.corpus.extraction.elements import Element, text_of
-from policytopics.corpus.wordlists import wordlist
+from policytopics.corpus.document import Block, Cell
+from policytopics.corpus.extraction.lines import CELL_BREAK, Kind, Line, ends_clause, plain_words, word_count
+from policytopics.corpus.extraction.lists import BULLET_SIGN, is_numbered, marked, with_blocks, with_items
+from policytopics.corpus.wordlists import words
 
-_MARKS = wordlist("corpus.extraction", "marks")
-_YES_AND_NO = frozenset(f"{_MARKS['yes']} {_MARKS['no']}".split())
-_TICK_ICON, _CROSS_ICON = re.compile(_MARKS["tick_icons"]), re.compile(_MARKS["cross_icons"])
-_LONGEST_SPAN, _LONGEST_NAME = 50, 200
-_Row = dict[int, Element]
+_YES_AND_NO = words("corpus.extraction", "marks", "yes") | words("corpus.extraction", "marks", "no")
+_COLUMN_WORDS = words("corpus.extraction", "structure", "column_words")
+_LONGEST_NAME, _NAME_WORDS, _MOST_COLUMNS = 200, 25, 100
+# A cell with more words than these is a part of the page: in a table with a header, and in one without.
+_HEADED_CELL_WORDS, _CELL_WORDS = 1000, 200
 
 
-def spell_out(table: Element) -> None:
-    """Give a cell that has only an icon that icon's text, and a cell that says too little by itself its column's name.
+@dataclass(eq=False)
+class SourceCell:
+    """A cell as its source has it. `is_header` says that the markup declares it as one."""
 
-    Those are a yes or a no, and any cell of a row with gaps, where its place no longer shows its column.
-    """
-    rows = list(_rows(table))
-    texts = {cell: text_of(cell) for row in rows for cell in row.values()}
-    for cell in [cell for cell, text in texts.items() if not text and cell.find(".//a") is None]:
-        texts[cell] = cell.text = " ".join(filter(None, map(_icon_text, cell.iterdescendants())))
+    lines: list[Line]
+    width: int = 1
+    height: int = 1
+    is_header: bool = False
+
+    @cached_property
+    def paragraphs(self) -> list[tuple[str, tuple[str, ...]]]:
+        """The text of each paragraph or item, with its introductions within the cell."""
+        if len(self.lines) == 1 and not self.lines[0].marker:
+            return [(self.lines[0].text, ())]
+        return [
+            (line.text[block.start : block.end], block.introductions)
+            for line in with_blocks(with_items(self.lines))
+            for block in line.blocks or [Block(0, len(line.text))]
+        ]
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(text + _separator(text) for text, _ in self.paragraphs[:-1]) + "".join(
+            text for text, _ in self.paragraphs[-1:]
+        )
+
+    @property
+    def is_mark(self) -> bool:
+        return self.text.lower().strip("\ufe0f.") in _YES_AND_NO
+
+
+# The cell in each column. One that spans columns or rows stands in all of them.
+_Row = dict[int, SourceCell]
+
+
+def is_data_table(rows: list[list[SourceCell]]) -> bool:
+    """Whether a table sets things side by side to be compared, and does not merely lay out a page or a list."""
+    cells = [cell for row in rows for cell in row if cell.lines]
+    wide = [row for row in rows if len(row) > 1 and any(cell.lines for cell in row)]
+    if not any(sum(bool(cell.lines) for cell in row) > 1 for row in wide) or max(map(len, rows)) > _MOST_COLUMNS:
+        return False
+    lengths = [sum(word_count(line.text) for line in cell.lines) for cell in cells]
+    if max(lengths) > _HEADED_CELL_WORDS:
+        return False
+    if len(wide) > 1 and (all(cell.is_header for cell in wide[0]) or _names_columns(wide[0])):
+        return True
+    longest = cells[lengths.index(max(lengths))]
+    has_sections = any(line.kind is Kind.HEADING for line in longest.lines[:-1])
+    holds_page = 2 * max(lengths) > sum(lengths) and (max(lengths) > _CELL_WORDS or has_sections)
+    return not holds_page and not any(line.kind is Kind.ROW for cell in cells for line in cell.lines)
+
+
+def table_lines(source: list[list[SourceCell]]) -> Iterator[Line]:
+    """A line for each row that has text. A bullet or a number beside one cell is an item."""
+    rows = [row for row in _grid(source) if any(cell.text for cell in row.values())]
     header_count = _header_count(rows)
     names = _column_names(rows[:header_count])
-    labels: dict[Element, str] = {}
-    for row in rows[header_count:]:
-        # The first column names the row.
-        cells = {column: cell for column, cell in row.items() if column and names.get(column)}
-        has_gaps = not all(texts[cell] for cell in cells.values())
-        for column, cell in cells.items():
-            if texts[cell] and (has_gaps or _is_mark(texts[cell])):
-                labels.setdefault(cell, names[column])
-    for cell, name in labels.items():
-        if _is_mark(texts[cell]):
-            # Without its paragraphs, so that it stays on its row's line.
-            cell[:], cell.text = [], texts[cell]
-        cell.text = f"{name}: {cell.text or ''}"
+    written: set[SourceCell] = set()
+    for number, row in enumerate(rows):
+        first, *rest = (cell for cell in dict.fromkeys(row.values()) if cell.text)
+        if len(rest) == 1 and not names and _is_marker(first.text):
+            yield marked(f"{first.text} {rest[0].text}")
+        elif (line := _row_line(row, names if number >= header_count else None, written)).blocks:
+            yield line
+        written.update(row.values())
 
 
-def _rows(table: Element) -> Iterator[_Row]:
-    """The cell in each column of each row. One that spans columns or rows stands in all of them."""
-    from_above: dict[int, tuple[Element, int]] = {}
-    for number, tr in enumerate(table.xpath("tr | thead/tr | tbody/tr | tfoot/tr")):
-        row = {column: cell for column, (cell, last_row) in from_above.items() if last_row >= number}
+def _is_marker(text: str) -> bool:
+    return " " not in text and bool(BULLET_SIGN.fullmatch(text) or is_numbered(f"{text} "))
+
+
+def _row_line(row: _Row, names: dict[int, str] | None, written: set[SourceCell]) -> Line:
+    """The line of one row. A header has no `names`. Of the cells `written` in a row above, only marks are repeated."""
+    columns = {cell: column for column, cell in sorted(row.items(), reverse=True)}
+    naming = row.get(0) if names is not None else None
+    has_gaps = not all(cell.text for cell, column in columns.items() if column and names and names.get(column))
+    text = ""
+    blocks: list[Block] = []
+    for index, cell in enumerate(cell for cell in reversed(columns) if cell.is_mark or cell not in written):
+        column_name = names.get(columns[cell], "") if names else ""
+        row_name = naming.text[:_LONGEST_NAME] if naming and cell is not naming else ""
+        place = Cell(columns[cell], cell.width, 1 if cell.is_mark else cell.height, row_name, column_name)
+        # A mark says nothing without its column's name, and after a gap a cell's place no longer shows its column.
+        label = f"{column_name}: " if column_name and columns[cell] and (has_gaps or cell.is_mark) else ""
+        if index and blocks:
+            text = text.rstrip() + CELL_BREAK
+        for position, (paragraph, introductions) in enumerate(cell.paragraphs):
+            start = len(text := text + _separator(text) if position else text)
+            text += paragraph if position else label + paragraph
+            blocks.append(Block(start, len(text), introductions, place))
+    return Line(text[: blocks[-1].end] if blocks else "", Kind.ROW, blocks=tuple(blocks))
+
+
+def _separator(before: str) -> str:
+    """What stands between two paragraphs of a cell."""
+    return " " if ends_clause(before) or before.endswith((" and", " or")) else "; "
+
+
+def _grid(source: list[list[SourceCell]]) -> Iterator[_Row]:
+    from_above: dict[int, tuple[SourceCell, int]] = {}
+    for number, cells in enumerate(source):
+        from_above = {column: span for column, span in from_above.items() if span[1] >= number}
+        row = {column: cell for column, (cell, _) in from_above.items()}
         column = 0
-        for cell in tr.iterchildren("td", "th"):
-            for _ in range(_span(cell, "colspan")):
+        for cell in cells:
+            for _ in range(cell.width if column < _MOST_COLUMNS else 1):
                 while column in row:
                     column += 1
                 row[column] = cell
-                if (height := _span(cell, "rowspan")) > 1:
-                    from_above[column] = cell, number + height - 1
-        yield row
-
-
-def _span(cell: Element, name: str) -> int:
-    value = cell.get(name, "1")
-    return max(1, min(int(value), _LONGEST_SPAN)) if value.isdecimal() and len(value) < 9 else 1
-
-
-def _icon_text(element: Element) -> str:
-    if element.tag == "input":
-        return "" if element.get("type") != "checkbox" else "✗" if element.get("checked") is None else "✓"
-    if label := element.get("alt") or element.get("aria-label") or element.get("title"):
-        return str(label)
-    name = f"{element.get('class', '')} {element.get('src', '').rpartition('/')[2][:100]}".lower()
-    return "✓" if _TICK_ICON.search(name) else "✗" if _CROSS_ICON.search(name) else ""
+                if cell.height > 1:
+                    from_above[column] = cell, number + cell.height - 1
+        yield dict(sorted(row.items()))
 
 
 def _header_count(rows: list[_Row]) -> int:
-    """How many of the first rows name the columns."""
-    declared = next((number for number, row in enumerate(rows) if not _is_header(row)), 0)
-    if declared or len(rows) < 2:
+    """How many of the first rows name the columns, or give the table a title."""
+    declared = next((number for number, row in enumerate(rows) if not all(map(_is_title, row.values()))), 0)
+    if _column_names(rows[:declared]) or len(rows) < declared + 2:
         return declared
-    # Word processors seldom mark a header. Over a column of ticks, a row without any is one.
-    has_marks = [any(_is_mark(text_of(cell)) for cell in row.values()) for row in rows[:4]]
-    return int(not has_marks[0] and any(has_marks))
+    # Word processors seldom mark a header, and plain text cannot. Over a column of ticks, a row without any is one.
+    has_marks = [any(cell.is_mark for cell in row.values()) for row in rows[declared : declared + 4]]
+    return declared + (not has_marks[0] and (any(has_marks) or _names_columns(list(rows[declared].values()))))
 
 
-def _is_header(row: _Row) -> bool:
-    def is_title(cell: Element) -> bool:
-        in_bold = "".join(text_of(bold) for bold in cell.iter("b", "strong"))
-        return bool(cell.tag == "th" or cell.getparent().getparent().tag == "thead" or in_bold == text_of(cell))
-
-    return bool(row) and all(map(is_title, row.values()))
+def _is_title(cell: SourceCell) -> bool:
+    return cell.is_header or (not cell.is_mark and all(line.kind is Kind.HEADING for line in cell.lines))
 
 
-def _is_mark(text: str) -> bool:
-    return text.lower().strip("\ufe0f.") in _YES_AND_NO
+def _names_columns(cells: list[SourceCell]) -> bool:
+    """Whether a row reads like a header: "Category | Why we use it"."""
+    texts = [cell.text for cell in cells if cell.text]
+    if len(texts) < 2 or any(word_count(text) > _NAME_WORDS or text.endswith(".") for text in texts):
+        return False
+    return 2 * sum(not _COLUMN_WORDS.isdisjoint(plain_words(text)) for text in texts) > len(texts)
 
 
 def _column_names(headers: list[_Row]) -> dict[int, str]:
-    """Under a header that spans several columns, each has both names. One that spans them all is a title."""
+    """Each column's name, with that of any header over several columns. A header over all of them is only a title."""
     headers = [row for row in headers if len(set(row.values())) > 1]
     names = {}
     for column in {column for row in headers for column in row}:
-        parts = dict.fromkeys(text_of(row[column]).rstrip(":?") for row in headers if column in row)
+        parts = dict.fromkeys(row[column].text.rstrip(":?") for row in headers if column in row)
         names[column] = ", ".join(filter(None, parts))[:_LONGEST_NAME]
     return names

@@ -10,7 +10,7 @@ from pathlib import Path
 from policytopics.corpus.characters import tidy
 from policytopics.corpus.document import Segment
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.extraction import extract_pages
+from policytopics.corpus.extraction import extract_pages, passage
 from policytopics.corpus.sources import opp115
 from policytopics.corpus.sources.problems import Problem
 from policytopics.corpus.sources.tables import Header, Row, read_rows
@@ -65,7 +65,7 @@ def _own(path: Path) -> LabelledSet:
             if not text:
                 raise InputError("`text` is missing or empty")
             # Without a policy column, each segment stands alone and has no context.
-            labels = policies[row.text(*_POLICIES) or text].setdefault(Segment(heading, text), {})
+            labels = policies[row.text(*_POLICIES) or text].setdefault(passage(text, heading), {})
             labels.update({spellings.setdefault(label.lower(), label): 1 for label in _labels(row)})
         except InputError as error:
             raise InputError(str(Problem(str(path), row.number, str(error)))) from None

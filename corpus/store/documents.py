@@ -27,7 +27,8 @@ def add(store: Store, documents: Sequence[tuple[Document, bool | None]]) -> list
                 [document.language, document.words, is_policy, known],
             )
         ids.append(known)
-    id_by_hash = _add_segments(store, {one.hash: one for document in new.values() for one in document.segments})
+    by_hash = {segment.hash: segment for document in new.values() for segment in document.segments}
+    id_by_hash = _add_segments(store, by_hash)
     places = (
         (document_id, position, id_by_hash[segment.hash])
         for document_id, document in new.items()
@@ -38,39 +39,39 @@ def add(store: Store, documents: Sequence[tuple[Document, bool | None]]) -> list
 
 
 def _add_segments(store: Store, by_hash: Mapping[bytes, Segment]) -> dict[bytes, int]:
-    """Store and index those that are new. Returns the ids of all."""
+    """Store and index the segments that are new, and return the ids of all."""
     last = store.value("select coalesce(max(id), 0) from segments")
     ids: dict[bytes, int] = {}
     for hashes in batched(by_hash, _HASHES_PER_QUERY):
         ids.update(
             store.execute(f"select hash, id from segments where hash in ({','.join('?' * len(hashes))})", hashes)
         )
-    new = list(enumerate((one for hash_, one in by_hash.items() if hash_ not in ids), last + 1))
+    new = list(enumerate((segment for hash_, segment in by_hash.items() if hash_ not in ids), last + 1))
     store.execute_many(
-        "insert into segments (id, hash, heading, text) values (?, ?, ?, ?)",
-        [(id_, one.hash, one.heading, one.text) for id_, one in new],
+        "insert into segments (id, hash, heading, text, blocks) values (?, ?, ?, ?, ?)",
+        [(id_, segment.hash, segment.heading, segment.text, segment.packed_blocks) for id_, segment in new],
     )
     store.execute(
         "insert into segments_fts (rowid, heading, text) select id, heading, text from segments where id > ?", [last]
     )
-    return ids | {one.hash: id_ for id_, one in new}
+    return ids | {segment.hash: id_ for id_, segment in new}
 
 
 def load(store: Store, document_id: int) -> Document:
     rows = store.execute(
-        """select heading, text from document_segments p join segments g on g.id = p.segment_id
+        """select heading, text, blocks from document_segments p join segments g on g.id = p.segment_id
         where document_id = ? order by position""",
         [document_id],
     )
     language = store.value("select language from documents where id = ?", [document_id])
-    return Document(tuple(Segment(*row) for row in rows), language)
+    return Document(tuple(Segment.unpack(*row) for row in rows), language)
 
 
 def segments(store: Store, ids: Iterable[int]) -> list[Segment]:
     rows = store.execute(
-        "select heading, text from json_each(?) j cross join segments g on g.id = j.value", [id_list(ids)]
+        "select heading, text, blocks from json_each(?) j cross join segments g on g.id = j.value", [id_list(ids)]
     )
-    return [Segment(*row) for row in rows]
+    return [Segment.unpack(*row) for row in rows]
 
 
 def segment_ids(store: Store, document_id: int) -> list[int]:
@@ -80,9 +81,9 @@ def segment_ids(store: Store, document_id: int) -> list[int]:
 
 
 def segment_at(store: Store, document_id: int, position: int) -> Segment:
-    sql = """select heading, text from document_segments join segments on id = segment_id
+    sql = """select heading, text, blocks from document_segments join segments on id = segment_id
         where document_id = ? and position = ?"""
-    return Segment(*store.execute(sql, [document_id, position]).fetchone())
+    return Segment.unpack(*store.execute(sql, [document_id, position]).fetchone())
 
 
 def containing(store: Store, segment_ids: Iterable[int]) -> set[int]:
@@ -106,7 +107,7 @@ def totals(store: Store) -> dict[str, int]:
 
 
 def shown_segments(store: Store) -> list[int]:
-    """Those that some site has shown."""
+    """Ids of the segments that some site has shown."""
     return store.column(
         "select distinct segment_id from document_segments where document_id in (select document_id from observations)"
     )

@@ -54,17 +54,24 @@ def _faults(store: Store) -> Iterator[str]:
     for rows, sql in _UNPARSABLE.items():
         if count := store.value(sql):
             yield f"{count:,} of the {rows} cannot be read"
-    for hash_, heading, text in store.execute("select hash, heading, text from segments"):
-        if not (isinstance(heading, str) and isinstance(text, str)) or Segment(heading, text).hash != hash_:
+    for row in store.execute("select hash, heading, text, blocks from segments"):
+        if not _is_intact_segment(*row):
             yield "a passage is not as it was stored"
     for row in store.execute("select hash, content_type, compressed from pages"):
-        if not _is_intact(PackedPage(*row)):
+        if not _is_intact_page(PackedPage(*row)):
             yield "a page is not as it was stored"
     if not _index_is_whole(store):
         yield "the search index does not match the passages"
 
 
-def _is_intact(page: PackedPage) -> bool:
+def _is_intact_segment(hash_: bytes, heading: str, text: str, blocks: str | None) -> bool:
+    try:
+        return Segment.unpack(heading, text, blocks).hash == hash_
+    except (ValueError, LookupError, TypeError):
+        return False
+
+
+def _is_intact_page(page: PackedPage) -> bool:
     try:
         return page.unpack().hash == page.hash
     except (zlib.error, TypeError, AttributeError):

@@ -201,5 +201,5 @@ def test_markdown_stays_markdown_however_many_breaks_its_table_has():
     items = "<br>".join(f"Item {number}" for number in range(20))
     [segment] = extract_text(f"# Use\n\n| Kind | Data |\n| --- | --- |\n| **Account** | {items} |").segments
     assert segment.heading == "Use"
-    assert segment.text.startswith("Kind | Data\nAccount | Item 0\nItem 1\n")
+    assert segment.text.startswith("Kind | Data\nAccount | Item 0; Item 1; ")
     assert not set("*#<") & set(segment.text)
