@@ -15,7 +15,7 @@ from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.runtime import batched
 from policytopics.corpus.store import ListedSite, crawls, site_lists
 from policytopics.crawler.attempts import Attempt
-from policytopics.operations.crawl_results import record_attempts
+from policytopics.crawler.recording import record_attempts
 from policytopics.storage import Folder
 from training import datasets
 
@@ -76,7 +76,7 @@ def served_seconds(workspace):
     with listening(policytopics(workspace, "serve", "--port", 0), "stderr") as fetch:
         print(f"  the server's first page: {fetch(''):.1f} s")
         found = {"analyze": list(map(fetch, english)), "search": list(map(fetch, searches))}
-        found["the sites by length"] = [fetch(f"sites?sort=-words&page={page}") for page in range(1, 6)]
+        found["the sites by length"] = [fetch(f"sites-1.html?sort=-words&page={page}") for page in range(1, 6)]
     for name, seconds in found.items():
         print(f"  {name}: median {1000 * median(seconds):.0f} ms, slowest {1000 * max(seconds):.0f} ms", flush=True)
     return {name: median(seconds) for name, seconds in found.items()}

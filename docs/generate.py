@@ -52,11 +52,11 @@ def _results_in(type_name: str) -> list[str]:
     return [name for name in re.findall(r"\w+", type_name) if name in _dataclasses()]
 
 
-def _functions() -> dict[str, Callable[..., Any]]:
+def functions() -> dict[str, Callable[..., Any]]:
     exported = {name: getattr(policytopics, name) for name in policytopics.__all__}
     methods = {f"Workspace.{name}": one for name, one in vars(policytopics.Workspace).items() if name[0] != "_"}
-    functions = {name: one for name, one in exported.items() if inspect.isfunction(one)}
-    return functions | {"Workspace": policytopics.Workspace} | methods
+    plain = {name: one for name, one in exported.items() if inspect.isfunction(one)}
+    return plain | {"Workspace": policytopics.Workspace} | methods
 
 
 def _returned(function: Callable[..., Any]) -> str:
@@ -98,7 +98,7 @@ def reference() -> Iterator[str]:
         "as a string, a list of them,\na dict of columns and values, or None. "
         "The examples take `workspace` to be the demo's."
     )
-    for name, function in _functions().items():
+    for name, function in functions().items():
         yield from _function_section(name, function)
 
 
@@ -124,6 +124,18 @@ def _linked(type_name: str) -> str:
     return next((f"[`{type_name}`](#{one.lower()})" for one in _results_in(type_name)), f"`{type_name}`")
 
 
+def result_classes() -> dict[str, type]:
+    """Return, by name, the dataclasses that the functions return, and those in their fields."""
+    waiting = [name for function in functions().values() for name in _results_in(_returned(function))]
+    found = {}
+    while waiting:
+        name = waiting.pop()
+        if name not in found:
+            found[name] = _dataclasses()[name]
+            waiting += (one for field in dataclasses.fields(found[name]) for one in _results_in(_type_name(field.type)))
+    return found
+
+
 def results() -> Iterator[str]:
     yield from ("# Results", _NOTICE.format(source="the docstrings"))
     yield (
@@ -131,14 +143,7 @@ def results() -> Iterator[str]:
         "a command gives\nwith `--json`. Times are ISO 8601 strings in UTC. Versions are counted from 1, and "
         "a segment's `position` from 0."
     )
-    waiting = [name for function in _functions().values() for name in _results_in(_returned(function))]
-    found = {}
-    while waiting:
-        name = waiting.pop()
-        if name not in found:
-            found[name] = _dataclasses()[name]
-            waiting += (one for field in dataclasses.fields(found[name]) for one in _results_in(_type_name(field.type)))
-    for name, result in sorted(found.items()):
+    for name, result in sorted(result_classes().items()):
         yield from (f"## {name}", _prose_and_example(result)[0])
         yield _table(["field", "type", "meaning"], _field_rows(result))
 

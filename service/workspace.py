@@ -16,7 +16,7 @@ from policytopics.corpus.outcomes import outcome_named
 from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Import, Match, MatchCount, Site, Store, documents, imports, sites, subsets
 from policytopics.models.summary import Topic
-from policytopics.operations.models import GenerationInfo, list_generations, prune, rollback
+from policytopics.operations.models import GenerationInfo, compare_topics, list_generations, prune, rollback
 from policytopics.operations.policies import overrule, set_paused, stored_document
 from policytopics.operations.status import Status, status
 from policytopics.operations.topics import listed_topics, rename_topic
@@ -34,16 +34,16 @@ if TYPE_CHECKING:
     from policytopics.models.algorithms import Reiterable, Vector
     from policytopics.models.generations import Comparison
     from policytopics.operations.backup import BackupResult
-    from policytopics.operations.checking import CheckResult
+    from policytopics.operations.check import CheckResult
     from policytopics.operations.columns import ColumnsResult
-    from policytopics.operations.contrasts import Contrasts
+    from policytopics.operations.compare import Contrasts
     from policytopics.operations.crawl import CrawlResult
     from policytopics.operations.emerging import EmergingTheme
     from policytopics.operations.practice_accuracy import AuditRow, PracticeInfo
     from policytopics.operations.practices import SitePractice
-    from policytopics.operations.removal import Removal
-    from policytopics.operations.run import RunResult
+    from policytopics.operations.remove import Removal
     from policytopics.operations.topic_detail import TopicDetail
+    from policytopics.run import RunResult
 
 Place = str | os.PathLike[str]
 Where = str | Iterable[str] | Mapping[str, object] | None
@@ -57,6 +57,12 @@ def _at_least_one(value: int, name: str) -> int:
 
 def _names(sites: Iterable[str | Iterable[str]]) -> list[str]:
     return [name for item in sites for name in ([item] if isinstance(item, str) else item)]
+
+
+def _renew_reports(folder: Folder) -> None:
+    from policytopics.explorer import renew_reports
+
+    renew_reports(folder)
 
 
 class Workspace:
@@ -119,7 +125,7 @@ class Workspace:
     ) -> RunResult:
         """`crawl`, `update` and `report`, with their arguments. The result is also left in reports/run.json."""
         from policytopics.operations.crawl import CrawlOptions, read_sites
-        from policytopics.operations.run import run
+        from policytopics.run import run
 
         options = CrawlOptions(force, retry, allow_private, budget, scheduler)
         return run(Folder(self.path), read_sites(sites, columns), options, topics)
@@ -174,7 +180,7 @@ class Workspace:
             text that makes no sense in that is refused.
         :param scheduler: The address of a Dask scheduler to send the work to.
         """
-        from policytopics.operations.imports import ImportOptions, import_files
+        from policytopics.operations.import_ import ImportOptions, import_files
 
         places = [Path(one) for item in paths for one in ([item] if isinstance(item, str | os.PathLike) else item)]
         return import_files(
@@ -188,7 +194,7 @@ class Workspace:
         :param rebuild: Fit the models afresh on each site's current policy.
         :param scheduler: The address of a Dask scheduler to send the work to.
         """
-        return update(Folder(self.path), topics, rebuild, scheduler)
+        return update(Folder(self.path), _renew_reports, topics, rebuild=rebuild, scheduler=scheduler)
 
     def status(self, *, where: Where = None) -> Status:
         """Count what the workspace holds, and say what to do next.
@@ -262,9 +268,9 @@ class Workspace:
 
             print(workspace.remove("coinwren.example", dry_run=True).versions)
         """
-        from policytopics.operations.removal import remove
+        from policytopics.operations.remove import remove
 
-        return remove(Folder(self.path), _names(sites), version, undo_import, dry_run)
+        return remove(Folder(self.path), _renew_reports, _names(sites), version, undo_import, dry_run)
 
     def pause(self, *sites: str | Iterable[str]) -> None:
         """Stop crawling sites, even if a site list has them. Their history stays.
@@ -284,7 +290,7 @@ class Workspace:
 
     def check(self) -> CheckResult:
         """Read the whole workspace, and name any damage with its remedy. Nothing is changed."""
-        from policytopics.operations.checking import check
+        from policytopics.operations.check import check
 
         return check(Folder(self.path))
 
@@ -371,8 +377,6 @@ class Workspace:
 
         :param counts: The numbers to try, such as `[12, 24, 48]`.
         """
-        from policytopics.operations.compare import compare_topics
-
         with self._reading() as (folder, store):
             return compare_topics(folder, store, counts)
 
@@ -593,13 +597,13 @@ class Workspace:
             for point in workspace.trends(only="words").points:
                 print(point.period, point.median, point.median_low, point.median_high)
         """
-        from policytopics.operations.trends import TrendRequest, trends
+        from policytopics.operations.trends import TrendRequest, trend_book
 
         request = TrendRequest(
             phrase, practice, only, group_by, carry_days, one_per_family, by, constant_panel, since, until
         )
         with self._reading(where) as (folder, store):
-            found = trends(folder, store, request)
+            found = trend_book(folder, store, request).trends()
         if figure is not None:
             from policytopics.explorer import draw_trends
 
@@ -634,7 +638,7 @@ class Workspace:
             [row] = workspace.compare(group_by="sector", only="sells", where=["sector=news", "sector=health"]).rows
             print(row.first.value, row.second.value, row.p_value)
         """
-        from policytopics.operations.contrasts import ContrastRequest, compare
+        from policytopics.operations.compare import ContrastRequest, compare
 
         request = ContrastRequest(phrase, practice, only, group_by, carry_days, one_per_family, around, days, until)
         with self._reading(where) as (folder, store):
@@ -683,18 +687,18 @@ class Workspace:
         :param current: Only those that a site shows today.
         :param where: Only the sites that meet these conditions on their own columns.
         """
-        from policytopics.operations.search import SearchRequest, search_passages
+        from policytopics.operations.search import SearchRequest, find
 
         request = SearchRequest(query, topic, model, category, practice, stance, site, since, until, current)
         with self._reading(where) as (folder, store):
-            return search_passages(folder, store, request, _at_least_one(limit, "limit"))
+            return find(folder, store, request).passages(0, _at_least_one(limit, "limit"))
 
     def count_matches(self, query: str = "", *, where: Where = None, **filters: Any) -> MatchCount:
         """Count all the passages that `search` would find, and their sites. It takes the same arguments but `limit`."""
-        from policytopics.operations.search import SearchRequest, count_matches
+        from policytopics.operations.search import SearchRequest, find
 
         with self._reading(where) as (folder, store):
-            return count_matches(folder, store, SearchRequest(query, **filters))
+            return find(folder, store, SearchRequest(query, **filters)).count()
 
     def export(
         self,

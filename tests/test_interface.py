@@ -1,17 +1,18 @@
-"""Pins what users may rely on. `interface.txt` only ever gains lines: `python -m tests.test_interface` adds them."""
+"""Pins what the manual shows users, so that no change to it passes unseen.
+
+`python -m tests.test_interface` writes `interface.txt` again. A line that it loses needs a row in CHANGELOG.md.
+"""
 
 import dataclasses
 import inspect
 import json
-import typing
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 import typer
 
 import policytopics
-from policytopics import Workspace
+from docs import generate
 from policytopics.commands import app
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.store import Store
@@ -19,35 +20,9 @@ from policytopics.explorer.server import create_app
 from policytopics.operations.export import TABLES
 from policytopics.storage import Folder
 from tests.conftest import command
+from tests.docs.manual import PAGES
 
 HERE = Path(__file__).parent
-RESULTS = {
-    "analysis.categories.alignment": ["Alignment"],
-    "analysis.changes": ["Change"],
-    "analysis.categories.evaluation": ["Evaluation"],
-    "analysis.trends.families": ["Family"],
-    "analysis.hermes": ["Analysis"],
-    "analysis.hermes.relations": ["Relation"],
-    "analysis.trends.trends": ["Trends"],
-    "operations.models": ["GenerationInfo"],
-    "corpus.document": ["Document"],
-    "corpus.sources.importing": ["ImportResult"],
-    "corpus.store.imports": ["Import"],
-    "corpus.store.search": ["Match", "MatchCount"],
-    "corpus.store.sites": ["Site"],
-    "models.generations.comparison": ["Comparison"],
-    "operations.backup": ["BackupResult"],
-    "operations.checking": ["CheckResult"],
-    "operations.columns": ["ColumnsResult"],
-    "operations.contrasts": ["Contrasts"],
-    "operations.removal": ["Removal"],
-    "operations.emerging": ["EmergingTheme"],
-    "operations.topic_detail": ["TopicDetail"],
-    "operations.practice_accuracy": ["AuditRow", "PracticeInfo"],
-    "operations.practices": ["SitePractice"],
-    "operations.run": ["RunResult"],
-    "operations.status": ["Status"],
-}
 
 
 def commands(group=None, path=()):
@@ -60,30 +35,21 @@ def commands(group=None, path=()):
     return found
 
 
-def _keys(kind, path):
-    if dataclasses.is_dataclass(kind):
-        for name, inner in typing.get_type_hints(kind).items():
-            yield f"{path}.{name}"
-            yield from _keys(inner, f"{path}.{name}")
-    for inner in typing.get_args(kind):
-        yield from _keys(inner, path)
-
-
 def interface():
     yield from (f"name {name}" for name in policytopics.__all__)
     yield from (f"outcome {outcome}" for outcome in Outcome)
     yield from (f"table {table}" for table in TABLES)
     yield from (f"command {name} {flag}" for name, flags in commands().items() for flag in flags)
-    functions = [getattr(policytopics, name) for name in policytopics.__all__]
-    for function in filter(inspect.isfunction, [*functions, *vars(Workspace).values()]):
-        if not function.__name__.startswith("_"):
-            for place, (name, parameter) in enumerate(inspect.signature(function).parameters.items()):
-                yield f"function {function.__qualname__} {name}{'' if parameter.kind is parameter.KEYWORD_ONLY else f' at {place}'}"
-    for module, names in RESULTS.items():
-        for name in names:
-            yield from _keys(getattr(import_module(f"policytopics.{module}"), name), f"key {name}")
+    for name, function in generate.functions().items():
+        for place, parameter in enumerate(inspect.signature(function).parameters.values()):
+            if parameter.name != "self":
+                yield f"function {name} {parameter.name}" + f" at {place}" * (parameter.kind != parameter.KEYWORD_ONLY)
+    for name, result in generate.result_classes().items():
+        yield from (f"key {name}.{field.name}" for field in dataclasses.fields(result))
     for rule in create_app(Folder(HERE / "absent"), offers=False, local=True).url_map.iter_rules():
-        yield f"route {'POST' if 'POST' in rule.methods else 'GET'} {rule.rule}"
+        route = f"{'POST' if 'POST' in rule.methods else 'GET'} {rule.rule}"
+        if f"`{route}" in PAGES["docs/explorer.md"]:
+            yield f"route {route}"
     store = Store(None)
     for view in store.column("select name from sqlite_master where type = 'view'"):
         yield from (f"view {view} {column[0]}" for column in store.execute(f"select * from {view}").description)
@@ -114,5 +80,4 @@ def test_json_keys(trained, arguments, keys):
 
 
 if __name__ == "__main__":
-    pinned = HERE / "interface.txt"
-    pinned.write_text("".join(f"{line}\n" for line in sorted({*pinned.read_text().splitlines(), *interface()})))
+    (HERE / "interface.txt").write_text("".join(f"{line}\n" for line in sorted(set(interface()))))

@@ -16,6 +16,8 @@ MAY_IMPORT = {
     "models": ("models", "corpus.arrays", "corpus.errors", "corpus.lemmas", "corpus.runtime"),
     "analysis": ("analysis", "models", "corpus"),
 }
+# Within `service`, each may import only those after it. `run` and the demo end with a report, so they are no operations.
+SERVICE = ("commands", "workspace", "run", "demo", "explorer", "operations", "storage", "settings")
 SOURCES = [path for layer in (*MAY_IMPORT, "service") for path in sorted((ROOT / layer).rglob("*.py"))]
 
 
@@ -50,6 +52,15 @@ def test_imports_run_one_way(layer):
     found = {(path.name, name) for path in (ROOT / layer).rglob("*.py") for name in imported(path.read_text())}
     assert found
     assert [pair for pair in found if not is_within(pair[1], MAY_IMPORT[layer])] == []
+
+
+def test_imports_run_one_way_within_the_service():
+    backwards = []
+    for path in (ROOT / "service").rglob("*.py"):
+        part = path.relative_to(ROOT / "service").with_suffix("").parts[0]
+        earlier = () if part.startswith("__") else SERVICE[: SERVICE.index(part)]
+        backwards += [(path.name, name) for name in imported(path.read_text()) if is_within(name, earlier)]
+    assert backwards == []
 
 
 def test_a_package_that_lists_its_names_is_used_through_them():

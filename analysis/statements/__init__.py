@@ -5,12 +5,12 @@ and `stances_of` sums up a policy's statements. `training/practices` fits the mo
 """
 
 from policytopics.analysis.statements.accuracy import (
-    LEAST_PRECISION,
     Accuracy,
     Share,
     audited_accuracy,
     bundled_accuracy,
-    counted_accuracy,
+    is_experimental,
+    labelled_accuracy,
     overall_accuracy,
 )
 from policytopics.analysis.statements.catalogue import MIXED, NO, SILENT, STANCES, YES, Practice
@@ -26,7 +26,6 @@ from policytopics.analysis.statements.stances import WORDING_ONLY, Evidence, Sta
 from policytopics.analysis.statements.statements import PracticeFinder, Statement
 
 __all__ = [
-    "LEAST_PRECISION",
     "MIXED",
     "NO",
     "SILENT",
@@ -44,7 +43,8 @@ __all__ = [
     "Statement",
     "audited_accuracy",
     "bundled_accuracy",
-    "counted_accuracy",
+    "is_experimental",
+    "labelled_accuracy",
     "mentioning_sentences",
     "mentions_in",
     "overall_accuracy",

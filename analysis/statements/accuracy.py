@@ -2,9 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,8 +14,11 @@ from policytopics.analysis.statements.model import DATA
 from policytopics.analysis.statistics import rounded
 from policytopics.corpus.arrays import Floats
 
-LEAST_PRECISION = 0.8
+if TYPE_CHECKING:
+    from policytopics.corpus.sources import CheckedSample
+
 VALUES = "values"
+_LEAST_PRECISION = 0.8
 _DRAWS = 20_000
 # Jeffreys's prior for a share.
 _PRIOR = 0.5
@@ -89,14 +93,28 @@ def overall_accuracy(practice: str) -> list[Accuracy]:
     return overall
 
 
-def audited_accuracy(
-    practice: str, sizes: Mapping[str, int], checked: Mapping[str, Counter[str]]
-) -> Iterator[Accuracy]:
-    """Estimates for a corpus, from a sample that was drawn apart for each stance that we gave.
+def is_experimental(accuracies: Iterable[Accuracy]) -> bool:
+    """Say whether a practice's precision for `yes`, or for its values, is low or has not been measured."""
+    precisions = [found.precision.value if found.precision else 0 for found in accuracies if found.stance != NO]
+    return min(precisions, default=0) < _LEAST_PRECISION
 
-    `sizes` counts the sites by our stance, and `checked` has, for each of those, the true stances of its sample. The
-    intervals come from drawing the unchecked sites' stances many times.
+
+def labelled_accuracy(practice: str, data: str, pairs: Sequence[tuple[str, str]]) -> Iterator[Accuracy]:
+    """Yield each stance's accuracy, from pairs of our stance and the true one."""
+    for stance in (YES, NO):
+        said = {row for row, (ours, _) in enumerate(pairs) if ours in (stance, MIXED)}
+        true = {row for row, (_, theirs) in enumerate(pairs) if theirs in (stance, MIXED)}
+        if said or true:
+            yield counted_accuracy(practice, data, stance, len(said & true), len(said), len(true))
+
+
+def audited_accuracy(sample: "CheckedSample") -> list[Accuracy]:
+    """Estimate each stance's accuracy on a corpus, from a sample that was drawn apart for each stance that we gave.
+
+    The intervals come from drawing the unchecked sites' stances many times.
     """
+    sizes, checked = sample.sizes, {ours: Counter(true) for ours, true in sample.true_stances.items()}
+    accuracies = []
     generator = np.random.default_rng(0)
     for stance in (YES, NO):
         estimated, drawn = {}, {}
@@ -111,9 +129,10 @@ def audited_accuracy(
         true_sites, true_draws = (sum(counts.values(), np.zeros(1)) for counts in (estimated, drawn))
         precision = _ratio(right, said_sites, right_draws, said_sites)
         recall = _ratio(right, true_sites, right_draws, true_draws)
-        positives = sum(sample[stance] + sample[MIXED] for sample in checked.values())
+        positives = sum(counts[stance] + counts[MIXED] for counts in checked.values())
         if precision or recall:
-            yield Accuracy(practice, "audit", stance, positives, precision, recall)
+            accuracies.append(Accuracy(sample.practice, "audit", stance, positives, precision, recall))
+    return accuracies
 
 
 def _ratio(part: Floats, whole: Floats, part_draws: Floats, whole_draws: Floats) -> Share | None:

@@ -1,12 +1,13 @@
 """The difference between two samples, with its 95% interval and a two-sided test. A share's sample has 0s and 1s."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from policytopics.analysis.statistics.estimates import Z, mean_interval, share_interval, t_interval
+from policytopics.analysis.statistics.estimates import Z, mean_interval, share_interval
 from policytopics.corpus.arrays import Floats
 
 # Measures are stored to three decimals. Rounding their differences lets equal ones tie, as a rank test needs.
@@ -70,11 +71,10 @@ def separate_measures(first: Floats, second: Floats) -> TestedDifference:
     value, low, high = float(second.mean() - first.mean()), None, None
     is_constant = np.ptp(np.concatenate((first, second))) == 0
     p_value = 1 if is_constant else stats.mannwhitneyu(first, second).pvalue
-    sizes = np.array([len(first), len(second)])
-    if sizes.min() > 1 and (np.ptp(first) or np.ptp(second)):
-        squared_errors = np.array([first.var(ddof=1), second.var(ddof=1)]) / sizes
-        degrees_of_freedom = squared_errors.sum() ** 2 / (squared_errors**2 / (sizes - 1)).sum()
-        low, high = t_interval(value, math.sqrt(squared_errors.sum()), degrees_of_freedom)
+    if min(len(first), len(second)) > 1 and (np.ptp(first) or np.ptp(second)):
+        # SciPy warns of lost precision where one sample is constant, although its variance of 0 is exact.
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            low, high = map(float, stats.ttest_ind(second, first, equal_var=False).confidence_interval())
     return TestedDifference(value, low, high, "Mann-Whitney", float(p_value))
 
 

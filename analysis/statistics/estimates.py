@@ -30,16 +30,13 @@ def share_interval(count: int, total: int) -> tuple[float, float]:
     return max(0.0, centre - margin), min(1.0, centre + margin)
 
 
-def t_interval(estimate: float, standard_error: float, degrees_of_freedom: float) -> tuple[float, float]:
-    margin = float(special.stdtrit(degrees_of_freedom, 1 - _TAIL)) * standard_error
-    return estimate - margin, estimate + margin
-
-
 def mean_interval(values: Floats) -> Interval:
     """Student's t interval. It needs two values."""
     if len(values) < 2:
         return None, None
-    return t_interval(float(values.mean()), float(values.std(ddof=1)) / math.sqrt(len(values)), len(values) - 1)
+    mean, standard_error = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(len(values))
+    margin = float(special.stdtrit(len(values) - 1, 1 - _TAIL)) * standard_error
+    return mean - margin, mean + margin
 
 
 def median_interval(values: Floats) -> Interval:

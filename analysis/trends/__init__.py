@@ -16,7 +16,14 @@ from policytopics.analysis.trends.panel import Panel, Period, day_after, days_af
 from policytopics.analysis.trends.phrase_trends import PhraseTrend, moving_phrases
 from policytopics.analysis.trends.phrases import alternatives, documents_with_phrase
 from policytopics.analysis.trends.points import MEASURE, Point, Sample, Series
-from policytopics.analysis.trends.trends import Trends, having_series, share_by_period, standing_series, trend_points
+from policytopics.analysis.trends.trends import (
+    Trends,
+    having_series,
+    share_by_period,
+    standing_series,
+    topic_series,
+    trend_points,
+)
 
 __all__ = [
     "MEASURE",
@@ -45,6 +52,7 @@ __all__ = [
     "share_by_period",
     "standing_series",
     "store_families",
+    "topic_series",
     "trend_points",
     "word_runs",
 ]

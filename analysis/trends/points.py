@@ -8,8 +8,17 @@ import numpy as np
 from policytopics.analysis.statistics import mean_interval, median_interval, rounded, share_interval
 from policytopics.analysis.trends.panel import InForce, Period
 from policytopics.corpus.arrays import Flags, Floats, Ints
+from policytopics.models.summary import Topic
 
 MEASURE = "measure"
+
+
+class Estimate(NamedTuple):
+    """A share or a median, between the ends of its interval."""
+
+    low: float | None
+    value: float
+    high: float | None
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,13 @@ class Point:
     lower_quartile: float | None = None
     upper_quartile: float | None = None
 
+    @property
+    def estimate(self) -> Estimate:
+        """The figure that charts show: the share, or a measure's median."""
+        if self.median is None:
+            return Estimate(self.low, self.value, self.high)
+        return Estimate(self.median_low, self.median, self.median_high)
+
 
 @dataclass(frozen=True)
 class Series:
@@ -56,12 +72,18 @@ class Series:
     kind: str
     name: str
     by_document: Floats
+    topic: Topic | None = None
 
     @classmethod
     def from_values(cls, kind: str, name: str, documents: Ints, values: Floats | Flags) -> Self:
         by_document = np.full(documents.max(initial=0) + 2, np.nan, float if kind == MEASURE else np.float16)
         by_document[documents] = values
         return cls(kind, name, by_document)
+
+    @property
+    def key(self) -> str:
+        """What tells it from the others of its kind. A topic goes by its id, which lasts when it is renamed."""
+        return str(self.topic.id) if self.topic else self.name
 
     @property
     def is_empty(self) -> bool:

@@ -1,7 +1,7 @@
 """Shares and measures by period, each with what it rests on."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -50,6 +50,11 @@ def having_series(kind: str, name: str, documents: Sequence[int] | Ints, having:
     return Series.from_values(kind, name, ids, np.isin(ids, np.fromiter(having, np.int64)))
 
 
+def topic_series(topic: Topic, documents: Sequence[int] | Ints, led: Iterable[int]) -> Series:
+    """Return whether each of the documents is among those in which the topic leads a segment."""
+    return replace(having_series("topic", f"{topic.id}. {topic.name}", documents, led), topic=topic)
+
+
 def share_by_period(panel: Panel, kind: str, name: str, having: Set[int]) -> list[Point]:
     """The share of the sites whose policy in force is one of the documents `having` something."""
     return list(trend_points(panel, [having_series(kind, name, panel.documents(), having)], None))
@@ -72,6 +77,6 @@ def standing_series(
     series = [having_series("category", name, ids, covered.get(name, ())) for name in categories]
     if shares:
         led = shares.led_documents(store, measured)
-        series += (having_series("topic", f"{topic.id}. {topic.name}", ids, led[topic.id]) for topic in topics)
+        series += (topic_series(topic, ids, led[topic.id]) for topic in topics)
     values = np.array([measures[id_] for id_ in measured], float).reshape(len(ids), len(MEASURES))
     return series + [Series.from_values(MEASURE, name, ids, own) for name, own in zip(MEASURES, values.T, strict=True)]

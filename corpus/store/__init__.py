@@ -5,11 +5,12 @@ whole, so that a call reads as `sites.lookup(store, name)`.
 """
 
 from policytopics.corpus.store.admissions import Selection
-from policytopics.corpus.store.connection import Migration, Store, now, reusable
+from policytopics.corpus.store.connection import Migration, Store, now
 from policytopics.corpus.store.crawl_scratch import CrawlScratch, temporary_scratch
 from policytopics.corpus.store.crawls import DueSite, Schedule
 from policytopics.corpus.store.generations import GenerationRecord
 from policytopics.corpus.store.imports import Import
+from policytopics.corpus.store.memo import memoized
 from policytopics.corpus.store.observations import Observation, Version
 from policytopics.corpus.store.search import Match, MatchCount
 from policytopics.corpus.store.search_query import SearchQuery
@@ -36,7 +37,7 @@ __all__ = [
     "Span",
     "Store",
     "Version",
+    "memoized",
     "now",
-    "reusable",
     "temporary_scratch",
 ]

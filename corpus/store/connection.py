@@ -3,14 +3,13 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from enum import Enum, auto
-from functools import wraps
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from policytopics.corpus.errors import PolicyTopicsError
 
@@ -21,7 +20,6 @@ RELEASED_FORMATS = (1, 6)
 _OLDEST_SQLITE = (3, 32)
 _ROWS_PER_STATEMENT = 200
 Parameters = Sequence[Any] | Mapping[str, Any]
-_Result = TypeVar("_Result")
 
 
 class Migration(Enum):
@@ -61,15 +59,15 @@ class Store:
 
     # Whether `subsets.narrow` has hidden some sites.
     is_subset = False
-    # Inside `reusing_reads`, the result of each `reusable` query that has run.
-    reused: dict[object, Any] | None = None
+    # Whether a `snapshot` is open, in which no answer can change.
+    is_frozen = False
 
     def __init__(
         self, path: Path | None, connection: sqlite3.Connection | None = None, *, migrate: bool = True
     ) -> None:
         self.path = path
         self.connection = connection or connect(path)
-        # Rows that have been read and are kept for speed, until anything is undone.
+        # Rows that have been read and are kept for speed, until a snapshot ends or anything is undone.
         self.caches: defaultdict[str, dict[Any, Any]] = defaultdict(dict)
         try:
             self._migrate(migrate)
@@ -123,21 +121,14 @@ class Store:
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
-        """Every read inside sees the same moment, whatever a writer commits meanwhile."""
+        """Show every read inside the same moment, whatever a writer commits meanwhile."""
         self.execute("begin")
+        self.is_frozen = True
         try:
             yield
         finally:
+            self.is_frozen = False
             self._roll_back()
-
-    @contextmanager
-    def reusing_reads(self) -> Iterator[None]:
-        """Each `reusable` query runs only once inside. Use it within a snapshot, where no answer can change."""
-        self.reused = {}
-        try:
-            yield
-        finally:
-            self.reused = None
 
     @contextmanager
     def trial(self) -> Iterator[None]:
@@ -181,17 +172,3 @@ class Store:
         from policytopics.corpus.store.migrations import migrate
 
         migrate(self)
-
-
-def reusable(query: Callable[[Store], _Result]) -> Callable[[Store], _Result]:
-    """Marks a query of the whole corpus for `Store.reusing_reads`. Its callers must not change the result."""
-
-    @wraps(query)
-    def reusing(store: Store) -> _Result:
-        if store.reused is None:
-            return query(store)
-        if query not in store.reused:
-            store.reused[query] = query(store)
-        return cast("_Result", store.reused[query])
-
-    return reusing

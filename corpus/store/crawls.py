@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from policytopics.corpus.outcomes import Outcome
-from policytopics.corpus.store import lapses
+from policytopics.corpus.store import lapses, sites
 from policytopics.corpus.store.confirmations import SIGHTINGS
 from policytopics.corpus.store.connection import Store, id_list
 
@@ -84,7 +84,7 @@ def due_sites(store: Store, ids: Sequence[int], schedule: Schedule) -> list[DueS
         from json_each(:ids) j cross join sites s on s.id = j.value
         left join observations o on o.id = (
             select id from observations where site_id = s.id and url like 'http%' and +document_id = (
-                select document_id from versions where site_id = s.id and not stands_in order by number desc limit 1)
+                select document_id from versions where site_id = s.id and number = {sites.last_version("s.id")})
             order by time desc, id desc limit 1)""",
         {"ids": id_list(ids), "force": schedule.force, "stale": schedule.stale_before, "most": _MOST_NOT_MODIFIED},
     )

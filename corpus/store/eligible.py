@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from policytopics.corpus.store.connection import Store, reusable
+from policytopics.corpus.store.connection import Store
+from policytopics.corpus.store.memo import memoized
 
 # Conditions on `documents d`. The classifier abstains on all but English, and then a document counts as a policy.
 IN_LANGUAGE = "d.language = (select value from state where key = 'language')"
@@ -41,7 +42,7 @@ def change_language(store: Store, code: str) -> None:
         store.execute("delete from state where key = 'generation'")
 
 
-@reusable
+@memoized
 def counted(store: Store) -> Mapping[int, int]:
     """The position in the admissions of each eligible document whose prose has been counted."""
     rows = store.execute(

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
-from policytopics.corpus.store.connection import Store, id_list, reusable
+from policytopics.corpus.store.connection import Store, id_list
+from policytopics.corpus.store.memo import memoized
 
 
 def add(store: Store, rows: Iterable[tuple[int, int, str, float]]) -> None:
@@ -16,7 +17,7 @@ def add_measures(store: Store, rows: Iterable[tuple[int, float | None, float | N
     store.insert_many("measures", rows)
 
 
-@reusable
+@memoized
 def documents_by_category(store: Store) -> Mapping[str, Sequence[int]]:
     rows = store.execute(
         """select category, json_group_array(document_id) from (select distinct document_id, category from labels)
@@ -42,7 +43,7 @@ def category_counts(store: Store, segment_ids: Iterable[int]) -> dict[str, int]:
     return dict(rows)
 
 
-@reusable
+@memoized
 def measures(store: Store) -> Mapping[int, tuple[int, float | None, float | None]]:
     """The words, reading grade and vagueness of each measured document."""
     rows = store.execute(

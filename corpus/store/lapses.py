@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from policytopics.corpus.outcomes import Outcome
+from policytopics.corpus.store import sites
 from policytopics.corpus.store.confirmations import SIGHTINGS
 from policytopics.corpus.store.connection import Store
 
@@ -39,9 +40,10 @@ def lapse_time(last_seen: str | None, misses: Iterable[Miss]) -> str | None:
 def renew(store: Store, site_id: int, *, last_only: bool = False) -> None:
     """Work out when each of a site's policies lapsed, or only its last, and which document is current."""
     rows = store.execute(
-        """select number, document_id, first_seen, last_seen, lapsed from versions
-        where site_id = ? and not stands_in order by number desc limit ?""",
-        [site_id, 1 if last_only else -1],
+        f"""select number, document_id, first_seen, last_seen, lapsed from versions
+        where site_id = ?1 and number >= iif(?2, {sites.last_version("?1")}, 0) and not stands_in
+        order by number desc""",
+        [site_id, last_only],
     )
     current, replaced = None, None
     for place, (number, document, first_seen, last_seen, stored) in enumerate(rows.fetchall()):

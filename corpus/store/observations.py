@@ -10,7 +10,8 @@ from policytopics.corpus.document import EXTRACTOR_VERSION, Document, PackedPage
 from policytopics.corpus.site_names import location_of
 from policytopics.corpus.store import admissions, confirmations, documents, imports, lapses, sites
 from policytopics.corpus.store.confirmations import SIGHTINGS
-from policytopics.corpus.store.connection import Store, reusable
+from policytopics.corpus.store.connection import Store
+from policytopics.corpus.store.memo import memoized
 
 _NOTICE_WORDS = 500
 
@@ -203,13 +204,11 @@ def versions(store: Store, site_id: int) -> list[Version]:
 
 def current_version(store: Store, site_id: int) -> Version | None:
     """Return the site's last version that is more than a notice in its policy's place. It may have lapsed."""
-    row = store.execute(
-        f"{_VERSIONS} where s.id = ? and not v.stands_in order by v.number desc limit 1", [site_id]
-    ).fetchone()
+    row = store.execute(f"{_VERSIONS} where s.id = ?1 and v.number = {sites.last_version('?1')}", [site_id]).fetchone()
     return Version(*row) if row else None
 
 
-@reusable
+@memoized
 def all_versions(store: Store) -> Sequence[Version]:
     return [Version(*row) for row in store.execute(f"{_VERSIONS} order by v.site_id, v.number")]
 

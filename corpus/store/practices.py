@@ -47,11 +47,6 @@ def of_document(store: Store, document_id: int) -> Iterator[StanceRow]:
     return store.execute(sql, [document_id])
 
 
-def stances(store: Store) -> Iterator[tuple[int, str, str]]:
-    """Each document, practice and stance."""
-    return store.execute("select document_id, practice, stance from practices")
-
-
 def documents_by_stance(store: Store) -> Iterator[tuple[str, str, list[int]]]:
     """Each practice and stance, with the documents that take it."""
     rows = store.execute("select practice, stance, json_group_array(document_id) from practices group by 1, 2")

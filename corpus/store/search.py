@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
+from typing import NamedTuple
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.store import eligible
@@ -87,6 +89,19 @@ class Filters:
     current: bool = False
 
 
+class _Place(NamedTuple):
+    """Where one site has a segment."""
+
+    site_id: int
+    site: str
+    first_seen: str | None
+    is_current: int
+    url: str | None
+    version: int
+    position: int
+    document: int
+
+
 # A row for each segment and site that pass the filters, with the site's earliest policy that has the segment.
 _SHOWN = """select p.segment_id, s.id as site_id, s.name, v.first_seen, v.url, v.number, p.position, p.document_id,
     total(v.document_id = s.document_id) > 0 as is_current,
@@ -145,50 +160,61 @@ def segments_with(store: Store, expression: str) -> set[int]:
 
 def matches(store: Store, segment_ids: Iterable[int], filters: Filters) -> Iterator[Match]:
     """Yield those of the segments that pass the filters, in order."""
-    for segment in segment_ids:
-        shown = store.execute(
-            f"""select name, first_seen, url, number, position, document_id, site_id, is_current from ({_SHOWN})
-            order by earliest, site_id""",
-            vars(filters) | {"segments": id_list([segment])},
-        ).fetchall()
-        if not shown:
-            continue
-        site, first_seen, url, version, position, document, site_id, is_current = shown[0]
-        if filters.current:
-            url, version, position, document = _current_place(store, site_id, segment)
-        heading, text = store.execute("select heading, text from segments where id = ?", [segment]).fetchone()
-        labels = store.column(
-            "select category from labels where document_id = ? and position = ?", [document, position]
+    for segment, places in _shown(store, segment_ids, filters):
+        yield _match(store, segment, places, filters)
+
+
+def hits(
+    store: Store, query: SearchQuery, segment_ids: Iterable[int], filters: Filters, start: int, stop: int
+) -> dict[int, Match]:
+    """Return a slice of the `matches` by their segments, each with the words that matched and with all of its sites."""
+    found = {}
+    for segment, places in islice(_shown(store, segment_ids, filters), start, stop):
+        today = (_today(store, segment, place) for place in places)
+        found[segment] = replace(
+            _match(store, segment, places, filters),
+            matched=_matched_words(store, query.wanted, segment) if query.wanted else [],
+            shown_at=[ShownAt(place.site, place.version, place.position, bool(place.is_current)) for place in today],
         )
-        place, today = (site, first_seen, url, version, position), sum(row[-1] for row in shown)
-        yield Match(*place, heading, text, labels, len(shown), current=bool(is_current), current_sites=today)
+    return found
 
 
-def _current_place(store: Store, site_id: int, segment_id: int) -> tuple[str | None, int, int, int]:
-    """Return the address and number of a site's current version, the segment's position in it, and its document."""
-    place: tuple[str | None, int, int, int] = store.execute(
+def _shown(store: Store, segment_ids: Iterable[int], filters: Filters) -> Iterator[tuple[int, list[_Place]]]:
+    """Yield each segment that passes the filters, with its place on each site, the earliest first."""
+    sql = f"""select site_id, name, first_seen, is_current, url, number, position, document_id from ({_SHOWN})
+        order by earliest, site_id"""
+    for segment in segment_ids:
+        if rows := store.execute(sql, vars(filters) | {"segments": id_list([segment])}).fetchall():
+            yield segment, list(map(_Place._make, rows))
+
+
+def _match(store: Store, segment_id: int, places: Sequence[_Place], filters: Filters) -> Match:
+    first = _today(store, segment_id, places[0]) if filters.current else places[0]
+    heading, text = store.execute("select heading, text from segments where id = ?", [segment_id]).fetchone()
+    sql = "select category from labels where document_id = ? and position = ?"
+    return Match(
+        *(first.site, first.first_seen, first.url, first.version, first.position),
+        heading=heading,
+        text=text,
+        categories=store.column(sql, [first.document, first.position]),
+        sites=len(places),
+        current=bool(first.is_current),
+        current_sites=sum(place.is_current for place in places),
+    )
+
+
+def _today(store: Store, segment_id: int, place: _Place) -> _Place:
+    """Return the segment's place in the site's current version or, if that lacks it, the place that is given."""
+    if not place.is_current:
+        return place
+    url, version, position, document = store.execute(
         """select v.url, v.number, p.position, v.document_id
         from sites s cross join versions v on v.site_id = s.id and +v.document_id = s.document_id
         cross join document_segments p on p.document_id = s.document_id and p.segment_id = ?
         where s.id = ? order by v.number desc, p.position limit 1""",
-        [segment_id, site_id],
+        [segment_id, place.site_id],
     ).fetchone()
-    return place
-
-
-def as_hit(store: Store, query: SearchQuery, segment_id: int, match: Match, filters: Filters) -> Match:
-    """Return a match as a search shows it: with the words that matched, and with all of its sites."""
-    rows = store.execute(
-        f"select site_id, name, number, position, is_current from ({_SHOWN}) order by earliest, site_id",
-        vars(filters) | {"segments": id_list([segment_id])},
-    )
-    shown_at = []
-    for site_id, name, version, position, is_current in rows.fetchall():
-        if is_current:
-            _, version, position, _ = _current_place(store, site_id, segment_id)
-        shown_at.append(ShownAt(name, version, position, bool(is_current)))
-    matched = _matched_words(store, query.wanted, segment_id) if query.wanted else []
-    return replace(match, matched=matched, shown_at=shown_at)
+    return place._replace(url=url, version=version, position=position, document=document)
 
 
 def count(store: Store, segment_ids: Iterable[int], filters: Filters) -> MatchCount:

@@ -57,6 +57,11 @@ def by_spelling(key: str, name: str) -> str:
     return f"from sites where key = {key} or name = {name} order by name = {name} desc, id limit 1"
 
 
+def last_version(site_id: str) -> str:
+    """Return SQL for the number of a site's last version that is no stand-in, given SQL for the site's id."""
+    return f"(select max(number) from main.versions where site_id = {site_id} and not stands_in)"
+
+
 def id_of(store: Store, name: str) -> int | None:
     """Return the id of the site with this `site_name`, in any letter case."""
     found: int | None = store.value(f"select id {by_spelling('?1', '?2')}", [site_key(name), name])
@@ -113,11 +118,10 @@ def require(store: Store, name: str) -> int:
 
 def listing(store: Store, outcome: str | None = None) -> Iterator[Site]:
     rows = store.execute(
-        """select site, outcome, policy_url, versions, attempted, detail, language, words, is_policy, columns,
+        f"""select site, outcome, policy_url, versions, attempted, detail, language, words, is_policy, columns,
             v.last_seen, s.paused, v.lapsed
         from v_sites join (select id, name, paused from sites) s on s.name = site
-        left join main.versions v on v.site_id = s.id
-            and v.number = (select max(number) from main.versions where site_id = s.id and not stands_in)
+        left join main.versions v on v.site_id = s.id and v.number = {last_version("s.id")}
         where :outcome is null or outcome = :outcome order by site""",
         {"outcome": outcome},
     )
@@ -125,10 +129,6 @@ def listing(store: Store, outcome: str | None = None) -> Iterator[Site]:
         verdict = None if is_policy is None else bool(is_policy)
         state = (last_seen, bool(paused), paused == LEFT_ITS_LIST, lapsed)
         yield Site(*row, verdict, json.loads(columns), *state)  # type: ignore[call-arg]
-
-
-def outcome_counts(store: Store) -> dict[str, int]:
-    return dict(store.execute("select outcome, count(*) from v_sites group by 1 order by 2 desc, 1"))
 
 
 def set_paused(store: Store, site_id: int, is_paused: bool) -> None:

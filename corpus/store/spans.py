@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from policytopics.corpus.store.connection import Store, reusable
+from policytopics.corpus.store.connection import Store
+from policytopics.corpus.store.memo import memoized
 
 
 class Span(NamedTuple):
@@ -21,7 +22,7 @@ class Span(NamedTuple):
     days: tuple[str, ...]
 
 
-@reusable
+@memoized
 def by_site(store: Store) -> Mapping[str, Sequence[Span]]:
     """Each site's, in order."""
     sightings = store.execute(

@@ -1,30 +1,16 @@
 """Lists the topics of fitted models, each with its id, its terms and its weight. Naming them is left to the caller."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from policytopics.corpus.arrays import Floats
-from policytopics.models.generations.generation import FittedModels, Generation
+from policytopics.models.generations.generation import FittedModels
 from policytopics.models.generations.identity import Meaning, carried_over, predecessors
+from policytopics.models.generations.lineage import Lineage
 from policytopics.models.summary import MODELS, SUBTOPICS, Topic, owning_model
 from policytopics.models.terms import Matrix, Vocabulary, unit
-
-
-@dataclass(frozen=True)
-class Lineage:
-    """What ids are handed on from. For each model, `free_ids` yields unused ones and `names` has the user's.
-
-    `listed` are the parent's topics as the store has them, which must do if the `parent` itself cannot be read.
-    `ended` are earlier ones that may come back.
-    """
-
-    parent: Generation | None
-    listed: Mapping[str, Sequence[Topic]]
-    ended: Mapping[str, Sequence[Topic]]
-    free_ids: Mapping[str, Iterator[int]]
-    names: Mapping[str, Mapping[int, str]]
 
 
 def describe_topics(

@@ -15,7 +15,7 @@ from policytopics.corpus.errors import PolicyTopicsError
 from policytopics.corpus.lemmas import WordCounts
 from policytopics.models.algorithms import Lda, Lsi, Nmf, Subtopics, TopicModel
 from policytopics.models.generations.identity import Meaning
-from policytopics.models.generations.storage import DamagedModelError, durable, load_arrays, save_arrays
+from policytopics.models.generations.storage import REINSTALL, DamagedModelError, durable, load_arrays, save_arrays
 from policytopics.models.summary import SUBTOPICS, Summary
 from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary
 
@@ -60,13 +60,13 @@ class FittedModels:
     segment_lsi: Lsi
     policy_vectors: PolicyVectors
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path | None = None, remedy: str = REINSTALL) -> None:
+        self.folder, self.remedy = folder, remedy
 
     def __getattr__(self, name: str) -> Any:
         if name not in MODEL_FILES or self.folder is None:
             raise AttributeError(name)
-        setattr(self, name, load_arrays(self.folder / f"{name}.npz", MODEL_FILES[name]))
+        setattr(self, name, load_arrays(self.folder / f"{name}.npz", MODEL_FILES[name], self.remedy))
         return getattr(self, name)
 
     def to_gensim(self, model: str, order: Sequence[int]) -> Any:
@@ -163,7 +163,8 @@ class Generation:
             file.write(json.dumps(described, default=vars).encode())
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
+    def read(cls, folder: Path, remedy: str = REINSTALL) -> Self:
+        """Read the description. `remedy` is what the user is told if it, or later an array, proves damaged."""
         path = folder / "generation.json"
         try:
             data = json.loads(path.read_bytes())
@@ -173,7 +174,7 @@ class Generation:
                     f"{FORMAT}. Upgrade policytopics"
                 )
             summary, measured_in = Summary.from_json(data["summary"]), data.get("measured_in", data["id"])
-            models = FittedModels(folder)
+            models = FittedModels(folder, remedy)
             if data["format"] == 1:
                 models.subtopics = Subtopics.none(summary.topic_count)
             meanings = {
@@ -182,13 +183,14 @@ class Generation:
             }
             return cls(data["id"], summary, data["quantiles"], models, measured_in, meanings, data.get("themes", {}))
         except (OSError, ValueError, KeyError, TypeError) as error:
-            raise DamagedModelError(path, error) from None
+            raise DamagedModelError(path, error, remedy) from None
 
     def load_all(self) -> Self:
         for name in MODEL_FILES:
             getattr(self.models, name)
         if not self._fits_together():
-            raise DamagedModelError(self.models.folder or Path(), "its files are of different generations")
+            cause = "its files are of different generations"
+            raise DamagedModelError(self.models.folder or Path(), cause, self.models.remedy)
         return self
 
     def _fits_together(self) -> bool:

@@ -14,11 +14,12 @@ import numpy as np
 from policytopics.corpus.errors import PolicyTopicsError
 
 Stored = TypeVar("Stored")
-_REBUILD = "run `policytopics update --rebuild` to fit the models again, which keeps your names for topics"
+# The remedy for a bundled model. One in a workspace has its own.
+REINSTALL = "install policytopics again"
 
 
 class DamagedModelError(PolicyTopicsError):
-    def __init__(self, path: Path, cause: object, remedy: str = _REBUILD) -> None:
+    def __init__(self, path: Path, cause: object, remedy: str) -> None:
         is_missing = isinstance(cause, FileNotFoundError)
         self.damage = f"{path} is missing" if is_missing else f"{path} is damaged ({cause})"
         super().__init__(f"{self.damage}; {remedy}")
@@ -49,7 +50,7 @@ def save_arrays(path: Path, value: Any, *, small: bool = False) -> None:
         (np.savez_compressed if small else np.savez)(file, **arrays)
 
 
-def load_arrays(path: Path, kind: type[Stored], remedy: str = _REBUILD) -> Stored:
+def load_arrays(path: Path, kind: type[Stored], remedy: str = REINSTALL) -> Stored:
     values: dict[str, Any] = {}
     try:
         with np.load(path, allow_pickle=False) as arrays:

@@ -14,7 +14,7 @@ from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted, some_of
 
 if TYPE_CHECKING:
-    from policytopics.operations.removal import Removal
+    from policytopics.operations.remove import Removal
 
 SiteNames = Annotated[list[str], typer.Argument(metavar="SITE...")]
 

@@ -12,7 +12,7 @@ from policytopics.corpus.sources import Origin, Record, import_records, listed_s
 from policytopics.corpus.store import generations, imports, sites
 from policytopics.crawler.settings import CrawlSettings
 from policytopics.demo.sites import SITES, archived_policies, serving
-from policytopics.explorer import ReportFiles, write_report
+from policytopics.explorer import ReportFiles, renew_reports, write_report
 from policytopics.operations.crawl import CrawlOptions, SiteList, crawl
 from policytopics.operations.update import update
 from policytopics.storage import Folder
@@ -39,7 +39,7 @@ def run_demo(folder: Folder) -> Path:
             log.info(message)
             if crawl(folder, SiteList(listed), CrawlOptions(force=True), _SETTINGS).all_failed:
                 raise PolicyTopicsError("the demo could not reach its own server on 127.0.0.1")
-            update(folder, TOPICS, False, None)
+            update(folder, renew_reports, TOPICS)
             server.edited = True
         return write_report(folder)
 

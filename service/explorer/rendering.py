@@ -13,7 +13,6 @@ from policytopics.analysis.statements import WORDING_ONLY
 from policytopics.corpus.phrasing import counted, plural
 from policytopics.explorer import addresses, wording
 from policytopics.explorer.addresses import Place
-from policytopics.explorer.charts import Chart
 from policytopics.explorer.listing import Listing
 
 _HERE = Path(__file__).parent
@@ -67,7 +66,7 @@ def templates() -> Environment:
     environment.filters.update({function.__name__: function for function in _FILTERS})
     environment.tests.update(web_address=wording.is_web_address)
     environment.globals.update(CAVEAT=CAVEAT, ENGLISH_ONLY=ENGLISH_ONLY, WORDING_ONLY=WORDING_ONLY)
-    environment.globals.update(addresses=addresses, defined=wording.definitions(), Chart=Chart)
+    environment.globals.update(addresses=addresses, defined=wording.definitions())
     return environment
 
 

@@ -1,21 +1,23 @@
 """`report`: saves every page as a file. Each is replaced in one step, and the front page last."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from policytopics.analysis.categories import Labels
 from policytopics.analysis.statements import DocumentPractices
-from policytopics.corpus.errors import InputError
-from policytopics.corpus.runtime import Progress
-from policytopics.corpus.store import Store, eligible, results, sites
+from policytopics.corpus.errors import InputError, PolicyTopicsError
+from policytopics.corpus.runtime import Progress, log
+from policytopics.corpus.store import Store, eligible, sites
 from policytopics.explorer import addresses, feed, rendering
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.listing import column_script
-from policytopics.explorer.report_files import ReportFiles, report_folder
+from policytopics.explorer.report_files import FileInTheWayError, ReportFiles, report_folder
 from policytopics.explorer.site_files import write_site_files
 from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.views import corpus_pages, corpus_tables
 from policytopics.operations.analyze import hermes_for
+from policytopics.operations.readiness import require_ready
 from policytopics.storage import ADD_POLICIES, Folder, csv_text
 
 
@@ -43,16 +45,32 @@ def write_report(folder: Folder, output: Path | None = None, *, renew: bool = Fa
     return reports / addresses.FRONT
 
 
+def renew_reports(folder: Folder) -> None:
+    """Clear the workspace's reports of removed text: write the main one again, and delete those on subsets."""
+    with folder.locked("report", "report"):
+        for subset in folder.subset_reports.glob("*/"):
+            if (files := ReportFiles.of(subset)).checksums:
+                files.delete_all()
+                log.info("The report in %s is deleted; `policytopics report --where` writes it again.", subset)
+        with suppress(OSError):
+            folder.subset_reports.rmdir()
+        if not ReportFiles.of(folder.reports).checksums:
+            return
+        try:
+            write_report(folder)
+        except FileInTheWayError as error:
+            log.warning("%s", error)
+        except PolicyTopicsError as error:
+            ReportFiles.of(folder.reports).delete_all()
+            log.warning("the report is deleted, since it cannot be written again: %s", error)
+
+
 def _require_current_results(folder: Folder, store: Store, files: ReportFiles) -> None:
     """Keep a report whose practices or categories the store cannot give until an update, as after an upgrade."""
-    stages = {"practices/": DocumentPractices(folder.practice_finder()), "categories/": Labels(folder.categories())}
-    for pages, stage in stages.items():
-        is_stale = eligible.is_english(store) and results.version(store, stage.name) and not stage.has_run(store)
-        if is_stale and any(path.startswith(pages) for path in files.checksums):
-            raise InputError(
-                f"the stored {pages.strip('/')} are out of date, so the report is left as it is; "
-                "run `policytopics update` first"
-            )
+    stages = {"practices": DocumentPractices(folder.practice_finder()), "categories": Labels(folder.categories())}
+    for subject, stage in stages.items():
+        if eligible.is_english(store) and any(path.startswith(f"{subject}/") for path in files.checksums):
+            require_ready(folder, store, stage, subject)
 
 
 def _corpus_files(source: Source) -> Iterator[tuple[str, str]]:

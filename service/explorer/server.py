@@ -32,8 +32,6 @@ from policytopics.explorer.views import (
 from policytopics.operations.offers import offer
 from policytopics.storage import Folder, csv_text
 
-# A key of the WSGI environment, set where the body is too large and has not been read.
-REFUSAL = "policytopics.too_large"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; "
     "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -63,15 +61,10 @@ def _guard(local: bool) -> None:
     if local and (name := urlsplit(f"//{request.host}").hostname or "") != "localhost" and not is_ip_address(name):
         # Another site's name that resolves to loopback would make that site's pages our origin.
         abort(403, "This server answers only as localhost or by its address.")
-    if request.environ.get(REFUSAL):
-        abort(413)
     if request.method == "POST":
         origin, site = request.headers.get("Origin"), request.headers.get("Sec-Fetch-Site")
-        if site not in (None, "same-origin", "none") or origin not in (
-            None,
-            f"http://{request.host}",
-            f"https://{request.host}",
-        ):
+        own_origins = (None, f"http://{request.host}", f"https://{request.host}")
+        if site not in (None, "same-origin", "none") or origin not in own_origins:
             abort(403, "Other sites may not post here.")
 
 
@@ -161,6 +154,10 @@ def _add_analysis_routes(app: Flask, models: Models, offers: bool) -> None:
     def lexicon() -> Response:
         return _page(lexicon_page(models.hermes().lexicon, request.args))
 
+    @app.get("/reference")
+    def reference_sites() -> Response:
+        return _page(reference_sites_page(request.args))
+
     @app.get("/related")
     def related() -> Response:
         word = _required("word")
@@ -174,21 +171,11 @@ def _add_analysis_routes(app: Flask, models: Models, offers: bool) -> None:
 def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers: bool) -> None:
     folder = models.folder
 
-    @app.get("/style.css")
-    def style() -> Response:
-        return send_file(rendering.STATIC / "style.css")
-
     @app.get("/")
     def front() -> Response:
         snapshot = snapshots.current()
         view = front_page(snapshot) if snapshot.sites else View("submit.html", {})
         return _page(view, 200, is_behind=snapshots.is_renewing, **_form(models, offers))
-
-    @app.get("/sites")
-    def compared_sites() -> Response:
-        if models.hermes().is_reference:
-            return _page(reference_sites_page(models.hermes(), request.args))
-        return saved_page(addresses.SITES)
 
     @app.get("/search")
     def search() -> Response:

@@ -4,11 +4,11 @@ It holds ids and figures, and little text. A view reads the text that it quotes 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self
 
 import numpy as np
 
@@ -22,32 +22,41 @@ from policytopics.analysis.hermes import (
     percentile_sample,
     percentiles_of,
 )
-from policytopics.analysis.statements import MIXED, NO, SILENT, YES, DocumentPractices
 from policytopics.analysis.themes import LeadingTopics
-from policytopics.analysis.trends import Family, find_families
+from policytopics.analysis.trends import Family, find_families, having_series, topic_series
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import UNKNOWN, Language, english_name, has_sentences
 from policytopics.corpus.runtime import Progress, Workers
-from policytopics.corpus.store import Site, Store, Version, columns, documents, eligible, labels, observations, sites
+from policytopics.corpus.store import (
+    Site,
+    Store,
+    Version,
+    columns,
+    documents,
+    eligible,
+    labels,
+    observations,
+    search,
+    sites,
+)
 from policytopics.explorer import addresses
+from policytopics.explorer.charts import Trend, charted_trends
 from policytopics.explorer.feed import feed_id
-from policytopics.explorer.trend_book import Trend, TrendBook
 from policytopics.explorer.wording import definitions
 from policytopics.models.summary import Topic
 from policytopics.operations.categories import align
 from policytopics.operations.changes import LISTED_EDITS, diffs_for
 from policytopics.operations.emerging import FollowedTheme, followed_themes
 from policytopics.operations.method import method_statement
-from policytopics.operations.practices import stored_stances
+from policytopics.operations.practices import StanceTable, stance_table
 from policytopics.operations.status import Status, status
 from policytopics.operations.topics import listed_subtopics, listed_topics
+from policytopics.operations.trends import TrendBook, TrendRequest, trend_book
 from policytopics.storage import Folder
 
-STANCE_ORDER = (YES, MIXED, NO, SILENT)
 _MOST_GROUPS = 16
 _ALIGNED_TERMS = 10
 _MOST_MENU_WORDS = 1000
-_Derived = TypeVar("_Derived")
 
 
 @dataclass(frozen=True)
@@ -75,7 +84,6 @@ class TopicReach:
 class Snapshot:
     """`policies` are those that count in figures, by their site's name and in its order.
 
-    `stances` has for each practice each policy's place in `STANCE_ORDER`, or -1 if it has not been read yet.
     `categories` has the documents that have each.
     `ambiguity_rates` has only the documents that percentiles are measured on.
     `menus` are the sites whose text only seems to be in another language, since it has no sentences.
@@ -93,7 +101,7 @@ class Snapshot:
     menus: Set[str]
     policies: Mapping[str, MeasuredPolicy]
     ambiguity_rates: Mapping[int, float]
-    stances: Mapping[str, Ints]
+    stances: StanceTable
     categories: Mapping[str, Ints]
     topics: Mapping[int, TopicReach]
     alignment: Alignment | None
@@ -101,7 +109,9 @@ class Snapshot:
     changes: Sequence[Change]
     families: Sequence[Family]
     book: TrendBook | None
-    derived: dict[object, Any] = field(default_factory=dict)
+    caches: defaultdict[str, dict[Any, Any]] = field(default_factory=lambda: defaultdict(dict))
+
+    is_frozen = True
 
     @classmethod
     def of(cls, folder: Folder, store: Store, hermes: Hermes, workers: Workers) -> Self:
@@ -110,7 +120,7 @@ class Snapshot:
             hermes = replace(hermes, finder=folder.practice_finder())
         language, diffs = folder.generation_language(store), diffs_for(folder)
         changes = rank_changes(find_changes(store, diffs, workers), LISTED_EDITS)
-        with Progress("Reading the corpus's figures"), store.reusing_reads():
+        with Progress("Reading the corpus's figures"):
             by_name, versions = _shown_sites(folder, store), _versions(store)
             policies = _policies(store, hermes, language)
             has_topics, has_labels = not hermes.is_reference, bool(policies) and language.is_english
@@ -130,14 +140,14 @@ class Snapshot:
                 _menus(store, language, by_name, versions),
                 policies,
                 _ambiguity_rates(store, policies) if has_labels else {},
-                _stances(store, hermes, policies) if has_labels else {},
+                stance_table(store, hermes.finder) if has_labels else StanceTable({}),
                 _categories(store, hermes) if has_labels else {},
                 topics,
                 align(folder, store, "nmf", _ALIGNED_TERMS) if has_topics and language.is_english else None,
                 themes,
                 changes,
                 find_families(store, language) if policies else [],
-                TrendBook.of(folder, store, _finer_series(topics, themes)) if policies else None,
+                _trend_book(folder, store, topics, themes) if policies else None,
             )
 
     @cached_property
@@ -147,8 +157,12 @@ class Snapshot:
 
     @cached_property
     def documents(self) -> Ints:
-        """Each policy's."""
-        return _documents(self.policies)
+        """The document id of each of the `policies`."""
+        return np.array([policy.document for policy in self.policies.values()], np.int64)
+
+    @cached_property
+    def trends(self) -> dict[tuple[str, str], Trend]:
+        return charted_trends(self.book) if self.book else {}
 
     @cached_property
     def changes_of(self) -> dict[str, list[Change]]:
@@ -160,8 +174,8 @@ class Snapshot:
 
     @cached_property
     def read_for_practices(self) -> set[str]:
-        codes = next(iter(self.stances.values()), np.zeros(0))
-        return set(compress(self.policies, codes >= 0))
+        practice = next(iter(self.stances.by_document), None)
+        return set(compress(self.policies, self.stances.codes(practice, self.documents) >= 0)) if practice else set()
 
     @cached_property
     def in_families(self) -> set[str]:
@@ -181,7 +195,7 @@ class Snapshot:
         return self.sites[site].columns.get(self.group_column or "")
 
     def trend(self, kind: str, name: str | int) -> Trend | None:
-        return self.book.trends.get((kind, str(name))) if self.book else None
+        return self.trends.get((kind, str(name)))
 
     def shown_version(self, site: str) -> Version | None:
         """The one on the site's page: its policy that counts, or else the last text that it showed."""
@@ -231,17 +245,6 @@ class Source:
     live: bool
 
 
-def once_per_snapshot(derive: Callable[[Snapshot], _Derived]) -> Callable[[Snapshot], _Derived]:
-    """A cache that ends with the snapshot."""
-
-    def cached(snapshot: Snapshot) -> _Derived:
-        if derive not in snapshot.derived:
-            snapshot.derived[derive] = derive(snapshot)
-        return cast("_Derived", snapshot.derived[derive])
-
-    return cached
-
-
 def _shown_sites(folder: Folder, store: Store) -> dict[str, Site]:
     """Return the sites by name, with only the columns that pages may show. The demo marks its sites as `fictional`."""
     shown = {*map(columns.column_name, folder.settings.report_columns), "fictional"}
@@ -288,22 +291,6 @@ def _ambiguity_rates(store: Store, policies: Mapping[str, MeasuredPolicy]) -> di
     return dict(zip(sample, AmbiguityRates().results(store, sample), strict=True))
 
 
-def _stances(store: Store, hermes: Hermes, policies: Mapping[str, MeasuredPolicy]) -> dict[str, Ints]:
-    if not DocumentPractices(hermes.finder).has_run(store):
-        return {}
-    stored, ids = stored_stances(store), _documents(policies)
-    found: dict[str, Ints] = {}
-    for practice in hermes.finder.practices:
-        found[practice.id] = codes = np.full(len(ids), -1, np.int8)
-        for code, stance in enumerate(STANCE_ORDER):
-            codes[np.isin(ids, stored.taking(practice.id, [stance]))] = code
-    return found
-
-
-def _documents(policies: Mapping[str, MeasuredPolicy]) -> Ints:
-    return np.array([policy.document for policy in policies.values()], np.int64)
-
-
 def _categories(store: Store, hermes: Hermes) -> dict[str, Ints]:
     having = labels.documents_by_category(store)
     return {name: np.array(having.get(name, ()), np.int64) for name in hermes.categories.categories}
@@ -318,11 +305,20 @@ def _topics(folder: Folder, store: Store, hermes: Hermes) -> dict[int, TopicReac
     return {topic.id: TopicReach(topic, leaders.passages(topic.id), led.get(topic.id, none)) for topic in every}
 
 
-def _finer_series(
-    topics: Mapping[int, TopicReach], themes: Sequence[FollowedTheme]
-) -> dict[tuple[str, str], Iterable[int]]:
-    """The documents that have each subtopic and each theme, which `trends` does not list."""
-    subtopics = (reach for reach in topics.values() if reach.topic.parent is not None)
-    having: dict[tuple[str, str], Iterable[int]]
-    having = {("topic", f"{reach.topic.id}. {reach.topic.name}"): reach.documents for reach in subtopics}
-    return having | {("theme", followed.theme.name): followed.documents for followed in themes}
+def _trend_book(
+    folder: Folder, store: Store, topics: Mapping[int, TopicReach], themes: Sequence[FollowedTheme]
+) -> TrendBook | None:
+    """Return the overview of `trends`, or None until the corpus spans more than one period.
+
+    It also has a series for each subtopic, each theme and each phrase that rises or fades.
+    """
+    book = trend_book(folder, store, TrendRequest(by=None))
+    if len(book.panel.periods) < 2:
+        return None
+    ids, phrases = book.panel.documents(), [phrase.written for phrase in (*book.rising, *book.fading)]
+    more = [
+        *(topic_series(reach.topic, ids, reach.documents) for reach in topics.values() if reach.topic.parent),
+        *(having_series("theme", followed.theme.name, ids, followed.documents) for followed in themes),
+        *(having_series("phrase", phrase, ids, search.documents_with(store, phrase)) for phrase in phrases),
+    ]
+    return replace(book, series=[*book.series, *more])

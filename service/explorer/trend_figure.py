@@ -4,12 +4,14 @@ import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from policytopics.analysis.trends import MEASURE, Point, Trends, alternatives
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
+from policytopics.explorer.charts import labelled_places
 from policytopics.explorer.figure_files import saved_figure
 
 if TYPE_CHECKING:
@@ -76,7 +78,7 @@ def _draw_panel(
 ) -> None:
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
-    from matplotlib.ticker import FuncFormatter
+    from matplotlib.ticker import PercentFormatter
 
     periods = trends.periods
     [first, *_], *_ = lines.values()
@@ -90,58 +92,42 @@ def _draw_panel(
         legend += _draw_spread(axes, periods, *lines.values())
     if same and same != lines:
         for label, colour in zip(lines, _COLOURS, strict=False):
-            axes.plot(
-                range(len(periods)),
-                _along(periods, same.get(label, []), _centre(first)),
-                "--",
-                color=colour,
-                linewidth=1.2,
-            )
+            values = _along(periods, same.get(label, []), "estimate.value")
+            axes.plot(values, "--", color=colour, linewidth=1.2)
         size = max(_sites_by_period(same).values())
-        legend.append(
-            (
-                Line2D([], [], color="#777777", linestyle="--"),
-                f"the same {counted(size, 'site')}\n{'(median)' if is_measure else 'throughout'}",
-            )
-        )
+        label = f"the same {counted(size, 'site')}\n{'(median)' if is_measure else 'throughout'}"
+        legend.append((Line2D([], [], color="#777777", linestyle="--"), label))
     axes.legend(*zip(*legend, strict=True), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
     axes.set_title(textwrap.fill(title, 60), loc="left", fontsize=10)
     axes.set_ylabel(
         "Median of the sites" if is_measure and len(lines) > 1 else title if is_measure else "Share of sites"
     )
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}" if is_measure else f"{100 * value:g}%"))
+    axes.yaxis.set_major_formatter("{x:,g}" if is_measure else PercentFormatter(xmax=1))
     axes.set_ylim(bottom=None if is_measure else 0)
     _label_periods(axes, trends, _sites_by_period(lines))
     axes.grid(axis="y", color="#e5e5e5")
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _centre(point: Point) -> str:
-    return "median" if point.kind == MEASURE else "value"
-
-
 def _along(periods: Sequence[str], points: Sequence[Point], field: str) -> list[float]:
     """One of the points' fields for each period. A line has a gap where that is NaN."""
-    values = {point.period: getattr(point, field) for point in points}
+    values = {point.period: attrgetter(field)(point) for point in points}
     return [math.nan if values.get(period) is None else values[period] for period in periods]
 
 
 def _draw_line(axes: "Axes", periods: Sequence[str], points: Sequence[Point], style: dict[str, Any]) -> object:
-    ends = ("median_low", "median_high") if points[0].kind == MEASURE else ("low", "high")
-    low, high = (_along(periods, points, end) for end in ends)
+    low, high = _along(periods, points, "estimate.low"), _along(periods, points, "estimate.high")
     if len(points) > 1:
         axes.fill_between(range(len(periods)), low, high, color=style["color"], alpha=0.15, linewidth=0)
     else:
         axes.vlines(range(len(periods)), low, high, color=style["color"], alpha=0.25, linewidth=8)
-    return axes.plot(range(len(periods)), _along(periods, points, _centre(points[0])), **style)[0]
+    return axes.plot(_along(periods, points, "estimate.value"), **style)[0]
 
 
 def _draw_spread(axes: "Axes", periods: Sequence[str], points: Sequence[Point]) -> list[tuple[object, str]]:
     for quartile in ("lower_quartile", "upper_quartile"):
-        [quartiles] = axes.plot(
-            range(len(periods)), _along(periods, points, quartile), ":", color=_COLOURS[0], linewidth=1
-        )
-    [mean] = axes.plot(range(len(periods)), _along(periods, points, "value"), color=_COLOURS[1], linewidth=1)
+        [quartiles] = axes.plot(_along(periods, points, quartile), ":", color=_COLOURS[0], linewidth=1)
+    [mean] = axes.plot(_along(periods, points, "value"), color=_COLOURS[1], linewidth=1)
     return [(quartiles, "quartiles"), (mean, "mean")]
 
 
@@ -154,9 +140,7 @@ def _sites_by_period(lines: dict[str, list[Point]]) -> dict[str, int]:
 
 
 def _label_periods(axes: "Axes", trends: Trends, sites: dict[str, int]) -> None:
-    """The last period always has a label."""
-    step = math.ceil(len(trends.periods) / _MOST_TICKS)
-    ticks = range((len(trends.periods) - 1) % step, len(trends.periods), step)
+    ticks = labelled_places(len(trends.periods), _MOST_TICKS)
     names = (trends.periods[tick] for tick in ticks)
     axes.set_xticks(ticks, [f"{name}\n({sites.get(name, 0):,})" for name in names], fontsize=8)
     axes.set_xlabel(f"{trends.by.capitalize()} (number of sites)")

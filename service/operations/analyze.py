@@ -1,14 +1,18 @@
 """`analyze` and `related`: finds the policy that was asked for, and the corpus to hold it against."""
 
 import os
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from policytopics.analysis.hermes import Analysis, Hermes, Lexicon, reference
+from policytopics.analysis.annotated import AnnotatedDocuments
+from policytopics.analysis.hermes import Analysis, Hermes, Lexicon, reference, refusal
+from policytopics.analysis.statements import DocumentPractices, StatedPractice
 from policytopics.corpus.document import Document, Page
 from policytopics.corpus.errors import InputError, PolicyTopicsError
-from policytopics.corpus.extraction import MIN_WORDS, extract_pages, extract_text
+from policytopics.corpus.extraction import MIN_WORDS, extract_pages, extract_text, is_policy
 from policytopics.corpus.lemmas import WordCounts
 from policytopics.corpus.site_names import is_url, parse_address
 from policytopics.corpus.sources import read_page
@@ -16,7 +20,17 @@ from policytopics.corpus.store import Store, crawls, documents, eligible, genera
 from policytopics.corpus.streams import sample_terms
 from policytopics.models.algorithms import SAMPLE_ROWS
 from policytopics.operations.policies import stored_document
+from policytopics.operations.practices import current_versions, stated_in
+from policytopics.operations.readiness import is_ready
 from policytopics.storage import Folder
+
+
+class AnalysedPolicy(NamedTuple):
+    """A policy with its analysis, which has all ambiguities. `led` has the passages that each topic leads."""
+
+    document: Document
+    analysis: Analysis
+    led: Mapping[int, Sequence[int]]
 
 
 def hermes_for(folder: Folder, store: Store) -> Hermes:
@@ -48,19 +62,56 @@ def lexicon_for(store: Store, hermes: Hermes) -> Lexicon:
     return Lexicon(models, hermes.language, models.word_sums.log_entropy(counts))
 
 
-def analyze_site(store: Store, hermes: Hermes, site: str, *, all_ambiguities: bool) -> Analysis:
-    name, document = stored_document(store, site, None)
-    verdict = documents.verdict(store, document)
-    return hermes.analyze(
-        documents.load(store, document), leave_out=[name], all_ambiguities=all_ambiguities, verdict=verdict
-    )
+def analyze_document(
+    hermes: Hermes, document: Document, leave_out: Sequence[str] = (), verdict: bool | None = None
+) -> AnalysedPolicy:
+    """Analyse a text afresh. `leave_out` names its own sites, and `verdict` stands in for the classifier's."""
+    verdict = is_policy(document) if verdict is None else verdict
+    if refusal(document, hermes.language):
+        return AnalysedPolicy(document, hermes.analyze(document, verdict=verdict), {})
+    return _analyze_batch(hermes, hermes.annotated(document), hermes.practices(document), leave_out, verdict)
+
+
+def analyze_stored(store: Store, hermes: Hermes, site: str, id_: int) -> AnalysedPolicy:
+    """Analyse a site's document, from what `update` has stored if that is all there, down to the practices."""
+    document, verdict = documents.load(store, id_), documents.verdict(store, id_)
+    is_learnt = not hermes.is_reference and id_ in hermes.sites and is_ready(store, DocumentPractices(hermes.finder))
+    if not (is_learnt and current_versions(store, sites.require(store, site))) or refusal(document, hermes.language):
+        return analyze_document(hermes, document, [site], verdict)
+    batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, [id_])
+    return _analyze_batch(hermes, batch, stated_in(store, hermes.finder, id_), [site], verdict)
+
+
+def _analyze_batch(
+    hermes: Hermes,
+    batch: AnnotatedDocuments,
+    practices: list[StatedPractice],
+    leave_out: Sequence[str],
+    verdict: bool | None,
+) -> AnalysedPolicy:
+    [topics] = hermes.infer_topics(batch)
+    analysis = hermes.analyze_annotated(batch, topics, practices, leave_out, verdict)
+    return AnalysedPolicy(batch.documents[0], analysis, topics.led)
+
+
+def review_stored(store: Store, hermes: Hermes, ids: Sequence[int]) -> dict[int, AnalysedPolicy]:
+    """Analyse many stored policies at once, less their neighbours and practices."""
+    if not ids:
+        return {}
+    batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, ids)
+    topics = hermes.infer_topics(batch) if hermes.is_reference else hermes.stored_topics(store, ids)
+    analysed = {}
+    for id_, document, review, own in zip(ids, batch.documents, hermes.review(batch), topics, strict=True):
+        analysis = hermes.reviewed(document, review, own.shares, verdict=True)
+        analysed[id_] = AnalysedPolicy(document, analysis, {} if hermes.is_reference else own.led)
+    return analysed
 
 
 def analyze(
     folder: Folder, source: str | os.PathLike[str] | bytes, *, all_ambiguities: bool, allow_private: bool
 ) -> Analysis:
     with folder.reading() as store:
-        hermes, leave_out = hermes_for(folder, store), []
+        hermes, leave_out, verdict = hermes_for(folder, store), [], None
         if isinstance(source, bytes):
             document = extract_pages([Page(source)])
         elif isinstance(source, str) and _is_text(source):
@@ -73,13 +124,14 @@ def analyze(
                     f"{source[:200]!r} is not a file, a stored site, a URL that begins with https://, "
                     f"or a text of {MIN_WORDS} words or more"
                 )
-            return analyze_site(store, hermes, source, all_ambiguities=all_ambiguities)
+            name, id_ = stored_document(store, source, None)
+            document, leave_out, verdict = documents.load(store, id_), [name], documents.verdict(store, id_)
         else:
             try:
                 document = extract_pages([read_page(Path(source))])
             except InputError as error:
                 raise InputError(f"{os.fspath(source)}: {error}") from None
-    return hermes.analyze(document, leave_out=leave_out, all_ambiguities=all_ambiguities)
+    return hermes.analyze(document, leave_out=leave_out, all_ambiguities=all_ambiguities, verdict=verdict)
 
 
 def _is_text(source: str) -> bool:

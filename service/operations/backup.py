@@ -8,7 +8,7 @@ from pathlib import Path
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import Progress
 from policytopics.corpus.store import Migration, generations
-from policytopics.operations.checking import check
+from policytopics.operations.check import check
 from policytopics.storage import Folder
 
 

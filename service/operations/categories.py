@@ -19,6 +19,7 @@ from policytopics.corpus.store import Store, eligible
 from policytopics.models.generations import save_arrays
 from policytopics.models.summary import SUBTOPICS
 from policytopics.operations.languages import language_name, require_english
+from policytopics.operations.readiness import require_ready
 from policytopics.operations.stages import text_stages
 from policytopics.operations.topics import subtopics_by_row, topics_by_row
 from policytopics.storage import Folder, replacing
@@ -55,9 +56,7 @@ def category_named(folder: Folder, name: str) -> str:
 
 
 def require_labels(folder: Folder, store: Store) -> None:
-    require_english(store, "the categories")
-    if not Labels(folder.categories()).has_run(store):
-        raise InputError("the policies have not been labelled yet: run `policytopics update`")
+    require_ready(folder, store, Labels(folder.categories()), "categories")
 
 
 def align(folder: Folder, store: Store, model: str, top: int, *, subtopics: bool = False) -> Alignment:

@@ -18,8 +18,8 @@ from policytopics.corpus.stages import Reextraction
 from policytopics.corpus.store import ListedSite, Schedule, Store, crawls, site_lists, temporary_scratch
 from policytopics.crawler.attempts import CrawlBatch
 from policytopics.crawler.batches import crawl_batch, crawl_batches
+from policytopics.crawler.recording import record_attempts
 from policytopics.crawler.settings import CrawlSettings
-from policytopics.operations.crawl_results import record_attempts
 from policytopics.storage import Folder
 
 _BATCH_SITES = range(200, 2501)

@@ -10,7 +10,7 @@ from typing import IO, Any
 from policytopics.analysis.annotated import AnnotatedDocuments
 from policytopics.analysis.changes import Change, find_changes
 from policytopics.analysis.hermes import Ambiguity, find_ambiguities
-from policytopics.analysis.statements import NO, SILENT, YES
+from policytopics.analysis.statements import NO, YES
 from policytopics.analysis.themes import SHARE_MODELS, TopicShares
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
@@ -26,11 +26,11 @@ from policytopics.operations.practices import (
     practice_ids,
     read_versions,
     ready_finder,
-    stances_by_document,
+    stance_table,
     stored_practices,
 )
 from policytopics.operations.topics import topics_by_row, usable_models
-from policytopics.operations.trends import TrendRequest, trend_table, trends
+from policytopics.operations.trends import TrendRequest, trend_book, trend_table
 from policytopics.storage import Folder, Table, write_if_changed, write_table, write_table_file
 
 TABLES = (*views.VIEWS, "topics", "ambiguities", "changes", "practices", "trends")
@@ -52,7 +52,7 @@ def export(
         raise InputError(f"phrases, periods and groups are for `export trends`; `{table}` takes only --where")
     _check_table(table, matrix=matrix)
     with folder.reading() as store:
-        found = trends(folder, store, trend) if table == "trends" else None
+        found = trend_book(folder, store, trend).trends() if table == "trends" else None
         rows = trend_table(found.points, found.same_sites) if found else _table(folder, store, table, matrix=matrix)
         count = (
             write_table_file(output, form, rows)
@@ -96,7 +96,7 @@ def _sites(folder: Folder, store: Store) -> Table:
     return names, ((*row[:-1], *map(json.loads(row[-1]).get, own)) for row in rows)
 
 
-def _versions_by_document(folder: Folder, store: Store) -> dict[int, list[tuple[Any, ...]]]:
+def _versions_by_document(store: Store) -> dict[int, list[tuple[Any, ...]]]:
     labelled, found = labels.measures(store), defaultdict(list)
     for version in observations.all_versions(store):
         if version.document in labelled:
@@ -106,7 +106,7 @@ def _versions_by_document(folder: Folder, store: Store) -> dict[int, list[tuple[
 
 def _topics(folder: Folder, store: Store) -> Table:
     shares = TopicShares.of(folder.required_generation(store), folder.generation_language(store))
-    versions = _versions_by_document(folder, store)
+    versions = _versions_by_document(store)
     topics = {model: topics_by_row(folder, store, model) for model in usable_models(store) if model in SHARE_MODELS}
 
     def rows() -> Iterator[tuple[Any, ...]]:
@@ -122,7 +122,7 @@ def _topics(folder: Folder, store: Store) -> Table:
 def _ambiguities(folder: Folder, store: Store) -> Table:
     require_english(store, "ambiguities")
     require_labels(folder, store)
-    hermes, versions = hermes_for(folder, store), _versions_by_document(folder, store)
+    hermes, versions = hermes_for(folder, store), _versions_by_document(store)
 
     def rows() -> Iterator[tuple[Any, ...]]:
         for ids in batched(versions, 100):
@@ -162,6 +162,7 @@ def _practices(folder: Folder, store: Store) -> Table:
 
 
 def _practice_matrix(folder: Folder, store: Store) -> Table:
-    ids, stances = practice_ids(ready_finder(folder, store)), stances_by_document(store)
-    rows = ((one.site, *(stances[one.document].get(id_, SILENT) for id_ in ids)) for one in current_versions(store))
-    return ["site", *ids], rows
+    table, versions = stance_table(store, ready_finder(folder, store)), current_versions(store)
+    ids = [version.document for version in versions]
+    stances = (table.stances(practice, ids) for practice in table.by_document)
+    return ["site", *table.by_document], zip((version.site for version in versions), *stances, strict=True)

@@ -120,7 +120,8 @@ def requested_series(folder: Folder, store: Store, request: FigureRequest, docum
         return [_phrase_series(store, phrase, documents) for phrase in request.phrases]
     overview = [*_standing_series(folder, store, documents), *practice_series(folder, store, ())]
     names = _listed(request.only) if documents else []
-    return list({one.name: one for one in (_named(overview, name) for name in names)}.values()) or overview
+    chosen = (_named(overview, name) for name in names)
+    return list({series.name: series for series in chosen}.values()) or overview
 
 
 def _phrase_series(store: Store, phrase: str, documents: Sequence[int]) -> Series:
@@ -143,17 +144,19 @@ def _standing_series(folder: Folder, store: Store, documents: Sequence[int]) -> 
     return standing_series(store, documents, categories, shares, topics_by_row(folder, store, "nmf"))
 
 
-def _named(series: Sequence[Series], name: str) -> Series:
-    """By its name, a topic's id, or a part of its name that no other has."""
+def _named(overview: Sequence[Series], name: str) -> Series:
+    """Find a series by its name, a topic's id, or a part of its name that no other has."""
     wanted = columns.column_name(name)
-    known = [(columns.column_name(one.name), one) for one in series]
-    exact = [one for own, one in known if wanted in (own, own.partition(".")[0])]
-    found = exact or [one for own, one in known if wanted in own and not wanted.isdecimal()]
-    if len(found) != 1:
-        choice = (
-            "; ".join(one.name for one in found) or "a measure such as words, a category, a topic's id or a practice"
+    exact = [series for series in overview if wanted in (columns.column_name(series.name), series.key)]
+    partly = [series for series in overview if wanted in columns.column_name(series.name) and not wanted.isdecimal()]
+    found = exact or partly
+    if not found:
+        raise InputError(
+            f"--only {name!r} names no one figure; give a measure such as words, a category, a topic's id or a practice"
         )
-        raise InputError(f"--only {name!r} names no one figure; give {'one of: ' * bool(found)}{choice}")
+    if len(found) > 1:
+        choices = "; ".join(series.name for series in found)
+        raise InputError(f"--only {name!r} names no one figure; give one of: {choices}")
     if found[0].is_empty:
         raise InputError(f"`{found[0].name}` is measured in English only")
     return found[0]

@@ -2,9 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
-from itertools import chain, count, product
+from itertools import chain, product
 
 from threadpoolctl import threadpool_limits
 
@@ -27,7 +26,7 @@ from policytopics.models.generations import (
     project_policies,
     summarise,
 )
-from policytopics.models.summary import DEFAULT_TOPICS, MODELS, Summary, Topic, owning_model
+from policytopics.models.summary import DEFAULT_TOPICS, MODELS, Summary
 from policytopics.operations.emerging import announcements, coming_themes
 from policytopics.operations.models import prune
 from policytopics.operations.stages import model_stages, text_stages
@@ -134,7 +133,7 @@ def _fit(
         sample = models.terms.count(sample_terms(store, language, _QUALITY_SAMPLE))
         topics, meanings = describe_topics(models, sample, _lineage(store, parent, rebuild))
         summary = summarise(models, corpus, sample, topics, parent, rebuilt=rebuild)
-        if parent and _much_the_same(store, parent.measured_in, summary):
+        if parent and _can_reuse_corpus_stats(store, parent.measured_in, summary):
             quantiles, measured_in = parent.quantiles, parent.measured_in
         else:
             quantiles, measured_in = corpus_quantiles(store, models, folder.categories(), language, policies), id_
@@ -156,32 +155,14 @@ def _parent(folder: Folder, store: Store, rebuild: bool) -> Generation | None:
 
 
 def _lineage(store: Store, parent: Generation | None, rebuild: bool) -> Lineage:
-    """No id is used twice, even after a rollback, so a name never lands on another topic."""
-    last_ids = dict.fromkeys(MODELS, 0)
-    for entry in generations.entries(store):
-        for model, topics in entry.summary["topics"].items():
-            series = owning_model(model)
-            last_ids[series] = max([last_ids[series], *(topic["id"] for topic in topics)])
-    free_ids = {model: count(last + 1) for model, last in last_ids.items()}
-    names, before = {model: generations.topic_names(store, model) for model in MODELS}, current_summary(store)
-    listed = before.topics if before else {}
+    history = [Summary.from_json(entry.summary) for entry in generations.entries(store)]
+    names = {model: generations.topic_names(store, model) for model in MODELS}
+    # The text that is now forgotten may be what ended a topic.
     is_forgetting = rebuild and generations.hold_removed_text(store)
-    return Lineage(parent, listed, _named_and_ended(store, listed, names) if is_forgetting else {}, free_ids, names)
+    return Lineage.of(parent, current_summary(store), history, names, revive_named=is_forgetting)
 
 
-def _named_and_ended(
-    store: Store, listed: Mapping[str, Sequence[Topic]], names: Mapping[str, Mapping[int, str]]
-) -> dict[str, list[Topic]]:
-    """The topics that the user named and that are not `listed`, as they last were. Removed text may have ended them."""
-    ended: defaultdict[str, dict[int, Topic]] = defaultdict(dict)
-    for entry in generations.entries(store):
-        for model, topics in Summary.from_json(entry.summary).topics.items():
-            wanted = names[owning_model(model)].keys() - {topic.id for topic in listed.get(model, ())}
-            ended[model] |= {topic.id: topic for topic in topics if topic.id in wanted and topic.words}
-    return {model: list(topics.values()) for model, topics in ended.items()}
-
-
-def _much_the_same(store: Store, measured_in: int, latest: Summary) -> bool:
+def _can_reuse_corpus_stats(store: Store, measured_in: int, latest: Summary) -> bool:
     """Whether what was measured of the whole corpus may stand, so that a small update costs only what is new."""
     line = {id_ for id_ in generations.since_rebuild(store) if id_ >= measured_in}
     if latest.kind == "rebuild" or measured_in not in line:

@@ -1,11 +1,17 @@
-"""`models`: lists the generations, rolls back and prunes."""
+"""`models`: lists the generations, rolls back, prunes, and tries several numbers of topics."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.store import GenerationRecord, Store, eligible, generations
 from policytopics.models.summary import Fit, Summary
+from policytopics.operations.update import check_topics
 from policytopics.storage import Folder
+
+if TYPE_CHECKING:
+    from policytopics.models.generations import Comparison
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,7 @@ def rollback(folder: Folder, store: Store, target: int | None) -> int:
         raise InputError(f'generation {target} learnt another language; set `language = "{code}"` and update first')
     # Neighbours and families read the stored word counts, which must be of the lemmas that these models know.
     language = folder.language_of(store, generation.summary.inputs)
-    if not DocumentWordCounts(language).is_current(store):
+    if not DocumentWordCounts(language).has_run(store):
         with folder.workers() as workers:
             for stage in text_stages(language, folder.categories(), folder.practice_finder()):
                 stage.run(store, workers)
@@ -105,3 +111,15 @@ def prune(folder: Folder, store: Store, keep: int) -> list[int]:
         generations.mark_pruned(store, id_)
     folder.remove_leftovers(store)
     return sorted(pruned)
+
+
+def compare_topics(folder: Folder, store: Store, counts: Sequence[int]) -> "list[Comparison]":
+    from policytopics.corpus.streams import sample_terms
+    from policytopics.models.algorithms import SAMPLE_ROWS
+    from policytopics.models.generations import compare_topic_counts
+
+    for count in counts:
+        check_topics(count)
+    models = folder.required_generation(store).models
+    sample = sample_terms(store, folder.generation_language(store), SAMPLE_ROWS)
+    return compare_topic_counts(models, sample, counts, folder.settings.seed)

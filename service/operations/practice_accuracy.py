@@ -2,24 +2,21 @@
 
 import json
 import random
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 from policytopics.analysis.statements import (
-    LEAST_PRECISION,
-    MIXED,
-    NO,
     SILENT,
     STANCES,
-    YES,
     Accuracy,
     Practice,
     PracticeFinder,
     audited_accuracy,
     bundled_accuracy,
-    counted_accuracy,
+    is_experimental,
+    labelled_accuracy,
     mentioning_sentences,
     overall_accuracy,
     stated_practices,
@@ -32,8 +29,7 @@ from policytopics.operations.practices import (
     current_versions,
     practice_ids,
     ready_finder,
-    stance_counts,
-    stances_by_document,
+    stance_table,
     stored_practices,
 )
 from policytopics.storage import Folder, replacing, write_table_file
@@ -88,7 +84,9 @@ class AuditRow:
 
 def list_practices(folder: Folder, store: Store) -> list[PracticeInfo]:
     finder = folder.practice_finder()
-    counts = stance_counts(store, finder) or {}
+    table = stance_table(store, finder)
+    ids = [version.document for version in current_versions(store)] if table.by_document else []
+    counts = {practice: table.counts(practice, ids) for practice in table.by_document}
     return [practice_info(folder, finder, practice, counts.get(practice.id)) for practice in finder.practices]
 
 
@@ -97,9 +95,7 @@ def practice_info(
 ) -> PracticeInfo:
     is_own = practice in finder.own
     accuracy = _kept_audit(folder, practice) if is_own else overall_accuracy(practice.id)
-    precisions = [one.precision.value if one.precision else 0 for one in accuracy if one.stance != NO]
-    experimental = min(precisions, default=0) < LEAST_PRECISION
-    return PracticeInfo(practice.id, practice.definition, is_own, experimental, accuracy, sites)
+    return PracticeInfo(practice.id, practice.definition, is_own, is_experimental(accuracy), accuracy, sites)
 
 
 def evaluate(folder: Folder, path: Path | None) -> list[Accuracy]:
@@ -116,15 +112,7 @@ def evaluate(folder: Folder, path: Path | None) -> list[Accuracy]:
         for name, true in labels.items():
             for id_ in practice_ids(finder, [name]):
                 pairs[id_].append((ours.get(id_, SILENT), true))
-    return [accuracy for id_, own in pairs.items() for accuracy in _scored(id_, path.name, own)]
-
-
-def _scored(practice: str, data: str, pairs: Sequence[tuple[str, str]]) -> Iterator[Accuracy]:
-    """From pairs of our stance and the true one."""
-    for stance in (YES, NO):
-        said, true = ({row for row, pair in enumerate(pairs) if pair[side] in (stance, MIXED)} for side in (0, 1))
-        if said or true:
-            yield counted_accuracy(practice, data, stance, len(said & true), len(said), len(true))
+    return [accuracy for id_, own in pairs.items() for accuracy in labelled_accuracy(id_, path.name, own)]
 
 
 def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, output: Path | None) -> list[AuditRow]:
@@ -134,15 +122,16 @@ def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, ou
             f"{output} exists, and may hold answers; to read those, run `policytopics practices audit {output}`"
         )
     finder = ready_finder(folder, store)
-    ids, versions, stances = practice_ids(finder, names), current_versions(store), stances_by_document(store)
+    ids, versions, table = practice_ids(finder, names), current_versions(store), stance_table(store, finder)
     rows = []
     for practice in (practice for practice in finder.practices if practice.id in ids):
-        version = _version(practice)
+        stances = table.stances(practice.id, [version.document for version in versions])
+        practice_version = _version(practice)
         for stance in STANCES:
-            having = [one for one in versions if stances[one.document].get(practice.id, SILENT) == stance]
+            having = [version for version, taken in zip(versions, stances, strict=True) if taken == stance]
             for drawn in random.Random(folder.settings.seed).sample(having, min(size, len(having))):
                 evidence = _sentences_to_check(store, drawn.document, practice)
-                facts = (evidence, drawn.url, practice.definition, len(having), len(versions), version)
+                facts = (evidence, drawn.url, practice.definition, len(having), len(versions), practice_version)
                 rows.append(AuditRow(drawn.site, practice.id, stance, "", *facts))
     if output:
         write_table_file(
@@ -169,7 +158,7 @@ def read_audit(folder: Folder, path: Path) -> list[Accuracy]:
     if own_versions & kept.keys():
         with replacing(folder.audits) as temporary:
             temporary.write_text(json.dumps(kept, default=vars, indent=1))
-    return [accuracy for sample in samples for accuracy in _estimated(sample)]
+    return [accuracy for sample in samples for accuracy in audited_accuracy(sample)]
 
 
 def _version(practice: Practice) -> str:
@@ -189,9 +178,4 @@ def kept_samples(folder: Folder) -> dict[str, CheckedSample]:
 
 def _kept_audit(folder: Folder, practice: Practice) -> list[Accuracy]:
     kept = kept_samples(folder).get(_version(practice))
-    return _estimated(kept) if kept else []
-
-
-def _estimated(sample: CheckedSample) -> list[Accuracy]:
-    checked = {ours: Counter(true) for ours, true in sample.true_stances.items()}
-    return list(audited_accuracy(sample.practice, sample.sizes, checked))
+    return audited_accuracy(kept) if kept else []

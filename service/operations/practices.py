@@ -1,6 +1,5 @@
 """`practices`: the table of sites by practices, read from what `update` has stored."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -22,12 +21,15 @@ from policytopics.analysis.statements import (
     Statement,
     unpacked_stance,
 )
-from policytopics.analysis.trends import Series, having_series
+from policytopics.analysis.trends import Series
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.store import Store, documents, eligible, practices, results, reusable, sites
-from policytopics.operations.languages import require_english
+from policytopics.corpus.store import Store, documents, eligible, memoized, practices, results, sites
+from policytopics.operations.readiness import is_ready, require_ready
 from policytopics.storage import Folder
+
+# From affirming to silence, as lists are sorted.
+STANCE_ORDER = (YES, MIXED, NO, SILENT)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,50 @@ class SitePractice:
     stance: str
     values: list[str]
     evidence: list[Evidence]
+
+
+@dataclass(frozen=True)
+class StanceTable:
+    """Every policy's stance on every practice, from which all counts, lists and trends are read.
+
+    For each practice, `by_document` has at a document's id the stance's place in `STANCE_ORDER`. It has -1 for a
+    document that has not been read, and as its last entry, which stands for all greater ids.
+    """
+
+    by_document: Mapping[str, Ints]
+
+    def codes(self, practice: str, document_ids: Sequence[int] | Ints) -> Ints:
+        return self.by_document[practice].take(np.asarray(document_ids, np.int64), mode="clip")
+
+    def stances(self, practice: str, document_ids: Sequence[int] | Ints) -> list[str]:
+        """Return the stance of each of these documents, which must have been read."""
+        return [STANCE_ORDER[code] for code in self.codes(practice, document_ids).tolist()]
+
+    def counts(self, practice: str, document_ids: Sequence[int] | Ints) -> dict[str, int]:
+        codes = self.codes(practice, document_ids)
+        return {stance: int((codes == STANCE_ORDER.index(stance)).sum()) for stance in STANCES}
+
+    def series(self, name: str, practice: str, stances: Iterable[str]) -> Series:
+        """Return, for trends, whether each document takes any of these stances."""
+        codes = self.by_document[practice]
+        read = np.flatnonzero(codes >= 0)
+        return Series.from_values("practice", name, read, np.isin(codes[read], list(map(STANCE_ORDER.index, stances))))
+
+
+@memoized
+def stance_table(store: Store, finder: PracticeFinder) -> StanceTable:
+    """Read the stored stances. The table has no practice at all if they are not this finder's."""
+    if not is_ready(store, DocumentPractices(finder)):
+        return StanceTable({})
+    position = results.position(store, DocumentPractices.name)
+    read = [document for document, admitted in eligible.counted(store).items() if admitted <= position]
+    silent = np.full(max(read, default=0) + 2, -1, np.int8)
+    silent[read] = STANCE_ORDER.index(SILENT)
+    by_document = {practice.id: silent.copy() for practice in finder.practices}
+    for practice, stance, document_ids in practices.documents_by_stance(store):
+        ids = np.array(document_ids)
+        by_document[practice][ids[silent.take(ids, mode="clip") >= 0]] = STANCE_ORDER.index(stance)
+    return StanceTable(by_document)
 
 
 def practice_ids(finder: PracticeFinder, names: Iterable[str] = ()) -> list[str]:
@@ -68,12 +114,8 @@ def checked_stance(stance: str) -> str:
 
 def ready_finder(folder: Folder, store: Store) -> PracticeFinder:
     """The workspace's finder, once `update` has stored all that it finds."""
-    require_english(store, "practices")
     finder = folder.practice_finder()
-    if not DocumentPractices(finder).has_run(store):
-        if results.version(store, DocumentPractices.name) is None:
-            folder.require_models(store)
-        raise InputError("the policies have not been read for the present practices yet: run `policytopics update`")
+    require_ready(folder, store, DocumentPractices(finder), "practices")
     return finder
 
 
@@ -130,62 +172,11 @@ def best_statements(folder: Folder, store: Store, practice: str, stance: str | N
     return best
 
 
-def stances_by_document(store: Store) -> defaultdict[int, dict[str, str]]:
-    """Each document's stances by practice, without the silent ones."""
-    found: defaultdict[int, dict[str, str]] = defaultdict(dict)
-    # The same few strings come a million times.
-    shared: dict[str, str] = {}
-    for document, practice, stance in practices.stances(store):
-        found[document][shared.setdefault(practice, practice)] = shared.setdefault(stance, stance)
-    return found
-
-
-@dataclass(frozen=True)
-class StoredStances:
-    """The policies that have been `read` for practices, and those that have `stated` each stance on each."""
-
-    read: Ints
-    stated: Mapping[tuple[str, str], Ints]
-
-    def taking(self, practice: str, stances: Iterable[str]) -> Ints:
-        """The documents that take any of these stances, of which silence may be one."""
-        own = {stance: self.stated.get((practice, stance), self.read[:0]) for stance in (YES, NO, MIXED)}
-        own[SILENT] = self.read[~np.isin(self.read, np.concatenate(list(own.values())))]
-        return np.concatenate([own[stance] for stance in stances])
-
-
-@reusable
-def stored_stances(store: Store) -> StoredStances:
-    position = results.position(store, DocumentPractices.name)
-    read = [document for document, admitted in eligible.counted(store).items() if admitted <= position]
-    stated = {(id_, stance): np.array(ids) for id_, stance, ids in practices.documents_by_stance(store)}
-    return StoredStances(np.array(read, np.int64), stated)
-
-
-def stance_counts(store: Store, finder: PracticeFinder) -> dict[str, dict[str, int]] | None:
-    """How many sites take each stance on each practice, or None if that has not been stored."""
-    if not _is_stored(store, finder):
-        return None
-    versions, stances = current_versions(store), stances_by_document(store)
-    counts = Counter(pair for version in versions for pair in stances[version.document].items())
-    stated = {id_: {stance: counts[id_, stance] for stance in (YES, NO, MIXED)} for id_ in practice_ids(finder)}
-    return {id_: own | {SILENT: len(versions) - sum(own.values())} for id_, own in stated.items()}
-
-
 def practice_series(folder: Folder, store: Store, names: Sequence[str]) -> list[Series]:
-    """For trends: whether each document affirms each practice. Of those in `names`, each stance apart."""
-    finder = ready_finder(folder, store) if names else folder.practice_finder()
-    if not _is_stored(store, finder):
-        return []
-    stances = stored_stances(store)
-    lines: list[tuple[str, str, tuple[str, ...]]]
+    """Return a series for each stance on the practices with these names or, without any, for affirming each."""
     if not names:
-        lines = [(id_, id_, (YES, MIXED)) for id_ in practice_ids(finder)]
-    else:
-        ids = practice_ids(finder, names)
-        lines = [(f"{id_} ({stance})", id_, (stance,)) for id_ in ids for stance in STANCES]
-    return [having_series("practice", name, stances.read, stances.taking(id_, counted)) for name, id_, counted in lines]
-
-
-def _is_stored(store: Store, finder: PracticeFinder) -> bool:
-    return eligible.is_english(store) and DocumentPractices(finder).has_run(store)
+        table = stance_table(store, folder.practice_finder())
+        return [table.series(id_, id_, (YES, MIXED)) for id_ in table.by_document]
+    finder = ready_finder(folder, store)
+    table, ids = stance_table(store, finder), practice_ids(finder, names)
+    return [table.series(f"{id_} ({stance})", id_, [stance]) for id_ in ids for stance in STANCES]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import filterfalse, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.sources import parse_bound
@@ -30,41 +30,52 @@ class SearchRequest:
     current: bool = False
 
 
-class _Candidates(NamedTuple):
-    """The segments, the best first, before the `filters` on their sites. `statements` are those of a practice."""
+@dataclass(frozen=True)
+class Search:
+    """The `segments` that answer a request, before the `filters` on their sites. `statements` are those of a practice.
 
+    The best come first if it `is_ranked`. Otherwise the last to be stored do, and they can be read only once.
+    """
+
+    store: Store
     query: SearchQuery
     segments: Iterable[int]
     filters: search.Filters
     statements: Mapping[int, "Statement"]
+    is_ranked: bool
+
+    def passages(self, start: int, stop: int) -> list[Match]:
+        found = search.hits(self.store, self.query, self.segments, self.filters, start, stop)
+        for segment in found.keys() & self.statements.keys():
+            match, statement = found[segment], self.statements[segment]
+            sentence = match.text[statement.start : statement.end]
+            found[segment] = replace(match, sentence=sentence, stance=statement.stance)
+        return list(found.values())
+
+    def count(self) -> MatchCount:
+        return search.count(self.store, self.segments, self.filters)
+
+    def sites(self) -> list[str]:
+        return search.showing_sites(self.store, self.segments, self.filters)
 
 
-def search_passages(folder: Folder, store: Store, request: SearchRequest, limit: int) -> list[Match]:
-    query, segments, filters, statements = _candidates(folder, store, request)
-    shown = ((segment, match) for segment in segments for match in search.matches(store, [segment], filters))
-    found = []
-    for segment, match in islice(shown, limit):
-        match = search.as_hit(store, query, segment, match, filters)
-        if statement := statements.get(segment):
-            match = replace(match, sentence=match.text[statement.start : statement.end], stance=statement.stance)
-        found.append(match)
-    return found
-
-
-def count_matches(folder: Folder, store: Store, request: SearchRequest) -> MatchCount:
-    _, segments, filters, _ = _candidates(folder, store, request)
-    return search.count(store, segments, filters)
-
-
-def _candidates(folder: Folder, store: Store, request: SearchRequest) -> _Candidates:
+def find(folder: Folder, store: Store, request: SearchRequest, most_ranked: int | None = None) -> Search:
+    """Find the segments. If more than `most_ranked` have the query's words, they are not ranked."""
     query = search.parse_query(store, request.query)
     if request.topic is None and request.practice is None and not query.wanted:
+        if query.unwanted:
+            raise InputError("a minus only leaves words out; give some words to search for, too")
         raise InputError("give some words to search for, --topic ID or --practice ID")
     if request.stance and request.practice is None:
         raise InputError("--stance needs --practice ID")
     filters = _filters(folder, store, request)
+    is_ranked = most_ranked is None or not any(islice(search.latest(store, query.whole), most_ranked, None))
     # The first of these gives the order, and the others narrow it.
-    selections: list[Iterable[int]] = [search.ranked(store, query.wanted, filters.site)] if query.wanted else []
+    selections: list[Iterable[int]] = []
+    if query.wanted:
+        selections.append(
+            search.ranked(store, query.whole, filters.site) if is_ranked else search.latest(store, query.whole)
+        )
     if request.topic is not None:
         from policytopics.operations.topic_detail import topic_passages
 
@@ -78,9 +89,9 @@ def _candidates(folder: Folder, store: Store, request: SearchRequest) -> _Candid
     segments = selections[0]
     for selection in selections[1:]:
         segments = filter(set(selection).__contains__, segments)
-    if query.unwanted:
+    if query.unwanted and not query.wanted:
         segments = filterfalse(search.segments_with(store, query.unwanted).__contains__, segments)
-    return _Candidates(query, segments, filters, statements)
+    return Search(store, query, list(segments) if is_ranked else segments, filters, statements, is_ranked)
 
 
 def _filters(folder: Folder, store: Store, request: SearchRequest) -> search.Filters:

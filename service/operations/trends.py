@@ -1,10 +1,18 @@
 """`trends`: shares and measures by period, for all sites and for the same sites throughout."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import NamedTuple
 
-from policytopics.analysis.trends import Panel, Point, Trends, days_after, moving_phrases, trend_points
+from policytopics.analysis.trends import (
+    Panel,
+    PhraseTrend,
+    Point,
+    Series,
+    Trends,
+    days_after,
+    moving_phrases,
+    trend_points,
+)
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
 from policytopics.corpus.sources import parse_bound
@@ -26,16 +34,32 @@ class TrendRequest(FigureRequest):
     until: str | None = None
 
 
-class TrendPanels(NamedTuple):
-    """The periods' unit, the sites that count in each, those that count in all, and the statement of method."""
+@dataclass(frozen=True)
+class TrendBook:
+    """All that the answer to a request rests on. `panel` has the sites that count in each period, and `same` in all."""
 
     by: str
     panel: Panel
     same: Panel
+    groups: Mapping[str, str] | None
+    series: Sequence[Series]
+    rising: list[PhraseTrend]
+    fading: list[PhraseTrend]
     method: str
 
+    def trends(self) -> Trends:
+        return Trends(
+            by=self.by,
+            periods=[period.name for period in self.panel.periods],
+            points=list(trend_points(self.panel, self.series, self.groups)),
+            rising=self.rising,
+            fading=self.fading,
+            same_sites=list(trend_points(self.same, self.series, self.groups)),
+            method=self.method,
+        )
 
-def trend_panels(folder: Folder, store: Store, request: TrendRequest) -> TrendPanels:
+
+def trend_book(folder: Folder, store: Store, request: TrendRequest) -> TrendBook:
     since, until = parse_bound(request.since), parse_bound(request.until, end=True)
     if since and until and since > until:
         raise InputError(f"the periods would end ({request.until}) before they begin ({request.since})")
@@ -48,22 +72,9 @@ def trend_panels(folder: Folder, store: Store, request: TrendRequest) -> TrendPa
     if request.constant_panel:
         panel = same
     details = [*rules, *_counts(replace(request, by=by), panel, same, undated), INTERVALS]
-    return TrendPanels(by, panel, same, method_statement(folder, store, details))
-
-
-def trends(folder: Folder, store: Store, request: TrendRequest) -> Trends:
-    by, panel, same, method = trend_panels(folder, store, request)
     groups, series = site_groups(store, request), requested_series(folder, store, request, panel.documents())
     rising, fading = moving_phrases(store, folder.language(store), same) if request.is_overview else ([], [])
-    return Trends(
-        by=by,
-        periods=[period.name for period in panel.periods],
-        points=list(trend_points(panel, series, groups)),
-        rising=rising,
-        fading=fading,
-        same_sites=list(trend_points(same, series, groups)),
-        method=method,
-    )
+    return TrendBook(by, panel, same, groups, series, rising, fading, method_statement(folder, store, details))
 
 
 def _counts(request: TrendRequest, panel: Panel, same: Panel, undated: int) -> Iterator[str]:

@@ -15,7 +15,7 @@ from policytopics.models.summary import MAX_TOPICS, SUBTOPICS, Summary, owning_m
 from policytopics.operations.languages import adopt_language, language_advice, language_name
 from policytopics.operations.status import removal_as_reason
 from policytopics.operations.topics import current_summary, usable_models
-from policytopics.operations.traces import finish_removal
+from policytopics.operations.traces import RenewReports, finish_removal
 from policytopics.storage import ADD_POLICIES, Folder
 
 
@@ -70,10 +70,17 @@ def check_topics(topics: int | None) -> None:
         raise InputError(f"the number of topics must be from 2 to {MAX_TOPICS}, not {topics}")
 
 
-def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | None) -> UpdateResult:
+def update(
+    folder: Folder,
+    renew_reports: RenewReports,
+    topics: int | None,
+    *,
+    rebuild: bool = False,
+    scheduler: str | None = None,
+) -> UpdateResult:
     check_topics(topics)
     with folder.writing() as store:
-        finish_removal(folder, store, must_succeed=False)
+        finish_removal(folder, store, renew_reports, must_succeed=False)
         adopt_language(store, folder.settings.language)
         before = current_summary(store)
         rebuild = rebuild or (before is not None and topics not in (None, before.topic_count))
@@ -88,7 +95,7 @@ def update(folder: Folder, topics: int | None, rebuild: bool, scheduler: str | N
                     made = fitting.bring_up_to_date(folder, store, workers, topics, rebuild)
             finally:
                 folder.remove_leftovers(store)
-            finish_removal(folder, store, must_succeed=False)
+            finish_removal(folder, store, renew_reports, must_succeed=False)
             _require_generation(store)
             # A user who has chosen another language than the default needs no advice.
             if made and before is None and eligible.is_english(store) and (advice := language_advice(store)):

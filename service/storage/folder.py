@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from policytopics.models.generations import Generation
 
 ADD_POLICIES = "add policies with `policytopics crawl SITES` or `policytopics import PATH`, or try `policytopics demo`"
+_REBUILD = "run `policytopics update --rebuild` to fit the models again, which keeps your names for topics"
 
 
 @dataclass(frozen=True)
@@ -194,9 +195,10 @@ class Folder:
     def stored_generation(self, store: Store, id_: int) -> "Generation":
         from policytopics.models.generations import DamagedModelError, Generation
 
-        generation = Generation.read(self.generation_path(id_))
+        path = self.generation_path(id_)
+        generation = Generation.read(path, _REBUILD)
         if generation.summary.topics != Summary.from_json(generations.summary(store, id_)).topics:
-            raise DamagedModelError(self.generation_path(id_), "it is not the generation that the store describes")
+            raise DamagedModelError(path, "it is not the generation that the store describes", _REBUILD)
         return generation
 
     def language(self, store: Store) -> "Language":

@@ -3,39 +3,25 @@
 import json
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from policytopics.analysis.annotated import AnnotatedDocuments
-from policytopics.analysis.hermes import Analysis, Hermes, refusal
-from policytopics.analysis.statements import DocumentPractices, StatedPractice
+from policytopics.analysis.hermes import Hermes
+from policytopics.analysis.statements import StatedPractice
 from policytopics.corpus.document import Document
-from policytopics.corpus.extraction import is_policy
-from policytopics.corpus.store import Store, documents, now, observations, sites
+from policytopics.corpus.store import Store, now, observations, sites
 from policytopics.explorer import addresses
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.rendering import View
 from policytopics.explorer.wording import day, highlighted, is_web_address, practice_groups
+from policytopics.operations.analyze import AnalysedPolicy, analyze_document, analyze_stored
 from policytopics.operations.policies import stored_document
-from policytopics.operations.practices import current_versions, stated_in
-
-
-class _Analysed(NamedTuple):
-    """`led` has the positions of the passages that each topic leads."""
-
-    document: Document
-    analysis: Analysis
-    led: Mapping[int, Sequence[int]]
 
 
 def policy_context(
-    hermes: Hermes,
-    document: Document,
-    analysis: Analysis,
-    practices: Sequence[StatedPractice] | None,
-    led: Mapping[int, Sequence[int]],
+    hermes: Hermes, analysed: AnalysedPolicy, practices: Sequence[StatedPractice] | None
 ) -> dict[str, object]:
-    """For `policy.html`. `practices` is None if they have not been read. `led` has each topic's passages."""
+    """Return what a page shows of one policy. `practices` is None if they have not been read."""
+    document, analysis, led = analysed
     labels = defaultdict(list)
     for found in analysis.categories:
         for position in found.positions:
@@ -54,51 +40,24 @@ def policy_context(
 
 def analysis_page(hermes: Hermes, document: Document, title: str, origin: str) -> View:
     """Of a text that was sent to the server. `origin` says where it is from."""
-    return _page(hermes, _analysed_afresh(hermes, document, [], is_policy(document)), title, origin, None)
+    return _page(hermes, analyze_document(hermes, document), title, origin, None)
 
 
 def stored_analysis_page(store: Store, hermes: Hermes, site: str) -> View:
     name, id_ = stored_document(store, site, None)
-    site_id, document, verdict = sites.require(store, site), documents.load(store, id_), documents.verdict(store, id_)
-    if _is_annotated(store, hermes, site_id, id_) and not refusal(document, hermes.language):
-        analysed = _analysed_from_store(store, hermes, id_, [name], verdict)
-    else:
-        analysed = _analysed_afresh(hermes, document, [name], is_policy(document) if verdict is None else verdict)
+    analysed = analyze_stored(store, hermes, name, id_)
     origin = f"the last page that was seen on {name}"
-    if version := observations.current_version(store, site_id):
+    if version := observations.current_version(store, sites.require(store, site)):
         origin = f"{name}, version {version.number}, {day(version.first_seen)}"
         origin += f", from {version.url}" if is_web_address(version.url) else ""
     return _page(hermes, analysed, name, origin, name)
 
 
-def _is_annotated(store: Store, hermes: Hermes, site_id: int, document: int) -> bool:
-    """Whether `update` has stored all that the analysis needs, down to the practices."""
-    is_learnt = not hermes.is_reference and document in hermes.sites
-    return is_learnt and DocumentPractices(hermes.finder).has_run(store) and bool(current_versions(store, site_id))
-
-
-def _analysed_from_store(store: Store, hermes: Hermes, id_: int, own: list[str], verdict: bool | None) -> _Analysed:
-    batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, [id_])
-    [topics] = hermes.infer_topics(batch)
-    analysis = hermes.analyze_annotated(batch, topics, stated_in(store, hermes.finder, id_), own, verdict)
-    return _Analysed(batch.documents[0], analysis, topics.led)
-
-
-def _analysed_afresh(hermes: Hermes, document: Document, own: list[str], verdict: bool | None) -> _Analysed:
-    if refusal(document, hermes.language):
-        return _Analysed(document, hermes.analyze(document, verdict=verdict), {})
-    batch = hermes.annotated(document)
-    [topics] = hermes.infer_topics(batch)
-    return _Analysed(
-        document, hermes.analyze_annotated(batch, topics, hermes.practices(document), own, verdict), topics.led
-    )
-
-
-def _page(hermes: Hermes, analysed: _Analysed, title: str, origin: str, site: str | None) -> View:
+def _page(hermes: Hermes, analysed: AnalysedPolicy, title: str, origin: str, site: str | None) -> View:
     """The downloads are in the page itself, so that the server keeps nothing."""
-    document, analysis, led = analysed
+    analysis = analysed.analysis
     practices = analysis.practices if analysis.typicality is not None and hermes.language.is_english else None
-    context = policy_context(hermes, document, analysis, practices, led)
+    context = policy_context(hermes, analysed, practices)
     context |= {"title": title, "origin": origin, "site": site, "today": now()[:10]}
     name = f"analysis-{addresses.slug(title)}"
     downloads = {

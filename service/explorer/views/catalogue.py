@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
+from policytopics.corpus.store import memoized
 from policytopics.explorer import addresses
 from policytopics.explorer.listing import PAGE_ROWS
 from policytopics.explorer.rendering import View
-from policytopics.explorer.snapshot import Snapshot, Source, once_per_snapshot
+from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.views import categories, practices, topics, trends
 from policytopics.explorer.views.changes import change_list, level_counts
 from policytopics.explorer.views.front import definitions_page, front_page
@@ -19,7 +20,7 @@ from policytopics.operations.trends import trend_table
 from policytopics.storage import Table
 
 
-@once_per_snapshot
+@memoized
 def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
     """All but the pages of single sites. The front page comes last, so that it is saved after all that it links to."""
     pages: dict[str, Callable[[Source], View]] = {
@@ -39,7 +40,7 @@ def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
     ):
         for page in range(1, max(1, math.ceil(rows / PAGE_ROWS)) + 1):
             pages[files.format(page)] = partial(view, page=page)
-    for id_ in snapshot.stances:
+    for id_ in snapshot.stances.by_document:
         pages[addresses.page("practices", id_)] = partial(practices.practice_page, id_=id_)
     for name in snapshot.categories:
         pages[addresses.page("categories", name)] = partial(categories.category_page, name=name)
@@ -47,17 +48,17 @@ def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
         pages[addresses.page("topics", topic)] = partial(topics.topic_page, reach=reach)
     for followed in snapshot.themes:
         pages[addresses.page("themes", followed.theme.name)] = partial(topics.theme_page, followed=followed)
-    for key, trend in snapshot.book.trends.items() if snapshot.book else ():
+    for key, trend in snapshot.trends.items():
         pages[addresses.trend(*key)] = partial(trends.trend_page, trend=trend)
     return pages | {addresses.FRONT: lambda source: front_page(source.snapshot)}
 
 
-@once_per_snapshot
+@memoized
 def corpus_tables(snapshot: Snapshot) -> dict[str, Callable[[], Table]]:
     """The CSV file of each chart."""
     return {
         addresses.trend(*key, "csv"): partial(trend_table, trend.points, trend.same_sites)
-        for key, trend in (snapshot.book.trends.items() if snapshot.book else ())
+        for key, trend in snapshot.trends.items()
     }
 
 

@@ -4,16 +4,16 @@ from collections import defaultdict
 
 import numpy as np
 
-from policytopics.corpus.store import documents, labels
+from policytopics.corpus.store import documents, labels, memoized
 from policytopics.explorer import addresses
 from policytopics.explorer.rendering import View
-from policytopics.explorer.snapshot import Snapshot, Source, once_per_snapshot
+from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.views.columns import Quotation, Tally, having_listing, tally
 
 _GROUPS = 16
 
 
-@once_per_snapshot
+@memoized
 def _by_group(snapshot: Snapshot) -> dict[str, dict[str, Tally]]:
     """For each of the largest groups of sites, and each category."""
     members = defaultdict(list)

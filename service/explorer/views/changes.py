@@ -6,21 +6,22 @@ from markupsafe import Markup
 
 from policytopics.analysis.changes import LEVELS, Change
 from policytopics.corpus.phrasing import some_of
+from policytopics.corpus.store import memoized
 from policytopics.explorer import addresses
 from policytopics.explorer.listing import Column, Listing
 from policytopics.explorer.rendering import View
-from policytopics.explorer.snapshot import Snapshot, Source, once_per_snapshot
+from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.views.columns import group_columns, link
 from policytopics.explorer.wording import change_score, day, headline, practice_title
 
 
-@once_per_snapshot
+@memoized
 def level_counts(snapshot: Snapshot) -> Counter[str]:
     """A change that several sites made counts once."""
     return Counter(change.level for change in snapshot.changes if not change.same_as)
 
 
-@once_per_snapshot
+@memoized
 def _listing(snapshot: Snapshot) -> Listing:
     changes = snapshot.changes
     sites = [(change.site, *change.other_sites) for change in changes]

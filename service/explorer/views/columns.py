@@ -9,9 +9,10 @@ from markupsafe import Markup, escape
 
 from policytopics.analysis.statistics import share_interval
 from policytopics.corpus.arrays import Ints
+from policytopics.corpus.store import memoized
 from policytopics.explorer import addresses
 from policytopics.explorer.listing import Coded, Column, Listing, number_column
-from policytopics.explorer.snapshot import MeasuredPolicy, Snapshot, Source, once_per_snapshot
+from policytopics.explorer.snapshot import MeasuredPolicy, Snapshot, Source
 from policytopics.explorer.wording import clip
 
 # A saved list holds all of its rows, and with more than this their quotations would outweigh the rest of the report.
@@ -64,7 +65,7 @@ def group_columns(snapshot: Snapshot, names: Sequence[str], file: str | None = N
     return [Column("group", title, groups, choices=choices, file=file)] if choices else []
 
 
-@once_per_snapshot
+@memoized
 def _policy_columns(snapshot: Snapshot) -> list[Column]:
     names, words = list(snapshot.policies), [policy.words for policy in snapshot.policies.values()]
     length = number_column("words", "Words", words, file="policies")

@@ -4,8 +4,9 @@ from datetime import date, timedelta
 
 from policytopics.analysis.changes import Change
 from policytopics.corpus.outcomes import UNATTEMPTED
+from policytopics.corpus.store import memoized
 from policytopics.explorer.rendering import View
-from policytopics.explorer.snapshot import Snapshot, Source, once_per_snapshot
+from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.views.changes import level_counts
 from policytopics.explorer.views.practices import experimental_ids, stance_tallies
 from policytopics.explorer.views.sites import outcome_counts, standing_counts
@@ -16,7 +17,7 @@ _RECENT = timedelta(days=90)
 _FINDINGS = 5
 
 
-@once_per_snapshot
+@memoized
 def _latest(snapshot: Snapshot) -> tuple[str | None, list[Change]]:
     """The day on which the last 90 days of changes begin, and their weightiest. A long history would bury them."""
     material = [change for change in snapshot.changes if change.material and not change.same_as]

@@ -5,32 +5,31 @@ from markupsafe import Markup
 
 from policytopics.analysis.statements import MIXED, NO, SILENT, YES
 from policytopics.corpus.arrays import Ints
+from policytopics.corpus.store import memoized
 from policytopics.explorer import addresses
 from policytopics.explorer.listing import Coded, Column
 from policytopics.explorer.rendering import View
-from policytopics.explorer.snapshot import STANCE_ORDER, MeasuredPolicy, Snapshot, Source, once_per_snapshot
+from policytopics.explorer.snapshot import MeasuredPolicy, Snapshot, Source
 from policytopics.explorer.views.columns import Quotation, Tally, policy_listing
 from policytopics.explorer.wording import practice_groups
 from policytopics.operations.practice_accuracy import practice_info
-from policytopics.operations.practices import stored_practices
+from policytopics.operations.practices import STANCE_ORDER, stored_practices
 
 _AFFIRMED = "yes-or-mixed"
 _CHOICES = {YES: YES, MIXED: MIXED, _AFFIRMED: "yes or mixed", NO: NO, SILENT: SILENT}
 
 
-@once_per_snapshot
+@memoized
 def stance_tallies(snapshot: Snapshot) -> dict[str, dict[str, Tally]]:
-    """By practice and stance."""
+    """Count the current policies by practice and stance."""
     tallies = {}
-    for id_, stances in snapshot.stances.items():
-        counts = {stance: int((stances == code).sum()) for code, stance in enumerate(STANCE_ORDER)}
-        total = sum(counts.values())
-        tallies[id_] = {stance: Tally(counts[stance], total) for stance in STANCE_ORDER}
-        tallies[id_][_AFFIRMED] = Tally(counts[YES] + counts[MIXED], total)
+    for id_ in snapshot.stances.by_document:
+        counts = snapshot.stances.counts(id_, snapshot.documents)
+        tallies[id_] = {stance: Tally(counts[stance], sum(counts.values())) for stance in STANCE_ORDER}
     return tallies
 
 
-@once_per_snapshot
+@memoized
 def _words(snapshot: Snapshot) -> Ints:
     return np.array([policy.words for policy in snapshot.policies.values()])
 
@@ -54,7 +53,7 @@ def practices_page(source: Source) -> View:
 def practice_page(source: Source, id_: str) -> View:
     snapshot, finder = source.snapshot, source.snapshot.hermes.finder
     [practice] = (one for one in finder.practices if one.id == id_)
-    codes = snapshot.stances[id_]
+    codes = snapshot.stances.codes(id_, snapshot.documents)
     lengths = {stance: _words(snapshot)[codes == code] for code, stance in enumerate(STANCE_ORDER)}
 
     def quote(policy: MeasuredPolicy, stance: str) -> Quotation | None:
@@ -67,7 +66,7 @@ def practice_page(source: Source, id_: str) -> View:
     context = {
         "snapshot": snapshot,
         "practice": practice_info(snapshot.folder, finder, practice),
-        "tallies": {stance: stance_tallies(snapshot)[id_][stance] for stance in STANCE_ORDER},
+        "tallies": stance_tallies(snapshot)[id_],
         "median_words": {stance: float(np.median(words)) for stance, words in lengths.items() if len(words)},
         "trend": snapshot.trend("practice", id_),
     }

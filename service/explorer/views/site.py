@@ -4,15 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from policytopics.analysis.annotated import AnnotatedDocuments
 from policytopics.analysis.changes import Change
-from policytopics.analysis.hermes import Analysis, Hermes, PolicyTopics
-from policytopics.corpus.document import Document
+from policytopics.analysis.hermes import Hermes
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.store import Site, Store, Version, documents
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot
 from policytopics.explorer.views.analysis import policy_context
+from policytopics.operations.analyze import review_stored
 from policytopics.operations.practices import stated_in
 
 
@@ -50,27 +49,13 @@ class SitePage:
 
 def site_views(store: Store, hermes: Hermes, pages: Sequence[SitePage]) -> Iterator[View]:
     """The policies are analysed together, which is faster than one by one."""
-    analysed = _analysed(
-        store, hermes, sorted({page.shown.document for page in pages if page.shown and not page.reason})
-    )
+    ids = {page.shown.document for page in pages if page.shown and not page.reason}
+    analysed = review_stored(store, hermes, sorted(ids))
     for page in pages:
         context: dict[str, object] = {"page": page, "hermes": hermes, "analysis": None}
         if page.shown and page.reason:
             context["document"] = documents.load(store, page.shown.document)
         elif page.shown:
-            document, analysis, topics = analysed[page.shown.document]
             stated = stated_in(store, hermes.finder, page.shown.document) if page.has_practices else None
-            context |= policy_context(hermes, document, analysis, stated, {} if hermes.is_reference else topics.led)
+            context |= policy_context(hermes, analysed[page.shown.document], stated)
         yield View("site.html", context)
-
-
-def _analysed(store: Store, hermes: Hermes, ids: list[int]) -> dict[int, tuple[Document, Analysis, PolicyTopics]]:
-    """Each document with its analysis, less neighbours and practices, and its topics."""
-    if not ids:
-        return {}
-    batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, ids)
-    topics = hermes.infer_topics(batch) if hermes.is_reference else hermes.stored_topics(store, ids)
-    return {
-        id_: (document, hermes.reviewed(document, review, own.shares, verdict=True), own)
-        for id_, document, review, own in zip(ids, batch.documents, hermes.review(batch), topics, strict=True)
-    }

@@ -4,10 +4,11 @@ from collections import Counter
 
 from markupsafe import Markup
 
+from policytopics.corpus.store import memoized
 from policytopics.explorer import addresses
 from policytopics.explorer.listing import Column, Listing, number_column
 from policytopics.explorer.rendering import View
-from policytopics.explorer.snapshot import Snapshot, Source, once_per_snapshot
+from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.views.columns import group_columns, link, site_column
 from policytopics.explorer.wording import definitions
 
@@ -17,17 +18,17 @@ _SHOWN_MEMBERS = 12
 _FOLDED = Markup("{} <details><summary>and {:,} more</summary>{}</details>")
 
 
-@once_per_snapshot
+@memoized
 def outcome_counts(snapshot: Snapshot) -> dict[str, int]:
     return dict(Counter(site.outcome for site in snapshot.sites.values()).most_common())
 
 
-@once_per_snapshot
+@memoized
 def standing_counts(snapshot: Snapshot) -> dict[str, int]:
     return dict(Counter(map(snapshot.standing, snapshot.sites)).most_common())
 
 
-@once_per_snapshot
+@memoized
 def _site_listing(snapshot: Snapshot) -> Listing:
     names, sites, terms = list(snapshot.sites), snapshot.sites.values(), definitions()["terms"]
     policies = [snapshot.policies.get(name) for name in names]

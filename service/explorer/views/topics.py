@@ -7,11 +7,11 @@ from markupsafe import Markup
 
 from policytopics.analysis.themes import quotations
 from policytopics.corpus.arrays import Ints
-from policytopics.corpus.store import Store, documents, labels
+from policytopics.corpus.store import Store, documents, labels, memoized
 from policytopics.explorer import addresses
 from policytopics.explorer.listing import Column, Listing
 from policytopics.explorer.rendering import View
-from policytopics.explorer.snapshot import Snapshot, Source, TopicReach, once_per_snapshot
+from policytopics.explorer.snapshot import Snapshot, Source, TopicReach
 from policytopics.explorer.views.columns import Quotation, Tally, having_listing, link, site_column, tally
 from policytopics.explorer.wording import clip, day
 from policytopics.operations.emerging import FollowedTheme
@@ -23,7 +23,7 @@ _TYPICAL = 300
 _LEAST_CATEGORY_SHARE = 0.15
 
 
-@once_per_snapshot
+@memoized
 def _tallies(snapshot: Snapshot) -> dict[int, Tally]:
     return {id_: tally(snapshot, reach.documents) for id_, reach in snapshot.topics.items()}
 

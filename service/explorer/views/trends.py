@@ -1,33 +1,57 @@
 """The trends: an overview, and for each its chart, its table, and the sites behind each period."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import compress
-from typing import cast
+from typing import NamedTuple
 
 import numpy as np
 
 from policytopics.analysis.trends import MEASURE
-from policytopics.corpus.arrays import Flags, Floats
+from policytopics.corpus.arrays import Flags, Floats, Ints
 from policytopics.corpus.document import digest
+from policytopics.corpus.store import memoized
 from policytopics.explorer import addresses
+from policytopics.explorer.charts import Trend
 from policytopics.explorer.listing import Coded, Column, Listing, number_column
 from policytopics.explorer.rendering import View
-from policytopics.explorer.snapshot import Snapshot, Source, once_per_snapshot
-from policytopics.explorer.trend_book import Trend
+from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.views.columns import site_column
 from policytopics.explorer.wording import definitions
 
 _MOVERS = 6
+_LISTED_KINDS = (MEASURE, "practice", "category", "topic")
 # So many flags, and the number of a row, fit in one integer.
 _FLAGS_PER_KEY = 32
 
 
+class _Panel(NamedTuple):
+    """The matrices have a row for each of the `sites` and a column for each of the `periods`.
+
+    `documents` has the policy in force, or 0 where the site does not count. The `same` sites count throughout.
+    """
+
+    periods: list[str]
+    sites: list[str]
+    documents: Ints
+    carried: Flags
+    same: Container[str]
+
+
+@memoized
+def _panel(snapshot: Snapshot) -> _Panel:
+    assert snapshot.book
+    panel, names = snapshot.book.panel, list(snapshot.book.panel.histories)
+    rows = sorted(range(len(names)), key=lambda row: names[row].lower())
+    documents, carried = (np.column_stack(own)[rows] for own in zip(*map(panel.in_force, panel.periods), strict=True))
+    periods = [period.name for period in panel.periods]
+    return _Panel(periods, [names[row] for row in rows], documents, carried, snapshot.book.same.histories)
+
+
 def trends_page(source: Source) -> View:
     snapshot = source.snapshot
-    every = list(snapshot.book.trends.values()) if snapshot.book else []
-    kinds = {kind: [trend for trend in every if trend.kind == kind] for kind in (MEASURE, "practice", "category")}
-    kinds["topic"] = [one for one in every if one.kind == "topic" and not _is_subtopic(snapshot, one)]
+    listed = [trend for trend in snapshot.trends.values() if not (trend.series.topic and trend.series.topic.parent)]
+    kinds = {kind: [trend for trend in listed if trend.series.kind == kind] for kind in _LISTED_KINDS}
     movers = sorted((trend for trend in kinds["practice"] if _move(trend)), key=_move, reverse=True)[:_MOVERS]
     rising, fading = (snapshot.book.rising, snapshot.book.fading) if snapshot.book else ([], [])
     phrases = {
@@ -37,29 +61,24 @@ def trends_page(source: Source) -> View:
     return View("trends.html", {"snapshot": snapshot, "kinds": kinds, "movers": movers, "phrases": phrases})
 
 
-def _is_subtopic(snapshot: Snapshot, trend: Trend) -> bool:
-    return snapshot.topics[int(trend.name)].topic.parent is not None
-
-
 def _move(trend: Trend) -> float:
     return abs(trend.same_sites[-1].value - trend.same_sites[0].value) if trend.same_sites else 0
 
 
 def trend_page(source: Source, trend: Trend) -> View:
-    book = source.snapshot.book
-    assert book
+    panel, series = _panel(source.snapshot), trend.series
     site, *filters = _panel_columns(source.snapshot)
-    is_known = book.flags(~np.isnan(trend.series.by_document))
-    if trend.kind == MEASURE:
-        digits = definitions()["terms"][trend.name]["digits"]
-        by_period = zip(book.periods, trend.series.of(book.documents).T, strict=True)
+    is_known = (~np.isnan(series.by_document)).take(panel.documents, mode="clip")
+    if series.kind == MEASURE:
+        digits = definitions()["terms"][series.name]["digits"]
+        by_period = zip(panel.periods, series.of(panel.documents).T, strict=True)
         own = [number_column(period, period, _rounded(values, digits), digits) for period, values in by_period][::-1]
-        counted = _period_column("counted", "Counted in", book.periods, is_known, is_shown=False)
+        counted = _period_column("counted", "Counted in", panel.periods, is_known, is_shown=False)
     else:
-        has = book.flags(trend.series.by_document == 1)
-        own = [_period_column("has", "Has it in", book.periods, has, is_shown=True)]
-        counted = _counted_column(source.snapshot, is_known)
-    listing = Listing(f"trend-{trend.kind}-{addresses.slug(trend.name)}", "site", [site, *own, counted, *filters])
+        has = (series.by_document == 1).take(panel.documents, mode="clip")
+        own = [_period_column("has", "Has it in", panel.periods, has, is_shown=True)]
+        counted = _counted_column(source.snapshot, np.packbits(is_known).tobytes())
+    listing = Listing(f"trend-{series.kind}-{addresses.slug(series.key)}", "site", [site, *own, counted, *filters])
     return View("trend.html", {"snapshot": source.snapshot, "trend": trend}, listing)
 
 
@@ -70,24 +89,22 @@ def _rounded(values: Floats, digits: int) -> Coded:
     return Coded(shown, np.append(places, -1)[codes])
 
 
-def _counted_column(snapshot: Snapshot, is_known: Flags) -> Column:
-    """Nearly all shares rest on the same sites, and then they have one column in common."""
-    assert snapshot.book
-    checksum = digest(np.packbits(is_known).tobytes()).hex()[:12]
-    periods, file = snapshot.book.periods, f"counted-{checksum}"
-    if file not in snapshot.derived:
-        snapshot.derived[file] = _period_column("counted", "Counted in", periods, is_known, is_shown=True, file=file)
-    return cast("Column", snapshot.derived[file])
+@memoized
+def _counted_column(snapshot: Snapshot, packed_flags: bytes) -> Column:
+    """Make the column of the periods in which each site counts. Nearly all shares have the same one."""
+    panel = _panel(snapshot)
+    bits = np.unpackbits(np.frombuffer(packed_flags, np.uint8), count=panel.documents.size)
+    flags, file = bits.reshape(panel.documents.shape) > 0, f"counted-{digest(packed_flags).hex()[:12]}"
+    return _period_column("counted", "Counted in", panel.periods, flags, is_shown=True, file=file)
 
 
-@once_per_snapshot
+@memoized
 def _panel_columns(snapshot: Snapshot) -> list[Column]:
-    book = snapshot.book
-    assert book
-    same = ["same" if site in book.same else None for site in book.sites]
+    panel = _panel(snapshot)
+    same = ["same" if site in panel.same else None for site in panel.sites]
     return [
-        site_column(book.sites, "../", "panel"),
-        _period_column("carried", "Carried into", book.periods, book.carried, is_shown=False, file="panel"),
+        site_column(panel.sites, "../", "panel"),
+        _period_column("carried", "Carried into", panel.periods, panel.carried, is_shown=False, file="panel"),
         Column("panel", "Sites", same, choices={"same": "the same throughout"}, file="panel"),
     ]
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from policytopics.analysis.hermes import Hermes, Lexicon
+from policytopics.analysis.hermes import Lexicon, reference
 from policytopics.explorer.listing import SEARCH, page_number
 from policytopics.explorer.rendering import View
 
@@ -20,9 +20,9 @@ def related_page(lexicon: Lexicon, word: str) -> View:
     return View("related.html", {"word": word, "relations": lexicon.related(word, _RELATIONS)})
 
 
-def reference_sites_page(hermes: Hermes, query: Mapping[str, str]) -> View:
+def reference_sites_page(query: Mapping[str, str]) -> View:
     text = query.get(SEARCH, "").strip().lower()
-    names = (name for own in hermes.sites.values() for name in own if text in name.lower())
+    names = (name for own in reference().sites.values() for name in own if text in name.lower())
     return _names("reference_sites.html", sorted(names, key=str.lower), query)
 
 

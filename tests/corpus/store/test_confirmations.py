@@ -7,7 +7,7 @@ from policytopics.corpus.extraction import extract_text
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.store import ListedSite, Observation, integrity, site_lists
 from policytopics.crawler.attempts import Attempt
-from policytopics.operations.crawl_results import record_attempts
+from policytopics.crawler.recording import record_attempts
 from policytopics.storage import Folder
 from tests import samples
 

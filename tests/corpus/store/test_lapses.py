@@ -7,8 +7,8 @@ import pytest
 
 from policytopics.corpus.outcomes import Outcome
 from policytopics.crawler.attempts import Attempt
+from policytopics.crawler.recording import record_attempts
 from policytopics.explorer import addresses
-from policytopics.operations.crawl_results import record_attempts
 from policytopics.storage import Folder
 from tests import samples
 from tests.conftest import command

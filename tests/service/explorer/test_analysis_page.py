@@ -119,4 +119,4 @@ def test_many_requests_at_once_are_answered_and_not_logged(root):
             return answer.status
 
     with ThreadPoolExecutor(24) as pool:
-        assert set(pool.map(status, ["", "sites", "policy?site=site1.test", "search?q=cookie"] * 6)) == {200}
+        assert set(pool.map(status, ["", "sites-1.html", "policy?site=site1.test", "search?q=cookie"] * 6)) == {200}

@@ -75,7 +75,7 @@ def test_links_lead_to_every_saved_page_and_to_nothing_else(demo, saved):
 
 def test_the_server_has_every_saved_page_and_no_dead_link(saved, live):
     paths = [{address.partition("?")[0] for address in pages} for pages in (walk(live), saved)]
-    assert paths[0] - paths[1] == {ROOT + kind.partition("?")[0] for kind in (*SERVED_KINDS, "sites")}
+    assert paths[0] - paths[1] == {ROOT + kind.partition("?")[0] for kind in SERVED_KINDS}
     assert paths[1] <= paths[0]
 
 

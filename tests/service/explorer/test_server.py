@@ -96,28 +96,28 @@ def test_a_copy_in_any_format_is_no_offer(client):
 
 
 def test_new_and_removed_sites_show_without_a_restart(client, trained, add):
-    assert "site12.test" in client.get("/sites").text
+    assert "site12.test" in client.get(addresses.SITES).text
     add([{"site": "new.test", "text": samples.policy(77)}])
-    assert "new.test" in client.get("/sites").text
+    assert "new.test" in client.get(addresses.SITES).text
     trained.remove("site12.test")
-    assert "site12.test" not in client.get("/sites").text
+    assert "site12.test" not in client.get(addresses.SITES).text
     assert client.get(addresses.site("site12.test")).status_code == 404
 
 
 def test_a_large_corpus_is_read_again_in_the_background_except_after_a_removal(client, trained, add, monkeypatch):
     monkeypatch.setattr(live, "_QUICK_SECONDS", 0)
-    assert row_count(client.get("/sites").text) == 40
+    assert row_count(client.get(addresses.SITES).text) == 40
     add([{"site": "new.test", "text": samples.policy(77)}])
-    assert row_count(client.get("/sites").text) == 40
+    assert row_count(client.get(addresses.SITES).text) == 40
     assert client.get(addresses.site("new.test")).status_code == 200
     trained.remove("site12.test")
-    page = client.get("/sites").text
+    page = client.get(addresses.SITES).text
     assert ("new.test" in page, "site12.test" in page) == (True, False)
 
 
 def test_only_a_sites_address_waits_for_the_next_snapshot(client, add, monkeypatch):
     monkeypatch.setattr(live, "_QUICK_SECONDS", 0)
-    assert client.get("/sites").status_code == 200
+    assert client.get(addresses.SITES).status_code == 200
     answered, prepare = threading.Event(), live.prepare
     was_answered = Future()
     monkeypatch.setattr(live, "prepare", lambda source: was_answered.set_result(answered.wait(20)) or prepare(source))
@@ -139,8 +139,8 @@ def test_a_stored_policys_page_has_the_commands_analysis_before_and_after_an_upd
 
 
 def test_browsing(client):
-    assert "site12.test" in client.get("/sites?q=E12").text
-    assert "site13.test" not in client.get("/sites?q=E12").text
+    assert "site12.test" in client.get("/sites-1.html?q=E12").text
+    assert "site13.test" not in client.get("/sites-1.html?q=E12").text
     assert "browser" in client.get("/related?word=cookies").text
     assert client.get("/policy?site=<b>").status_code == 400
     assert "<b>" not in client.get("/policy?site=<b>").text
@@ -183,8 +183,8 @@ def test_any_two_versions_are_compared(client, add):
 
 
 def test_a_bad_query_gets_a_message_or_the_nearest_page(client):
-    assert "Give a word to search for" in client.get("/search?q=-cookies").text
-    assert row_count(client.get("/sites?page=99999999999999999999&sort=nothing&other=1").text) == 40
+    assert "a minus only leaves words out" in client.get("/search?q=-cookies").text
+    assert row_count(client.get("/sites-1.html?page=99999999999999999999&sort=nothing&other=1").text) == 40
     for address in ("/compare", "/compare?site=site1.test&from=1&to=9", "/related", "/sites/../policies.db"):
         answer = client.get(address)
         assert (answer.status_code in (400, 404), 'role="alert"' in answer.text) == (True, True), address

@@ -4,13 +4,13 @@ import csv
 import json
 import shutil
 import sqlite3
-from collections import Counter
 from contextlib import closing
 
 import pytest
 
 from policytopics import InputError
 from policytopics.analysis.statements import SegmentStatements, audited_accuracy
+from policytopics.corpus.sources import CheckedSample
 from tests import samples
 from tests.conftest import command, offline_workspace
 
@@ -243,8 +243,8 @@ def test_an_audit_that_would_mislead_is_refused(own, tmp_path, spoilt, message):
 
 
 def test_an_audit_weighs_each_stance_by_its_number_of_sites():
-    checked = {"yes": Counter(yes=18, silent=2), "silent": Counter(yes=1, silent=19)}
-    [found] = audited_accuracy("sells", {"yes": 200, "silent": 3600}, checked)
+    checked = {"yes": 18 * ["yes"] + 2 * ["silent"], "silent": ["yes"] + 19 * ["silent"]}
+    [found] = audited_accuracy(CheckedSample("sells", "v1", 3800, {"yes": 200, "silent": 3600}, checked))
     assert (found.precision.value, found.recall.value) == (0.9, 0.5)
     assert (found.precision.low, found.precision.high) == pytest.approx((0.72, 0.98), abs=0.02)
     assert found.recall.low < 0.25 < 0.85 < found.recall.high

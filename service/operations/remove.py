@@ -7,7 +7,7 @@ from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Store, generations, imports, observations, removals, sites
 from policytopics.operations.policies import numbered_version
-from policytopics.operations.traces import finish_removal
+from policytopics.operations.traces import RenewReports, finish_removal
 from policytopics.storage import Folder
 
 
@@ -30,7 +30,12 @@ class Removal(removals.Detached):
 
 
 def remove(
-    folder: Folder, names: Sequence[str], version: int | None, undo_import: int | str | None, dry_run: bool
+    folder: Folder,
+    renew_reports: RenewReports,
+    names: Sequence[str],
+    version: int | None,
+    undo_import: int | str | None,
+    dry_run: bool,
 ) -> Removal:
     if bool(names) == (undo_import is not None):
         raise InputError("name some sites or --import ID, and not both; `policytopics imports` lists the imports")
@@ -38,7 +43,7 @@ def remove(
         raise InputError("--version needs exactly one site")
     folder.require_store()
     with folder.writing() as store:
-        finish_removal(folder, store, must_succeed=False)
+        finish_removal(folder, store, renew_reports, must_succeed=False)
         with store.trial() if dry_run else store.transaction():
             import_id = None if undo_import is None else _import_id(store, undo_import)
             restored = imports.undo_columns(store, import_id) if import_id else set()
@@ -48,7 +53,7 @@ def remove(
             columns_restored = sites.count_among(store, restored)
             if not dry_run:
                 removals.delete_unused(store)
-        finish_removal(folder, store)
+        finish_removal(folder, store, renew_reports)
         for path in map(folder.generation_path, [] if dry_run else folder.foreign_generations(store)):
             log.warning("%s is unknown to the store and may hold removed words; delete it yourself", path)
         rebuild_due = generations.hold_removed_text(store)

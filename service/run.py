@@ -86,13 +86,9 @@ def _write_summary(folder: Folder, result: RunResult) -> None:
 
 
 def _steps(
-    folder: Folder,
-    listed: SiteList | None,
-    options: CrawlOptions,
-    topics: int | None,
-    result: RunResult,
+    folder: Folder, listed: SiteList | None, options: CrawlOptions, topics: int | None, result: RunResult
 ) -> None:
-    from policytopics.explorer import FEED_FILE, write_report
+    from policytopics.explorer import FEED_FILE, renew_reports, write_report
 
     check_topics(topics)
     result.crawl = crawl(folder, listed, options)
@@ -103,7 +99,7 @@ def _steps(
         result.exit_status = result.exit_status or 2
         result.errors.append(f"{counted(result.crawl.failed, 'row')} of the site list could not be read")
     try:
-        result.update = update(folder, topics, False, options.scheduler)
+        result.update = update(folder, renew_reports, topics, scheduler=options.scheduler)
     except TooLittleTextError as error:
         # A first few sites still deserve their report.
         log.warning("no topics yet: %s", error)
