@@ -30,6 +30,7 @@ class Line(NamedTuple):
 
     :ivar level: A heading's rank, or how far another line is nested in lists or indented.
     :ivar marker: An item's bullet or number, as its source wrote it.
+    :ivar follows_gap: Whether an empty line stands before it in plain text.
     :ivar blocks: Those of an item or a row, with offsets in this line.
     """
 
@@ -37,6 +38,7 @@ class Line(NamedTuple):
     kind: Kind = Kind.PARAGRAPH
     level: int = 0
     marker: str = ""
+    follows_gap: bool = False
     blocks: tuple[Block, ...] = ()
 
 

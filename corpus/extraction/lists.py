@@ -45,20 +45,21 @@ def marked(text: str, level: int = 0) -> Line:
 def with_items(lines: list[Line]) -> list[Line]:
     """Mark the paragraphs that are items: numbered ones, and those after a colon that have lost their bullets."""
     found: list[Line] = []
-    previous = first = _NO_LINE
+    bare: list[Line] = []
+    previous = _NO_LINE
     for line, following in zip(lines, [*lines[1:], _NO_LINE], strict=False):
+        is_bare = False
         if line.kind is Kind.PARAGRAPH:
             if number := _NUMBER.match(line.text):
                 if _is_numbered_item(line.text, previous, following):
-                    line = Line(line.text, Kind.ITEM, line.level, number.group().strip())
-            elif (first.text or previous.text.endswith(COLONS)) and _is_bare_item(
-                line.text, previous, first.text, following
-            ):
-                line = Line(line.text, Kind.ITEM, line.level)
-        if line.kind is not Kind.ITEM or line.marker:
-            first = _NO_LINE
-        elif first is _NO_LINE:
-            first = line
+                    line = line._replace(kind=Kind.ITEM, marker=number.group().strip())
+            elif bare or previous.text.endswith(COLONS):
+                is_bare = _is_bare_item(line, previous, bare, following)
+        if is_bare:
+            line = line._replace(kind=Kind.ITEM)
+            bare.append(line)
+        elif bare:
+            bare = []
         found.append(line)
         previous = line
     return found
@@ -74,10 +75,14 @@ def _is_numbered_item(text: str, previous: Line, following: Line) -> bool:
     return previous.kind is Kind.ITEM and _style(previous.marker) == style and not _is_next_heading(text, previous.text)
 
 
-def _is_bare_item(text: str, previous: Line, first: str, following: Line) -> bool:
-    """Whether a line without a bullet goes on a list. `first` is the list's first item, if it has one yet."""
-    if previous.kind is Kind.ROW:
+def _is_bare_item(line: Line, previous: Line, items: list[Line], following: Line) -> bool:
+    """Whether a line without a bullet goes on a list, after the `items` of that kind that the list has so far."""
+    text, first = line.text, items[0].text if items else ""
+    is_set_apart = len(items) > 1 and line.follows_gap and not previous.follows_gap
+    if previous.kind is Kind.ROW or line.level < (items[0] if items else previous).level or is_set_apart:
         return False
+    if line.level > previous.level:
+        return True
     if text[0].islower() or previous.text.endswith(_OPEN_ENDS):
         return not ends_sentence(previous.text) or ends_sentence(first)
     has_label = _RUN_IN_LABEL.match(text) and (not first or _RUN_IN_LABEL.match(first))
@@ -89,9 +94,11 @@ def _is_bare_item(text: str, previous: Line, first: str, following: Line) -> boo
         return False
     if ends_sentence(previous.text) and not ends_sentence(first):
         return False
-    if is_label(text) or text.endswith("?"):
+    if is_label(text.removesuffix("?")):
         return (is_label(following.text) and not ends_sentence(first)) or not _is_next_heading(text, previous.text)
-    return bool(has_label) or not _is_sentence(text)
+    # Only the last item of a list has a full stop that the others lack, and it is not much longer than they are.
+    is_outsized = ends_sentence(text) and not ends_sentence(first) and len(text) > 60 + 2 * len(previous.text)
+    return not is_outsized and (bool(has_label) or not _is_sentence(text))
 
 
 def _is_next_heading(text: str, item: str) -> bool:
@@ -100,6 +107,7 @@ def _is_next_heading(text: str, item: str) -> bool:
         return False
     is_question = text.endswith("?") or text.partition(" ")[0].lower() in _HEADING_OPENERS
     is_unlike = item[0].islower() or (is_title(text) and not item.istitle() and not is_title(item))
+    is_unlike = is_unlike or (word_count(item) > LABEL_WORDS and not _RUN_IN_LABEL.match(text))
     return ends_sentence(item) or is_unlike or (is_question and item.partition(" ")[0].lower() not in _HEADING_OPENERS)
 
 
@@ -126,14 +134,14 @@ def with_blocks(lines: list[Line]) -> list[Line]:
     previous = _NO_LINE
     for line in lines:
         if line.kind is Kind.ROW:
-            introductions = tuple(_body(lead) for lead in (*leads, *parents) if _introduces(lead.text))
+            introductions = tuple(body(lead) for lead in (*leads, *parents) if _introduces(lead.text))
             if introductions:
                 blocks = (replace(block, introductions=introductions + block.introductions) for block in line.blocks)
                 line = line._replace(blocks=tuple(blocks))
         elif line.kind is Kind.ITEM or (parents and line.kind is Kind.PARAGRAPH and 0 < parents[0].level <= line.level):
             parents = _parents(line, parents, previous)
-            introductions = tuple(map(_body, (*leads, *parents)))
-            line = line._replace(blocks=(Block(len(line.text) - len(_body(line)), len(line.text), introductions),))
+            introductions = tuple(map(body, (*leads, *parents)))
+            line = line._replace(blocks=(Block(len(line.text) - len(body(line)), len(line.text), introductions),))
             if line.kind is Kind.ITEM or line.text.endswith(COLONS):
                 parents = [*parents[: _DEEPEST - 1], line]
         else:
@@ -155,7 +163,7 @@ def _parents(line: Line, open_items: list[Line], previous: Line) -> list[Line]:
         return outer
     # Where the nesting is lost, an item that ends in a colon introduces those that come after it.
     head = outer[siblings[0]]
-    is_flat = head is previous or (len(siblings) > 1 and not _is_sentence(_body(line)))
+    is_flat = head is previous or (len(siblings) > 1 and not _is_sentence(body(line)))
     keeps_head = is_flat and head.text.endswith(COLONS) and not line.text.endswith(COLONS)
     return outer[: siblings[0] + keeps_head]
 
@@ -177,6 +185,6 @@ def _introduces(text: str) -> bool:
     return text.endswith(COLONS) or not _POINTERS.isdisjoint(text.rpartition(". ")[2].rstrip(".").split())
 
 
-def _body(line: Line) -> str:
+def body(line: Line) -> str:
     """A line's text without its bullet or number."""
     return line.text.partition(" ")[2] if line.marker else line.text

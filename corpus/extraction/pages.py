@@ -18,11 +18,12 @@ from policytopics.corpus.extraction import dom
 from policytopics.corpus.extraction.elements import Element
 from policytopics.corpus.extraction.formats import DECODED, is_pdf, text_format, unpacked
 from policytopics.corpus.extraction.lines import Kind, Line
-from policytopics.corpus.extraction.lists import with_blocks, with_items
+from policytopics.corpus.extraction.lists import marked, with_blocks, with_items
 from policytopics.corpus.extraction.markdown import markdown_lines
-from policytopics.corpus.extraction.plain import plain_lines, with_rows
+from policytopics.corpus.extraction.plain import plain_lines
 from policytopics.corpus.extraction.segmenter import joined, segment
 from policytopics.corpus.extraction.selection import select
+from policytopics.corpus.extraction.text_tables import lines_with_tables
 from policytopics.corpus.language import detect_language
 
 _OPP_HEADING = re.compile(r"\s*(?:<br>\s*)*(?:<strong>[^<]{1,200}</strong>\s*(?:<br>\s*)*)+")
@@ -49,19 +50,23 @@ def extract_text(text: str) -> Document:
 
 def passage(text: str, heading: str = "") -> Segment:
     """One segment of exactly this text, with the blocks of the lists and tables that it is seen to have."""
-    lines = with_rows([stripped for line in text.split("\n") if (stripped := line.strip())])
+
+    def read(part: str) -> list[Line]:
+        return [marked(row.strip(), len(row) - len(row.lstrip())) for row in part.split("\n") if row.strip()]
+
+    lines = lines_with_tables(text, read, least_rows=1)
     blocks, position = [], 0
     for line in _structured(lines, heading):
         # The reader rewrites bullets and names the columns of marks, so its offsets are not those of `text`.
         if not line.blocks:
-            position = text.find(line.text, position) + len(line.text)
+            position = max(position, text.find(line.text, position) + len(line.text))
         for block in line.blocks:
             written = line.text[block.start : block.end]
             if block.cell and not text[position:].lstrip("| \t\r\n").startswith(written):
                 written = written.removeprefix(f"{block.cell.column_name}: ")
-            start = text.find(written, position)
-            position = start + len(written)
-            blocks.append(replace(block, start=start, end=position))
+            if (start := text.find(written, position)) >= 0:
+                position = start + len(written)
+                blocks.append(replace(block, start=start, end=position))
     return Segment(heading, text, tuple(blocks))
 
 

@@ -1,90 +1,104 @@
-"""Reads plain text into lines: undoes hard wrapping, and finds bullets and the rows of tables."""
+"""Reads plain text into lines, and undoes hard wrapping."""
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from functools import partial
+from itertools import pairwise
 
 from policytopics.corpus.characters import tidy
-from policytopics.corpus.extraction.lines import CELL_BREAK, Line, ends_clause, ends_sentence
+from policytopics.corpus.extraction.lines import CELL_BREAK, COLONS, Kind, Line, ends_clause, ends_sentence
 from policytopics.corpus.extraction.lists import BULLET_SIGN, is_numbered, marked
-from policytopics.corpus.extraction.tables import SourceCell, table_lines
+from policytopics.corpus.extraction.text_tables import lines_with_tables
+from policytopics.corpus.wordlists import words
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
 _WRAP_WIDTHS = range(38, 200)
-_JOINING_WORDS = (" a", " an", " and", " by", " for", " in", " of", " or", " our", " the", " to", " with", " your")
+_JOINING_WORDS = words("corpus.extraction", "structure", "joining_words")
 
 
-def _blocks(text: str) -> list[list[str]]:
-    return [[text for line in block.splitlines() if (text := tidy(line))] for block in _PARAGRAPH_BREAK.split(text)]
+def plain_lines(text: str) -> list[Line]:
+    return lines_with_tables(text, partial(_paragraphs, width=_wrap_width(text), spaced=text.count("\n\n") > 1))
+
+
+def _paragraphs(text: str, width: int | None, spaced: bool) -> list[Line]:
+    lines: list[Line] = []
+    for block in _PARAGRAPH_BREAK.split(text):
+        if unwrapped := unwrap(block.splitlines(), width, spaced=spaced):
+            lines += [unwrapped[0]._replace(follows_gap=True), *unwrapped[1:]]
+    return lines
 
 
 def is_hard_wrapped(text: str) -> bool:
-    return _wrap_width(_blocks(text[:20_000])) is not None
+    return _wrap_width(text[:20_000]) is not None
 
 
-def plain_lines(text: str, *, typeset: bool = False) -> list[Line]:
-    """`typeset` is for proportional type, where full lines differ in their number of characters."""
-    blocks = _blocks(text)
-    width = _wrap_width(blocks)
-    if width and typeset:
-        width = int(0.8 * width)
-    return with_rows([line for block in blocks for line in unwrap(block, width, spaced=len(blocks) > 2)])
-
-
-def with_rows(texts: list[str]) -> list[Line]:
-    """The lines of these texts, where each run of those with bars between their cells is a table."""
-    return list(_with_rows(texts))
-
-
-def _with_rows(texts: list[str]) -> Iterator[Line]:
-    for has_bars, group in groupby(texts, key=lambda text: CELL_BREAK in text):
-        if has_bars:
-            rows = [[cell.strip() for cell in text.split("|")] for text in group]
-            yield from table_lines([[SourceCell([Line(cell)] if cell else []) for cell in row] for row in rows])
+def unwrap(rows: list[str], width: int | None = None, *, spaced: bool = False) -> list[Line]:
+    """Join the rows that continue the one before. `spaced` says that empty lines part the paragraphs."""
+    joined: list[tuple[list[str], int]] = []
+    for row in rows:
+        if not (text := tidy(row)):
+            continue
+        if joined and _continues(joined[-1][0], text, width, spaced):
+            joined[-1][0].append(text)
         else:
-            yield from map(marked, group)
-
-
-def unwrap(lines: list[str], width: int | None = None, *, spaced: bool = False) -> list[str]:
-    """Join the lines that continue the one before. `spaced` says that empty lines part the paragraphs."""
-    joined: list[list[str]] = []
-    for line in lines:
-        if joined and _continues(joined[-1], line, width, spaced):
-            joined[-1].append(line)
-        else:
-            joined.append([line])
-    return [" ".join(parts) for parts in joined]
+            joined.append(([text], len(row) - len(row.lstrip())))
+    return [marked(" ".join(parts), indent) for parts, indent in joined]
 
 
 def _continues(before: list[str], line: str, width: int | None, spaced: bool) -> bool:
     last = before[-1]
-    if BULLET_SIGN.fullmatch(last):
+    if len(last) == 1 and BULLET_SIGN.fullmatch(last):
         return True
-    if BULLET_SIGN.match(line) or CELL_BREAK in line or CELL_BREAK in last:
-        return False
-    if width and len(last) + 1 + len(line.partition(" ")[0]) > width:
+    if width and len(last) + 1 + len(line.partition(" ")[0]) > width and not BULLET_SIGN.match(line):
         # The next word did not fit, so the break is the wrapper's.
         return not (is_numbered(line) and ends_clause(last)) and (spaced or not last.endswith(":"))
-    if is_numbered(line):
-        return False
-    if line[0] in ",.;)":
-        return True
-    if ends_sentence(last) or last.endswith((":", ";", "; and", "; or")):
-        return False
-    if line[0].islower():
-        # Lists often come without bullets or capitals; their items are short.
-        short = len(before) == 1 and len(last) <= 60 and len(line) <= 80
-        return not short or last.endswith((",", *_JOINING_WORDS)) or (last[0].isupper() and ends_sentence(line))
-    return len(last) > 60 and last.endswith((",", *_JOINING_WORDS))
+    if not line[0].islower() and line[0] not in ",.;)":
+        is_open = len(last) > 60 and _ends_open(last)
+    elif ends_sentence(last) or last.endswith((*COLONS, ";", "; and", "; or")):
+        is_open = not line[0].islower()
+    else:
+        # Lists often come without bullets or capitals. Their items are short, or begin in lower case too.
+        is_item = len(before) == 1 and (last[0].islower() or (len(last) <= 60 and len(line) <= 80))
+        is_open = (
+            not is_item or not line[0].islower() or _ends_open(last) or (last[0].isupper() and ends_sentence(line))
+        )
+    return is_open and not BULLET_SIGN.match(line) and not is_numbered(line)
 
 
-def _wrap_width(blocks: list[list[str]]) -> int | None:
+def _ends_open(text: str) -> bool:
+    return text.endswith(",") or text.rpartition(" ")[2] in _JOINING_WORDS
+
+
+def with_sentences_whole(lines: list[Line]) -> Iterator[Line]:
+    """Join the paragraphs that break off in mid-sentence, as those of a page made from a PDF do."""
+    held: list[Line] = []
+    for line in lines:
+        if held and not (line.text[0].islower() and _goes_on(held, line)):
+            yield _as_one(held)
+            held = []
+        held.append(line)
+    if held:
+        yield _as_one(held)
+
+
+def _as_one(parts: list[Line]) -> Line:
+    return parts[0]._replace(text=" ".join(part.text for part in parts)) if len(parts) > 1 else parts[0]
+
+
+def _goes_on(before: list[Line], line: Line) -> bool:
+    """Whether a line in lower case is the rest of a sentence. After another in lower case, it is the next item."""
+    first, last = before[0], before[-1].text
+    if first.kind is not Kind.PARAGRAPH or line.kind is not Kind.PARAGRAPH or first.text[0].islower():
+        return False
+    is_open = _ends_open(last) or (len(last) > 40 and last[-1].isalnum() and CELL_BREAK not in last)
+    return is_open and not is_numbered(line.text) and not last.endswith(("; and", "; or"))
+
+
+def _wrap_width(text: str) -> int | None:
     """The column at which the text was wrapped: many lines come close to it and break mid-sentence, few pass it."""
-    lengths = sorted(len(line) for block in blocks for line in block if " " in line)
-    if len(lengths) < 2:
+    rows = list(map(str.strip, text.split("\n")))
+    lengths = sorted([len(row) for row in rows if " " in row])
+    if len(lengths) < 2 or (width := lengths[-1 - len(lengths) // 200]) not in _WRAP_WIDTHS:
         return None
-    width = lengths[-1 - len(lengths) // 200]
-    if width not in _WRAP_WIDTHS:
-        return None
-    broken = sum(len(line) > 0.8 * width and not ends_clause(line) for block in blocks for line in block[:-1])
+    broken = sum(len(row) > 0.8 * width and bool(after) and not ends_clause(row) for row, after in pairwise(rows))
     return width if broken >= 0.2 * len(lengths) else None

@@ -1,7 +1,8 @@
 """Groups lines into headed, paragraph-sized segments.
 
 Short paragraphs of one section are merged and long ones are cut between sentences, so that lengths resemble
-OPP-115's, on which the category model is trained. A list stays with the sentence that introduces it.
+OPP-115's, on which the category model is trained. A list of short items stays with the sentence that introduces it, and
+a long item counts as a paragraph. Only words and punctuation decide that, since bullets and cells are lost in a copy.
 """
 
 import math
@@ -11,16 +12,19 @@ from itertools import groupby
 
 from policytopics.corpus.document import Block, Segment
 from policytopics.corpus.extraction.lines import (
+    CELL_BREAK,
     COLONS,
     LABEL_WORDS,
     Kind,
     Line,
     ends_clause,
+    ends_sentence,
     is_label,
     is_title,
     word_count,
 )
-from policytopics.corpus.extraction.lists import with_blocks, with_items
+from policytopics.corpus.extraction.lists import body, is_numbered, with_blocks, with_items
+from policytopics.corpus.extraction.plain import with_sentences_whole
 from policytopics.corpus.language import ENGLISH
 
 _SHORT = 35
@@ -35,8 +39,8 @@ _UNFINISHED = (*COLONS, ";", "; and", "; or", ", and", ", or")
 
 def segment(lines: list[Line]) -> tuple[Segment, ...]:
     """The segments of a document's lines."""
-    lines = with_items([piece for line in lines for piece in _cut(line)])
-    lines = with_blocks(list(_with_headings(lines)))
+    lines = with_items([piece for line in with_sentences_whole(lines) for piece in _cut(line)])
+    lines = with_blocks(_with_headings(lines))
     segments: list[Segment] = []
     heading: list[Line] = []
     for is_heading, group in groupby(lines, key=lambda line: line.kind is Kind.HEADING):
@@ -63,29 +67,40 @@ def joined(heading: str, lines: list[Line]) -> Segment:
     return Segment(heading, "\n".join([line.text for line in lines]), tuple(blocks))
 
 
-def _is_label(line: Line) -> bool:
-    return line.kind is Kind.PARAGRAPH and is_label(line.text)
-
-
-def _with_headings(lines: list[Line]) -> Iterator[Line]:
+def _with_headings(lines: list[Line]) -> list[Line]:
     """Mark the headings that no markup declares: short lines that stand before sentences, lists or tables."""
-    for line, following in zip(lines, [*lines[1:], None], strict=False):
-        text, words = line.text, word_count(line.text)
-        if line.kind is Kind.HEADING and words > 2 * LABEL_WORDS:
-            line = Line(text)
-        elif (
-            line.kind is Kind.PARAGRAPH
-            and words <= LABEL_WORDS + 6 * text.endswith("?")
-            and following is not None
-            and following.kind is not Kind.HEADING
-            and not _is_label(following)
-            and not text[0].islower()
-            and any(map(str.isalpha, text))
-        ):
-            is_titled = text.endswith("?") or (not text.endswith((".", ",", ";")) and is_title(text))
-            if is_titled or not ends_clause(text):
-                line = Line(text, Kind.HEADING)
-        yield line
+    found: list[Line] = []
+    labels = 0
+    for line in lines:
+        if line.kind is Kind.HEADING and word_count(line.text) > 2 * LABEL_WORDS:
+            line = Line(line.text)
+        if line.kind is Kind.PARAGRAPH and _may_be_heading(line.text):
+            labels += 1
+        elif labels:
+            start = len(found) - labels
+            for index in _headings_among(found[start:], found[start - 1] if start else None, line):
+                found[start + index] = Line(found[start + index].text, Kind.HEADING)
+            labels = 0
+        found.append(line)
+    return found
+
+
+def _may_be_heading(text: str) -> bool:
+    if word_count(text) > LABEL_WORDS + 6 * text.endswith("?"):
+        return False
+    return not ends_clause(text) or text.endswith("?") or (text.endswith(COLONS) and is_title(text))
+
+
+def _headings_among(labels: list[Line], before: Line | None, after: Line) -> list[int]:
+    """Which of a run of short lines are headings. A long run is a menu or a list, and only its ends may be."""
+    last = len(labels) - 1
+    is_after_text = before is not None and (before.kind is not Kind.PARAGRAPH or ends_sentence(before.text))
+    indices = [] if after.kind is Kind.HEADING else [last]
+    if is_after_text and (last < 2 or is_numbered(labels[0].text) or labels[0].text.endswith("?")):
+        indices.append(0)
+    return [
+        index for index in indices if not labels[index].text[0].islower() and any(map(str.isalpha, labels[index].text))
+    ]
 
 
 def _passages(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
@@ -103,12 +118,17 @@ def _passages(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
 
 
 def _belongs(group: list[Line], line: Line) -> bool:
-    first, last = group[0], group[-1]
-    if line.kind is Kind.ITEM or last.text.endswith(_UNFINISHED):
+    first, last = group[0].text, group[-1].text
+    if last.endswith(_UNFINISHED):
         return True
-    if line.kind is Kind.ROW:
-        return last.kind is Kind.ROW
-    return _is_label(first) and _is_label(line)
+    if first.endswith(COLONS):
+        return _length(line) < _SHORT or body(line)[0].islower()
+    return is_label(first) and is_label(line.text)
+
+
+def _length(line: Line) -> int:
+    """A line's number of words, without its bullet and its bars."""
+    return word_count(line.text) - (line.text.count(CELL_BREAK) if line.kind is Kind.ROW else bool(line.marker))
 
 
 def _cut(line: Line) -> list[Line]:
@@ -135,7 +155,7 @@ def _pack(lines: Iterable[Line], limit: int) -> Iterator[list[Line]]:
     held: list[Line] = []
     words = 0
     for line in lines:
-        count = word_count(line.text)
+        count = _length(line)
         if held and words + count > limit and not (len(held) == 1 and (words == 1 or held[0].text.endswith(COLONS))):
             yield held
             held, words = [], 0
@@ -150,7 +170,7 @@ def _merge(passages: Iterable[tuple[list[Line], bool]]) -> Iterator[list[Line]]:
     held: list[Line] = []
     held_words, held_is_menu = 0, False
     for lines, is_menu in passages:
-        words = sum([word_count(line.text) for line in lines])
+        words = sum(map(_length, lines))
         is_short = held_words < _SHORT or words < _SHORT // 2
         if held and is_short and is_menu == held_is_menu and held_words + words <= _MERGED:
             held += lines

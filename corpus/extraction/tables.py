@@ -76,14 +76,15 @@ def table_lines(source: list[list[SourceCell]]) -> Iterator[Line]:
     written: set[SourceCell] = set()
     for number, row in enumerate(rows):
         first, *rest = (cell for cell in dict.fromkeys(row.values()) if cell.text)
-        if len(rest) == 1 and not names and _is_marker(first.text):
+        if len(rest) == 1 and not names and is_marker(first.text):
             yield marked(f"{first.text} {rest[0].text}")
         elif (line := _row_line(row, names if number >= header_count else None, written)).blocks:
             yield line
         written.update(row.values())
 
 
-def _is_marker(text: str) -> bool:
+def is_marker(text: str) -> bool:
+    """Whether a cell has only a bullet or the number of an item."""
     return " " not in text and bool(BULLET_SIGN.fullmatch(text) or is_numbered(f"{text} "))
 
 

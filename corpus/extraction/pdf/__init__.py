@@ -18,4 +18,4 @@ def pdf_lines(data: bytes) -> list[Line]:
     text = "\n".join(reading_order(read_pieces(data)))
     if is_gibberish(text):
         raise InputError("the PDF's text is gibberish, as its fonts do not say which letters they show; run OCR on it")
-    return plain_lines(without_broken_words(text), typeset=True)
+    return plain_lines(without_broken_words(text))
