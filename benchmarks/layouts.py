@@ -23,6 +23,8 @@ LAYOUTS = {
     "policy.pdf": "PDF",
 }
 REFRESH = re.compile(r"<meta[^>]*http-equiv=.?refresh[^>]*>", re.IGNORECASE)
+# Some pages leave it to a script to fade their text in.
+OPAQUE = "<style>* { opacity: 1 !important }</style>"
 # Select the policy as a reader would: the element whose words best match the gold text. Our extractor has no say.
 SELECT_POLICY = """gold => {
   const words = text => text.toLowerCase().match(/[a-z]+/g) || [];
@@ -77,7 +79,7 @@ def write_layouts(pages):
             (folder / "page.txt").write_text(whole_page, "utf-8")
             to_word = ["pandoc", "--sandbox", "--quiet", "--from=html", "--output", folder / "policy.docx"]
             subprocess.run(to_word, input=markup.encode(), check=True)
-            tab.set_content(markup, wait_until="domcontentloaded")
+            tab.set_content(OPAQUE + markup, wait_until="domcontentloaded")
             tab.pdf(path=folder / "policy.pdf", margin=dict.fromkeys(("top", "right", "bottom", "left"), "2cm"))
             tab.close()
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
+import deflate
+
 from policytopics.corpus.characters import unspaced_words
 
 # Raise this when extraction, segmentation or the policy classifier changes: stored pages are then read again.
@@ -17,6 +19,7 @@ PDF = "application/pdf"
 TEXT = "text/plain"
 MARKDOWN = "text/markdown"
 OPP115 = "text/x-opp115"
+_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 def digest(*parts: bytes) -> bytes:
@@ -37,7 +40,8 @@ class Page:
         return digest(self.content_type.encode(), self.body)
 
     def pack(self) -> "PackedPage":
-        return PackedPage(self.hash, self.content_type, zlib.compress(self.body))
+        # libdeflate writes zlib's format in half of zlib's time.
+        return PackedPage(self.hash, self.content_type, bytes(deflate.zlib_compress(self.body, 6)))
 
 
 @dataclass(frozen=True)
@@ -102,19 +106,17 @@ class Segment:
 
     @cached_property
     def hash(self) -> bytes:
-        parts = (self.heading, self.text, self.packed_blocks) if self.packed_blocks else (self.heading, self.text)
-        return digest(*map(str.encode, parts))
+        parts = self.heading.encode(), self.text.encode()
+        return digest(*parts, self.packed_blocks.encode()) if self.blocks else digest(*parts)
 
     @cached_property
-    def packed_blocks(self) -> str | None:
-        """The blocks as the store keeps them, or None if there are none.
+    def packed_blocks(self) -> str:
+        """The blocks as the store keeps them.
 
         It is JSON: a list of names, and then a list for each run of blocks with the same introductions and cell. A run
         has those two, with names by their index, and then each block's distance from the one before and its length. A
         name that stands in the text or the heading is given as its offset and its length.
         """
-        if not self.blocks:
-            return None
         indices: dict[str, int] = {}
 
         def index(name: str) -> int:
@@ -131,11 +133,11 @@ class Segment:
             position = block.end
         own = self.text + self.heading
         names = [(start, len(name)) if (start := own.find(name)) >= 0 else name for name in indices]
-        return json.dumps([names, *runs], ensure_ascii=False, separators=(",", ":"))
+        return _JSON.encode([names, *runs])
 
     @classmethod
     def unpack(cls, heading: str, text: str, packed_blocks: str | None) -> Self:
-        """The segment of a row in the store."""
+        """The segment of a row in the store, which has null for no blocks."""
         if packed_blocks is None:
             return cls(heading, text)
         names, *runs = json.loads(packed_blocks)

@@ -12,7 +12,7 @@ from operator import mul
 from policytopics.corpus.document import Document
 from policytopics.corpus.extraction.lines import plain_words
 from policytopics.corpus.extraction.notice_classifier import guess_notice
-from policytopics.corpus.extraction.notices import notice_in
+from policytopics.corpus.extraction.notices import MOST_WALL_WORDS, notice_in
 from policytopics.corpus.language import ENGLISH
 
 MIN_WORDS = 20
@@ -52,7 +52,7 @@ class PolicyClassifier:
 
     def probability(self, document: Document) -> float:
         counts = word_counts(document)
-        known = list(filter(self.weights.__contains__, counts))
+        known = counts.keys() & self.weights.keys()
         found = list(map(counts.__getitem__, known))
         weights = map(self.weights.__getitem__, known)
         # The square roots of the counts are a vector whose squared length is the sum of the counts.
@@ -62,9 +62,12 @@ class PolicyClassifier:
         return 1 / (1 + math.exp(-score))
 
     def verdict(self, document: Document) -> bool | None:
-        if document.words < MIN_WORDS or notice_in(document.text) or guess_notice(document):
+        is_english = document.language == ENGLISH.code
+        if document.words < MIN_WORDS or (is_english and self.probability(document) < 0.5):
             return False
-        return self.probability(document) >= 0.5 if document.language == ENGLISH.code else None
+        if document.words <= MOST_WALL_WORDS and (notice_in(document.text) or guess_notice(document)):
+            return False
+        return is_english or None
 
 
 @cache

@@ -14,7 +14,7 @@ from policytopics.corpus.characters import tidy
 from policytopics.corpus.errors import TooLargeError
 from policytopics.corpus.extraction.appearance import as_seen, show_fallbacks
 from policytopics.corpus.extraction.elements import Element
-from policytopics.corpus.extraction.lines import BULLET, Kind, Line, is_label
+from policytopics.corpus.extraction.lines import BULLET, HEADING, ITEM, Line, is_label
 from policytopics.corpus.extraction.lists import marked
 from policytopics.corpus.extraction.plain import unwrap
 from policytopics.corpus.extraction.tables import SourceCell, is_data_table, table_lines
@@ -182,10 +182,11 @@ class _Walker:
 
     def _line(self, text: str, is_bold: bool) -> Line:
         bullet_due, self.bullet_due = self.bullet_due, False
-        line = marked(text, self.lists)
-        if self.heading_rank or (is_bold and line.kind is not Kind.ITEM and is_label(text.removesuffix("?"))):
-            return Line(text, Kind.HEADING, self.heading_rank or _BOLD_RANK)
-        return marked(BULLET + text, self.lists) if bullet_due and line.kind is not Kind.ITEM else line
+        # What stands in a list without a bullet is indented further than its items are.
+        line = marked(text, 2 * self.lists - (bullet_due and self.lists > 0))
+        if self.heading_rank or (is_bold and line.kind is not ITEM and is_label(text.removesuffix("?"))):
+            return Line(text, HEADING, self.heading_rank or _BOLD_RANK)
+        return marked(BULLET + text, line.level) if bullet_due and line.kind is not ITEM else line
 
     def _close(self, element: Element, start: int) -> None:
         """Note the box of an element whose lines are all read."""
@@ -194,9 +195,9 @@ class _Walker:
             self._join_rows(element, start)
         elif element.tag == "li" and start == len(lines) - 1:
             # Bold items are no headings, unless each has a list to itself, as word processors number sections.
-            is_bold = lines[start].kind is Kind.HEADING and lines[start].level == _BOLD_RANK
+            is_bold = lines[start].kind is HEADING and lines[start].level == _BOLD_RANK
             if is_bold and (element.getnext() is not None or element.getprevious() is not None):
-                lines[start] = marked(BULLET + lines[start].text, self.lists)
+                lines[start] = marked(BULLET + lines[start].text, max(0, 2 * self.lists - 1))
         self.outline.boxes.append(Box(element, start, len(lines)))
 
     def _join_rows(self, table: Element, start: int) -> None:

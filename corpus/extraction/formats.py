@@ -1,12 +1,8 @@
 """Tells a file's format from its content, and turns Word, RTF and MHTML files into pages of HTML or text."""
 
 import email
-import io
 import re
-import zipfile
-from typing import Any
 
-from policytopics.corpus import limits
 from policytopics.corpus.document import HTML, MARKDOWN, PDF, TEXT, Page
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction.markdown import looks_like_markdown
@@ -48,42 +44,14 @@ def unpacked(page: Page) -> Page:
     if body.startswith(_OLD_OFFICE):
         raise InputError("this is an old or a password-protected Office file; save it as .docx without a password")
     if body.startswith(_ZIP):
-        return _from_word(body)
+        from policytopics.corpus.extraction.word import word_html
+
+        return Page(word_html(body).encode(errors="replace"), f"{HTML}; charset=utf-8")
     if body.lstrip().startswith(_RTF):
-        return _from_rtf(body)
+        from policytopics.corpus.extraction.rtf import rtf_text
+
+        return Page(rtf_text(body).encode(errors="replace"), DECODED)
     return _from_mhtml(body) if _MHTML.match(body, 0, 4096) else page
-
-
-def _from_word(body: bytes) -> Page:
-    """mammoth accepts tracked changes, and marks struck-out words as such."""
-    import mammoth
-
-    def without_picture(image: Any) -> dict[str, str]:
-        return {}
-
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(body))
-        if not any(name.startswith("word/") for name in archive.namelist()):
-            raise InputError("this is a zip, OpenDocument or other Office file, not a Word document; save it as .docx")
-        markup = sum(member.file_size for member in archive.infolist() if member.filename.endswith((".xml", ".rels")))
-        limits.check(markup, limits.PAGE_BYTES, "bytes of markup in a Word document")
-        html = mammoth.convert_to_html(io.BytesIO(body), convert_image=mammoth.images.img_element(without_picture))
-    except InputError:
-        raise
-    # mammoth has no errors of its own, and lets through whatever its parsers raise.
-    except Exception as error:
-        raise InputError(f"the Word document is damaged ({error})") from None
-    return Page(html.value.encode(errors="replace"), f"{HTML}; charset=utf-8")
-
-
-def _from_rtf(body: bytes) -> Page:
-    from striprtf.striprtf import rtf_to_text
-
-    try:
-        text = rtf_to_text(body.decode("latin-1"), errors="replace")  # type: ignore[no-untyped-call]
-    except (LookupError, TypeError, ValueError) as error:
-        raise InputError(f"the RTF file is damaged ({error})") from None
-    return Page(text.encode(errors="replace"), DECODED)
 
 
 def _from_mhtml(body: bytes) -> Page:

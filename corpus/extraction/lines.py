@@ -2,7 +2,6 @@
 
 import string
 from enum import Enum
-from functools import lru_cache
 from typing import NamedTuple
 
 from policytopics.corpus.characters import unspaced_words
@@ -10,9 +9,10 @@ from policytopics.corpus.document import Block
 
 _SPACES = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
 _CLOSERS = "\"'”’»)]*）」"
-_SENTENCE_ENDS = (".", "!", "?", "。", "！", "？", "।")
-_CLAUSE_ENDS = (*_SENTENCE_ENDS, ":", ";", ",", "：", "；", "，", "、")
+_SENTENCE_ENDS = frozenset(".!?。！？।")
+_CLAUSE_ENDS = _SENTENCE_ENDS | frozenset(":;,：；，、")
 COLONS = (":", "：", ":-")
+ITEM_ENDS = (";", "; and", "; or", "; and/or")
 BULLET = "• "
 CELL_BREAK = " | "
 LABEL_WORDS = 14
@@ -25,6 +25,10 @@ class Kind(Enum):
     ROW = "row"
 
 
+# Every pass asks each line for its kind, and a name is looked up far faster in a module than in an Enum.
+HEADING, PARAGRAPH, ITEM, ROW = Kind
+
+
 class Line(NamedTuple):
     """A heading, a paragraph, an item of a list or a row of a table.
 
@@ -35,7 +39,7 @@ class Line(NamedTuple):
     """
 
     text: str
-    kind: Kind = Kind.PARAGRAPH
+    kind: Kind = PARAGRAPH
     level: int = 0
     marker: str = ""
     follows_gap: bool = False
@@ -43,11 +47,11 @@ class Line(NamedTuple):
 
 
 def ends_sentence(text: str) -> bool:
-    return text.rstrip(_CLOSERS).endswith(_SENTENCE_ENDS)
+    return text.rstrip(_CLOSERS)[-1:] in _SENTENCE_ENDS
 
 
 def ends_clause(text: str) -> bool:
-    return text.rstrip(_CLOSERS).endswith(_CLAUSE_ENDS)
+    return text.rstrip(_CLOSERS)[-1:] in _CLAUSE_ENDS
 
 
 def is_label(text: str) -> bool:
@@ -61,10 +65,9 @@ def is_title(text: str) -> bool:
     return len(long_words) > 1 and not any(word[0].islower() for word in long_words)
 
 
-@lru_cache(maxsize=1024)
 def word_count(text: str) -> int:
-    """Words in a line whose white space is already single spaces. Each step of extraction asks again."""
-    return text.count(" ") + 1 + unspaced_words(text)
+    """Words in a line whose white space is already single spaces."""
+    return text.count(" ") + 1 + (0 if text.isascii() else unspaced_words(text))
 
 
 def plain_words(text: str) -> list[str]:

@@ -7,8 +7,12 @@ from policytopics.corpus.document import Block
 from policytopics.corpus.extraction.lines import (
     BULLET,
     COLONS,
+    HEADING,
+    ITEM,
+    ITEM_ENDS,
     LABEL_WORDS,
-    Kind,
+    PARAGRAPH,
+    ROW,
     Line,
     ends_clause,
     ends_sentence,
@@ -16,18 +20,18 @@ from policytopics.corpus.extraction.lines import (
     is_title,
     word_count,
 )
-from policytopics.corpus.wordlists import words
+from policytopics.corpus.wordlists import wordlist, words
 
 BULLET_SIGN = re.compile(r"[•●▪■◦○·‣►➢➤\uf0b7\uf0a7\uf0d8] ?|[-*+–o] ")
 _NUMBER = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-zA-Z]|[ivx]{1,4})[.)] ")
-_SUBJECTS, _VERBS, _RELATIVES, _POINTERS, _HEADING_OPENERS = (
-    words("corpus.extraction", "structure", key)
-    for key in ("subjects", "verbs", "relatives", "pointers", "heading_openers")
+_SUBJECTS, _VERBS, _RELATIVES, _HEADING_OPENERS = (
+    words("corpus.extraction", "structure", key) for key in ("subjects", "verbs", "relatives", "heading_openers")
 )
 # A few words that name what the rest of the line is about: "Account data: We keep ...".
 _RUN_IN_LABEL = re.compile(r"(?:[^\s.:]+ ){0,6}[^\s.:]+(?:[.:]| [-–—]) (?=\S)")
-_OPEN_ENDS = (";", ",", "; and", "; or", ", and", ", or", "; and/or")
-_DEEPEST = 8
+_OPEN_ENDS = (*ITEM_ENDS, ",", ", and", ", or")
+_POINTER = wordlist("corpus.extraction", "structure")["pointer"]
+_DEEPEST, _LEAD_CHARACTERS = 8, 200
 _NO_LINE = Line("")
 
 
@@ -38,28 +42,27 @@ def is_numbered(text: str) -> bool:
 def marked(text: str, level: int = 0) -> Line:
     """The line of a text: an item with the usual bullet if it has any bullet, and else a paragraph."""
     if (sign := BULLET_SIGN.match(text)) and sign.end() < len(text):
-        return Line(BULLET + text[sign.end() :].lstrip(), Kind.ITEM, level, sign.group().strip())
-    return Line(text, Kind.PARAGRAPH, level)
+        return Line(BULLET + text[sign.end() :].lstrip(), ITEM, level, sign.group().strip())
+    return Line(text, PARAGRAPH, level)
 
 
 def with_items(lines: list[Line]) -> list[Line]:
     """Mark the paragraphs that are items: numbered ones, and those after a colon that have lost their bullets."""
     found: list[Line] = []
-    bare: list[Line] = []
+    # The line that ends in a colon, and the items without bullets that have followed it.
+    listing: list[Line] = []
     previous = _NO_LINE
     for line, following in zip(lines, [*lines[1:], _NO_LINE], strict=False):
-        is_bare = False
-        if line.kind is Kind.PARAGRAPH:
+        if line.kind is PARAGRAPH:
             if number := _NUMBER.match(line.text):
                 if _is_numbered_item(line.text, previous, following):
-                    line = line._replace(kind=Kind.ITEM, marker=number.group().strip())
-            elif bare or previous.text.endswith(COLONS):
-                is_bare = _is_bare_item(line, previous, bare, following)
-        if is_bare:
-            line = line._replace(kind=Kind.ITEM)
-            bare.append(line)
-        elif bare:
-            bare = []
+                    line = line._replace(kind=ITEM, marker=number.group().strip())
+            elif listing and _is_bare_item(line, listing, following):
+                line = line._replace(kind=ITEM)
+        if line.kind is ITEM and not line.marker:
+            listing.append(line)
+        else:
+            listing = [line] if line.text.endswith(COLONS) and line.kind is not ROW else []
         found.append(line)
         previous = line
     return found
@@ -69,24 +72,24 @@ def _is_numbered_item(text: str, previous: Line, following: Line) -> bool:
     """Whether a numbered line is in a list. Sections and their headings are numbered too."""
     style = _style(text.partition(" ")[0])
     if is_numbered(following.text) and _style(following.text.partition(" ")[0]) == style:
-        return previous.kind is not Kind.HEADING or not ends_sentence(text) or previous.text.endswith(COLONS)
+        return previous.kind is not HEADING or not ends_sentence(text) or previous.text.endswith(COLONS)
     if previous.text.endswith((*COLONS, *_OPEN_ENDS)):
         return True
-    return previous.kind is Kind.ITEM and _style(previous.marker) == style and not _is_next_heading(text, previous.text)
+    return previous.kind is ITEM and _style(previous.marker) == style and not _is_next_heading(text, previous.text)
 
 
-def _is_bare_item(line: Line, previous: Line, items: list[Line], following: Line) -> bool:
-    """Whether a line without a bullet goes on a list, after the `items` of that kind that the list has so far."""
-    text, first = line.text, items[0].text if items else ""
-    is_set_apart = len(items) > 1 and line.follows_gap and not previous.follows_gap
-    if previous.kind is Kind.ROW or line.level < (items[0] if items else previous).level or is_set_apart:
+def _is_bare_item(line: Line, listing: list[Line], following: Line) -> bool:
+    """Whether a line without a bullet goes on a list. `listing` has the list's introduction and its items so far."""
+    text, previous = line.text, listing[-1]
+    first = listing[1].text if len(listing) > 1 else ""
+    if line.level != listing[0].level or previous.level != listing[0].level:
+        return line.level > listing[0].level
+    if len(listing) > 2 and line.follows_gap and not previous.follows_gap:
         return False
-    if line.level > previous.level:
-        return True
     if text[0].islower() or previous.text.endswith(_OPEN_ENDS):
         return not ends_sentence(previous.text) or ends_sentence(first)
     has_label = _RUN_IN_LABEL.match(text) and (not first or _RUN_IN_LABEL.match(first))
-    if following.marker or following.kind is Kind.ROW or (text.endswith(COLONS) and not has_label):
+    if following.marker or following.kind is ROW or (text.endswith(COLONS) and not has_label):
         return False
     if not first:
         return bool(has_label) or text.endswith(_OPEN_ENDS) or not _is_sentence(text)
@@ -107,7 +110,9 @@ def _is_next_heading(text: str, item: str) -> bool:
         return False
     is_question = text.endswith("?") or text.partition(" ")[0].lower() in _HEADING_OPENERS
     is_unlike = item[0].islower() or (is_title(text) and not item.istitle() and not is_title(item))
-    is_unlike = is_unlike or (word_count(item) > LABEL_WORDS and not _RUN_IN_LABEL.match(text))
+    is_unlike = is_unlike or (
+        word_count(item) > 2 * word_count(text) + 2 and " " in text and not _RUN_IN_LABEL.match(text)
+    )
     return ends_sentence(item) or is_unlike or (is_question and item.partition(" ")[0].lower() not in _HEADING_OPENERS)
 
 
@@ -131,21 +136,22 @@ def with_blocks(lines: list[Line]) -> list[Line]:
     # The lines outside lists that would introduce an item here, and the items that it might be nested in.
     leads: list[Line] = []
     parents: list[Line] = []
-    previous = _NO_LINE
+    previous, is_open = _NO_LINE, False
     for line in lines:
-        if line.kind is Kind.ROW:
+        if line.kind is ROW:
             introductions = tuple(body(lead) for lead in (*leads, *parents) if _introduces(lead.text))
             if introductions:
                 blocks = (replace(block, introductions=introductions + block.introductions) for block in line.blocks)
                 line = line._replace(blocks=tuple(blocks))
-        elif line.kind is Kind.ITEM or (parents and line.kind is Kind.PARAGRAPH and 0 < parents[0].level <= line.level):
+        elif line.kind is ITEM or (parents and line.kind is PARAGRAPH and parents[0].level < line.level):
             parents = _parents(line, parents, previous)
-            introductions = tuple(map(body, (*leads, *parents)))
+            introductions = (*map(_lead_text, leads), *map(body, parents))
             line = line._replace(blocks=(Block(len(line.text) - len(body(line)), len(line.text), introductions),))
-            if line.kind is Kind.ITEM or line.text.endswith(COLONS):
+            if line.kind is ITEM or line.text.endswith(COLONS):
                 parents = [*parents[: _DEEPEST - 1], line]
         else:
-            leads = [leads[0], line] if leads and _is_inner_label(line, leads, previous) else [line]
+            leads = [leads[0], line] if is_open and _is_inner_label(line, leads, previous) else [line]
+            is_open = _introduces(leads[0].text)
             parents = []
         found.append(line)
         previous = line
@@ -154,8 +160,8 @@ def with_blocks(lines: list[Line]) -> list[Line]:
 
 def _parents(line: Line, open_items: list[Line], previous: Line) -> list[Line]:
     """The items that a line is nested in. A deeper level opens an inner list, and so does another kind of marker."""
-    if line.kind is not Kind.ITEM:
-        return [item for item in open_items if item.level <= line.level and item.kind is Kind.ITEM]
+    if line.kind is not ITEM:
+        return [item for item in open_items if item.level < line.level and item.kind is ITEM]
     outer = [item for item in open_items if item.level <= line.level]
     place = line.level, _style(line.marker)
     siblings = [index for index, item in enumerate(outer) if (item.level, _style(item.marker)) == place]
@@ -171,18 +177,25 @@ def _parents(line: Line, open_items: list[Line], previous: Line) -> list[Line]:
 def _is_inner_label(line: Line, leads: list[Line], previous: Line) -> bool:
     """Whether a line such as "Contact details:" only names a part of the list that the first of `leads` introduces."""
     text = line.text
-    if len(text) > 100 or word_count(text) > LABEL_WORDS or ends_sentence(text) or not _introduces(leads[0].text):
+    if word_count(text) > LABEL_WORDS or ends_sentence(text):
         return False
     if _is_sentence(text) or not {"we", "us"}.isdisjoint(text.lower().rstrip(":").split()):
         return False
-    if previous is leads[0] or (line.kind is Kind.PARAGRAPH and ends_clause(text)):
+    if previous is leads[0] or (line.kind is PARAGRAPH and ends_clause(text)):
         return True
     # After some items, a label without a colon may as well head the next section, unless they had one like it.
     return len(leads) > 1 and leads[1].level == line.level and not is_numbered(text)
 
 
 def _introduces(text: str) -> bool:
-    return text.endswith(COLONS) or not _POINTERS.isdisjoint(text.rpartition(". ")[2].rstrip(".").split())
+    """Whether a line announces a list, with a colon or as "We keep the following." does."""
+    return text.endswith(COLONS) or _POINTER in text[-150:].rpartition(". ")[2]
+
+
+def _lead_text(line: Line) -> str:
+    """What introduces a list: the line before it, or the last sentence of a long one that announces nothing."""
+    is_whole = len(line.text) <= _LEAD_CHARACTERS or _introduces(line.text)
+    return line.text if is_whole else line.text.rpartition(". ")[2]
 
 
 def body(line: Line) -> str:

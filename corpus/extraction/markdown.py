@@ -17,6 +17,7 @@ _SIGNS = (
 )
 # Converters write targets with spaces in them, which Markdown would leave in the text.
 _TARGET = re.compile(r"\]\((?:[a-z]+:|[/#])[^()\n]{0,2000}\)")
+_NOTE_MARK = re.compile(r"\[\^(?:(?<=\n..)[\w-]{1,30}\]: ?|[\w-]{1,30}\])")
 # Markdown allows HTML, but in a policy "<script>" or "<your name>" is text to be kept.
 _HTML_TAGS = (
     "a|b|br|del|details|div|em|h[1-6]|hr|i|img|ins|li|ol|p|s|span|strike|strong|sub|summary|sup|table|tbody|td|th|thead|"
@@ -32,7 +33,7 @@ def looks_like_markdown(text: str) -> bool:
 def markdown_lines(text: str) -> list[Line]:
     breaks = 0 if is_hard_wrapped(text) else Options.CMARK_OPT_HARDBREAKS
     html = cmarkgfm.markdown_to_html_with_extensions(
-        _LITERAL_BRACKET.sub("&lt;", _TARGET.sub("]()", text)),
+        _LITERAL_BRACKET.sub("&lt;", _TARGET.sub("]()", _NOTE_MARK.sub("", text))),
         options=Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE | breaks,
         extensions=["table", "strikethrough"],
     )

@@ -10,7 +10,7 @@ from policytopics.corpus.wordlists import wordlist
 
 MOST_NOTICE_WORDS = 250
 # A consent wall lists its purposes, and has buttons.
-_MOST_WALL_WORDS, _LEAST_WALL_CUES, _WORDS_PER_CUE = 700, 2, 250
+MOST_WALL_WORDS, _LEAST_WALL_CUES, _WORDS_PER_CUE = 700, 2, 250
 _TITLE_CHARACTERS = 70
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。]")
 
@@ -35,7 +35,7 @@ def _pattern(key: str) -> re.Pattern[str]:
 def notice_in(text: str) -> Notice | None:
     """The kind of notice that a short text is, if any."""
     words = word_count(text) + text.count("\n")
-    if words > _MOST_WALL_WORDS:
+    if words > MOST_WALL_WORDS:
         return None
     text = fold(text)
     for notice in Notice:
@@ -53,7 +53,8 @@ def _is_announced(cue: re.Pattern[str], text: str) -> bool:
         return False
     sentences = list(filter(None, _SENTENCE_END.split(text)))
     is_title = len(sentences[0]) <= _TITLE_CHARACTERS and cue.search(sentences[0]) is not None
-    disclosures = sum(_pattern("disclosure").search(one) is not None for one in sentences if not cue.search(one))
+    others = (sentence for sentence in sentences if not cue.search(sentence))
+    disclosures = sum(_pattern("disclosure").search(sentence) is not None for sentence in others)
     return disclosures < 1 + 2 * is_title
 
 

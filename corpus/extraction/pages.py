@@ -17,14 +17,14 @@ from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import dom
 from policytopics.corpus.extraction.elements import Element
 from policytopics.corpus.extraction.formats import DECODED, is_pdf, text_format, unpacked
-from policytopics.corpus.extraction.lines import Kind, Line
+from policytopics.corpus.extraction.lines import HEADING, Line
 from policytopics.corpus.extraction.lists import marked, with_blocks, with_items
 from policytopics.corpus.extraction.markdown import markdown_lines
 from policytopics.corpus.extraction.plain import plain_lines
 from policytopics.corpus.extraction.segmenter import joined, segment
 from policytopics.corpus.extraction.selection import select
 from policytopics.corpus.extraction.text_tables import lines_with_tables
-from policytopics.corpus.language import detect_language
+from policytopics.corpus.extraction.trimming import in_one_language
 
 _OPP_HEADING = re.compile(r"\s*(?:<br>\s*)*(?:<strong>[^<]{1,200}</strong>\s*(?:<br>\s*)*)+")
 
@@ -72,7 +72,7 @@ def passage(text: str, heading: str = "") -> Segment:
 
 def _structured(lines: list[Line], heading: str) -> list[Line]:
     """The lines of one passage with their blocks. Its heading may introduce them."""
-    before = [Line(text, Kind.HEADING) for text in heading.splitlines()]
+    before = [Line(text, HEADING) for text in heading.splitlines()]
     return with_blocks(with_items([*before, *lines]))[len(before) :]
 
 
@@ -140,7 +140,7 @@ def extract_pages(pages: Sequence[Page]) -> Document:
 
 
 def join_pages(pages: Iterable[ParsedPage]) -> Document:
-    """What an earlier page already said is left out of the later ones."""
+    """One document from parsed pages, without what an earlier page already said and without translations."""
     segments: list[Segment] = []
     for page in pages:
         earlier = {segment.text for segment in segments}
@@ -150,7 +150,8 @@ def join_pages(pages: Iterable[ParsedPage]) -> Document:
 
 def document_of(segments: Sequence[Segment]) -> Document:
     limits.check(sum(len(segment.text) for segment in segments), limits.DOCUMENT_CHARACTERS, "characters of text")
-    return Document(tuple(segments), detect_language(segments))
+    kept, language = in_one_language(list(segments))
+    return Document(tuple(kept), language)
 
 
 def decode(page: Page) -> str:

@@ -1,12 +1,19 @@
 """Reads plain text into lines, and undoes hard wrapping."""
 
 import re
-from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
 from policytopics.corpus.characters import tidy
-from policytopics.corpus.extraction.lines import CELL_BREAK, COLONS, Kind, Line, ends_clause, ends_sentence
+from policytopics.corpus.extraction.lines import (
+    CELL_BREAK,
+    COLONS,
+    ITEM_ENDS,
+    PARAGRAPH,
+    Line,
+    ends_clause,
+    ends_sentence,
+)
 from policytopics.corpus.extraction.lists import BULLET_SIGN, is_numbered, marked
 from policytopics.corpus.extraction.text_tables import lines_with_tables
 from policytopics.corpus.wordlists import words
@@ -53,8 +60,8 @@ def _continues(before: list[str], line: str, width: int | None, spaced: bool) ->
         # The next word did not fit, so the break is the wrapper's.
         return not (is_numbered(line) and ends_clause(last)) and (spaced or not last.endswith(":"))
     if not line[0].islower() and line[0] not in ",.;)":
-        is_open = len(last) > 60 and _ends_open(last)
-    elif ends_sentence(last) or last.endswith((*COLONS, ";", "; and", "; or")):
+        is_open = len(last) > 60 and _ends_open(last) and not last.endswith(ITEM_ENDS)
+    elif ends_sentence(last) or last.endswith((*COLONS, *ITEM_ENDS)):
         is_open = not line[0].islower()
     else:
         # Lists often come without bullets or capitals. Their items are short, or begin in lower case too.
@@ -69,29 +76,27 @@ def _ends_open(text: str) -> bool:
     return text.endswith(",") or text.rpartition(" ")[2] in _JOINING_WORDS
 
 
-def with_sentences_whole(lines: list[Line]) -> Iterator[Line]:
+def with_sentences_whole(lines: list[Line]) -> list[Line]:
     """Join the paragraphs that break off in mid-sentence, as those of a page made from a PDF do."""
-    held: list[Line] = []
+    groups: list[list[Line]] = []
     for line in lines:
-        if held and not (line.text[0].islower() and _goes_on(held, line)):
-            yield _as_one(held)
-            held = []
-        held.append(line)
-    if held:
-        yield _as_one(held)
-
-
-def _as_one(parts: list[Line]) -> Line:
-    return parts[0]._replace(text=" ".join(part.text for part in parts)) if len(parts) > 1 else parts[0]
+        if line.text[0].islower() and groups and _goes_on(groups[-1], line):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return [
+        group[0] if len(group) == 1 else group[0]._replace(text=" ".join(part.text for part in group))
+        for group in groups
+    ]
 
 
 def _goes_on(before: list[Line], line: Line) -> bool:
     """Whether a line in lower case is the rest of a sentence. After another in lower case, it is the next item."""
     first, last = before[0], before[-1].text
-    if first.kind is not Kind.PARAGRAPH or line.kind is not Kind.PARAGRAPH or first.text[0].islower():
+    if first.kind is not PARAGRAPH or line.kind is not PARAGRAPH or first.text[0].islower():
         return False
     is_open = _ends_open(last) or (len(last) > 40 and last[-1].isalnum() and CELL_BREAK not in last)
-    return is_open and not is_numbered(line.text) and not last.endswith(("; and", "; or"))
+    return is_open and not is_numbered(line.text) and not last.endswith(ITEM_ENDS)
 
 
 def _wrap_width(text: str) -> int | None:

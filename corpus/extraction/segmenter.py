@@ -14,8 +14,12 @@ from policytopics.corpus.document import Block, Segment
 from policytopics.corpus.extraction.lines import (
     CELL_BREAK,
     COLONS,
+    HEADING,
+    ITEM,
+    ITEM_ENDS,
     LABEL_WORDS,
-    Kind,
+    PARAGRAPH,
+    ROW,
     Line,
     ends_clause,
     ends_sentence,
@@ -33,8 +37,9 @@ _LONG = 200
 _LONG_LIST = 300
 _HEADING_LINES = 3
 _MENU_LINES = 4
+_QUESTION_WORDS = 20
 _AFTER_SEMICOLON = re.compile("(?<=;) ")
-_UNFINISHED = (*COLONS, ";", "; and", "; or", ", and", ", or")
+_UNFINISHED = (*COLONS, *ITEM_ENDS, ", and", ", or")
 
 
 def segment(lines: list[Line]) -> tuple[Segment, ...]:
@@ -43,11 +48,12 @@ def segment(lines: list[Line]) -> tuple[Segment, ...]:
     lines = with_blocks(_with_headings(lines))
     segments: list[Segment] = []
     heading: list[Line] = []
-    for is_heading, group in groupby(lines, key=lambda line: line.kind is Kind.HEADING):
+    for is_heading, group in groupby(lines, key=lambda line: line.kind is HEADING):
         run = list(group)
         if is_heading:
             heading = run[-_HEADING_LINES:]
-            segments += (joined("", part) for part in _pack(run[:-_HEADING_LINES], _LONG_LIST))
+            if len(run) > _HEADING_LINES:
+                segments += (joined("", part) for part in _pack(run[:-_HEADING_LINES], _LONG_LIST))
         else:
             title = "\n".join(line.text for line in heading)
             segments += (joined(title, part) for part in _merge(_passages(run)))
@@ -59,6 +65,8 @@ def segment(lines: list[Line]) -> tuple[Segment, ...]:
 
 def joined(heading: str, lines: list[Line]) -> Segment:
     """The segment that has these lines and their blocks."""
+    if len(lines) == 1:
+        return Segment(heading, lines[0].text, lines[0].blocks)
     blocks, offset = [], 0
     for line in lines:
         for block in line.blocks:
@@ -72,39 +80,41 @@ def _with_headings(lines: list[Line]) -> list[Line]:
     found: list[Line] = []
     labels = 0
     for line in lines:
-        if line.kind is Kind.HEADING and word_count(line.text) > 2 * LABEL_WORDS:
+        if line.kind is HEADING and word_count(line.text) > 2 * LABEL_WORDS:
             line = Line(line.text)
-        if line.kind is Kind.PARAGRAPH and _may_be_heading(line.text):
+        if line.kind is PARAGRAPH and _may_be_heading(line.text):
             labels += 1
         elif labels:
             start = len(found) - labels
             for index in _headings_among(found[start:], found[start - 1] if start else None, line):
-                found[start + index] = Line(found[start + index].text, Kind.HEADING)
+                found[start + index] = Line(found[start + index].text, HEADING)
             labels = 0
         found.append(line)
     return found
 
 
 def _may_be_heading(text: str) -> bool:
-    if word_count(text) > LABEL_WORDS + 6 * text.endswith("?"):
-        return False
-    return not ends_clause(text) or text.endswith("?") or (text.endswith(COLONS) and is_title(text))
+    if text[-1] == "?":
+        return word_count(text) <= _QUESTION_WORDS
+    if ends_clause(text):
+        return text.endswith(COLONS) and word_count(text) <= LABEL_WORDS and is_title(text)
+    return word_count(text) <= LABEL_WORDS and not text.endswith(ITEM_ENDS)
 
 
 def _headings_among(labels: list[Line], before: Line | None, after: Line) -> list[int]:
     """Which of a run of short lines are headings. A long run is a menu or a list, and only its ends may be."""
-    last = len(labels) - 1
-    is_after_text = before is not None and (before.kind is not Kind.PARAGRAPH or ends_sentence(before.text))
-    indices = [] if after.kind is Kind.HEADING else [last]
-    if is_after_text and (last < 2 or is_numbered(labels[0].text) or labels[0].text.endswith("?")):
-        indices.append(0)
-    return [
-        index for index in indices if not labels[index].text[0].islower() and any(map(str.isalpha, labels[index].text))
-    ]
+    is_after_text = before is None or before.kind is not PARAGRAPH or ends_sentence(before.text)
+    if is_after_text and len(labels) <= _HEADING_LINES and after.kind is not HEADING:
+        indices = list(range(len(labels)))
+    else:
+        indices = [0] if is_after_text and (is_numbered(labels[0].text) or labels[0].text.endswith("?")) else []
+        indices += [] if after.kind is HEADING else [len(labels) - 1]
+    texts = {index: labels[index].text for index in indices}
+    return [index for index, text in texts.items() if not text[0].islower() and any(map(str.isalpha, text))]
 
 
-def _passages(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
-    """Paragraphs with their lists, each with whether it is a menu."""
+def _passages(lines: list[Line]) -> Iterator[tuple[list[Line], int, bool]]:
+    """Paragraphs with their lists, each with its number of words and whether it is a menu."""
     groups: list[list[Line]] = []
     for line in lines:
         if groups and _belongs(groups[-1], line):
@@ -113,8 +123,10 @@ def _passages(lines: list[Line]) -> Iterator[tuple[list[Line], bool]]:
             groups.append([line])
     for group in groups:
         is_menu = len(group) >= _MENU_LINES and not any(ends_clause(line.text) for line in group)
-        for part in [group] if len(group) == 1 else _pack(group, _LONG_LIST):
-            yield part, is_menu
+        if (words := sum(map(_length, group))) <= _LONG_LIST:
+            yield group, words, is_menu
+        else:
+            yield from ((part, sum(map(_length, part)), is_menu) for part in _pack(group, _LONG_LIST))
 
 
 def _belongs(group: list[Line], line: Line) -> bool:
@@ -128,19 +140,18 @@ def _belongs(group: list[Line], line: Line) -> bool:
 
 def _length(line: Line) -> int:
     """A line's number of words, without its bullet and its bars."""
-    return word_count(line.text) - (line.text.count(CELL_BREAK) if line.kind is Kind.ROW else bool(line.marker))
+    return word_count(line.text) - (line.text.count(CELL_BREAK) if line.kind is ROW else bool(line.marker))
 
 
 def _cut(line: Line) -> list[Line]:
     """A long paragraph or item in pieces of similar length, cut between sentences where it has any."""
-    total = word_count(line.text)
-    if total <= _LONG or line.kind is Kind.ROW:
+    if len(line.text) <= _LONG or (total := word_count(line.text)) <= _LONG or line.kind is ROW:
         return [line]
     # The text's language is not known yet. A stored document must not change when one is defined, either.
     parts = [Line(part) for sentence in ENGLISH.sentences(line.text) for part in _shortened(sentence)]
     limit = total // math.ceil(total / _MERGED) + 15
     first, *rest = (" ".join(part.text for part in piece) for piece in _pack(parts, limit))
-    return [line._replace(text=first), *(Line(text, level=line.level) for text in rest)]
+    return [line._replace(text=first), *(Line(text, level=line.level + (line.kind is ITEM)) for text in rest)]
 
 
 def _shortened(sentence: str) -> Iterator[str]:
@@ -165,12 +176,11 @@ def _pack(lines: Iterable[Line], limit: int) -> Iterator[list[Line]]:
         yield held
 
 
-def _merge(passages: Iterable[tuple[list[Line], bool]]) -> Iterator[list[Line]]:
+def _merge(passages: Iterable[tuple[list[Line], int, bool]]) -> Iterator[list[Line]]:
     """Join short passages to their neighbours, but not a menu to prose."""
     held: list[Line] = []
     held_words, held_is_menu = 0, False
-    for lines, is_menu in passages:
-        words = sum(map(_length, lines))
+    for lines, words, is_menu in passages:
         is_short = held_words < _SHORT or words < _SHORT // 2
         if held and is_short and is_menu == held_is_menu and held_words + words <= _MERGED:
             held += lines

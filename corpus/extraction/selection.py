@@ -10,7 +10,7 @@ from itertools import accumulate
 from policytopics.corpus.extraction.dom import Outline, outline
 from policytopics.corpus.extraction.elements import Element
 from policytopics.corpus.extraction.furniture import is_bare_menu, without_furniture
-from policytopics.corpus.extraction.lines import Kind, Line, ends_clause, word_count
+from policytopics.corpus.extraction.lines import HEADING, Line, ends_clause, word_count
 from policytopics.corpus.extraction.trimming import without_copies, without_terms
 
 # The share of the sentences that may lie outside the selection, as teasers and small print do.
@@ -50,6 +50,6 @@ def _content(page: Outline, prose: list[float], kept: list[bool]) -> tuple[int, 
         end -= 1
     # The title often stands just outside the element that holds the text.
     for index in range(best.start - 1, max(best.start - 4, -1), -1):
-        if start == best.start and page.lines[index].kind is Kind.HEADING and kept[index]:
+        if start == best.start and page.lines[index].kind is HEADING and kept[index]:
             return index, end
     return start, end

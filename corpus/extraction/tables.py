@@ -1,11 +1,11 @@
 """Makes a line of each row of a table, in any format: "Location | Collected: ✓ | Sold: No"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from policytopics.corpus.document import Block, Cell
-from policytopics.corpus.extraction.lines import CELL_BREAK, Kind, Line, ends_clause, plain_words, word_count
+from policytopics.corpus.extraction.lines import CELL_BREAK, HEADING, ROW, Line, ends_clause, plain_words, word_count
 from policytopics.corpus.extraction.lists import BULLET_SIGN, is_numbered, marked, with_blocks, with_items
 from policytopics.corpus.wordlists import words
 
@@ -60,12 +60,12 @@ def is_data_table(rows: list[list[SourceCell]]) -> bool:
     lengths = [sum(word_count(line.text) for line in cell.lines) for cell in cells]
     if max(lengths) > _HEADED_CELL_WORDS:
         return False
-    if len(wide) > 1 and (all(cell.is_header for cell in wide[0]) or _names_columns(wide[0])):
+    if len(wide) > 1 and (all(cell.is_header for cell in wide[0]) or names_columns(cell.text for cell in wide[0])):
         return True
     longest = cells[lengths.index(max(lengths))]
-    has_sections = any(line.kind is Kind.HEADING for line in longest.lines[:-1])
+    has_sections = any(line.kind is HEADING for line in longest.lines[:-1])
     holds_page = 2 * max(lengths) > sum(lengths) and (max(lengths) > _CELL_WORDS or has_sections)
-    return not holds_page and not any(line.kind is Kind.ROW for cell in cells for line in cell.lines)
+    return not holds_page and not any(line.kind is ROW for cell in cells for line in cell.lines)
 
 
 def table_lines(source: list[list[SourceCell]]) -> Iterator[Line]:
@@ -107,7 +107,7 @@ def _row_line(row: _Row, names: dict[int, str] | None, written: set[SourceCell])
             start = len(text := text + _separator(text) if position else text)
             text += paragraph if position else label + paragraph
             blocks.append(Block(start, len(text), introductions, place))
-    return Line(text[: blocks[-1].end] if blocks else "", Kind.ROW, blocks=tuple(blocks))
+    return Line(text[: blocks[-1].end] if blocks else "", ROW, blocks=tuple(blocks))
 
 
 def _separator(before: str) -> str:
@@ -137,17 +137,18 @@ def _header_count(rows: list[_Row]) -> int:
     if _column_names(rows[:declared]) or len(rows) < declared + 2:
         return declared
     # Word processors seldom mark a header, and plain text cannot. Over a column of ticks, a row without any is one.
+    texts = [cell.text for cell in rows[declared].values()]
     has_marks = [any(cell.is_mark for cell in row.values()) for row in rows[declared : declared + 4]]
-    return declared + (not has_marks[0] and (any(has_marks) or _names_columns(list(rows[declared].values()))))
+    return declared + (not has_marks[0] and (any(has_marks) or names_columns(texts)))
 
 
 def _is_title(cell: SourceCell) -> bool:
-    return cell.is_header or (not cell.is_mark and all(line.kind is Kind.HEADING for line in cell.lines))
+    return cell.is_header or (not cell.is_mark and all(line.kind is HEADING for line in cell.lines))
 
 
-def _names_columns(cells: list[SourceCell]) -> bool:
+def names_columns(cells: Iterable[str]) -> bool:
     """Whether a row reads like a header: "Category | Why we use it"."""
-    texts = [cell.text for cell in cells if cell.text]
+    texts = list(filter(None, cells))
     if len(texts) < 2 or any(word_count(text) > _NAME_WORDS or text.endswith(".") for text in texts):
         return False
     return 2 * sum(not _COLUMN_WORDS.isdisjoint(plain_words(text)) for text in texts) > len(texts)

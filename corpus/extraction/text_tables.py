@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from policytopics.corpus.extraction.lines import CELL_BREAK, Line, ends_sentence
-from policytopics.corpus.extraction.tables import SourceCell, is_marker, table_lines
+from policytopics.corpus.extraction.tables import SourceCell, is_marker, names_columns, table_lines
 
 # What a browser puts between two rows whose cells hold paragraphs.
 _WIDE_BREAK = re.compile(r"\n{3,}")
@@ -75,7 +75,7 @@ def _tab_runs(text: str) -> Iterator[tuple[int, int, _Rows]]:
         last_cell = chunk[: len(chunk) - len(first_cell)]
         if wide_break and chunk.startswith("\n") and wide_break.start() < _CELL_CHARACTERS:
             last_cell = chunk[: wide_break.end()]
-        elif not chunk.startswith("\n") or len(chunk) > _CELL_CHARACTERS or number == len(chunks):
+        elif number == len(chunks) or _ends_table(chunk, [first_cell, chunks[number].partition("\n")[0]]):
             last_cell = _FIRST_LINE.findall(last_cell)[0]
         rows[-1].append(last_cell)
         between = chunk[len(last_cell) : len(chunk) - len(first_cell)]
@@ -83,6 +83,12 @@ def _tab_runs(text: str) -> Iterator[tuple[int, int, _Rows]]:
             yield start, position - len(chunk) + len(last_cell), rows
             start, rows = position - len(first_cell), []
         rows.append([first_cell])
+
+
+def _ends_table(chunk: str, next_cells: list[str]) -> bool:
+    """Whether the lines between two rows' tabs are more than the first row's last cell and the second's first."""
+    has_prose = "\n\n" in chunk.strip() and not chunk.startswith("\n")
+    return has_prose or len(chunk) > _CELL_CHARACTERS or names_columns(next_cells)
 
 
 def _last_line(text: str) -> str:

@@ -1,14 +1,23 @@
 """Drops sentences that share a policy's page and are not part of it."""
 
 import re
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 
-from policytopics.corpus.extraction.lines import Kind, Line
+from policytopics.corpus.document import Segment
+from policytopics.corpus.extraction.lines import HEADING, ITEM, ROW, Line
+from policytopics.corpus.language import ENGLISH, UNKNOWN, detect_language
 from policytopics.corpus.wordlists import wordlist, words
 
 _TITLE = re.compile(wordlist("corpus.extraction", "furniture")["titles"])
+_SECTION_TITLE = re.compile(wordlist("corpus.extraction", "furniture")["section_titles"])
 _POLICY_CHARACTERS = 4000
 _TERMS_CHARACTERS = 2000
+# The language is first asked at this many places, since most texts have only one.
+_PROBES = 4
+# A translation is at least this long, and has this share of the longest version's length. A supplement is shorter.
+_TRANSLATION_BYTES, _TRANSLATION_SHARE = 400, 0.4
 
 
 def without_copies(lines: list[Line]) -> list[Line]:
@@ -19,9 +28,7 @@ def without_copies(lines: list[Line]) -> list[Line]:
 
 def without_terms(lines: list[Line]) -> list[Line]:
     """Where a page holds a full policy and the terms of service under titles of their own, the policy."""
-    short = ((index, line) for index, line in enumerate(lines) if len(line.text) < 80 and line.kind is not Kind.ITEM)
-    titles = [index for index, line in short if _TITLE.match(line.text.lower())]
-    parts = [lines[start:end] for start, end in pairwise([0, *titles, len(lines)])]
+    parts = [lines[start:end] for start, end in pairwise([0, *_part_starts(lines), len(lines)])]
     if sum(_size(part) >= _TERMS_CHARACTERS for part in parts) < 2:
         return lines
     leanings = [_leaning(part) for part in parts]
@@ -29,6 +36,60 @@ def without_terms(lines: list[Line]) -> list[Line]:
         return lines
     kept = (part for part, lean in zip(parts, leanings, strict=True) if lean > 0.5 or _size(part) < _TERMS_CHARACTERS)
     return [line for part in kept for line in part]
+
+
+def in_one_language(segments: list[Segment]) -> tuple[list[Segment], str]:
+    """The segments without their translations, and their language."""
+    prose = list(filter(_is_prose, segments))
+    step = len(prose) // _PROBES + 1
+    found = {detect_language(prose[start : start + 2]) for start in range(0, len(prose), step)}
+    if found == {ENGLISH.code}:
+        return segments, ENGLISH.code
+    kept = _without_translations(segments) if len(found) > 1 else segments
+    return kept, detect_language(kept)
+
+
+def _without_translations(segments: list[Segment]) -> list[Segment]:
+    """Of a text that stands in several languages, the English one, or else the first. Other texts are left whole."""
+    languages = [detect_language([segment]) if _is_prose(segment) else UNKNOWN for segment in segments]
+    sizes = Counter[str]()
+    for segment, language in zip(segments, languages, strict=True):
+        sizes[language] += len(segment.text.encode()) * (language != UNKNOWN)
+    least = max(_TRANSLATION_BYTES, _TRANSLATION_SHARE * max(sizes.values()))
+    versions = [language for language, size in sizes.items() if size >= least]
+    runs = [language for language, _ in groupby(filter(versions.__contains__, languages))]
+    # Close languages are taken for each other passage by passage, where a translation comes in one piece.
+    if len(versions) < 2 or (ENGLISH.code not in versions and len(runs) > len(versions)):
+        return segments
+    wanted = ENGLISH.code if ENGLISH.code in versions else versions[0]
+    kept, current = [], runs[0]
+    for segment, language in zip(segments, languages, strict=True):
+        current = language if language in versions else current
+        if current == wanted:
+            kept.append(segment)
+    return kept
+
+
+def _is_prose(segment: Segment) -> bool:
+    return len(segment.text) > 60 * (1 + segment.text.count("\n"))
+
+
+def _part_starts(lines: list[Line]) -> Iterator[int]:
+    """Where each document on the page begins: at a title, or at a heading of the same rank as the title before it."""
+    rank, has_sections = 0, False
+    for index, line in enumerate(lines):
+        if len(line.text) >= 80 or line.kind in (ITEM, ROW):
+            continue
+        text, level = line.text.lower(), line.level if line.kind is HEADING else 0
+        if _TITLE.match(text) and not _SECTION_TITLE.match(text):
+            rank, has_sections = level * ("privacy" in text), False
+            yield index
+        elif has_sections and 0 < level <= rank:
+            rank = 0
+            yield index
+        elif level:
+            # Where the title's sections have its own rank, a heading of that rank says nothing.
+            rank, has_sections = rank * (level > rank), True
 
 
 def _size(lines: list[Line]) -> int:

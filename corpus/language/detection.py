@@ -37,6 +37,8 @@ def detect_language(segments: Sequence[Segment]) -> str:
         return ENGLISH.code
     if len(tokens) < 12 and sample.isascii():
         return UNKNOWN
+    # The detector has hardly seen a word in capitals.
+    sample = " ".join(word.lower() if word.isupper() else word for word in sample.split())
     ranks = dict(cast("list[tuple[str, int]]", detect_fast(sample, n_results=_COMPARED, langs=_LIVING)))
     best = min(ranks, key=ranks.__getitem__, default=UNKNOWN)
     is_nearly_english = ENGLISH.code in ranks and ranks[ENGLISH.code] <= _ENGLISH_MARGIN * ranks[best]

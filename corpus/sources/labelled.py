@@ -10,7 +10,7 @@ from pathlib import Path
 from policytopics.corpus.characters import tidy
 from policytopics.corpus.document import Segment
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.extraction import extract_pages, passage
+from policytopics.corpus.extraction import ParsedPage, passage
 from policytopics.corpus.sources import opp115
 from policytopics.corpus.sources.problems import Problem
 from policytopics.corpus.sources.tables import Header, Row, read_rows
@@ -46,7 +46,7 @@ def read_labelled(path: Path) -> LabelledSet:
 
 
 def _annotated(policy: opp115.AnnotatedPolicy) -> LabelledPolicy:
-    segments = extract_pages([policy.page]).segments
+    segments = ParsedPage(policy.page).segments
     shares = tuple(
         {name: min(1, policy.votes.get((position, name), 0) / opp115.ANNOTATORS) for name in opp115.CATEGORIES}
         for position in range(len(segments))

@@ -49,7 +49,10 @@ def _add_segments(store: Store, by_hash: Mapping[bytes, Segment]) -> dict[bytes,
     new = list(enumerate((segment for hash_, segment in by_hash.items() if hash_ not in ids), last + 1))
     store.execute_many(
         "insert into segments (id, hash, heading, text, blocks) values (?, ?, ?, ?, ?)",
-        [(id_, segment.hash, segment.heading, segment.text, segment.packed_blocks) for id_, segment in new],
+        [
+            (id_, segment.hash, segment.heading, segment.text, segment.packed_blocks if segment.blocks else None)
+            for id_, segment in new
+        ],
     )
     store.execute(
         "insert into segments_fts (rowid, heading, text) select id, heading, text from segments where id > ?", [last]

@@ -60,6 +60,12 @@ def _has_image(page: pypdfium2.PdfPage) -> bool:
     return next(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]), None) is not None
 
 
+def _is_raised(box: raw.FS_RECTF, piece: Piece) -> bool:
+    """Whether a character is small, and stands high at the end of a piece, as the mark of a footnote does."""
+    rise = (box.bottom - piece.baseline) / piece.height
+    return bool(0.2 < rise < 0.7 and box.top - box.bottom < 0.9 * piece.height and abs(box.left - piece.right) < 2)
+
+
 def _pieces(layer: pypdfium2.PdfTextPage) -> Iterator[Piece]:
     handle, box = layer.raw, raw.FS_RECTF()
     piece, line, space = None, 0, ""
@@ -71,7 +77,9 @@ def _pieces(layer: pypdfium2.PdfTextPage) -> Iterator[Piece]:
             continue
         raw.FPDFText_GetLooseCharBox(handle, index, box)
         shown = "-" if character in _LINE_END_HYPHENS else character
-        if piece and piece.line == line and -_STEP_BACK <= (box.left - piece.right) / piece.height <= _GAP:
+        if piece and character.isdigit() and not space and _is_raised(box, piece):
+            piece.right = box.right
+        elif piece and piece.line == line and -_STEP_BACK <= (box.left - piece.right) / piece.height <= _GAP:
             piece.text += space + shown
             piece.is_level &= box.left >= piece.left and abs(box.bottom - piece.baseline) < piece.height
             piece.right = box.right

@@ -26,11 +26,9 @@ _ALTERNATING = 0.6
 _COLUMN_LINES = 4
 
 
-def reading_order(pages: list[list[Piece]]) -> Iterator[str]:
-    """The lines of all pages."""
-    for pieces in _without_running_heads([_with_late_words_in_place(page) for page in pages]):
-        for _, line in groupby(_by_columns(pieces), key=lambda piece: piece.line):
-            yield " ".join(piece.text for piece in line)
+def reading_order(pages: list[list[Piece]]) -> list[list[Piece]]:
+    """The pieces of each page, as they are read."""
+    return list(map(_by_columns, _without_running_heads([_with_late_words_in_place(page) for page in pages])))
 
 
 def _rows(pieces: list[Piece]) -> list[list[int]]:

@@ -1,12 +1,14 @@
 """Judges and mends the words of a PDF's text."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from policytopics.corpus.wordlists import words
 
 _PREFIXES = words("corpus.extraction", "marks", "hyphenated_prefixes")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_BROKEN = re.compile(r"(?<!\w)(\w{1,40})([-\xad‐])\n(\w{1,40})(\S*)\s?")
+_BROKEN = re.compile(r"(?<!\w)(\w{1,40})([-\xad‐])\n(\w{1,40})")
 # Two words of at least this many letters seldom make a third without a hyphen.
 _COMPOUND_PART = 4
 # What a word looks like: capitals only at its start or throughout, and a vowel. Other scripts are not judged.
@@ -16,17 +18,15 @@ _PART = re.compile(r"[^\s\d.,:;()“”\"'’/-]{3,}")
 _JUDGED_WORDS = 30
 
 
-def without_broken_words(text: str) -> str:
-    """Joins "infor-" and "mation", and keeps the hyphen of "third-" and "party". The rest of the text is the guide."""
+def word_mender(text: str) -> Callable[[str], str]:
+    """A function that joins "infor-" and "mation", and keeps the hyphen of "third-" and "party", as `text` suggests."""
     whole = set(_WORD.findall(_BROKEN.sub(" ", text).lower()))
 
     def mended(broken: re.Match[str]) -> str:
-        first, hyphen, second, rest = broken.groups()
-        kept = "-" if hyphen != "\xad" and _keeps_hyphen(first, second, whole) else ""
-        # The line break moves behind the word, since the lengths of lines show where paragraphs end.
-        return f"{first}{kept}{second}{rest}\n"
+        first, hyphen, second = broken.groups()
+        return first + ("-" if hyphen != "\xad" and _keeps_hyphen(first, second, whole) else "") + second
 
-    return _BROKEN.sub(mended, text)
+    return partial(_BROKEN.sub, mended)
 
 
 def _keeps_hyphen(first: str, second: str, whole: set[str]) -> bool:

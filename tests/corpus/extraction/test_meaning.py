@@ -1,6 +1,7 @@
 """The text must say what a reader of the page sees."""
 
 from email.message import EmailMessage
+from html import escape
 
 import pytest
 
@@ -203,3 +204,86 @@ def test_markdown_stays_markdown_however_many_breaks_its_table_has():
     assert segment.heading == "Use"
     assert segment.text.startswith("Kind | Data\nAccount | Item 0; Item 1; ")
     assert not set("*#<") & set(segment.text)
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("3<sup>1</sup> years", "3 years"),
+        ('3<sup><a href="#a">a</a></sup> years', "3 years"),
+        ('3<a href="#n">[12]</a> years', "3 years"),
+        ('3<span style="vertical-align: super">1, 2</span> years', "3 years"),
+        ("3¹ years", "3 years"),
+        ("3<sup>1 </sup>years", "3 years"),
+        ("3<sup>see below</sup> years", "3 see below years"),
+        ("the 1<sup>st</sup> 30 m² of Acme<sup>TM</sup>", "the 1st 30 m² of Acme™"),
+    ],
+)
+def test_raised_text_does_not_run_into_a_number(html, text):
+    assert added(f"<p>We keep it for {html}.</p>") == f"We keep it for {text}."
+
+
+def test_footnotes_in_markdown():
+    assert extract_text("**We** keep it 3[^1] years.\n\n[^1]: Or less.").text == "We keep it 3 years.\nOr less."
+
+
+def test_escaped_markup_in_a_noscript_is_not_text():
+    menu = escape("".join(f'<li><a href="/aisle/{number}">Aisle {number}</a></li>' for number in range(60)))
+    assert extract(samples.policy_page(extra=f"<noscript>{menu}</noscript>").encode()) == PLAIN
+    policy = escape(samples.section_html(samples.sections(0)))
+    assert extract(samples.page(f"<h1>Privacy Policy</h1><noscript>{policy}</noscript>").encode()) == PLAIN
+
+
+@pytest.mark.parametrize("heading", ["Changes to Our Privacy Policy", "9. Updates of this privacy notice"])
+def test_a_section_that_names_the_policy_does_not_end_it(heading):
+    sections = samples.section_html([*samples.sections(1), (heading, "We post the new text.")])
+    complaints = "<h1>Complaints</h1>" + "".join(f"<p>{number}. {samples.TERMS}</p>" for number in range(6))
+    assert extract(samples.policy_page(extra=sections + complaints).encode()).text.endswith("We post the new text.")
+
+
+NOT_HIDDEN = '<w:vanish w:val="0"/>'
+
+
+def run(text, properties=""):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        samples.docx(f"<w:p>{run('We ')}{run('never ', '<w:vanish/>')}{run('keep it.', NOT_HIDDEN)}</w:p>"),
+        samples.docx(f"<w:p>{run('We ')}{run('never ', '<w:dstrike/>')}{run('keep it.')}</w:p>"),
+        samples.docx(f"<w:p>{run('We ')}<w:fldSimple>{run('keep')}</w:fldSimple>{run(' it.')}</w:p>"),
+        rb"{\rtf1 We {\v never }keep it.\par}",
+        rb"{\rtf1 We \strike n\'e9ver \strike0 keep it{\super 1}.\par}",
+        rb"{\rtf1 We \deleted never\u8212? \plain keep it.\par}",
+    ],
+    ids=range(6),
+)
+def test_hidden_and_struck_text_in_word_and_rtf(data):
+    assert extract(data).text == "We keep it."
+
+
+def word_table(*rows):
+    cells = ("".join(f"<w:tc><w:p>{cell}</w:p></w:tc>" for cell in row) for row in rows)
+    return samples.docx(f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        word_table(
+            map(run, ("Data", "Kept", "Sold")),
+            (
+                run("Age"),
+                run("ü", '<w:rFonts w:ascii="Wingdings"/>'),
+                '<w:r><w:sym w:font="Wingdings" w:char="F0FB"/></w:r>',
+            ),
+        ),
+        rb"{\rtf1{\fonttbl{\f0 Arial;}{\f1\fnil\fcharset2 Wingdings;}}\trowd\intbl Data\cell Kept\cell Sold\cell\row"
+        rb"\trowd\intbl Age\par\cell{\f1\'fc}\cell{\f1\'fb}\cell\row}",
+    ],
+    ids=["docx", "rtf"],
+)
+def test_a_table_of_symbols_in_word_and_rtf(data):
+    assert extract(data).text == "Data | Kept | Sold\nAge | Kept: ✓ | Sold: ✗"

@@ -35,7 +35,7 @@ def test_columns_that_are_drawn_row_by_row(count, width, offset):
 def test_a_table_keeps_its_rows():
     rows = [(f"The kind of record number {n}", f"We keep it for {n} years") for n in range(8)]
     page = [(x, 780 - 14 * n, cell) for n, row in enumerate(rows) for x, cell in zip((40, 300), row, strict=True)]
-    assert text_of(page) == " ".join(cell for row in rows for cell in row)
+    assert text_of(page) == " ".join(map(" | ".join, rows))
 
 
 @pytest.mark.parametrize("word", ["no", "never"])
@@ -87,3 +87,17 @@ def test_a_font_without_a_map_to_letters_is_said_to_give_gibberish():
     with pytest.raises(InputError, match="gibberish"):
         extract(samples.pdf(escaped))
     assert extract(samples.pdf([line.upper() for line in wrapped(90)])).words == len(PROSE.split())
+
+
+def test_cells_of_several_lines_and_empty_cells():
+    header = [(40, 780, "Data"), (200, 780, "Kept"), (300, 780, "Sold")]
+    rows = [*column(["Your home", "address"], 40, 760), (200, 754, "Yes"), (300, 754, "No"), (40, 728, "Age")]
+    text = text_of([*header, *rows, (300, 728, "Yes"), *column(wrapped(90), top=700)])
+    assert text == f"Data | Kept | Sold Your home address | Kept: Yes | Sold: No Age | | Sold: Yes {PROSE}"
+
+
+def test_indented_lines_after_a_colon_are_items():
+    listed = ["Whatever you tell your doctor is left out.", "Your age"]
+    page = [(40, 800, "We never collect:"), *column(listed, 70), *column(wrapped(90), top=740)]
+    segment = extract(samples.drawn_pdf([page])).segments[0]
+    assert [segment.text[block.start : block.end] for block in segment.blocks] == listed

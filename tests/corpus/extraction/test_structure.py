@@ -109,6 +109,8 @@ def rows(row, cell, table=TABLE):
         f"<table role=presentation><tr><td><table>{rows('<tr>{}', '<td><div>{}</div>')}</table></table>",
         rows("|{}\n", " {} |", [TABLE[0], ["---"] * 3, *TABLE[1:]]),
         "\n".join(map(" | ".join, TABLE)),
+        "\n".join(map("\t".join, TABLE)),
+        "\n\n\n\n\n".join(map("\n\n\t\n\n".join, TABLE)),
     ],
 )
 def test_a_table_in_any_form(table):
@@ -123,6 +125,34 @@ def test_a_table_in_any_form(table):
         ("Accounting", Cell(1, row_name="Invoices", column_name="Purpose")),
         ("Sold: No", Cell(2, row_name="Invoices", column_name="Sold")),
     ]
+
+
+@pytest.mark.parametrize("row", ["Orders\t\nage\nsex\n\tNo", "Orders\t\n\nage\n\nsex\n\n\tNo"])
+def test_a_copied_cell_of_several_lines(row):
+    text = extract_text(f"Kind\tData\tSold\n{row}\nLogs\t\tYes\n{AFTER}").text
+    assert text == f"Kind | Data | Sold\nOrders | age; sex | Sold: No\nLogs | | Sold: Yes\n{AFTER}"
+
+
+@pytest.mark.parametrize("form", ["\t{}\n", "{} Read our\t\tterms.\n", "1.\t{}\n", "Home | Shop\n{}\n"])
+def test_stray_tabs_and_bars_make_no_table(form):
+    assert cells(form.format(AFTER) * 3) == {}
+
+
+def test_bullets_do_not_change_where_segments_end():
+    sentence = "We keep the records of every order that you place with us, so that we can answer your questions. "
+    listed = ["age", "sex", *(f"Order {number}. {sentence * 2}".strip() for number in range(4))]
+    page = extract_text(html(f"<h2>Data</h2><p>We keep:</p><ul><li>{'<li>'.join(listed)}</ul>"))
+    copy = extract_text("\n".join(["Data", "We keep:", *listed]))
+    assert len(page.segments) > 1
+    assert page.text.replace("• ", "") == copy.text
+
+
+@pytest.mark.parametrize("form", ["{}\n{}", html("<p>{}</p><p>{}</p>")])
+@pytest.mark.parametrize(
+    "parts", [("We do not", "sell it"), ("Acme and its partners in other countries seldom", "sell it")]
+)
+def test_a_sentence_that_is_broken_over_lines_is_joined(form, parts):
+    assert extract_text(form.format(*parts)).text == " ".join(parts)
 
 
 def test_spans_of_rows():
