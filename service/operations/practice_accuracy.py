@@ -21,6 +21,7 @@ from policytopics.analysis.statements import (
     overall_accuracy,
     stated_practices,
 )
+from policytopics.corpus.document import digest
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text
 from policytopics.corpus.sources import CheckedSample, read_checked_samples, read_labelled_stances
@@ -35,6 +36,8 @@ from policytopics.operations.practices import (
 from policytopics.storage import Folder, replacing, write_table_file
 
 _QUOTED_SENTENCES = 5
+# The checksums in users' sheets and in their audits.json were made with this, so it must not change.
+_VERSION_SALT = bytes.fromhex("4255640b27c3111989c2b69cdabc54b2")
 
 
 @dataclass(frozen=True)
@@ -162,8 +165,13 @@ def read_audit(folder: Folder, path: Path) -> list[Accuracy]:
 
 
 def _version(practice: Practice) -> str:
-    """The letter keeps a spreadsheet from taking it for a number."""
-    return f"v{PracticeFinder((practice,)).version}"
+    """Return the checksum under which a practice's audits are known. It changes with an edit, and with no upgrade."""
+    written = (
+        f"(Practice(id={practice.id!r}, definition={practice.definition!r}, patterns={practice.patterns!r}, "
+        f"examples={practice.examples!r}),)"
+    )
+    # The letter keeps a spreadsheet from taking it for a number.
+    return f"v{digest(_VERSION_SALT, written.encode()).hex()[:12]}"
 
 
 def kept_samples(folder: Folder) -> dict[str, CheckedSample]:

@@ -1,7 +1,8 @@
 """Workspaces that earlier releases stored, from tests/workspaces.
 
-Each `format-N` is the demo's workspace, without its reports, after `topics rename 1 Mine`. `imported-format-1` has
-named topics, two overrulings, and a paragraph that is now cut elsewhere. Its `answers.json` is what that release said.
+Each `format-N` is the demo's workspace, without its reports, after `topics rename 1 Mine`. Each `imported-format-N` has a
+column, named topics and two overrulings. The first also has a paragraph that is now cut elsewhere, and its
+`answers.json` is what that release said. The second has a paused site, and a practice of its own with an audit.
 """
 
 import io
@@ -12,6 +13,7 @@ import sqlite3
 import subprocess
 import tarfile
 from contextlib import closing
+from dataclasses import replace
 from operator import itemgetter
 
 import pytest
@@ -19,6 +21,7 @@ import pytest
 from policytopics import PolicyTopicsError, Workspace
 from policytopics.analysis.categories import CategoryScores, Labels
 from policytopics.analysis.measures import DocumentMeasures, MeasureSums
+from policytopics.corpus import extraction
 from policytopics.corpus.store import Store, connection
 from tests import samples
 from tests.conftest import COMMAND, killed_at, offline_workspace
@@ -118,13 +121,10 @@ def test_a_page_that_is_now_cut_elsewhere_is_no_change_and_is_not_learnt_twice(t
     workspace = unpacked("imported-format-1", tmp_path)
 
     def kept():
-        topics = [[(t.id, t.words) for t in workspace.topics(model)] for model in ("nmf", "lda", "guided")]
-        return topics, [(site.site, site.versions, site.is_policy) for site in workspace.sites()], workspace.changes()
+        return [[(topic.id, topic.words) for topic in workspace.topics(model)] for model in ("nmf", "lda", "guided")]
 
     before, text = kept(), workspace.show("long.test")
-    assert {("terms.test", 1, True), ("site7.test", 1, False)} < set(before[1])
     result = workspace.update()
-    assert (workspace.topics()[1].name, workspace.topics("lda")[0].name) == ("Mine", "Ours")
     assert (result.rebuilt, result.new_policies, result.new_segments, result.new_terms) == (False, 0, 0, 0)
     assert workspace.show("long.test") != text
     assert workspace.show("long.test").text.split() == text.text.split()
@@ -133,19 +133,51 @@ def test_a_page_that_is_now_cut_elsewhere_is_no_change_and_is_not_learnt_twice(t
     assert workspace.analyze(text.text.encode()).neighbours[0].site == "long.test"
 
 
-def test_a_killed_migration_leaves_the_old_format_whole(tmp_path):
-    workspace = unpacked("format-1", tmp_path / "killed")
-    before = dump(workspace)
-    for statement in (
-        "create table stage_results",
-        "drop table diffs",
-        "create view v_labels",
-        "drop table documents",
-        "commit",
-    ):
+def choices(workspace):
+    """All that the user has decided, and the history that it applies to."""
+    sites = workspace.sites()
+    own = [practice for practice in workspace.list_practices() if practice.is_own]
+    names = {(model, topic.id): topic.name for model in ("nmf", "lda") for topic in workspace.topics(model)}
+    return {
+        "names": [names.get(("nmf", 2)), names.get(("lda", 1))],
+        "verdicts": {site.site: site.is_policy for site in sites if site.site in ("terms.test", "site7.test")},
+        "paused": [site.site for site in sites if site.paused],
+        "sectors": sum("sector" in site.columns for site in sites),
+        "audits": {practice.id: [audit.positives for audit in practice.accuracy] for practice in own},
+        "versions": sum(site.versions for site in sites),
+    }
+
+
+def with_other_headings(pages, extract=extraction.extract_pages):
+    document = extract(pages)
+    return replace(document, segments=tuple(replace(part, heading=f"{part.heading}.") for part in document.segments))
+
+
+@pytest.mark.parametrize(
+    ("number", "statements", "own"),
+    [
+        (1, ["drop table documents", "drop table diffs", "commit"], {"paused": [], "sectors": 8, "audits": {}}),
+        (6, ["drop table segments_fts", "commit"], {"paused": ["site2.test"], "sectors": 10, "audits": {"uses-drones": [4]}}),
+    ],
+)  # fmt: skip
+def test_nothing_is_lost_by_a_killed_migration_or_by_a_new_extractor(number, statements, own, tmp_path, monkeypatch):
+    workspace = unpacked(f"imported-format-{number}", tmp_path)
+    offline_workspace(tmp_path, "workers = 1\n")
+    untouched = dump(workspace)
+    for statement in statements:
         assert killed_at(statement, workspace, "status") == -signal.SIGKILL
-        assert dump(workspace) == before
-    assert exported(workspace, "labels") == exported(unpacked("format-1", tmp_path / "calm"), "labels")
+        assert dump(workspace) == untouched
+    verdicts = {"terms.test": True, "site7.test": False}
+    expected = {"names": ["Mine", "Ours"], "verdicts": verdicts, "versions": 12, **own}
+    assert choices(workspace) == expected
+
+    old_documents = {row["document"] for row in exported(workspace, "versions")}
+    monkeypatch.setattr(extraction, "extract_pages", with_other_headings)
+    workspace.update()
+    assert old_documents.isdisjoint(row["document"] for row in exported(workspace, "versions"))
+    assert (choices(workspace), workspace.status().next_step) == (expected, None)
+    for practice in own["audits"]:
+        assert len(workspace.practices(practice=practice, stance="yes")) == 4
 
 
 def test_several_commands_may_open_an_old_workspace_at_once(tmp_path):
