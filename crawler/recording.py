@@ -7,7 +7,7 @@ from policytopics.crawler.doubts import held_back_if_doubtful
 
 
 def record_attempts(store: Store, attempts: list[Attempt]) -> list[Outcome]:
-    """A site's page and its outcome are stored together or not at all."""
+    """Store the attempts' pages and outcomes, together or not at all, and return the outcomes."""
     with store.transaction():
         attempts = [held_back_if_doubtful(store, attempt) for attempt in attempts]
         confirmed = [_confirm(store, attempt) for attempt in attempts]

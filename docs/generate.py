@@ -44,8 +44,10 @@ def _dataclasses() -> dict[str, type]:
     """By name, which no two share. A stream is only iterated over, and has no fields to explain."""
     names = [found.name for found in pkgutil.walk_packages(policytopics.__path__, "policytopics.")]
     modules = [import_module(name) for name in names if not name.endswith("__main__")]
-    classes = (one for module in modules for _, one in inspect.getmembers(module, inspect.isclass))
-    return {one.__name__: one for one in classes if dataclasses.is_dataclass(one) and not issubclass(one, Iterable)}
+    classes = (kind for module in modules for _, kind in inspect.getmembers(module, inspect.isclass))
+    return {
+        kind.__name__: kind for kind in classes if dataclasses.is_dataclass(kind) and not issubclass(kind, Iterable)
+    }
 
 
 def _results_in(type_name: str) -> list[str]:
@@ -54,8 +56,8 @@ def _results_in(type_name: str) -> list[str]:
 
 def functions() -> dict[str, Callable[..., Any]]:
     exported = {name: getattr(policytopics, name) for name in policytopics.__all__}
-    methods = {f"Workspace.{name}": one for name, one in vars(policytopics.Workspace).items() if name[0] != "_"}
-    plain = {name: one for name, one in exported.items() if inspect.isfunction(one)}
+    methods = {f"Workspace.{name}": method for name, method in vars(policytopics.Workspace).items() if name[0] != "_"}
+    plain = {name: value for name, value in exported.items() if inspect.isfunction(value)}
     return plain | {"Workspace": policytopics.Workspace} | methods
 
 
@@ -65,13 +67,13 @@ def _returned(function: Callable[..., Any]) -> str:
 
 def _signature(name: str, function: Callable[..., Any]) -> str:
     parts = []
-    for one in inspect.signature(function).parameters.values():
-        if one.kind is one.KEYWORD_ONLY and not any(part.startswith("*") for part in parts):
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.kind is parameter.KEYWORD_ONLY and not any(part.startswith("*") for part in parts):
             parts.append("*")
-        stars = {one.VAR_POSITIONAL: "*", one.VAR_KEYWORD: "**"}.get(one.kind, "")
-        default = "" if one.default is one.empty else f" = {one.default!r}"
-        if one.name != "self":
-            parts.append(f"{stars}{one.name}: {_type_name(one.annotation)}{default}")
+        stars = {parameter.VAR_POSITIONAL: "*", parameter.VAR_KEYWORD: "**"}.get(parameter.kind, "")
+        default = "" if parameter.default is parameter.empty else f" = {parameter.default!r}"
+        if parameter.name != "self":
+            parts.append(f"{stars}{parameter.name}: {_type_name(parameter.annotation)}{default}")
     result = "" if inspect.isclass(function) else f" -> {_returned(function)}"
     line = f"{name}({', '.join(parts)}){result}"
     return line if len(line) <= 100 else f"{name}(\n" + "".join(f"    {part},\n" for part in parts) + f"){result}"
@@ -82,7 +84,7 @@ def _function_section(name: str, function: Callable[..., Any]) -> Iterator[str]:
     yield from (f"## {name}", f"```pyi\n{_signature(name, function)}\n```", prose)
     leads = {"param": "`{}`:", "returns": "Returns:", "raises": "Raises `{}`:"}
     items = [f"- {leads[kind].format(subject)} {meaning}" for kind, subject, meaning in _entries(function)]
-    items += [f"- Returns: see [{one}](results.md#{one.lower()})." for one in _results_in(_returned(function))]
+    items += [f"- Returns: see [{result}](results.md#{result.lower()})." for result in _results_in(_returned(function))]
     if items:
         yield "\n".join(items)
     if example:
@@ -121,7 +123,7 @@ def _property_type(result: type, name: str) -> Any:
 
 
 def _linked(type_name: str) -> str:
-    return next((f"[`{type_name}`](#{one.lower()})" for one in _results_in(type_name)), f"`{type_name}`")
+    return next((f"[`{type_name}`](#{result.lower()})" for result in _results_in(type_name)), f"`{type_name}`")
 
 
 def result_classes() -> dict[str, type]:
@@ -132,7 +134,9 @@ def result_classes() -> dict[str, type]:
         name = waiting.pop()
         if name not in found:
             found[name] = _dataclasses()[name]
-            waiting += (one for field in dataclasses.fields(found[name]) for one in _results_in(_type_name(field.type)))
+            waiting += (
+                inner for field in dataclasses.fields(found[name]) for inner in _results_in(_type_name(field.type))
+            )
     return found
 
 

@@ -93,7 +93,7 @@ class Summary:
     def from_json(cls, data: dict[str, Any]) -> Self:
         nested: dict[str, Any] = {
             "baseline": Fit(**data["baseline"]),
-            "announced": [Announcement(**one) for one in data.get("announced", [])],
+            "announced": [Announcement(**theme) for theme in data.get("announced", [])],
             "drift": data["drift"] and Fit(**data["drift"]),
             "topics": {SUBTOPICS: []} | {model: list(map(_topic, topics)) for model, topics in data["topics"].items()},
         }

@@ -182,7 +182,7 @@ class Workspace:
         """
         from policytopics.operations.import_ import ImportOptions, import_files
 
-        places = [Path(one) for item in paths for one in ([item] if isinstance(item, str | os.PathLike) else item)]
+        places = [Path(path) for item in paths for path in ([item] if isinstance(item, str | os.PathLike) else item)]
         return import_files(
             Folder(self.path), places, ImportOptions(site, date, day_first, columns, encoding), scheduler
         )

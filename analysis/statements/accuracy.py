@@ -74,17 +74,17 @@ def _rounded(value: float, bounds: Floats) -> Share:
 
 @cache
 def bundled_counts() -> dict[str, list[tuple[str, str, int, int, int]]]:
-    """For each practice: a data set, a stance, and how many were rightly said, were said, and are true."""
+    """Return each practice's rows: a data set, a stance, and how many were rightly said, were said, and are true."""
     return dict(json.loads((DATA / "accuracy.json").read_bytes()))
 
 
 def bundled_accuracy(practice: str) -> list[Accuracy]:
-    """On each data set that labels the practice."""
+    """Return the accuracy on each data set that labels the practice."""
     return [counted_accuracy(practice, *row) for row in bundled_counts().get(practice, [])]
 
 
 def overall_accuracy(practice: str) -> list[Accuracy]:
-    """For each stance, on those data sets together."""
+    """Return each stance's accuracy on all of those data sets together."""
     overall = []
     for stance in (YES, NO, VALUES):
         if rows := [row for row in bundled_counts().get(practice, []) if row[1] == stance]:

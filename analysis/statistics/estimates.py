@@ -18,7 +18,7 @@ Z = NormalDist().inv_cdf(1 - _TAIL)
 
 
 def rounded(value: float) -> float:
-    """To four digits, or to eight if four would end in 5. Otherwise 1 in 26 would be 0.0385, and show as 3.9%."""
+    """Round to four digits, or to eight if four would end in 5. Otherwise 1 in 26 would show as 3.9%."""
     short = round(float(value), 4)
     return round(float(value), 8) if str(short).endswith("5") else short
 

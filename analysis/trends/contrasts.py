@@ -55,7 +55,8 @@ def before_and_after(panel: Panel, series: Sequence[Series], groups: Mapping[str
     contrasts: list[SiteContrast] = []
     for group, rows in panel.rows_by_group(groups).items():
         before, after = (Sample.of(period, group, policies, rows) for period, policies in in_force.items())
-        contrasts += (contrast for one in series for contrast in _paired(one, before, after))
+        for figure in series:
+            contrasts += _paired(figure, before, after)
     return _with_q_values(contrasts)
 
 
@@ -82,7 +83,8 @@ def between_groups(panel: Panel, series: Sequence[Series], groups: Mapping[str, 
     for name in (name for name in names if name != rest):
         others = everyone.only(group_of != name)._replace(group=rest)
         own = everyone.only(group_of == name)._replace(group=name)
-        contrasts += (contrast for one in series for contrast in _separate(one, others, own))
+        for figure in series:
+            contrasts += _separate(figure, others, own)
     return _with_q_values(contrasts)
 
 

@@ -59,7 +59,7 @@ def calendar_periods(by: str, first: str, last: str) -> list[Period]:
 
 
 def _period(by: str, number: int) -> Period:
-    (year, month), (end_year, end_month) = (divmod(one * MONTHS[by], 12) for one in (number, number + 1))
+    (year, month), (end_year, end_month) = (divmod(end * MONTHS[by], 12) for end in (number, number + 1))
     name = {"month": f"{year}-{month + 1:02}", "quarter": f"{year}-Q{month // 3 + 1}", "year": str(year)}[by]
     return Period(name, f"{year:04}-{month + 1:02}-01", f"{end_year:04}-{end_month + 1:02}-01")
 

@@ -90,7 +90,7 @@ class Series:
         return bool(np.isnan(self.by_document).all())
 
     def of(self, documents: Ints) -> Floats:
-        """NaN where a document's value is not known."""
+        """Return each document's value, or NaN where it is not known."""
         return self.by_document.take(documents, mode="clip").astype(float)
 
 
@@ -104,7 +104,7 @@ class Sample(NamedTuple):
 
     @classmethod
     def of(cls, period: Period, group: str | None, policies: InForce, rows: Ints) -> Self:
-        """Those of the sites in these `rows` that count."""
+        """Make a sample of those sites in these `rows` that count."""
         counting = rows[policies.documents[rows] > 0]
         return cls(period.name, group, policies.documents[counting], policies.carried[counting])
 
@@ -112,7 +112,7 @@ class Sample(NamedTuple):
         return Sample(self.period, self.group, self.documents[kept], self.carried[kept])
 
     def point(self, series: Series) -> Point | None:
-        """None if the series knows none of the documents."""
+        """Sum a series up over the sample, or return None if it knows none of the documents."""
         values = series.of(self.documents)
         is_known = ~np.isnan(values)
         values, carried = values[is_known], int(self.carried[is_known].sum())

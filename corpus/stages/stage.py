@@ -32,7 +32,7 @@ class Stage(ABC):
     @property
     @abstractmethod
     def version(self) -> str:
-        """Covers all that the results depend on: the code, the models, and the versions of the stages that it reads."""
+        """A string that covers all that the results depend on: the code, the models, and the stages that it reads."""
 
     @abstractmethod
     def missing(self, store: Store) -> Sequence[int]:
@@ -40,11 +40,11 @@ class Stage(ABC):
 
     @abstractmethod
     def read(self, store: Store, ids: Sequence[int]) -> Any:
-        """All that `compute` needs to know about these items."""
+        """Read all that `compute` needs to know about these items."""
 
     @abstractmethod
     def compute(self, chunk: Any) -> Any:
-        """Unless `save` is overridden, a list with a number, a string or some bytes for each item."""
+        """Compute the results. Unless `save` is overridden, they are a number, a string or some bytes for each item."""
 
     def save(self, store: Store, ids: Sequence[int], computed: Any) -> None:
         # SQLite would store a NumPy number as its bytes.

@@ -58,7 +58,7 @@ def _joined(path: Path) -> sqlite3.Connection | None:
 
 
 def _alone(path: Path, stack: ExitStack) -> sqlite3.Connection:
-    """A log without its index, as in a copy of a live workspace, can only be replayed where we may write."""
+    """Connect without locking. A log, as in a copy of a live workspace, is replayed in a copy that we may write."""
     log = Path(f"{path}-wal")
     if not log.exists() or not log.stat().st_size:
         return connect(path, "immutable=1")

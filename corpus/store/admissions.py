@@ -59,7 +59,7 @@ def end(store: Store) -> int:
 
 
 def since(store: Store, position: int) -> Selection:
-    """What was admitted after `position`."""
+    """Select what was admitted after `position`."""
     rows = store.execute(
         f"""select document_id, site_id from admissions a join documents d on d.id = a.document_id
         where position > ? and not reread and {ELIGIBLE} and {HAS_PROSE} order by position""",
@@ -75,7 +75,7 @@ def since(store: Store, position: int) -> Selection:
 
 
 def current(store: Store) -> Selection:
-    """Each site's current policy, in the order of the sites. What else the store has held has no part in it."""
+    """Select each site's current policy, in the order of the sites, whatever else the store has held."""
     site_of: dict[int, int] = {}
     for policy in eligible.current_policies(store):
         site_of.setdefault(policy.document, policy.site_id)
@@ -90,13 +90,13 @@ def current(store: Store) -> Selection:
 
 
 def _selection(store: Store, site_of: Mapping[int, int], brought: Iterable[tuple[int, int]]) -> Selection:
-    """From each document's site, and pairs of a segment and its origin."""
+    """Make a selection from each document's site, and pairs of a segment and its origin."""
     numbers = array("q", chain.from_iterable(brought))
     return Selection(list(site_of), list(site_of.values()), numbers[::2], end(store), numbers[1::2])
 
 
 def sample(store: Store, size: int) -> list[int]:
-    """Learnt segments at random. Templates are hashes, so the first are a sample that changes little with time."""
+    """Draw learnt segments at random. Templates are hashes, so the first are a sample that changes little."""
     return sorted(store.column("select segment_id from templates order by template limit ?", [size]))
 
 

@@ -27,7 +27,7 @@ def require(store: Store, header: str) -> str:
 
 
 def values(store: Store, name: str) -> dict[str, str]:
-    """By site, for the sites that have one."""
+    """Return a column's value for each site that has one."""
     return dict(store.execute("select s.name, j.value from sites s, json_each(s.columns) j where j.key = ?", [name]))
 
 

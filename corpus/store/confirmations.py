@@ -48,13 +48,13 @@ def confirm(store: Store, observation_id: int, time: str) -> None:
 
 
 def renew_validators(store: Store, observation_id: int, etag: str | None, last_modified: str | None) -> None:
-    """What lets the server answer "not modified" may change although the text does not."""
+    """Store what lets the server answer "not modified", which may change although the text does not."""
     sql = "update observations set etag = ?, last_modified = ? where id = ?"
     store.execute(sql, [etag, last_modified, observation_id])
 
 
 def copy_observation(store: Store, observation_id: int, time: str) -> int:
-    """The same pages, seen at another time."""
+    """Store an observation of the same pages at another time, and return its id."""
     earlier = store.value("select hash from observations where id = ?", [observation_id])
     own_hash = digest(earlier, time.encode())
     copy = store.insert(

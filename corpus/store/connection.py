@@ -35,12 +35,12 @@ def now() -> str:
 
 
 def id_list(ids: Iterable[Any]) -> str:
-    """Ids as one parameter, for `json_each(?)`. NumPy integers would silently match nothing."""
+    """Pack ids as one parameter, for `json_each(?)`. NumPy integers would silently match nothing."""
     return json.dumps(list(map(int, ids)))
 
 
 def connect(path: Path | None, options: str = "") -> sqlite3.Connection:
-    """`options` are the parameters of an SQLite URI."""
+    """Open a connection that commits each statement. `options` are the parameters of an SQLite URI."""
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         raise PolicyTopicsError(
             f"this Python has SQLite {sqlite3.sqlite_version}, and policytopics needs 3.32 or later; "
@@ -87,14 +87,14 @@ class Store:
         self.connection.executemany(sql, rows)
 
     def insert_many(self, table: str, rows: Iterable[Sequence[Any]]) -> None:
-        """Many rows to a statement, which is nearly twice as fast as one to each."""
+        """Insert many rows to a statement, which is nearly twice as fast as one to each."""
         remaining = iter(rows)
         while some := list(islice(remaining, _ROWS_PER_STATEMENT)):
             row = f"({', '.join('?' * len(some[0]))})"
             self.execute(f"insert into {table} values {', '.join([row] * len(some))}", list(chain.from_iterable(some)))
 
     def insert(self, sql: str, parameters: Parameters = ()) -> int:
-        """The new row's id, or 0 if `insert or ignore` added none."""
+        """Insert a row and return its id, or 0 if `insert or ignore` added none."""
         cursor = self.execute(sql, parameters)
         return (cursor.lastrowid or 0) if cursor.rowcount else 0
 
@@ -107,7 +107,7 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing. It takes the write lock at once, where a deferred one could fail halfway."""
+        """Commit all that is written inside, or nothing. The lock is taken at once, so it cannot fail halfway."""
         if self.connection.in_transaction:
             yield
             return
@@ -132,7 +132,7 @@ class Store:
 
     @contextmanager
     def trial(self) -> Iterator[None]:
-        """What is written inside can be read inside, and is then undone."""
+        """Undo all that is written inside, which can be read until then."""
         with self.transaction():
             yield
             self._roll_back()

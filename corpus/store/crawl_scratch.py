@@ -55,7 +55,7 @@ class CrawlScratch:
         return Wait(*wait)
 
     def end_turn(self, host: str, pause: float | None) -> None:
-        """`pause` is how long the host is to be left alone, or None if no request was made."""
+        """Free the host. `pause` is how long it is to be left alone, or None if no request was made."""
         self._connection.execute(
             """update turns set taken_until = 0, answered = iif(:pause is null, answered, :now),
             not_before = coalesce(:now + :pause, not_before) where host = :host""",
@@ -67,6 +67,6 @@ class CrawlScratch:
         return rows[0][0] if rows else None
 
     def keep_answer(self, key: str, answer: bytes) -> None:
-        """Only the latest are kept. To keep one again makes it the latest."""
+        """Keep an answer as the latest, and drop the oldest."""
         kept = self._connection.execute("insert or replace into answers values (null, ?, ?)", [key, answer])
         self._connection.execute("delete from answers where id <= ? - ?", [kept.lastrowid, KEPT_ANSWERS])

@@ -36,7 +36,7 @@ def language_counts(store: Store) -> dict[str, int]:
 
 
 def change_language(store: Store, code: str) -> None:
-    """No generation is current afterwards, since none has learnt the language."""
+    """Set the language. No generation is current afterwards, since none has learnt it."""
     with store.transaction():
         store.set_state("language", code)
         store.execute("delete from state where key = 'generation'")

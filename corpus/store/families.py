@@ -7,7 +7,7 @@ from policytopics.corpus.store.connection import Store
 
 
 def replace(store: Store, families: Iterable[Sequence[str]], version: str) -> None:
-    """Each family is a list of sites. `version` covers all that they depend on."""
+    """Store the families, each a list of sites. `version` covers all that they depend on."""
     rows = ((number, rank, site) for number, sites in enumerate(families, 1) for rank, site in enumerate(sites))
     with store.transaction():
         store.execute("delete from families")
@@ -16,7 +16,7 @@ def replace(store: Store, families: Iterable[Sequence[str]], version: str) -> No
 
 
 def stored(store: Store, version: str) -> list[list[str]] | None:
-    """None if those that are stored are of another version."""
+    """Return the stored families, or None if they are of another version."""
     if store.state("families") != version:
         return None
     rows = store.execute("select f.family, s.name from families f join sites s on s.id = f.site_id order by 1, f.rank")

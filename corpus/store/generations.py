@@ -111,7 +111,7 @@ def mark_pruned(store: Store, generation: int) -> None:
 
 
 def note_removal(store: Store, log_position: int | None) -> None:
-    """`log_position` is the first that was removed from the admissions, if any was."""
+    """Note whether the models hold removed text. `log_position` is the first removed admission, if any."""
     if store.value("select 1 from generations where position >= ?", [log_position]):
         store.set_state("models hold removed text", 1)
 

@@ -64,7 +64,7 @@ def note_columns(store: Store, import_id: int, site_id: int, cells: Mapping[str,
 
 
 def listing(store: Store) -> list[Import]:
-    """Those that have left something in the store, the oldest first."""
+    """List the imports that have left something in the store, the oldest first."""
     rows = store.execute(
         """select i.id, i.time, i.sources, count(o.id), count(distinct o.site_id),
             (select count(distinct site_id) from imported_columns where import_id = i.id and before is not after)
@@ -86,7 +86,7 @@ def withdraw(store: Store, import_id: int) -> tuple[list[int], int]:
         [import_id],
     ).rowcount
     if import_id == last_id(store):
-        store.set_state(_LAST, max((one.id for one in listing(store) if one.id != import_id), default=0))
+        store.set_state(_LAST, max((other.id for other in listing(store) if other.id != import_id), default=0))
     return store.column("select id from observations where import_id = ?", [import_id]), passed_on
 
 

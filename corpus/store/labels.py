@@ -8,12 +8,12 @@ from policytopics.corpus.store.memo import memoized
 
 
 def add(store: Store, rows: Iterable[tuple[int, int, str, float]]) -> None:
-    """Each row is a document, a segment's position in it, a category and its probability."""
+    """Store labels. Each row is a document, a segment's position in it, a category and its probability."""
     store.insert_many("labels", rows)
 
 
 def add_measures(store: Store, rows: Iterable[tuple[int, float | None, float | None]]) -> None:
-    """Each row is a document, its reading grade and its vagueness."""
+    """Store measures. Each row is a document, its reading grade and its vagueness."""
     store.insert_many("measures", rows)
 
 
@@ -27,7 +27,7 @@ def documents_by_category(store: Store) -> Mapping[str, Sequence[int]]:
 
 
 def surest_position(store: Store, document_id: int, category: str) -> int:
-    """Of the document's segments that have the category."""
+    """Return the position of the document's segment that has the category most surely."""
     sql = "select position from labels where document_id = ? and category = ? order by probability desc limit 1"
     return int(store.value(sql, [document_id, category]))
 

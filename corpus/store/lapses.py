@@ -71,7 +71,7 @@ def _import_time(store: Store, site_id: int, document_id: int) -> str | None:
 
 
 def _misses(store: Store, site_id: int, after: str | None, before: str | None) -> Iterable[Miss]:
-    """Between the last sighting of a policy and the first of the next, any accepted page only stands in for it."""
+    """Return the misses from a policy's last sighting to the next policy. Any page in between only stands in."""
     rows = store.execute(
         f"""select time, outcome from outcomes
         where site_id = :site and outcome != 'found' and time >= :after and time < :before
@@ -84,7 +84,7 @@ def _misses(store: Store, site_id: int, after: str | None, before: str | None) -
 
 
 def renew_all(store: Store) -> None:
-    """Do so for every site that has had a miss."""
+    """Work out the lapses of every site that has had a miss."""
     missed = "select site_id from outcomes where outcome != 'found' union select site_id from versions where stands_in"
     for site_id in store.column(missed):
         renew(store, site_id)

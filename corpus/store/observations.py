@@ -18,7 +18,7 @@ _NOTICE_WORDS = 500
 
 @dataclass(frozen=True)
 class Observation:
-    """`origin` is the location that its site was named after, where `url` does not give it."""
+    """What a site showed at one time. `origin` is the location that it was named after, if `url` is not."""
 
     site: str
     url: str | None
@@ -143,7 +143,7 @@ def _add_pages(store: Store, observation_id: int, seen: Observation) -> None:
 
 
 def derive_versions(store: Store, site_ids: Iterable[int]) -> None:
-    """A version is a run of dated sightings with one text. Undated texts come first, and each only once."""
+    """Store each site's versions: its runs of dated sightings with one text, after each undated text once."""
     for site_id in site_ids:
         rows = store.execute(
             f"""select o.document_id, o.url, o.time, d.words, coalesce(d.overruled, d.is_policy), d.overruled is 0,
@@ -169,7 +169,7 @@ def derive_versions(store: Store, site_ids: Iterable[int]) -> None:
 
 
 def _own_observations(store: Store, run: Sequence[Any]) -> None:
-    """An import can come between an observation and its confirmations. Each version must be removable by itself."""
+    """Give a version observations of its own, so that it can be removed, where an import has split a run."""
     observed = set()
     for *_, observation_id, outcome_id in run:
         if outcome_id and observation_id not in observed:
@@ -183,7 +183,7 @@ def stands_in(words: int, is_policy: bool | None, policy_words: int) -> bool:
 
 
 def _stand_ins(runs: Sequence[Sequence[Any]]) -> Iterator[bool]:
-    """For each version, whether it only stands in for a policy before it. One that the user dismissed always does."""
+    """Say of each version whether it only stands in for a policy before it. A dismissed one always does."""
     policy_words = None
     for (_, _, _, words, verdict, is_dismissed, *_), *_ in runs:
         is_policy = None if verdict is None else bool(verdict)
@@ -265,7 +265,7 @@ def count_removal(store: Store) -> None:
 
 
 def fingerprint(store: Store) -> list[float]:
-    """Changes whenever an observation is added or removed, a verdict is overruled, or a policy lapses."""
+    """Return numbers that change when an observation comes or goes, a verdict is overruled, or a policy lapses."""
     return [
         removal_count(store),
         lapses.edit_count(store),

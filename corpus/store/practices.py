@@ -23,12 +23,12 @@ class ReadVersion(NamedTuple):
 
 
 def add(store: Store, rows: Iterable[tuple[int, str, str, str, str]]) -> None:
-    """Each row is a document and then a `StanceRow`."""
+    """Store stances. Each row is a document and then a `StanceRow`."""
     store.insert_many("practices", rows)
 
 
 def read_versions(store: Store, position: int, site_id: int | None = None) -> list[ReadVersion]:
-    """By site and in order, the eligible versions with prose whose documents were admitted up to this position."""
+    """List, by site, the eligible versions with prose whose documents were admitted up to this position."""
     of_site = "" if site_id is None else "s.id = :site and"
     rows = store.execute(
         f"""select s.name, v.number, v.first_seen, v.url,

@@ -5,7 +5,7 @@ from policytopics.corpus.store.connection import Store
 
 
 def of(store: Store) -> object:
-    """It differs after any crawl, import, update, verdict or removal, and after a change to a site's own columns."""
+    """Return a value that differs after any crawl, import, update, verdict, removal or change to a column."""
     return (
         observations.fingerprint(store),
         store.value("select max(id) from outcomes"),

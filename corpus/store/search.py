@@ -80,7 +80,7 @@ class MatchCount:
 
 @dataclass(frozen=True)
 class Filters:
-    """The dates bound when a site first showed the segment. With `current`, it must still show it."""
+    """Which sites count. The dates bound when one first showed the segment, and with `current` it still must."""
 
     category: str | None = None
     site: int | None = None

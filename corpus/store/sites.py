@@ -162,7 +162,7 @@ def _pause_hash(key: str) -> bytes:
 
 
 def count(store: Store, *, whole: bool = False) -> int:
-    """With `whole`, those outside a subset too."""
+    """Count the sites, and with `whole` those outside a subset too."""
     return int(store.value(f"select count(*) from {'main.sites' if whole else 'sites'}"))
 
 

@@ -10,7 +10,7 @@ from policytopics.corpus.store.memo import memoized
 
 
 class Span(NamedTuple):
-    """`days` are those on which it was seen, in order. An undated version has none, and no times.
+    """A version in force, with the `days` on which it was seen, in order. An undated one has none, and no times.
 
     One that `is_current` has not been `replaced`.
     """
@@ -24,7 +24,7 @@ class Span(NamedTuple):
 
 @memoized
 def by_site(store: Store) -> Mapping[str, Sequence[Span]]:
-    """Each site's, in order."""
+    """Return each site's spans, in order."""
     sightings = store.execute(
         "select site, version, group_concat(distinct substr(time, 1, 10)) from v_sightings group by site, version"
     )

@@ -48,7 +48,7 @@ class Condition:
         return f"{self.column}{self.sign}{self.value}"
 
     def holds(self, cell: str, decimal_comma: bool) -> bool | None:
-        """None if the two have no order, as a number and a word have none. A site without a value has an empty cell."""
+        """Test a site's cell, which may be empty. The answer is None if the two have no order."""
         own, wanted = number_in(cell, decimal_comma=decimal_comma), number_in(self.value)
         if self.sign not in _ORDERS:
             is_same = _folded(cell) == _folded(self.value) or (own is not None and own == wanted)
@@ -71,7 +71,7 @@ def _folded(text: str) -> str:
 
 
 def narrow(store: Store, conditions: Sequence[Condition]) -> None:
-    """All conditions must hold, except that several with `=` on one column are alternatives."""
+    """Hide the sites that fail a condition. Several with `=` on one column are alternatives."""
     alternatives = defaultdict(list)
     for condition in conditions:
         alternatives[condition.column if condition.sign == "=" else condition].append(condition)

@@ -39,7 +39,7 @@ class PolicyVectors:
 
     @cached_property
     def wide_vectors(self) -> Floats:
-        """In single precision, to which every product would otherwise convert them."""
+        """The vectors in single precision, to which every product would otherwise convert them."""
         return self.vectors.astype(np.float32)
 
 
@@ -123,7 +123,7 @@ MODEL_FILES: Mapping[str, Any] = dict(FittedModels.__annotations__)
 
 @dataclass(frozen=True)
 class Generation:
-    """`quantiles` describe the corpus on each of several scores, from the 0th to the 100th percentile.
+    """Fitted models with their description. `quantiles` has the corpus's 0th to 100th percentile on each score.
 
     `measured_in` is the generation in which the whole corpus was last measured: this one or, where the models have
     hardly changed since, an ancestor. The quantiles date from it, and so may a document's stored topic shares.

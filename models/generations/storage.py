@@ -35,7 +35,7 @@ def durable(path: Path) -> Iterator[IO[bytes]]:
 
 
 def save_arrays(path: Path, value: Any, *, small: bool = False) -> None:
-    """With `small`, large arrays are kept in half precision and compressed, as in the bundled reference."""
+    """Save a dataclass's fields. With `small`, large arrays are compressed and kept in half precision."""
     arrays: dict[str, Any] = {}
     for field in fields(value):
         item = getattr(value, field.name)

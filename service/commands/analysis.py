@@ -12,9 +12,17 @@ from policytopics.commands.app import AllowPrivate, AsJson, Top, WorkspaceOption
 from policytopics.commands.output import clipped, note, say
 from policytopics.commands.practices import say_practice
 from policytopics.corpus import limits
+from policytopics.corpus.phrasing import counted
 
 if TYPE_CHECKING:
     from policytopics.analysis.hermes import Analysis
+
+_SCORES = {
+    "words": "words",
+    "reading_grade": "reading grade",
+    "vagueness": "vagueness (1 to 5)",
+    "ambiguity_rate": "ambiguities per 1,000 words",
+}
 
 
 @app.command()
@@ -50,29 +58,13 @@ def _say_analysis(result: "Analysis") -> None:
 
     for warning in result.warnings:
         say(f"Warning: {warning}")
-    scores = {
-        "words": result.words,
-        "reading_grade": result.reading_grade,
-        "vagueness": result.vagueness,
-        "ambiguity_rate": result.ambiguity_rate,
-    }
-    labels = {
-        "reading_grade": "reading grade",
-        "vagueness": "vagueness (1 to 5)",
-        "ambiguity_rate": "ambiguities per 1,000 words",
-    }
-    rows = [
-        (labels.get(name, name), value and f"{value:,g}", result.percentiles.get(name))
-        for name, value in scores.items()
-    ]
-    rows += [
-        ("typicality", None, result.typicality),
-        ("signature score (0 to 1)", f"{result.signature_score:.2f}", None),
-    ]
-    output.table(
-        ["", "value", "percentile"],
-        ((name, value, rank if rank is None else round(rank)) for name, value, rank in rows),
-    )
+    rows: list[tuple[object, ...]] = []
+    for name, label in _SCORES.items():
+        value, rank = getattr(result, name), result.percentiles.get(name)
+        rows.append((label, value and f"{value:,g}", rank if rank is None else round(rank)))
+    rows.append(("typicality", None, round(result.typicality or 0)))
+    rows.append(("signature score (0 to 1)", f"{result.signature_score:.2f}", None))
+    output.table(["", "value", "percentile"], rows)
     say(CAVEAT)
     if result.categories:
         _say_practices(result)
@@ -85,14 +77,12 @@ def _say_analysis(result: "Analysis") -> None:
         say(f"  {topic.share:4.0%}  {topic.name}")
     say("\nMost similar policies")
     for neighbour in result.neighbours:
-        say(
-            f"  {neighbour.similarity:.2f}  {neighbour.site}"
-            + f" and {neighbour.count - 1:,} copies" * (neighbour.count > 1)
-        )
+        copies = f" and {neighbour.count - 1:,} copies" * (neighbour.count > 1)
+        say(f"  {neighbour.similarity:.2f}  {neighbour.site}{copies}")
 
 
 def _say_practices(result: "Analysis") -> None:
-    """The kinds of data and the rights are many, so they are listed without their sentences."""
+    """Print the practices. The kinds of data and the rights are many, so they go without their sentences."""
     from policytopics.analysis.statements import WORDING_ONLY, YES
 
     say("\nPractices")
@@ -116,13 +106,8 @@ def _say_ambiguities_and_categories(result: "Analysis") -> None:
         say(f"     {clipped(found.sentence, 400)}")
     say("\nCategories")
     for coverage in result.categories:
-        count = len(coverage.positions)
-        state = (
-            f"{count} passage{'s' * (count > 1)}, marked by: {', '.join(coverage.terms)}"
-            if coverage.found
-            else "not found"
-        )
-        say(f"  {coverage.category}: {state}")
+        passages = f"{counted(len(coverage.positions), 'passage')}, marked by: {', '.join(coverage.terms)}"
+        say(f"  {coverage.category}: {passages if coverage.found else 'not found'}")
         say(f"     {'' if coverage.found else 'Closest: '}{clipped(coverage.sentence, 400)}")
 
 

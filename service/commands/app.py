@@ -23,7 +23,7 @@ app = group("Crawl privacy policies, model their topics and watch them change. S
 
 
 def _inherited(context: typer.Context, path: Path | None) -> Path | None:
-    """`--workspace` may stand before or after a command's name, and the last one counts."""
+    """Return the last `--workspace`, which may stand before or after a command's name."""
     return path or (context.parent.params.get("workspace") if context.parent else None)
 
 

@@ -28,6 +28,7 @@ from policytopics.corpus.wordlists import language_names
 from policytopics.models.summary import SUBTOPICS
 
 if TYPE_CHECKING:
+    from policytopics.corpus.store import Site
     from policytopics.operations.crawl import CrawlResult
     from policytopics.operations.update import EndedTopic, UpdateResult
     from policytopics.workspace import Workspace
@@ -103,7 +104,7 @@ def _say_update(workspace: "Workspace", result: "UpdateResult") -> None:
 
 
 def _say_ended(topics: "list[EndedTopic]") -> None:
-    """NMF's topics and those that the user named are listed, and the others counted."""
+    """List the ended topics that are NMF's or that the user named, and count the others."""
     others = Counter[str]()
     for topic in topics:
         if topic.named or topic.model == "nmf":
@@ -318,21 +319,16 @@ def sites(
     if json:
         output.as_json(found)
     elif found:
-        rows = (
-            (
-                s.site,
-                s.outcome + (" (left its list)" if s.left_list else " (paused)" * s.paused),
-                s.versions,
-                "lapsed" if s.lapsed else s.is_policy,
-                s.last_seen and s.last_seen[:10],
-                s.detail or s.policy_url,
-            )
-            for s in found
-        )
-        output.table(["site", "outcome", "versions", "policy", "last seen", "address or detail"], rows)
+        output.table(["site", "outcome", "versions", "policy", "last seen", "address or detail"], map(_cells, found))
     else:
         wanted = "No site matches." if where else "No site has that outcome."
         say(wanted if outcome or where else f"There are no sites: {chosen.status().next_step}.")
+
+
+def _cells(site: "Site") -> list[object]:
+    outcome = site.outcome + (" (left its list)" if site.left_list else " (paused)" * site.paused)
+    is_policy, last_seen = "lapsed" if site.lapsed else site.is_policy, site.last_seen and site.last_seen[:10]
+    return [site.site, outcome, site.versions, is_policy, last_seen, site.detail or site.policy_url]
 
 
 @app.command()

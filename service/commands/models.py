@@ -89,11 +89,8 @@ def _say_evaluation(result: "Evaluation") -> None:
     rows = ((number, *vars(row).values()) for number, row in enumerate(result.categories, 1))
     output.table(["", "category", "positives", "precision", "recall", "F1"], rows)
     say("\nOf the segments in the row's category, the percentage that are in the column's too:")
-    numbers = range(1, len(result.categories) + 1)
-    shares = (
-        (number, *(round(100 * x) for x in row)) for number, row in zip(numbers, result.co_occurrence, strict=True)
-    )
-    output.table(["", *map(str, numbers)], shares)
+    shares = [(number, *(round(100 * share) for share in row)) for number, row in enumerate(result.co_occurrence, 1)]
+    output.table(["", *(str(row[0]) for row in shares)], shares)
     say(f"\nFive folds by policy over {result.segments:,} segments, with 95% intervals:")
     for name, f1, (low, high) in (
         ("micro", result.micro_f1, result.micro_interval),

@@ -68,7 +68,7 @@ def _say_stances(
 ) -> None:
     from policytopics.analysis.statements import SILENT
 
-    titles = {one.id: _title(one) for one in listed}
+    titles = {info.id: _title(info) for info in listed}
     silent = []
     for row in found:
         if row.stance == SILENT and not lists_silent:
@@ -88,7 +88,7 @@ def _title(practice: "PracticeInfo") -> str:
 
 
 def _say_counts(listed: Sequence["PracticeInfo"]) -> None:
-    rows = ((one.id, *(one.sites or {}).values(), "experimental" if one.experimental else "") for one in listed)
+    rows = ((info.id, *(info.sites or {}).values(), "experimental" if info.experimental else "") for info in listed)
     output.table(["practice", "yes", "no", "mixed", "silent", ""], rows)
     sites = counted(sum((listed[0].sites or {}).values()), "site")
     say(f"\nThese count the {sites} with a current policy. Name a SITE or a --practice to see the sentences.")
@@ -117,13 +117,13 @@ def list_(where: Where = None, workspace: WorkspaceOption = None, json: AsJson =
     listed = opened(workspace).list_practices(where=where)
     if json:
         return output.as_json(listed)
-    for one in listed:
-        say(f"{_title(one)}: {one.definition}" + (" (your own)" if one.is_own else ""))
-        for accuracy in one.accuracy:
+    for info in listed:
+        say(f"{_title(info)}: {info.definition}" + (" (your own)" if info.is_own else ""))
+        for accuracy in info.accuracy:
             figures = f"precision {_shown(accuracy.precision)}, recall {_shown(accuracy.recall)}"
             say(f"    {accuracy.stance}: {figures}, on {accuracy.positives:,} in {accuracy.data}")
-        if not one.accuracy:
-            say(f"    Not measured; see `policytopics practices audit --practice {one.id}`.")
+        if not info.accuracy:
+            say(f"    Not measured; see `policytopics practices audit --practice {info.id}`.")
     return say(f"\nIntervals are 95%. A practice is experimental if its precision is under 0.8.\n{WORDING_ONLY}")
 
 

@@ -84,7 +84,7 @@ def search(
 
 
 def _query_text(arguments: Sequence[str]) -> str:
-    """In `"we sell" OR "we rent" -"do not"`, the shell has taken the quotes away. They are put back."""
+    """Join the arguments, and put back the quotes that the shell took from `"we sell" OR "we rent"`."""
     parts = []
     for index, argument in enumerate(arguments):
         if re.match(r"--[a-z]", argument):
@@ -97,7 +97,7 @@ def _query_text(arguments: Sequence[str]) -> str:
 
 
 def _hints(text: str, arguments: Sequence[str]) -> Iterator[str]:
-    """On what other search engines, or the shell, lead users to expect."""
+    """Yield hints on what other search engines, or the shell, lead users to expect."""
     for argument in arguments:
         if re.fullmatch(r"\w+(?: \w+)+", argument) and "OR" not in argument.split() and f'"{argument}"' not in text:
             yield f"These words may stand apart. For the phrase, write '\"{argument}\"'."
@@ -130,7 +130,7 @@ def _say_match(match: "Match") -> None:
 
 
 def _excerpt(text: str, matched: Sequence[str]) -> str:
-    """With the matched words in `[[brackets]]`. A long text is shown from a little before the first of them."""
+    """Put the matched words in `[[brackets]]`, and begin a long text a little before the first of them."""
     if matched:
         longest_first = sorted(matched, key=len, reverse=True)
         text = re.sub(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, longest_first))})(?![^\W_])", r"[[\g<0>]]", text)

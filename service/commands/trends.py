@@ -40,7 +40,7 @@ Method = Annotated[bool, typer.Option("--method", help="Add a statement of metho
 
 
 def with_alternatives(arguments: Sequence[str] | None) -> list[str]:
-    """`a OR b` is one phrase, although the shell passes it as three arguments."""
+    """Join `a OR b` into one phrase, which the shell passes as three arguments."""
     phrases: list[str] = []
     for before, argument in zip(["", *(arguments or ())], arguments or (), strict=False):
         phrases.append(f"{phrases.pop()} {argument}" if phrases and "OR" in (before, argument) else argument)
@@ -108,9 +108,8 @@ def _between(point: "Point", low: float | None, high: float | None) -> str:
 
 def _estimate(point: "Point") -> str:
     """The share or the median, with its interval."""
-    if point.count is not None:
-        return f"{_number(point, point.value)} ({_between(point, point.low, point.high)})"
-    return f"{_number(point, point.median)} ({_between(point, point.median_low, point.median_high)})"
+    low, value, high = point.estimate
+    return f"{_number(point, value)} ({_between(point, low, high)})"
 
 
 def _title(point: "Point") -> str:
@@ -246,11 +245,11 @@ def _level(point: "Point") -> str:
 
 
 def _test(row: "SiteContrast") -> tuple[str, str, str]:
-    """A difference of shares is in percentage points, and one of measures is that of their means."""
+    """Word the difference, p and q. Shares differ in percentage points, and measures by their means."""
     is_share = row.second.count is not None
     scale, digits = (100, 1) if is_share else (1, 0 if row.name == "words" else 3)
     value, low, high = (
-        "-" if one is None else f"{scale * one:+,.{digits}f}" for one in (row.difference, row.low, row.high)
+        "-" if end is None else f"{scale * end:+,.{digits}f}" for end in (row.difference, row.low, row.high)
     )
     interval = "" if row.low is None else f" ({low} to {high})"
     difference = f"{value} points{interval}" if is_share else f"mean {value}{interval}"

@@ -50,7 +50,7 @@ def _archive() -> Iterator[Record]:
 
 
 def _start_afresh(folder: Folder) -> None:
-    """An earlier demo is replaced. Anything else is left alone."""
+    """Delete an earlier demo, and refuse a folder that holds anything else."""
     with folder.reading() as store:
         names = {site.site for site in sites.listing(store)}
         own_generations = generations.kept_ids(store)

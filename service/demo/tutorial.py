@@ -22,7 +22,7 @@ delay = 0
 
 @contextmanager
 def tutorial_sites(folder: Path, workspace_name: str) -> Iterator[None]:
-    """Serves the sites, with their list, their archive and a workspace's settings in the folder."""
+    """Serve the sites, with their list, their archive and a workspace's settings in the folder."""
     settings = folder / workspace_name / "policytopics.toml"
     _start(folder, settings)
     archive = ({"site": host, "date": str(day), "text": page} for host, day, page in archived_policies(_ARCHIVE_END))
@@ -35,7 +35,7 @@ def tutorial_sites(folder: Path, workspace_name: str) -> Iterator[None]:
 
 
 def _start(folder: Path, settings: Path) -> None:
-    """An earlier tutorial's folder is taken up again. Anything else is left alone."""
+    """Make the folder or take up an earlier tutorial's, and refuse any other."""
     if settings.is_file() and settings.read_bytes().startswith(_FIRST_LINE.encode()):
         return
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):

@@ -22,7 +22,7 @@ def labelled_places(count: int, most: int) -> range:
 
 @dataclass(frozen=True)
 class Chart:
-    """`points` are of all sites, and `same_sites` of those that count throughout. A share's axis starts at 0."""
+    """A line for all sites' `points`, and one for the `same_sites` throughout. A share's axis starts at 0."""
 
     points: Sequence[Point]
     same_sites: Sequence[Point]

@@ -21,7 +21,7 @@ def feed_id(store: Store, where: Sequence[Condition]) -> str:
 
 
 def atom_feed(changes: Sequence[Change], id_: str) -> str:
-    """The latest first. An entry keeps its id from night to night, so that a feed reader shows it once."""
+    """Write the feed, the latest first. An entry keeps its id, so that a feed reader shows it once."""
     rows = [change for change in changes if change.level == MAJOR and not change.same_as]
     latest = sorted(rows, key=lambda change: change.date, reverse=True)[:_ENTRIES]
     text = rendering.render(

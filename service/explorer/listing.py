@@ -42,13 +42,13 @@ class Coded(NamedTuple):
 
     @classmethod
     def of_numbers(cls, numbers: Floats) -> Self:
-        """A row with NaN has none."""
+        """Code an array, in which NaN is no value."""
         distinct, codes = np.unique(numbers, return_inverse=True)
         return cls(distinct[~np.isnan(distinct)].tolist(), np.where(np.isnan(numbers), -1, codes))
 
     @classmethod
     def of_rows(cls, count: int) -> Self:
-        """Each row's value is its own number."""
+        """Code the rows' own numbers."""
         return cls(range(count), np.arange(count))
 
 
@@ -92,13 +92,13 @@ class Column:
         return np.array([*is_accepted, False])[self.coded.codes]
 
     def cells(self, rows: Ints) -> list[str]:
-        """Each distinct value is written only once."""
+        """Return these rows' cells. Each distinct value is written only once."""
         codes, known = self.coded.codes[rows].tolist(), self._known_cells
         known.update({code: self.html(self.coded.distinct[code]) for code in set(codes) if code not in known})
         return [known[code] for code in codes]
 
     def distinct_cells(self) -> list[str]:
-        """The last is for the code -1. They are not kept, since a long list has many."""
+        """Return each distinct value's cell, and last that for no value. They are too many to keep."""
         known = self._known_cells
         return [*(known.get(code) or self.html(value) for code, value in enumerate(self.coded.distinct)), known[-1]]
 
@@ -109,7 +109,7 @@ class Column:
 
     @cached_property
     def _start_tags(self) -> tuple[str, str]:
-        """Of an empty cell, and of any other."""
+        """The start tag of an empty cell, and that of any other."""
         style = f' class="{self.style}"' if self.style else ""
         label = f' data-label="{escape(self.title)}"' if self.style == "number" else ""
         return f"<td{style}>", f"<td{style}{label}>"
@@ -132,7 +132,7 @@ class ListPage:
 
 @dataclass(frozen=True)
 class Listing:
-    """`noun` is what a row is. `defaults` hold where a query is silent. `files` names each page's own file, if any."""
+    """A list with a row for each `noun`. `defaults` hold where a query is silent. `files` names its pages' files."""
 
     name: str
     noun: str
@@ -153,7 +153,7 @@ class Listing:
 
     @property
     def is_stacked(self) -> bool:
-        """A row with running text needs the whole width of a narrow screen."""
+        """Whether a row has running text, which needs the whole width of a narrow screen."""
         return any(column.style in ("quote", "note") for column in self.shown)
 
     def description(self, place: Place) -> dict[str, object]:
@@ -167,7 +167,7 @@ class Listing:
         }
 
     def select(self, given: Mapping[str, str]) -> ListPage:
-        """A query has a key for a column with choices, `q`, `sort` with a minus for descending, and `page`."""
+        """Answer a query, whose keys are a column with choices, `q`, `sort` with a minus for descending, and `page`."""
         query = {**self.defaults, **given}
         rows = self._sorted(self._filtered(query), query.get("sort", ""))
         pages = max(1, math.ceil(len(rows) / PAGE_ROWS))
@@ -187,8 +187,9 @@ class Listing:
         return np.flatnonzero(is_kept)
 
     def _sorted(self, rows: Ints, sort: str) -> Ints:
-        """Rows without a value come last either way."""
-        column = next((one for one in self.shown if one.is_sortable and one.key == sort.removeprefix("-")), None)
+        """Sort the rows by a column. Those without a value come last either way."""
+        sortable = {column.key: column for column in self.shown if column.is_sortable}
+        column = sortable.get(sort.removeprefix("-"))
         if column is None:
             return rows
         codes = column.coded.codes[rows]
@@ -201,7 +202,7 @@ def page_number(text: str, pages: int) -> int:
 
 
 def column_script(columns: Iterable[Column]) -> str:
-    """A script is the one kind of data that a page can load from a file."""
+    """Write columns as a script, which is the one kind of data that a page can load from a file."""
     return "".join(map(_column_statement, columns))
 
 

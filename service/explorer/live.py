@@ -82,7 +82,7 @@ class Snapshots:
         return self._next is not None and not self._next.done()
 
     def current(self, *, wait: bool = False) -> Snapshot:
-        """Without `wait` it may be behind the workspace, but it never has a site that was removed."""
+        """Return the snapshot. Without `wait` it may be behind the workspace, but it never has a removed site."""
         while True:
             with self._models.folder.reading() as store:
                 state, removals = self._state(store), observations.removal_count(store)
@@ -123,7 +123,7 @@ class Snapshots:
 
 
 def _exempt_from_collection() -> None:
-    """The garbage collector would now and then walk all of a large snapshot, and hold up a page while it does."""
+    """Hide a large snapshot from the garbage collector, which would hold up a page while it walks it."""
     gc.unfreeze()
     gc.collect()
     gc.freeze()

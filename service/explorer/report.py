@@ -22,7 +22,7 @@ from policytopics.storage import ADD_POLICIES, Folder, csv_text
 
 
 def write_report(folder: Folder, output: Path | None = None, *, renew: bool = False) -> Path:
-    """With `renew`, every site's page is made again."""
+    """Save the report, and return its front page's path. With `renew`, every site's page is made again."""
     reports = report_folder(folder, output)
     with folder.reading() as store:
         if not sites.count(store):

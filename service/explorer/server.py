@@ -89,7 +89,7 @@ def _secured(response: Response) -> Response:
 
 
 def create_app(folder: Folder, *, offers: bool, local: bool, read_ahead: bool = False) -> Flask:
-    """With `read_ahead`, the corpus is read in the background from now, and otherwise for the first page."""
+    """Make the app. It reads the corpus for the first page or, with `read_ahead`, in the background from now."""
     app, models = Flask(__name__, static_folder=None), Models(folder)
     app.config.update(MAX_CONTENT_LENGTH=limits.PAGE_BYTES, MAX_FORM_MEMORY_SIZE=limits.PAGE_BYTES)
     app.before_request(lambda: _guard(local))

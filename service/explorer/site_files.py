@@ -67,7 +67,7 @@ def write_site_files(source: Source, files: ReportFiles, workers: Workers, *, re
 
 
 def _software_version() -> str:
-    """It changes with any of the package's code, templates, word lists and weights."""
+    """Return a checksum of the package's code, templates, word lists and weights."""
     files = (path for path in Path(policytopics.__file__).parent.rglob("*.*") if "__pycache__" not in path.parts)
     return digest(*(digest(path.read_bytes()) for path in sorted(files))).hex()
 

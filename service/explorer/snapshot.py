@@ -82,7 +82,7 @@ class TopicReach:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`policies` are those that count in figures, by their site's name and in its order.
+    """The corpus at one moment. `policies` are those that count in figures, by their site's name and in its order.
 
     `categories` has the documents that have each.
     `ambiguity_rates` has only the documents that percentiles are measured on.
@@ -166,7 +166,7 @@ class Snapshot:
 
     @cached_property
     def changes_of(self) -> dict[str, list[Change]]:
-        """By site, the latest first."""
+        """Each site's changes, the latest first."""
         found = defaultdict(list)
         for change in sorted(self.changes, key=lambda change: -change.version):
             found[change.site].append(change)

@@ -13,7 +13,7 @@ from policytopics.explorer.wording import clip
 
 
 class Submission(NamedTuple):
-    """`title` heads its analysis, and `origin` says where the text is from."""
+    """A policy that was sent. `title` heads its analysis, and `origin` says where the text is from."""
 
     document: Document
     title: str
@@ -38,7 +38,7 @@ def submitted() -> Submission:
 
 
 def _is_form() -> bool:
-    """curl calls any body a form unless it is told otherwise, so an encoded form must also have our field."""
+    """Say whether the body is a form. curl calls any body one, so an encoded form must also have our field."""
     if request.mimetype == "application/x-www-form-urlencoded":
         return re.search(rb"(?:^|&)text=", request.get_data()) is not None
     return request.mimetype == "multipart/form-data"

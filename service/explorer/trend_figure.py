@@ -35,7 +35,7 @@ _Panels = dict[str, dict[str, list[Point]]]
 
 
 def draw_trends(trends: Trends, path: Path, *, only_measures: bool, with_method: bool) -> None:
-    """The file's metadata always has the statement of method, and `with_method` prints it as a caption too."""
+    """Draw the trends in a file. Its metadata has the statement of method, and `with_method` a caption too."""
     panels, same = (_panels(points, only_measures) for points in (trends.points, trends.same_sites))
     _check_size(panels)
     columns = 1 + (len(panels) > 3)
@@ -50,10 +50,12 @@ def draw_trends(trends: Trends, path: Path, *, only_measures: bool, with_method:
 
 
 def _panels(points: Sequence[Point], only_measures: bool) -> _Panels:
-    """Shares of one kind stand in one panel. A measure has its own, and so does each series if there are groups."""
+    """Sort the points into panels: one for each kind of share or measure or, with groups, for each series."""
     panels: _Panels = defaultdict(lambda: defaultdict(list))
     for point in points:
-        name = " or ".join(f"“{one}”" for one in alternatives(point.name)) if point.kind == "phrase" else point.name
+        name = (
+            " or ".join(f"“{phrase}”" for phrase in alternatives(point.name)) if point.kind == "phrase" else point.name
+        )
         if point.kind == MEASURE:
             panels[_MEASURE_LABELS[point.name]][point.group or "median"].append(point)
         elif not only_measures:

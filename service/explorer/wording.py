@@ -28,7 +28,7 @@ def figure(value: float | None, digits: int = 0) -> str:
 
 
 def percent(share: float | None) -> str:
-    """Only none is 0%, and only all is 100%."""
+    """Write a share as a percentage. Only none is 0%, and only all is 100%."""
     if share is None:
         return "–"
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
@@ -39,7 +39,7 @@ def day(time: str | None) -> str:
 
 
 def change_score(score: float) -> str:
-    """Rounded down, so that it never seems to be on the other side of a level's bound."""
+    """Write a score rounded down, so that it never seems to be on the other side of a level's bound."""
     return "<0.01" if 0 < score < 0.01 else figure(round(1000 * score) // 10 / 100, 2)
 
 
@@ -49,7 +49,7 @@ def notice(message: str) -> Markup:
 
 
 def _every_second_in(tag: str, parts: Sequence[str]) -> Markup:
-    """Joins what `re.split` gave, with each match in this element."""
+    """Join what `re.split` gave, with each match in this element."""
     element = Markup("<{0}>{1}</{0}>")
     return Markup().join(element.format(tag, part) if index % 2 else part for index, part in enumerate(parts))
 
@@ -72,7 +72,7 @@ class PracticeGroup:
 
 
 def practice_groups(practices: Sequence[Practice]) -> list[PracticeGroup]:
-    """A workspace's own practices come last."""
+    """Group the practices as pages show them, with a workspace's own last."""
     by_id = {practice.id: practice for practice in practices}
     groups = [
         PracticeGroup(title, [by_id.pop(id_) for id_ in titles]) for title, titles in definitions()["practices"].items()

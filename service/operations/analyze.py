@@ -34,7 +34,7 @@ class AnalysedPolicy(NamedTuple):
 
 
 def hermes_for(folder: Folder, store: Store) -> Hermes:
-    """Against the workspace's current generation, or the bundled reference where it has none."""
+    """Make the analyzer for the workspace's current generation or, where it has none, the bundled reference."""
     generation = folder.generation(store)
     if generation is None:
         return replace(reference(), categories=folder.categories(), finder=folder.practice_finder())
@@ -135,7 +135,7 @@ def analyze(
 
 
 def _is_text(source: str) -> bool:
-    """A shorter text could not be analysed, and is more likely a mistyped name."""
+    """Say whether a source is a policy's text. A short one is more likely a mistyped name."""
     return len(source.split(maxsplit=MIN_WORDS)) >= MIN_WORDS and not _is_file(source)
 
 

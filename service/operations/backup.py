@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,7 +28,7 @@ class BackupResult:
 
 
 def backup(folder: Folder, destination: Path) -> BackupResult:
-    """The copy gets its name last, so a folder of that name is always whole. Only its owner may read it."""
+    """Copy the workspace, for its owner alone to read. The copy gets its name last, so it is always whole."""
     destination = destination.expanduser().resolve()
     folder.require_store()
     _check_destination(folder, destination)
@@ -56,7 +57,7 @@ def _check_destination(folder: Folder, destination: Path) -> None:
 
 
 def _copied(folder: Folder, copy: Folder) -> bool:
-    """False if an update pruned a generation before it was copied. The caller then begins again."""
+    """Copy the files and the store, and return False if an update has pruned a generation meanwhile."""
     shutil.rmtree(copy.path, ignore_errors=True)
     # The workspace may be private by its own mode or by a parent's, and its settings may hold a password.
     copy.path.mkdir(mode=0o700, parents=True)
@@ -71,19 +72,16 @@ def _copied(folder: Folder, copy: Folder) -> bool:
 
 
 def _files(folder: Folder, kept: list[int]) -> list[Path]:
-    """All but the store, and the reports, which `report` writes again."""
+    """List the files to copy: all but the store, and the reports, which `report` writes again."""
     own = [folder.settings_file, folder.own_practices, folder.own_categories, folder.audits, *folder.offers()]
     return own + [file for id_ in kept for file in folder.generation_path(id_).glob("*")]
 
 
 def _copy_if_there(source: Path, target: Path) -> None:
-    try:
-        with source.open("rb") as original:
+    with suppress(FileNotFoundError):
+        if source.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
-            with target.open("wb") as copy:
-                shutil.copyfileobj(original, copy)
-    except FileNotFoundError:
-        pass
+            shutil.copyfile(source, target)
 
 
 def _are_still_kept(folder: Folder, ids: list[int]) -> bool:

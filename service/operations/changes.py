@@ -17,6 +17,7 @@ from policytopics.corpus.errors import InputError
 from policytopics.corpus.sources import parse_bound
 from policytopics.corpus.store import Store, Version, observations, sites
 from policytopics.operations.categories import category_named
+from policytopics.operations.policies import numbered_version
 from policytopics.operations.practices import practice_ids
 from policytopics.storage import Folder
 
@@ -27,7 +28,7 @@ _LONGEST_VERSION_NUMBER = 3
 
 @dataclass(frozen=True)
 class ChangeFilters:
-    """As the user gave them. `Workspace.changes` explains each."""
+    """The filters as the user gave them. `Workspace.changes` explains each."""
 
     site: str | None
     since: str | None
@@ -56,7 +57,7 @@ def changes(folder: Folder, store: Store, filters: ChangeFilters, limit: int | N
     with folder.workers() as workers:
         found = find_changes(store, diffs, workers, site_id)
         wanted: Iterable[Change] = (
-            one for one in found if one.level in levels and start <= one.date <= (end or one.date)
+            change for change in found if change.level in levels and start <= change.date <= (end or change.date)
         )
         if category or practices:
             wanted = _narrowed(wanted, category, practices)
@@ -78,11 +79,13 @@ def _narrowed(found: Iterable[Change], category: str | None, practices: Sequence
     """Each change with only the edits and findings that were asked for, if it has any."""
     for change in found:
         edits = [edit for edit in change.edits if category is None or category in edit.categories]
-        findings = [one for one in change.findings if practices is None or one.practice in practices]
+        findings = [finding for finding in change.findings if practices is None or finding.practice in practices]
         if practices:
-            edits = [edit for edit in edits if any(one.is_shown_by(edit) for one in findings)]
+            edits = [edit for edit in edits if any(finding.is_shown_by(edit) for finding in findings)]
         if edits:
-            yield replace(change, edits=edits, findings=[one for one in findings if any(map(one.is_shown_by, edits))])
+            yield replace(
+                change, edits=edits, findings=[finding for finding in findings if any(map(finding.is_shown_by, edits))]
+            )
 
 
 def comparable_versions(store: Store, site: str) -> list[Version]:
@@ -106,12 +109,10 @@ def diff(folder: Folder, store: Store, site: str, start: int | str | None, end: 
 
 
 def version_named(versions: Sequence[Version], wanted: int | str) -> Version:
-    """By its number, or the one in force at the end of a year, a month or a day."""
+    """Find a version by its number, or the one in force at the end of a year, a month or a day."""
     site, text = versions[0].site, str(wanted).strip()
     if isinstance(wanted, int) or (text.isdecimal() and len(text) <= _LONGEST_VERSION_NUMBER):
-        if not 1 <= int(text) <= len(versions):
-            raise InputError(f"{site} has no version {text}; it has {len(versions)}")
-        return versions[int(text) - 1]
+        return numbered_version(site, versions, int(text))
     end = parse_bound(text, end=True) or ""
     dated = [version for version in versions if version.first_seen]
     in_force = [version for version in dated if (version.first_seen or "") <= end]

@@ -144,7 +144,7 @@ def _add_sites(store: Store, listed: SiteList, problems: Problems) -> list[str]:
 
 
 def _chunks(groups: list[list[int]], workers: Workers, deadline: float | None) -> Iterator[list[int]]:
-    """The sites of one host stay together, so that one process reads its robots.txt."""
+    """Yield batches of sites. Those of one host stay together, so that one process reads its robots.txt."""
     size = min(max(-(-len(groups) // workers.count), _BATCH_SITES[0]), _BATCH_SITES[-1])
     for chunk in batched(groups, _CLUSTER_BATCH_SITES if workers.scheduler else size):
         if deadline and time.time() > deadline:

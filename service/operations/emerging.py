@@ -112,13 +112,13 @@ def followed_themes(folder: Folder, store: Store, since: str | None, generation:
 
 
 def coming_themes(store: Store, language: Language) -> dict[str, list[Theme]]:
-    """Those of the default window while the next generation is being made, under the window's checksum."""
+    """Find the themes of the next generation's default window, and return them under the window's checksum."""
     window = _default_window(store, generations.current_id(store), admissions.end(store))
     return {window.checksum(): _themes(store, language, window)} if window else {}
 
 
 def announcements(themes: Iterable[Theme], earlier: Sequence[Announcement]) -> list[Announcement]:
-    """Of those themes that have not been announced."""
+    """Announce those of the themes that have not been announced."""
     known = {word for announcement in earlier for word in announcement.words}
     return [Announcement(theme.name, theme.words) for theme in themes if known.isdisjoint(theme.words[:_TELLING_WORDS])]
 
@@ -153,7 +153,9 @@ def _share_by_generation(store: Store, window: Window, name: str, having: Set[in
     series = having_series("theme", name, list(positions), having)
     versions = [version for side in (window.before, window.since) for shown in side.values() for version in shown]
     for record in reversed(generations.lineage(store, generations.current_id(store))[:CURVE_PERIODS]):
-        shown = {one.site: one.document for one in versions if positions[one.document] <= record.position}
+        shown = {
+            version.site: version.document for version in versions if positions[version.document] <= record.position
+        }
         ids = np.array(list(shown.values()), dtype=np.int64)
         points.append(Sample(f"generation {record.id}", None, ids, np.zeros(len(ids), dtype=bool)).point(series))
     return list(filter(None, points))

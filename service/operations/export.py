@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import fields
+from itertools import product
 from pathlib import Path
 from typing import IO, Any
 
@@ -47,7 +48,7 @@ def export(
     method: bool,
     trend: TrendRequest,
 ) -> int:
-    """The statement of `method` goes beside a file, and otherwise to the log. Returns the number of rows."""
+    """Write a table, and return its number of rows. The statement of `method` goes beside it, or to the log."""
     if table != "trends" and trend != TrendRequest():
         raise InputError(f"phrases, periods and groups are for `export trends`; `{table}` takes only --where")
     _check_table(table, matrix=matrix)
@@ -128,13 +129,14 @@ def _ambiguities(folder: Folder, store: Store) -> Table:
         for ids in batched(versions, 100):
             batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, ids)
             for document, ambiguities in zip(ids, find_ambiguities(hermes.lexicon.discovered, batch), strict=True):
-                yield from ((*version, *vars(one).values()) for version in versions[document] for one in ambiguities)
+                for version, ambiguity in product(versions[document], ambiguities):
+                    yield *version, *vars(ambiguity).values()
 
     return [*_VERSION, *(field.name for field in fields(Ambiguity))], rows()
 
 
 def _changes(folder: Folder, store: Store) -> Table:
-    """The edits and the findings are text."""
+    """List the changes, with their edits and findings as text."""
     header = [field.name for field in fields(Change) if field.name not in ("other_sites", "same_as")]
 
     def rows() -> Iterator[list[Any]]:
@@ -154,8 +156,12 @@ def _practices(folder: Folder, store: Store) -> Table:
     def rows() -> Iterator[tuple[Any, ...]]:
         for version in read_versions(store):
             for stated in stored_practices(store, version.document, ids):
-                periods = [f"{', '.join(one.values)}: {one.applies_to}" for one in stated.evidence if one.applies_to]
-                sides = (next((one.text for one in stated.evidence if one.stance == side), None) for side in (YES, NO))
+                periods = [
+                    f"{', '.join(quote.values)}: {quote.applies_to}" for quote in stated.evidence if quote.applies_to
+                ]
+                sides = (
+                    next((quote.text for quote in stated.evidence if quote.stance == side), None) for side in (YES, NO)
+                )
                 yield *version[:-1], stated.practice, stated.stance, stated.values, periods, *sides
 
     return [*_VERSION, "current", "practice", "stance", "values", "applies_to", "evidence_yes", "evidence_no"], rows()

@@ -33,7 +33,7 @@ _MOST_CARRY_DAYS = 36_500
 
 @dataclass(frozen=True)
 class FigureRequest:
-    """As the user gave it. `Workspace.trends` explains each field."""
+    """A request for figures, as the user gave it. `Workspace.trends` explains each field."""
 
     phrase: str | Sequence[str] | None = None
     practice: str | Sequence[str] | None = None
@@ -86,7 +86,7 @@ def counted_sites(folder: Folder, store: Store, request: FigureRequest) -> tuple
 
 
 def _later_family_members(folder: Folder, store: Store, panel: Panel) -> set[str]:
-    """A family is counted by the site whose dated policies begin first and, of equals, by the first in name."""
+    """Return all of each family's sites but the one whose dated policies begin first, or the first in name."""
     folder.require_models(store)
 
     def seniority(site: str) -> tuple[str, str]:

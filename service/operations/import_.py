@@ -22,7 +22,7 @@ from policytopics.storage import Folder
 
 @dataclass(frozen=True)
 class ImportOptions:
-    """As the user gave them. `Workspace.import_` explains each field."""
+    """The options as the user gave them. `Workspace.import_` explains each field."""
 
     site: str | None = None
     date: str | None = None

@@ -10,13 +10,13 @@ def language_name(store: Store) -> str:
 
 
 def require_english(store: Store, subject: str) -> None:
-    """`subject` is in the plural."""
+    """Refuse a workspace in another language. `subject` names what needs English, in the plural."""
     if not eligible.is_english(store):
         raise InputError(f"{subject} come from English labels, and this workspace's language is {language_name(store)}")
 
 
 def adopt_language(store: Store, code: str) -> None:
-    """The generations of another language are kept, and none of them stays current."""
+    """Change the workspace's language. The earlier generations are kept, and none of them stays current."""
     if code == eligible.language(store):
         return
     if code not in eligible.language_counts(store):

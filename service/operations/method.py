@@ -14,7 +14,7 @@ _STAGES = {"lemmas": "lemmas", "categories": "labels", "practices": "practices",
 
 
 def method_statement(folder: Folder, store: Store, details: Iterable[str] = ()) -> str:
-    """`details` are further sentences. The same workspace gives the same statement on any day."""
+    """Write the statement, with `details` as further sentences. It is the same on any day."""
     return " ".join([_software(store), _corpus(folder, store), *details])
 
 

@@ -80,10 +80,9 @@ def rollback(folder: Folder, store: Store, target: int | None) -> int:
     from policytopics.corpus.stages import DocumentWordCounts
     from policytopics.operations.stages import text_stages
 
-    folder.require_models(store)
-    kept, current = generations.kept_ids(store), generations.current_id(store) or 0
+    current, kept = folder.require_models(store), generations.kept_ids(store)
     if target is None:
-        target = (generations.current_summary(store) or {})["parent"]
+        target = generations.summary(store, current)["parent"]
         if target not in kept:
             raise InputError(f"generation {current} has no earlier one that is kept; `policytopics models` lists them")
     if target is None or target not in kept:

@@ -10,17 +10,20 @@ from policytopics.corpus.store import Store, Version, crawls, documents, eligibl
 from policytopics.operations.languages import language_name
 
 
-def numbered_version(store: Store, site: str, number: int) -> Version:
-    versions = observations.versions(store, sites.require(store, site))
+def numbered_version(site: str, versions: Sequence[Version], number: int) -> Version:
     if not 1 <= number <= len(versions):
         raise InputError(f"{site} has no version {number}; it has {len(versions)}")
     return versions[number - 1]
 
 
+def stored_version(store: Store, site: str, number: int) -> Version:
+    return numbered_version(site, observations.versions(store, sites.require(store, site)), number)
+
+
 def stored_document(store: Store, site: str, version: int | None) -> tuple[str, int]:
     """The site's name and one version's document: by default the current one or, failing that, a rejected page."""
     site_id = sites.require(store, site)
-    chosen = observations.current_version(store, site_id) if version is None else numbered_version(store, site, version)
+    chosen = observations.current_version(store, site_id) if version is None else stored_version(store, site, version)
     return (chosen.site, chosen.document) if chosen else (site, _last_seen(store, site_id, site))
 
 
@@ -33,7 +36,7 @@ def _last_seen(store: Store, site_id: int, site: str) -> int:
 
 def overrule(store: Store, site: str, is_policy: bool, version: int | None) -> None:
     site_id = sites.require(store, site)
-    document = _last_seen(store, site_id, site) if version is None else numbered_version(store, site, version).document
+    document = _last_seen(store, site_id, site) if version is None else stored_version(store, site, version).document
     with store.transaction():
         observations.overrule(store, document, is_policy)
         if is_policy and version is None:

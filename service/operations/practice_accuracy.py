@@ -119,7 +119,7 @@ def evaluate(folder: Folder, path: Path | None) -> list[Accuracy]:
 
 
 def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, output: Path | None) -> list[AuditRow]:
-    """Up to `size` sites for each stance on each practice. The same corpus gives the same sample."""
+    """Draw up to `size` sites for each stance on each practice. The same corpus gives the same sample."""
     if output and output.exists():
         raise InputError(
             f"{output} exists, and may hold answers; to read those, run `policytopics practices audit {output}`"
@@ -146,17 +146,17 @@ def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, ou
 def _sentences_to_check(store: Store, document: int, practice: Practice) -> str:
     """Our evidence or, where we found none, the sentences that mention the practice."""
     [stated] = stored_practices(store, document, [practice.id])
-    quoted = [one.text for one in stated.evidence] or mentioning_sentences(
+    quoted = [evidence.text for evidence in stated.evidence] or mentioning_sentences(
         practice, documents.load(store, document).segments
     )
     return "\n".join(list(dict.fromkeys(quoted))[:_QUOTED_SENTENCES])
 
 
 def read_audit(folder: Folder, path: Path) -> list[Accuracy]:
-    """The result for a user's own practice is kept, for as long as that practice stays as it is."""
+    """Score a checked sample. That of a user's own practice is kept, for as long as the practice stays as it is."""
     samples = read_checked_samples(path)
     kept = kept_samples(folder)
-    own_versions = {_version(one) for one in folder.practice_finder().own}
+    own_versions = {_version(practice) for practice in folder.practice_finder().own}
     kept |= {sample.version: sample for sample in samples if sample.version in own_versions}
     if own_versions & kept.keys():
         with replacing(folder.audits) as temporary:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Store, generations, imports, observations, removals, sites
-from policytopics.operations.policies import numbered_version
+from policytopics.operations.policies import stored_version
 from policytopics.operations.traces import RenewReports, finish_removal
 from policytopics.storage import Folder
 
@@ -68,7 +68,7 @@ def remove(
 
 
 def _import_id(store: Store, wanted: int | str) -> int:
-    known = {str(one.id): one.id for one in imports.listing(store)}
+    known = {str(record.id): record.id for record in imports.listing(store)}
     if wanted == "last" and (last := imports.last_id(store)):
         if str(last) not in known:
             raise InputError(
@@ -86,4 +86,4 @@ def _what_goes(store: Store, names: Sequence[str], version: int | None) -> tuple
     site_ids = [sites.require(store, name) for name in names]
     if version is None:
         return [], site_ids
-    return observations.of_version(store, site_ids[0], numbered_version(store, names[0], version)), []
+    return observations.of_version(store, site_ids[0], stored_version(store, names[0], version)), []

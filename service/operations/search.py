@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SearchRequest:
-    """As the user gave it. `Workspace.search` explains each field."""
+    """A search as the user gave it. `Workspace.search` explains each field."""
 
     query: str = ""
     topic: int | None = None

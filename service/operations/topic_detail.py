@@ -65,7 +65,7 @@ def topic_detail(folder: Folder, store: Store, model: str, id_: int) -> TopicDet
         passage_count=len(segments),
         site_count=sum(policy.document in having for policy in policies),
         sites=len(policies),
-        subtopics=[one for one in listed_subtopics(folder, store) if model == "nmf" and one.parent == id_],
+        subtopics=[finer for finer in listed_subtopics(folder, store) if model == "nmf" and finer.parent == id_],
         categories={name: rounded(share) for name, share in shares.items() if share >= _LEAST_CATEGORY_SHARE},
         trend=share_by_period(curve_panel(store), "topic", topic.name, having),
         passages=quotations(store, folder.generation_language(store), segments, _QUOTATIONS),

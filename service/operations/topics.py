@@ -15,7 +15,7 @@ def current_summary(store: Store) -> Summary | None:
 
 
 def usable_models(store: Store) -> list[str]:
-    """The guided topics need the categories, and so English."""
+    """List the models that the workspace has. The guided topics need the categories, and so English."""
     return [model for model in MODELS if model != "guided" or eligible.is_english(store)]
 
 
@@ -27,7 +27,7 @@ def check_model(store: Store, model: str) -> None:
 
 
 def topics_by_row(folder: Folder, store: Store, model: str) -> list[Topic]:
-    """In the order of the model's rows, under the user's names."""
+    """List a model's topics in the order of its rows, under the user's names."""
     check_model(store, model)
     return _under_own_names(folder, store, model)
 
@@ -37,20 +37,19 @@ def subtopics_by_row(folder: Folder, store: Store) -> list[Topic]:
 
 
 def _under_own_names(folder: Folder, store: Store, listing: str) -> list[Topic]:
-    folder.require_models(store)
+    summary = Summary.from_json(generations.summary(store, folder.require_models(store)))
     names = generations.topic_names(store, owning_model(listing))
-    summary = Summary.from_json(generations.current_summary(store) or {})
     return [replace(topic, name=names.get(topic.id, topic.name)) for topic in summary.topics[listing]]
 
 
 def listed_topics(folder: Folder, store: Store, model: str) -> list[Topic]:
-    """In the order that users see: by id or, for LSI, by singular value."""
+    """List a model's topics in the order that users see: by id or, for LSI, by singular value."""
     topics = topics_by_row(folder, store, model)
     return topics if model == "lsi" else sorted(topics, key=lambda topic: topic.id)
 
 
 def listed_subtopics(folder: Folder, store: Store) -> list[Topic]:
-    """The largest first, without any that no passage has."""
+    """List the subtopics that any passage has, the largest first."""
     return sorted((topic for topic in subtopics_by_row(folder, store) if topic.weight), key=lambda topic: -topic.weight)
 
 

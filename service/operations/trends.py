@@ -26,7 +26,7 @@ _READABLE_PERIODS = 40
 
 @dataclass(frozen=True)
 class TrendRequest(FigureRequest):
-    """Without `by`, periods are the shortest that give a readable chart."""
+    """A request for trends. Without `by`, periods are the shortest that give a readable chart."""
 
     by: str | None = "year"
     constant_panel: bool = False

@@ -18,7 +18,7 @@ class DamagedStoreError(PolicyTopicsError):
 
 
 def refuse_lost_store(database: Path) -> None:
-    """SQLite would take a missing or empty file for a new store, and discard its log. A new one is never empty."""
+    """Refuse a file that is missing or empty, which SQLite would take for a new store and whose log it would drop."""
     log = Path(f"{database}-wal")
     if database.exists():
         if not database.stat().st_size:
@@ -29,7 +29,7 @@ def refuse_lost_store(database: Path) -> None:
 
 @contextmanager
 def naming_corruption(database: Path) -> Iterator[None]:
-    """For the damage that SQLite notices itself."""
+    """Report the damage that SQLite notices itself, with the remedy."""
     try:
         yield
     except sqlite3.DatabaseError as error:
@@ -40,7 +40,7 @@ def naming_corruption(database: Path) -> Iterator[None]:
 
 @contextmanager
 def looking_for_damage(database: Path, store: Store) -> Iterator[None]:
-    """Damage inside a value can cause an error of any kind, so the store is checked when one is not expected."""
+    """Check the store after an unexpected error, since damage inside a value can cause one of any kind."""
     try:
         yield
     except (PolicyTopicsError, OSError, MemoryError):

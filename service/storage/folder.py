@@ -29,8 +29,18 @@ _REBUILD = "run `policytopics update --rebuild` to fit the models again, which k
 
 
 @dataclass(frozen=True)
+class _Inside:
+    """An attribute of `Folder` that gives a path within it."""
+
+    name: str
+
+    def __get__(self, folder: "Folder", owner: type) -> Path:
+        return folder.path / self.name
+
+
+@dataclass(frozen=True)
 class Folder:
-    """One is made for each operation, and reads the settings once. Its readers see only the sites `where` selects.
+    """A workspace for one operation. It reads the settings once, and its readers see only the sites in `where`.
 
     A `finder` takes the place of the one that practices.toml describes.
     """
@@ -38,6 +48,16 @@ class Folder:
     path: Path
     where: tuple[Condition, ...] = ()
     finder: "PracticeFinder | None" = None
+
+    database = _Inside("policies.db")
+    settings_file = _Inside("policytopics.toml")
+    own_practices = _Inside("practices.toml")
+    audits = _Inside("audits.json")
+    own_categories = _Inside("models/categories.npz")
+    scratch = _Inside("models/.scratch")
+    reports = _Inside("reports")
+    subset_reports = _Inside("reports/subsets")
+    inbox = _Inside("inbox")
 
     def __post_init__(self) -> None:
         if self.path.exists() and not self.path.is_dir():
@@ -48,44 +68,8 @@ class Folder:
         return read_settings(self.settings_file)
 
     def check_settings(self) -> Settings:
-        """A mistyped setting is named by the next command, whether or not that one uses it."""
+        """Read the settings, so that the next command names a mistyped one whether or not it uses it."""
         return self.settings
-
-    @property
-    def settings_file(self) -> Path:
-        return self.path / "policytopics.toml"
-
-    @property
-    def reports(self) -> Path:
-        return self.path / "reports"
-
-    @property
-    def subset_reports(self) -> Path:
-        return self.reports / "subsets"
-
-    @property
-    def database(self) -> Path:
-        return self.path / "policies.db"
-
-    @property
-    def own_categories(self) -> Path:
-        return self.path / "models" / "categories.npz"
-
-    @property
-    def own_practices(self) -> Path:
-        return self.path / "practices.toml"
-
-    @property
-    def audits(self) -> Path:
-        return self.path / "audits.json"
-
-    @property
-    def scratch(self) -> Path:
-        return self.path / "models" / ".scratch"
-
-    @property
-    def inbox(self) -> Path:
-        return self.path / "inbox"
 
     def offers(self) -> list[Path]:
         return sorted(self.inbox.glob("offered-*.txt"))
@@ -97,12 +81,12 @@ class Folder:
         return {int(path.name) for path in self.path.glob("models/*") if path.name.isdecimal()}
 
     def foreign_generations(self, store: Store) -> list[int]:
-        """Those that have a folder, and that the store does not know."""
+        """List the generations that have a folder, and that the store does not know."""
         known = {record.id for record in generations.entries(store)} | {generations.unfinished_id(store)}
         return sorted(self.stored_generations() - known)
 
     def next_generation(self, store: Store) -> int:
-        """It passes over any folder that the store does not know, as after an older store was put back."""
+        """Return the next id, past any folder that the store does not know, as after an older store was put back."""
         return max({generations.last_id(store), *self.stored_generations()}) + 1
 
     def workers(self, scheduler: str | None = None) -> "Workers":
@@ -134,7 +118,7 @@ class Folder:
 
     @contextmanager
     def reading(self, migration: Migration = Migration.IN_PLACE) -> Iterator[Store]:
-        """The store at one moment. It takes no lock, and creates nothing."""
+        """Open the store at one moment. It takes no lock, and creates nothing."""
         with self.opened(migration) as store, store.snapshot():
             if self.where:
                 subsets.narrow(store, self.where)
@@ -158,7 +142,7 @@ class Folder:
 
     @contextmanager
     def opened(self, migration: Migration = Migration.IN_PLACE) -> Iterator[Store]:
-        """The store, without the lock or a snapshot. An error that comes of damage to it is said to."""
+        """Open the store without the lock or a snapshot, and report an error that comes of damage as such."""
         self.check_settings()
         refuse_lost_store(self.database)
         connected = access.opened(self.database, migration) if self.database.exists() else closing(Store(None))
@@ -171,7 +155,7 @@ class Folder:
 
     @contextmanager
     def locked(self, name: str = "writer", holder: str = "crawl, import or update") -> Iterator[None]:
-        """The system frees the lock when its process ends, however it ends."""
+        """Hold a lock, which the system frees when its process ends, however it ends."""
         from filelock import FileLock, Timeout
 
         self.require_writable()
@@ -207,12 +191,12 @@ class Folder:
         return language.with_lists(self.settings.stop_words, self.settings.phrases)
 
     def generation_language(self, store: Store) -> "Language":
-        """The same as the current generation was fitted with. Any text must be read so before its models see it."""
+        """Return the language that the current generation was fitted with, in which its models must read any text."""
         summary = generations.current_summary(store)
         return self.language_of(store, summary["inputs"]) if summary else self.language(store)
 
     def language_of(self, store: Store, inputs: Mapping[str, str]) -> "Language":
-        """The same for any generation, by its summary's `inputs`."""
+        """Return the language of any generation, by its summary's `inputs`."""
         pipeline = inputs.get("pipeline", "")
         language = self._language(store, pipeline, pinned=inputs["lemmatizer"] if pipeline else "")
         stop_words, phrases = (tuple(inputs.get(name, "").splitlines()) for name in ("stop_words", "phrases"))
@@ -225,20 +209,17 @@ class Folder:
         is_folder = pipeline and (folder / "config.cfg").is_file()
         return Language(eligible.language(store), str(folder.resolve()) if is_folder else pipeline, pinned)
 
-    def require_models(self, store: Store) -> None:
-        if generations.current_id(store) is None:
-            step = (
-                "run `policytopics update`"
-                if documents.totals(store)["documents"]
-                else f"{ADD_POLICIES}; then `update`"
-            )
+    def require_models(self, store: Store) -> int:
+        """Return the current generation's id, or say how to get one."""
+        current = generations.current_id(store)
+        if current is None:
+            has_text = documents.totals(store)["documents"]
+            step = "run `policytopics update`" if has_text else f"{ADD_POLICIES}; then `update`"
             raise InputError(f"{self.path} has no models yet: {step}")
+        return current
 
     def required_generation(self, store: Store) -> "Generation":
-        self.require_models(store)
-        generation = self.generation(store)
-        assert generation is not None
-        return generation
+        return self.stored_generation(store, self.require_models(store))
 
     def categories(self) -> "CategoryModel":
         from policytopics.analysis.categories import CategoryModel, bundled_categories

@@ -15,7 +15,7 @@ Table = tuple[list[str], Iterable[Iterable[Any]]]
 
 
 def write_table(file: IO[str], form: str, table: Table) -> int:
-    """Returns the number of rows."""
+    """Write a table to an open file, and return its number of rows."""
     if form not in ("csv", "jsonl"):
         raise InputError(f"the format is csv or jsonl, not {form!r}")
     columns, rows = table
@@ -32,7 +32,7 @@ def write_table(file: IO[str], form: str, table: Table) -> int:
 
 
 def write_table_file(path: Path, form: str | None, table: Table) -> int:
-    """Without a `form`, the file's name decides it."""
+    """Replace a file by a table. Without a `form`, the file's name decides it."""
     from policytopics.corpus.sources import JSON_LINES
 
     form = form or ("jsonl" if path.suffix.lower() in JSON_LINES else "csv")
@@ -46,7 +46,7 @@ def write_table_file(path: Path, form: str | None, table: Table) -> int:
 
 
 def csv_text(table: Table) -> str:
-    """With the byte order mark that Excel needs."""
+    """Return a table as CSV, with the byte order mark that Excel needs."""
     text = io.StringIO(newline="")
     write_table(text, "csv", table)
     return f"\ufeff{text.getvalue()}"

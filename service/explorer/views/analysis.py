@@ -33,13 +33,13 @@ def policy_context(
         "runs": list(highlighted(document, analysis.ambiguities)),
         "labels": labels,
         "groups": practice_groups(hermes.finder.practices),
-        "stated": None if practices is None else {one.practice: one for one in practices},
+        "stated": None if practices is None else {stated.practice: stated for stated in practices},
         "led": led,
     }
 
 
 def analysis_page(hermes: Hermes, document: Document, title: str, origin: str) -> View:
-    """Of a text that was sent to the server. `origin` says where it is from."""
+    """Show the analysis of a text that was sent to the server. `origin` says where it is from."""
     return _page(hermes, analyze_document(hermes, document), title, origin, None)
 
 
@@ -54,7 +54,7 @@ def stored_analysis_page(store: Store, hermes: Hermes, site: str) -> View:
 
 
 def _page(hermes: Hermes, analysed: AnalysedPolicy, title: str, origin: str, site: str | None) -> View:
-    """The downloads are in the page itself, so that the server keeps nothing."""
+    """Show an analysis. The downloads are in the page itself, so that the server keeps nothing."""
     analysis = analysed.analysis
     practices = analysis.practices if analysis.typicality is not None and hermes.language.is_english else None
     context = policy_context(hermes, analysed, practices)

@@ -22,7 +22,7 @@ from policytopics.storage import Table
 
 @memoized
 def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
-    """All but the pages of single sites. The front page comes last, so that it is saved after all that it links to."""
+    """Return the view of each page but the sites'. The front page comes last, after all that it links to."""
     pages: dict[str, Callable[[Source], View]] = {
         "practices.html": practices.practices_page,
         "categories.html": categories.categories_page,

@@ -15,7 +15,7 @@ _GROUPS = 16
 
 @memoized
 def _by_group(snapshot: Snapshot) -> dict[str, dict[str, Tally]]:
-    """For each of the largest groups of sites, and each category."""
+    """Count the sites that have each category, in each of the largest groups."""
     members = defaultdict(list)
     for policy in snapshot.policies.values():
         if group := snapshot.group(policy.site):

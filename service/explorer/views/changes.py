@@ -17,7 +17,7 @@ from policytopics.explorer.wording import change_score, day, headline, practice_
 
 @memoized
 def level_counts(snapshot: Snapshot) -> Counter[str]:
-    """A change that several sites made counts once."""
+    """Count the changes by level. One that several sites made counts once."""
     return Counter(change.level for change in snapshot.changes if not change.same_as)
 
 
@@ -26,7 +26,9 @@ def _listing(snapshot: Snapshot) -> Listing:
     changes = snapshot.changes
     sites = [(change.site, *change.other_sites) for change in changes]
     years = [change.date[:4] for change in changes]
-    practices = [tuple(sorted({one.practice for one in change.findings if one.practice})) for change in changes]
+    practices = [
+        tuple(sorted({finding.practice for finding in change.findings if finding.practice})) for change in changes
+    ]
     categories = [tuple(change.categories) if change.material else () for change in changes]
     titles = {id_: practice_title(id_) for id_ in sorted(set().union(*practices), key=practice_title)}
     repeats = ["repeat" if change.same_as else "first" for change in changes]
@@ -34,7 +36,13 @@ def _listing(snapshot: Snapshot) -> Listing:
         Column("site", "Site", sites, _site, "name", is_searched=True, order=lambda names: (names[0].lower(), names)),
         Column("date", "Date", [change.date for change in changes], day, "short"),
         Column(
-            "level", "Level", [one.level for one in changes], _tag, "short", choices=_menu(LEVELS), order=LEVELS.index
+            "level",
+            "Level",
+            [change.level for change in changes],
+            _tag,
+            "short",
+            choices=_menu(LEVELS),
+            order=LEVELS.index,
         ),
         Column("score", "Score", [change.score for change in changes], change_score, "number"),
         Column("what", "What changed", range(len(changes)), lambda row: _summary(changes[row]), "quote", False),

@@ -48,7 +48,7 @@ def link(address: str, text: str) -> Markup:
 
 
 def site_column(names: Sequence[str], root: str, file: str | None = None) -> Column:
-    """`root` leads from the list's page to the top."""
+    """Make the column of links to sites. `root` leads from the list's page to the top."""
 
     def cell(name: str) -> Markup:
         return link(root + addresses.site(name), name)
@@ -79,7 +79,7 @@ def policy_listing(
     quote: Callable[[MeasuredPolicy, str], Quotation | None],
     defaults: dict[str, str],
 ) -> Listing:
-    """Each current policy, with its value in the column `own`. `quote` is given that value, and finds the evidence."""
+    """List each current policy with its value in the column `own`, for which `quote` finds the evidence."""
     policies, (values, codes) = list(source.snapshot.policies.values()), own.coded
 
     def quoted(row: int) -> str:
@@ -97,7 +97,7 @@ def policy_listing(
 
 
 def having_listing(source: Source, name: str, having: Ints, quote: Callable[[int], Quotation]) -> Listing:
-    """It opens on the sites whose policy is among the documents `having` something. `quote` is given one of those."""
+    """List the policies, at first only the documents `having` something. `quote` is given one of those."""
     labels = {"yes": "found", "no": "not found"}
     values = Coded(("no", "yes"), np.isin(source.snapshot.documents, having).astype(np.int8))
     found = Column("found", "Passage", values, labels.__getitem__, style="short", choices=labels)

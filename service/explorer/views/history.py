@@ -12,7 +12,7 @@ from policytopics.operations.changes import comparable_versions, version_named
 
 
 class _Text(NamedTuple):
-    """`next_version` follows it, if any does. It `is_current` if it is the site's policy today."""
+    """A version, and the one that follows it, if any does. It `is_current` if it is the site's policy today."""
 
     version: Version
     next_version: Version | None
@@ -20,7 +20,7 @@ class _Text(NamedTuple):
 
 
 class _Step(NamedTuple):
-    """The `change` has only its first edits."""
+    """A change between two versions, with only its first edits."""
 
     change: Change
     old: Version
@@ -49,9 +49,13 @@ def history_page(store: Store, diffs: Diffs, subject: _Text | _Step) -> View:
 
 
 def comparison_page(store: Store, diffs: Diffs, site: str, first: str, second: str, *, rated: bool) -> View:
-    """Each version is a number or a date, and either may be the earlier."""
+    """Compare two versions. Each is a number or a date, and either may be the earlier."""
     versions = comparable_versions(store, site)
-    old, new = sorted((version_named(versions, wanted) for wanted in (first, second)), key=lambda one: one.number)
+    old, new = sorted(
+        (version_named(versions, wanted) for wanted in (first, second)), key=lambda version: version.number
+    )
     change = change_between(store, diffs, old, new) if rated else None
-    edits = change.edits if change else unrated_edits(*(documents.load(store, one.document) for one in (old, new)))
+    edits = (
+        change.edits if change else unrated_edits(*(documents.load(store, version.document) for version in (old, new)))
+    )
     return View("comparison.html", {"change": change, "edits": edits, "old": old, "new": new, "versions": versions})

@@ -36,7 +36,9 @@ def _words(snapshot: Snapshot) -> Ints:
 
 def experimental_ids(snapshot: Snapshot) -> set[str]:
     finder = snapshot.hermes.finder
-    return {one.id for one in finder.practices if practice_info(snapshot.folder, finder, one).experimental}
+    return {
+        practice.id for practice in finder.practices if practice_info(snapshot.folder, finder, practice).experimental
+    }
 
 
 def practices_page(source: Source) -> View:
@@ -52,7 +54,7 @@ def practices_page(source: Source) -> View:
 
 def practice_page(source: Source, id_: str) -> View:
     snapshot, finder = source.snapshot, source.snapshot.hermes.finder
-    [practice] = (one for one in finder.practices if one.id == id_)
+    [practice] = (practice for practice in finder.practices if practice.id == id_)
     codes = snapshot.stances.codes(id_, snapshot.documents)
     lengths = {stance: _words(snapshot)[codes == code] for code, stance in enumerate(STANCE_ORDER)}
 

@@ -48,7 +48,7 @@ class SitePage:
 
 
 def site_views(store: Store, hermes: Hermes, pages: Sequence[SitePage]) -> Iterator[View]:
-    """The policies are analysed together, which is faster than one by one."""
+    """Yield each site's view. The policies are analysed together, which is faster than one by one."""
     ids = {page.shown.document for page in pages if page.shown and not page.reason}
     analysed = review_stored(store, hermes, sorted(ids))
     for page in pages:

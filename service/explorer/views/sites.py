@@ -33,7 +33,9 @@ def _site_listing(snapshot: Snapshot) -> Listing:
     names, sites, terms = list(snapshot.sites), snapshot.sites.values(), definitions()["terms"]
     policies = [snapshot.policies.get(name) for name in names]
     measures = [
-        number_column(key, terms[key]["name"], [getattr(one, key, None) for one in policies], terms[key]["digits"])
+        number_column(
+            key, terms[key]["name"], [getattr(policy, key, None) for policy in policies], terms[key]["digits"]
+        )
         for key in ("vagueness", "reading_grade", "typicality")
         if snapshot.language.is_english or key == "typicality"
     ]

@@ -43,9 +43,11 @@ def topic_page(source: Source, reach: TopicReach) -> View:
         "snapshot": snapshot,
         "topic": topic,
         "tallies": _tallies(snapshot),
-        "subtopics": [one.topic for one in snapshot.topics.values() if one.topic.parent == topic.id],
+        "subtopics": [other.topic for other in snapshot.topics.values() if other.topic.parent == topic.id],
         "labelled": [name for name, count in counts.items() if count >= _LEAST_CATEGORY_SHARE * len(typical)],
-        "matches": [(one.category, match) for one in mappings for match in one.topics if match.topic == topic.id],
+        "matches": [
+            (mapping.category, match) for mapping in mappings for match in mapping.topics if match.topic == topic.id
+        ],
         "passages": quotations(source.store, snapshot.language, typical, _QUOTATIONS),
         "trend": snapshot.trend("topic", topic.id),
     }

@@ -26,7 +26,7 @@ _FLAGS_PER_KEY = 32
 
 
 class _Panel(NamedTuple):
-    """The matrices have a row for each of the `sites` and a column for each of the `periods`.
+    """Who counts when, in matrices with a row for each of the `sites` and a column for each of the `periods`.
 
     `documents` has the policy in force, or 0 where the site does not count. The `same` sites count throughout.
     """
@@ -83,7 +83,7 @@ def trend_page(source: Source, trend: Trend) -> View:
 
 
 def _rounded(values: Floats, digits: int) -> Coded:
-    """Values that are shown alike become one. Python rounds as its formatting does, and NumPy does not."""
+    """Code values so that those shown alike are one. Python rounds as its formatting does, and NumPy does not."""
     distinct, codes = Coded.of_numbers(values)
     shown, places = Coded.of([round(value, digits) for value in distinct])
     return Coded(shown, np.append(places, -1)[codes])
@@ -112,7 +112,7 @@ def _panel_columns(snapshot: Snapshot) -> list[Column]:
 def _period_column(
     key: str, title: str, periods: Sequence[str], flags: Flags, *, is_shown: bool, file: str | None = None
 ) -> Column:
-    """From a row of flags for each site. A value has a byte for each period."""
+    """Make a column from a row of flags for each site. A value has a byte for each period."""
     codes = np.zeros(len(flags), np.int64)
     for start in range(0, len(periods), _FLAGS_PER_KEY):
         some = flags[:, start : start + _FLAGS_PER_KEY]
