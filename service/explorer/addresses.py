@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import urlencode
 
 FRONT = "index.html"
@@ -34,6 +35,7 @@ def _code(name: str) -> str:
     return hashlib.sha256(name.encode()).hexdigest()
 
 
+@lru_cache(maxsize=2048)
 def slug(name: str | int) -> str:
     """A name that is safe on every file system, and that no other name gives."""
     name = str(name)
@@ -84,4 +86,4 @@ class Place:
     def to(self, path: str, anchor: str = "", **query: object) -> str:
         """A relative link, so that a report can be moved and the server can stand behind a proxy."""
         root = "../" * self.path.count("/")
-        return root + path + f"?{urlencode(query)}" * bool(query) + f"#{anchor}" * bool(anchor)
+        return root + path + (f"?{urlencode(query)}" if query else "") + (f"#{anchor}" if anchor else "")

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Self
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -18,6 +19,8 @@ from policytopics.explorer.listing import Listing
 _HERE = Path(__file__).parent
 STATIC = _HERE / "static"
 ASSETS = ("style.css", "page.js", "lists.js")
+# Each site's page calls these dozens of times, mostly with the same arguments as the others.
+_REPEATED_MACROS = ("link", "more", "explain", "tag", "stance")
 _FILTERS = (
     counted,
     plural,
@@ -50,7 +53,8 @@ class View:
     def html(self, place: Place, query: Mapping[str, str] | None = None) -> str:
         # A query is answered from its first page, wherever it is asked.
         selection = self.listing and self.listing.select(query or self.query)
-        return render(self.template, at=place, listing=self.listing, selection=selection, **self.context)
+        common = _common_macros(place.path.count("/"), place.live, place.alone)
+        return render(self.template, at=place, common=common, listing=self.listing, selection=selection, **self.context)
 
 
 @cache
@@ -68,6 +72,14 @@ def templates() -> Environment:
     environment.globals.update(CAVEAT=CAVEAT, ENGLISH_ONLY=ENGLISH_ONLY, WORDING_ONLY=WORDING_ONLY)
     environment.globals.update(addresses=addresses, defined=wording.definitions())
     return environment
+
+
+@lru_cache(maxsize=16)
+def _common_macros(depth: int, live: bool, alone: bool) -> SimpleNamespace:
+    """Load the macros for the pages that stand so many folders deep."""
+    macros = vars(templates().get_template("parts/common.html").make_module({"at": Place("/" * depth, live, alone)}))
+    cached = {name: lru_cache(maxsize=2048, typed=True)(macros[name]) for name in _REPEATED_MACROS}
+    return SimpleNamespace(**macros | cached)
 
 
 def render(template: str, **context: object) -> str:

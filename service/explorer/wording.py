@@ -1,11 +1,12 @@
 """Puts numbers, practices and findings into the words that pages show. The definitions are in `data`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from policytopics.analysis.changes import Change
 from policytopics.analysis.hermes import Ambiguity
@@ -70,6 +71,9 @@ class PracticeGroup:
     title: str
     practices: list[Practice]
 
+    def titles_without(self, ids: Container[str]) -> str:
+        return " · ".join(practice_title(practice.id) for practice in self.practices if practice.id not in ids)
+
 
 def practice_groups(practices: Sequence[Practice]) -> list[PracticeGroup]:
     """Group the practices as pages show them, with a workspace's own last."""
@@ -80,6 +84,7 @@ def practice_groups(practices: Sequence[Practice]) -> list[PracticeGroup]:
     return [*groups, PracticeGroup("Your own practices", list(by_id.values()))] if by_id else groups
 
 
+@cache
 def practice_title(id_: str) -> str:
     titles = (group[id_] for group in definitions()["practices"].values() if id_ in group)
     return next(titles, id_.replace("-", " ").capitalize())
@@ -107,17 +112,22 @@ def around(ambiguity: Ambiguity, length: int = 170) -> tuple[str, str, str]:
     return before, ambiguity.sentence[start:end], after
 
 
-def highlighted(document: Document, ambiguities: Sequence[Ambiguity]) -> Iterator[list[tuple[str, Ambiguity | None]]]:
-    """Each segment's text in runs, each with the ambiguity that it is, if any."""
+def highlighted(document: Document, ambiguities: Sequence[Ambiguity]) -> Iterator[Markup]:
+    """Yield each segment's text, with its ambiguities marked."""
     pending = sorted(ambiguities, key=lambda ambiguity: -ambiguity.start)
     for position, (segment, offset) in enumerate(zip(document.segments, document.layout()[1], strict=True)):
-        runs: list[tuple[str, Ambiguity | None]] = []
+        parts: list[str] = []
         done = 0
         while pending and pending[-1].position == position:
             ambiguity = pending.pop()
-            runs += [(segment.text[done : ambiguity.start - offset], None), (ambiguity.phrase, ambiguity)]
+            parts.append(escape(segment.text[done : ambiguity.start - offset]))
+            parts.append(_mark(ambiguity.pattern, ambiguity.why, ambiguity.phrase))
             done = ambiguity.end - offset
-        yield [*runs, (segment.text[done:], None)]
+        yield Markup("".join([*parts, escape(segment.text[done:])]))
+
+
+def _mark(pattern: str, why: str, phrase: str) -> str:
+    return f'<mark class="{escape(pattern)}" title="{escape(why)}">{escape(phrase)}</mark>'
 
 
 def is_web_address(url: str | None) -> bool:

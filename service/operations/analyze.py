@@ -79,7 +79,7 @@ def analyze_stored(store: Store, hermes: Hermes, site: str, id_: int) -> Analyse
     if not (is_learnt and current_versions(store, sites.require(store, site))) or refusal(document, hermes.language):
         return analyze_document(hermes, document, [site], verdict)
     batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, [id_])
-    return _analyze_batch(hermes, batch, stated_in(store, hermes.finder, id_), [site], verdict)
+    return _analyze_batch(hermes, batch, stated_in(store, hermes.finder, id_, document), [site], verdict)
 
 
 def _analyze_batch(

@@ -23,6 +23,7 @@ from policytopics.analysis.statements import (
 )
 from policytopics.analysis.trends import Series
 from policytopics.corpus.arrays import Ints
+from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.store import Store, documents, eligible, memoized, practices, results, sites
 from policytopics.operations.readiness import is_ready, require_ready
@@ -135,9 +136,11 @@ def stored_practices(store: Store, document: int, ids: Sequence[str]) -> Iterato
         yield unpacked_stance(rows[id_]).quoted(segment_at) if id_ in rows else StatedPractice(id_, SILENT, [], [])
 
 
-def stated_in(store: Store, finder: PracticeFinder, document: int) -> list[StatedPractice]:
-    """The practices on which a stored document is not silent."""
-    return [stated for stated in stored_practices(store, document, practice_ids(finder)) if stated.stance != SILENT]
+def stated_in(store: Store, finder: PracticeFinder, id_: int, document: Document) -> list[StatedPractice]:
+    """Return the practices on which the stored document with this id is not silent."""
+    rows = {row[0]: row for row in practices.of_document(store, id_)}
+    stances = (unpacked_stance(rows[practice.id]) for practice in finder.practices if practice.id in rows)
+    return [stance.quoted(document.segments.__getitem__) for stance in stances]
 
 
 def site_practices(

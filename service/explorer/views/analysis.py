@@ -30,7 +30,7 @@ def policy_context(
         "hermes": hermes,
         "document": document,
         "analysis": analysis,
-        "runs": list(highlighted(document, analysis.ambiguities)),
+        "marked": list(highlighted(document, analysis.ambiguities)),
         "labels": labels,
         "groups": practice_groups(hermes.finder.practices),
         "stated": None if practices is None else {stated.practice: stated for stated in practices},

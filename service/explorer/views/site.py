@@ -56,6 +56,7 @@ def site_views(store: Store, hermes: Hermes, pages: Sequence[SitePage]) -> Itera
         if page.shown and page.reason:
             context["document"] = documents.load(store, page.shown.document)
         elif page.shown:
-            stated = stated_in(store, hermes.finder, page.shown.document) if page.has_practices else None
-            context |= policy_context(hermes, analysed[page.shown.document], stated)
+            id_, policy = page.shown.document, analysed[page.shown.document]
+            stated = stated_in(store, hermes.finder, id_, policy.document) if page.has_practices else None
+            context |= policy_context(hermes, policy, stated)
         yield View("site.html", context)
