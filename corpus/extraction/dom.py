@@ -203,7 +203,7 @@ class _Walker:
     def _join_rows(self, table: Element, start: int) -> None:
         """Replace the lines of a table's cells by a line for each row, unless the table only lays out the page."""
         lines, linked, boxes = self.outline.lines, self.outline.linked, self.outline.boxes
-        if table.get("role") in ("presentation", "none"):
+        if table.get("role") in ("presentation", "none") or table.find(".//table//table") is not None:
             return
         inner = list(takewhile(lambda box: box.start >= start, reversed(boxes)))
         held = {box.element: lines[box.start : box.end] for box in inner if box.element.tag in ("td", "th", "caption")}

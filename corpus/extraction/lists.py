@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from policytopics.corpus.document import Block
 from policytopics.corpus.extraction.lines import (
     BULLET,
     COLONS,
-    HEADING,
     ITEM,
     ITEM_ENDS,
     LABEL_WORDS,
@@ -31,7 +31,7 @@ _SUBJECTS, _VERBS, _RELATIVES, _HEADING_OPENERS = (
 _RUN_IN_LABEL = re.compile(r"(?:[^\s.:]+ ){0,6}[^\s.:]+(?:[.:]| [-–—]) (?=\S)")
 _OPEN_ENDS = (*ITEM_ENDS, ",", ", and", ", or")
 _POINTER = wordlist("corpus.extraction", "structure")["pointer"]
-_DEEPEST, _LEAD_CHARACTERS = 8, 200
+_DEEPEST, _SHORT_LEAD, _LONGEST_LEAD = 8, 200, 2000
 _NO_LINE = Line("")
 
 
@@ -51,31 +51,37 @@ def with_items(lines: list[Line]) -> list[Line]:
     found: list[Line] = []
     # The line that ends in a colon, and the items without bullets that have followed it.
     listing: list[Line] = []
+    # The kinds of marker since the last line that was no item.
+    styles: set[str] = set()
     previous = _NO_LINE
     for line, following in zip(lines, [*lines[1:], _NO_LINE], strict=False):
         if line.kind is PARAGRAPH:
             if number := _NUMBER.match(line.text):
-                if _is_numbered_item(line.text, previous, following):
+                if _is_numbered_item(line.text, previous, following, styles):
                     line = line._replace(kind=ITEM, marker=number.group().strip())
+                    styles.add(_style(line.marker))
             elif listing and _is_bare_item(line, listing, following):
                 line = line._replace(kind=ITEM)
         if line.kind is ITEM and not line.marker:
             listing.append(line)
         else:
             listing = [line] if line.text.endswith(COLONS) and line.kind is not ROW else []
+        if styles and line.kind is not ITEM:
+            styles = set()
         found.append(line)
         previous = line
     return found
 
 
-def _is_numbered_item(text: str, previous: Line, following: Line) -> bool:
+def _is_numbered_item(text: str, previous: Line, following: Line, open_styles: set[str]) -> bool:
     """Whether a numbered line is in a list. Sections and their headings are numbered too."""
-    style = _style(text.partition(" ")[0])
-    if is_numbered(following.text) and _style(following.text.partition(" ")[0]) == style:
-        return previous.kind is not HEADING or not ends_sentence(text) or previous.text.endswith(COLONS)
     if previous.text.endswith((*COLONS, *_OPEN_ENDS)):
         return True
-    return previous.kind is ITEM and _style(previous.marker) == style and not _is_next_heading(text, previous.text)
+    number = text.partition(" ")[0]
+    has_next = is_numbered(following.text) and _style(following.text.partition(" ")[0]) == _style(number)
+    if _style(number) in open_styles:
+        return has_next or not _is_next_heading(text, previous.text)
+    return has_next and number.strip("(.)").lower() in ("1", "a", "i")
 
 
 def _is_bare_item(line: Line, listing: list[Line], following: Line) -> bool:
@@ -125,6 +131,7 @@ def _is_sentence(text: str) -> bool:
     return next((word for word in opening.rstrip(".:").split() if word in _VERBS or word in _RELATIVES), "") in _VERBS
 
 
+@lru_cache(maxsize=256)
 def _style(marker: str) -> str:
     """What the markers of one list have in common: "(0)" for "(3)", "a." for "c.", and a bullet for itself."""
     return re.sub(r"[a-z]+", "a", re.sub(r"[A-Z]", "A", re.sub(r"\d+", "0", marker)))
@@ -139,13 +146,13 @@ def with_blocks(lines: list[Line]) -> list[Line]:
     previous, is_open = _NO_LINE, False
     for line in lines:
         if line.kind is ROW:
-            introductions = tuple(body(lead) for lead in (*leads, *parents) if _introduces(lead.text))
+            introductions = tuple(_lead_text(lead) for lead in (*leads, *parents) if _introduces(lead.text))
             if introductions:
                 blocks = (replace(block, introductions=introductions + block.introductions) for block in line.blocks)
                 line = line._replace(blocks=tuple(blocks))
         elif line.kind is ITEM or (parents and line.kind is PARAGRAPH and parents[0].level < line.level):
             parents = _parents(line, parents, previous)
-            introductions = (*map(_lead_text, leads), *map(body, parents))
+            introductions = tuple(map(_lead_text, (*leads, *parents)))
             line = line._replace(blocks=(Block(len(line.text) - len(body(line)), len(line.text), introductions),))
             if line.kind is ITEM or line.text.endswith(COLONS):
                 parents = [*parents[: _DEEPEST - 1], line]
@@ -181,10 +188,12 @@ def _is_inner_label(line: Line, leads: list[Line], previous: Line) -> bool:
         return False
     if _is_sentence(text) or not {"we", "us"}.isdisjoint(text.lower().rstrip(":").split()):
         return False
-    if previous is leads[0] or (line.kind is PARAGRAPH and ends_clause(text)):
+    if previous is leads[0]:
         return True
-    # After some items, a label without a colon may as well head the next section, unless they had one like it.
-    return len(leads) > 1 and leads[1].level == line.level and not is_numbered(text)
+    if len(leads) == 1:
+        # After items that had no label, a line may as well begin the next section.
+        return text.endswith(COLONS) and line.kind is PARAGRAPH and _is_sentence(leads[0].text)
+    return not is_numbered(text) and (leads[1].level == line.level or (line.kind is PARAGRAPH and ends_clause(text)))
 
 
 def _introduces(text: str) -> bool:
@@ -193,9 +202,10 @@ def _introduces(text: str) -> bool:
 
 
 def _lead_text(line: Line) -> str:
-    """What introduces a list: the line before it, or the last sentence of a long one that announces nothing."""
-    is_whole = len(line.text) <= _LEAD_CHARACTERS or _introduces(line.text)
-    return line.text if is_whole else line.text.rpartition(". ")[2]
+    """A line's text as an introduction. Of a long paragraph that announces nothing, only the last sentence is one."""
+    text = body(line)[-_LONGEST_LEAD:]
+    is_whole = len(text) <= _SHORT_LEAD or line.kind is ITEM or _introduces(text)
+    return text if is_whole else text.rpartition(". ")[2]
 
 
 def body(line: Line) -> str:

@@ -29,6 +29,7 @@ from policytopics.corpus.extraction.lines import (
 )
 from policytopics.corpus.extraction.lists import body, is_numbered, with_blocks, with_items
 from policytopics.corpus.extraction.plain import with_sentences_whole
+from policytopics.corpus.extraction.text_tables import with_unrolled_tables
 from policytopics.corpus.language import ENGLISH
 
 _SHORT = 35
@@ -44,7 +45,8 @@ _UNFINISHED = (*COLONS, *ITEM_ENDS, ", and", ", or")
 
 def segment(lines: list[Line]) -> tuple[Segment, ...]:
     """The segments of a document's lines."""
-    lines = with_items([piece for line in with_sentences_whole(lines) for piece in _cut(line)])
+    lines = with_sentences_whole(with_unrolled_tables(lines))
+    lines = with_items([piece for line in lines for piece in _cut(line)])
     lines = with_blocks(_with_headings(lines))
     segments: list[Segment] = []
     heading: list[Line] = []

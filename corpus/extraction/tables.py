@@ -1,17 +1,26 @@
 """Makes a line of each row of a table, in any format: "Location | Collected: ✓ | Sold: No"."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from policytopics.corpus.document import Block, Cell
-from policytopics.corpus.extraction.lines import CELL_BREAK, HEADING, ROW, Line, ends_clause, plain_words, word_count
-from policytopics.corpus.extraction.lists import BULLET_SIGN, is_numbered, marked, with_blocks, with_items
+from policytopics.corpus.extraction.lines import (
+    BULLET,
+    CELL_BREAK,
+    HEADING,
+    ROW,
+    Line,
+    ends_clause,
+    plain_words,
+    word_count,
+)
+from policytopics.corpus.extraction.lists import BULLET_SIGN, body, is_numbered, marked, with_blocks, with_items
 from policytopics.corpus.wordlists import words
 
 _YES_AND_NO = words("corpus.extraction", "marks", "yes") | words("corpus.extraction", "marks", "no")
 _COLUMN_WORDS = words("corpus.extraction", "structure", "column_words")
-_LONGEST_NAME, _NAME_WORDS, _MOST_COLUMNS = 200, 25, 100
+_LONGEST_NAME, _NAME_WORDS, MOST_COLUMNS = 200, 25, 100
 # A cell with more words than these is a part of the page: in a table with a header, and in one without.
 _HEADED_CELL_WORDS, _CELL_WORDS = 1000, 200
 
@@ -26,36 +35,46 @@ class SourceCell:
     is_header: bool = False
 
     @cached_property
-    def paragraphs(self) -> list[tuple[str, tuple[str, ...]]]:
-        """The text of each paragraph or item, with its introductions within the cell."""
-        if len(self.lines) == 1 and not self.lines[0].marker:
-            return [(self.lines[0].text, ())]
-        return [
-            (line.text[block.start : block.end], block.introductions)
-            for line in with_blocks(with_items(self.lines))
-            for block in line.blocks or [Block(0, len(line.text))]
-        ]
+    def _content(self) -> Line:
+        """Its paragraphs and items on one line, without bullets, and each with a block."""
+        text, blocks = "", []
+        for line in with_blocks(with_items(self.lines)):
+            if text:
+                text += " " if ends_clause(text) or text.endswith((" and", " or")) else "; "
+            text += line.text.removeprefix(BULLET)
+            introductions = line.blocks[0].introductions if line.blocks else ()
+            blocks.append(Block(len(text) - len(body(line)), len(text), introductions))
+        return Line(text, blocks=tuple(blocks))
 
-    @cached_property
+    @property
     def text(self) -> str:
-        return "".join(text + _separator(text) for text, _ in self.paragraphs[:-1]) + "".join(
-            text for text, _ in self.paragraphs[-1:]
-        )
+        return self._content.text
+
+    def blocks(self, offset: int, place: Cell) -> list[Block]:
+        """Its blocks in a row's line, where its text begins at `offset`."""
+        return [
+            Block(offset + block.start, offset + block.end, block.introductions, place)
+            for block in self._content.blocks
+        ]
 
     @property
     def is_mark(self) -> bool:
-        return self.text.lower().strip("\ufe0f.") in _YES_AND_NO
+        return is_yes_or_no(self.text)
 
 
 # The cell in each column. One that spans columns or rows stands in all of them.
 _Row = dict[int, SourceCell]
 
 
+def is_yes_or_no(text: str) -> bool:
+    return len(text) < 6 and text.lower().strip("\ufe0f.") in _YES_AND_NO
+
+
 def is_data_table(rows: list[list[SourceCell]]) -> bool:
     """Whether a table sets things side by side to be compared, and does not merely lay out a page or a list."""
     cells = [cell for row in rows for cell in row if cell.lines]
     wide = [row for row in rows if len(row) > 1 and any(cell.lines for cell in row)]
-    if not any(sum(bool(cell.lines) for cell in row) > 1 for row in wide) or max(map(len, rows)) > _MOST_COLUMNS:
+    if not any(sum(bool(cell.lines) for cell in row) > 1 for row in wide) or max(map(len, rows)) > MOST_COLUMNS:
         return False
     lengths = [sum(word_count(line.text) for line in cell.lines) for cell in cells]
     if max(lengths) > _HEADED_CELL_WORDS:
@@ -84,8 +103,9 @@ def table_lines(source: list[list[SourceCell]]) -> Iterator[Line]:
 
 
 def is_marker(text: str) -> bool:
-    """Whether a cell has only a bullet or the number of an item."""
-    return " " not in text and bool(BULLET_SIGN.fullmatch(text) or is_numbered(f"{text} "))
+    """Whether a cell has only a bullet, or the number of an item or a section."""
+    is_number = is_numbered(f"{text} ") or ("." in text and is_numbered(f"{text}. "))
+    return " " not in text and (is_number or BULLET_SIGN.fullmatch(text) is not None)
 
 
 def _row_line(row: _Row, names: dict[int, str] | None, written: set[SourceCell]) -> Line:
@@ -97,22 +117,21 @@ def _row_line(row: _Row, names: dict[int, str] | None, written: set[SourceCell])
     blocks: list[Block] = []
     for index, cell in enumerate(cell for cell in reversed(columns) if cell.is_mark or cell not in written):
         column_name = names.get(columns[cell], "") if names else ""
+        # Text that was extracted before has its labels already.
+        written_name, _, answer = cell.text.rpartition(": ")
+        column_name = column_name or (written_name[:_LONGEST_NAME] if is_yes_or_no(answer) else "")
         row_name = naming.text[:_LONGEST_NAME] if naming and cell is not naming else ""
         place = Cell(columns[cell], cell.width, 1 if cell.is_mark else cell.height, row_name, column_name)
         # A mark says nothing without its column's name, and after a gap a cell's place no longer shows its column.
         label = f"{column_name}: " if column_name and columns[cell] and (has_gaps or cell.is_mark) else ""
+        if cell.text.startswith(label):
+            label = ""
         if index and blocks:
             text = text.rstrip() + CELL_BREAK
-        for position, (paragraph, introductions) in enumerate(cell.paragraphs):
-            start = len(text := text + _separator(text) if position else text)
-            text += paragraph if position else label + paragraph
-            blocks.append(Block(start, len(text), introductions, place))
+        if own := cell.blocks(len(text + label), place):
+            blocks += [replace(own[0], start=len(text)) if label else own[0], *own[1:]]
+            text += label + cell.text
     return Line(text[: blocks[-1].end] if blocks else "", ROW, blocks=tuple(blocks))
-
-
-def _separator(before: str) -> str:
-    """What stands between two paragraphs of a cell."""
-    return " " if ends_clause(before) or before.endswith((" and", " or")) else "; "
 
 
 def _grid(source: list[list[SourceCell]]) -> Iterator[_Row]:
@@ -122,7 +141,7 @@ def _grid(source: list[list[SourceCell]]) -> Iterator[_Row]:
         row = {column: cell for column, (cell, _) in from_above.items()}
         column = 0
         for cell in cells:
-            for _ in range(cell.width if column < _MOST_COLUMNS else 1):
+            for _ in range(cell.width if column < MOST_COLUMNS else 1):
                 while column in row:
                     column += 1
                 row[column] = cell
@@ -156,7 +175,7 @@ def names_columns(cells: Iterable[str]) -> bool:
 
 def _column_names(headers: list[_Row]) -> dict[int, str]:
     """Each column's name, with that of any header over several columns. A header over all of them is only a title."""
-    headers = [row for row in headers if len(set(row.values())) > 1]
+    headers = [row for row in headers if any(cell.text and cell is not row.get(0) for cell in row.values())]
     names = {}
     for column in {column for row in headers for column in row}:
         parts = dict.fromkeys(row[column].text.rstrip(":?") for row in headers if column in row)

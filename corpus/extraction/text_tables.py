@@ -2,15 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import count, groupby, pairwise
 
 from policytopics.corpus.extraction.lines import CELL_BREAK, Line, ends_sentence
-from policytopics.corpus.extraction.tables import SourceCell, is_marker, names_columns, table_lines
+from policytopics.corpus.extraction.tables import (
+    MOST_COLUMNS,
+    SourceCell,
+    is_marker,
+    is_yes_or_no,
+    names_columns,
+    table_lines,
+)
 
 # What a browser puts between two rows whose cells hold paragraphs.
 _WIDE_BREAK = re.compile(r"\n{3,}")
 _FIRST_LINE = re.compile(r"\n*[^\n]*")
-_CELL_CHARACTERS = 1500
+_CELL_CHARACTERS, _ROW_LINES = 1500, 8
 _Rows = list[list[str]]
 
 
@@ -30,13 +37,47 @@ def lines_with_tables(text: str, read: Callable[[str], list[Line]], least_rows: 
     return lines
 
 
+def with_unrolled_tables(lines: list[Line]) -> list[Line]:
+    """Make rows of the tables that have lost their tabs, where lines that only say yes or no show each row's end."""
+    answers = {index for index, line in enumerate(lines) if len(line.text) < 6 and is_yes_or_no(line.text)}
+    # For each table, where the answers of each row start and end.
+    tables: list[list[tuple[int, int]]] = []
+    for start in sorted(index for index in answers if index - 1 not in answers):
+        end = next(index for index in count(start) if index not in answers)
+        last_start, last_end = tables[-1][-1] if tables else (0, 0)
+        if start - last_end > _ROW_LINES or end - start != last_end - last_start:
+            tables.append([])
+        tables[-1].append((start, end))
+    found: list[Line] = []
+    done = 0
+    for spans in (spans for spans in tables if len(spans) > 1):
+        # The shortest row has a line for each cell before its answers, and so have the first row and the header.
+        width = min(start - end for (_, end), (start, _) in pairwise(spans))
+        top = spans[0][0] - width
+        header_start = top - (spans[0][1] - top)
+        header = [line.text for line in lines[header_start:top]]
+        # Where more cells follow the answers, the header's last line would be taken for the first row's name.
+        is_shifted = " " not in lines[top].text and names_columns([lines[top].text] * 2)
+        if header_start < done or is_shifted or not names_columns(header):
+            continue
+        rows = [[[Line(text)] for text in header]]
+        for start, end in spans:
+            cells = [[line] for line in lines[top:end]]
+            cells[width - 1 : start - top] = [lines[top + width - 1 : start]]
+            rows.append(cells)
+            top = end
+        found += [*lines[done:header_start], *table_lines([list(map(SourceCell, row)) for row in rows])]
+        done = top
+    return found + lines[done:]
+
+
 def _with_bar_tables(text: str, least_rows: int) -> Iterator[str | _Rows]:
     prose: list[str] = []
     for has_bars, group in groupby(text.split("\n"), key=lambda line: CELL_BREAK in line):
         run = list(group)
         if has_bars and len(run) >= least_rows:
             yield "\n".join(prose)
-            yield [line.strip().strip("|").split("|") for line in run]
+            yield [line.strip().strip("|").split("|", MOST_COLUMNS) for line in run]
             prose = []
         else:
             prose += run
@@ -48,7 +89,7 @@ def _with_tab_tables(text: str) -> Iterator[str | _Rows]:
     for start, end, rows in _tab_runs(text):
         # Tabs also indent lines and follow bullets. A table has a first row of names, and others like it.
         first, *names = (cell.strip() for cell in rows[0])
-        is_regular = any(len(row) == len(rows[0]) for row in rows[1:])
+        is_regular = any(len(row) == len(rows[0]) for row in rows[1:]) and max(map(len, rows)) <= MOST_COLUMNS
         if is_regular and all(names) and not is_marker(first) and not any(map(ends_sentence, (first, names[-1]))):
             yield text[done:start]
             yield rows

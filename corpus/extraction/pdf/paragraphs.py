@@ -14,7 +14,8 @@ from policytopics.corpus.extraction.tables import SourceCell, is_marker, table_l
 
 # A paragraph ends where lines are this much further apart than usual, or where their type differs this much in size.
 _WIDE_STEP, _OTHER_SIZE = 1.2, 1.15
-_LEAST_STEP = 0.7
+# In heights of the type. Text further right than the deepest indent is centred, or in another column.
+_LEAST_STEP, _DEEPEST_INDENT = 0.7, 8
 # Text with more lines than these beside other text is a column of the page, and no cell.
 _CELL_LINES = 12
 # Lines, one below the other. A row has one of them for each cell, and other text has one alone.
@@ -54,7 +55,7 @@ def _printed_lines(pieces: list[Piece]) -> Iterator[Piece]:
         held, *rest = group
         for piece in rest:
             is_cell = starts[round(piece.left)] > 1 or piece.left - held.right > 3 * piece.height
-            if is_cell and held.is_level and not is_marker(held.text):
+            if is_cell and held.is_level and not (is_marker(held.text) or (held.text.isdigit() and len(rest) == 1)):
                 yield held
                 held = piece
             else:
@@ -72,7 +73,7 @@ def _rows(lines: list[Piece], step: float) -> Iterator[list[_Stack]]:
             if stack[:-count]:
                 yield [stack[:-count]]
             row[-1:] = [stack[-count:], []]
-        elif len(row) > 1 and line.left < _right_edge(row[-2]):
+        elif len(row) > 1 and line.left < _right_edge(row[-2][-_CELL_LINES:]):
             yield row
             row = [[]]
         row[-1].append(line)
@@ -126,7 +127,7 @@ class _Setting:
         for group in groups:
             indent = (min(line.left for line in group) - self.left) / group[0].height
             if text := tidy(self.mend("\n".join(line.text for line in group))):
-                yield marked(text, max(0, round(indent)))
+                yield marked(text, round(indent) if 0 < indent < _DEEPEST_INDENT else 0)
 
     def _is_wrapped(self, above: Piece, below: Piece, margin: float) -> bool:
         """Whether a line goes on from the one above: it is close, and its first word did not fit there."""

@@ -73,6 +73,16 @@ def test_the_next_label_keeps_the_introduction_and_the_next_introduction_ends_it
     ]
 
 
+def test_a_label_is_not_nested_under_another_label():
+    assert items("Orders:\n• address\nLogs:\n• time") == [("address", "Orders:"), ("time", "Logs:")]
+
+
+def test_numbered_lists_nest_and_numbered_sections_end_them():
+    lines = [NEVER, "1. health", "(a) weight", "(b) height", "2. age", f"5.6. {AFTER}", f"5.7. {AFTER}"]
+    nested = [("weight", NEVER, "health"), ("height", NEVER, "health")]
+    assert items("\n".join(lines)) == [("health", NEVER), *nested, ("age", NEVER)]
+
+
 def test_the_next_section_does_not_inherit_an_introduction():
     source = html(f"<p>{NEVER}</p><ul><li>age</ul><h2>Orders</h2><ul><li>address</ul>")
     assert items(source) == [("age", NEVER), ("address", "Orders")]
@@ -110,6 +120,7 @@ def rows(row, cell, table=TABLE):
         rows("|{}\n", " {} |", [TABLE[0], ["---"] * 3, *TABLE[1:]]),
         "\n".join(map(" | ".join, TABLE)),
         "\n".join(map("\t".join, TABLE)),
+        "\n\n".join(map("\n\n".join, TABLE)),
         "\n\n\n\n\n".join(map("\n\n\t\n\n".join, TABLE)),
     ],
 )
@@ -153,6 +164,13 @@ def test_bullets_do_not_change_where_segments_end():
 )
 def test_a_sentence_that_is_broken_over_lines_is_joined(form, parts):
     assert extract_text(form.format(*parts)).text == " ".join(parts)
+
+
+def test_extracted_text_reads_as_it_did_the_first_time():
+    first = extract_text(html(f"<table>{rows('<tr>{}', '<td>{}', [*TABLE, ('Age', '', 'Seldom')])}</table>"))
+    assert first.text.endswith("Age | | Sold: Seldom")
+    assert extract_text(first.text) == first
+    assert passage("Logs | Sold: No").blocks[1].cell.column_name == "Sold"
 
 
 def test_spans_of_rows():
