@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -60,6 +60,15 @@ def opened(workspace: Path | None, default: str = DEFAULT_WORKSPACE) -> "Workspa
     from policytopics.workspace import Workspace
 
     return Workspace(workspace or os.environ.get("POLICYTOPICS_WORKSPACE") or default)
+
+
+def forwarded(context: typer.Context, **parsed: object) -> dict[str, Any]:
+    """Return a command's options as arguments for the `Workspace` method, whose own have the same names.
+
+    `parsed` replaces those that the method takes in another form. Any that is None or empty is left out.
+    """
+    options = {name: value for name, value in context.params.items() if name not in ("workspace", "json")}
+    return {name: value for name, value in (options | parsed).items() if value not in (None, (), [])}
 
 
 def say_none(workspace: Path | None, text: str) -> None:

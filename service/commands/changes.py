@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOption, app, opened, say_none
+from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOption, app, forwarded, opened, say_none
 from policytopics.commands.output import clipped, note, say
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ _LONGEST_QUOTATION, _LONGEST_INTRODUCTION = 600, 120
 
 @app.command()
 def changes(
+    context: typer.Context,
     site: Annotated[str | None, typer.Argument(metavar="[SITE]", help="Only this site, with all of its edits.")] = None,
     all_changes: Annotated[bool, typer.Option("--all", help="Include the changes that are not material.")] = False,
     level: Annotated[
@@ -42,17 +43,7 @@ def changes(
 
     Example: policytopics changes --level major --since 2026-01
     """
-    found = opened(workspace).changes(
-        site,
-        since=since,
-        until=until,
-        where=where,
-        all_changes=all_changes,
-        level=level,
-        category=category,
-        practice=practice,
-        limit=limit if json else limit or 0,
-    )
+    found = opened(workspace).changes(**forwarded(context, limit=limit if json else limit or 0))
     if json:
         return output.as_json(found)
     shown = found[:_ROWS_SHOWN] if limit is None else found

@@ -19,6 +19,7 @@ from policytopics.commands.app import (
     Where,
     WorkspaceOption,
     app,
+    forwarded,
     opened,
 )
 from policytopics.commands.output import note, say
@@ -152,6 +153,7 @@ def demo(
 
 @app.command()
 def run(
+    context: typer.Context,
     sites: Sites = None,
     force: Force = False,
     retry: Retry = None,
@@ -167,16 +169,7 @@ def run(
 
     Example: policytopics run sites.txt --budget 2h
     """
-    result = opened(workspace).run(
-        sites,
-        force=force,
-        retry=retry or (),
-        allow_private=allow_private,
-        budget=_seconds(budget),
-        topics=topics,
-        scheduler=scheduler,
-        columns=column_roles(columns),
-    )
+    result = opened(workspace).run(**forwarded(context, budget=_seconds(budget), columns=column_roles(columns)))
     if json:
         output.as_json(result)
     else:
@@ -193,6 +186,7 @@ def run(
 
 @app.command()
 def crawl(
+    context: typer.Context,
     sites: Sites = None,
     force: Force = False,
     retry: Retry = None,
@@ -207,15 +201,7 @@ def crawl(
 
     Example: policytopics crawl sites.txt --retry timeout
     """
-    result = opened(workspace).crawl(
-        sites,
-        force=force,
-        retry=retry or (),
-        allow_private=allow_private,
-        budget=_seconds(budget),
-        scheduler=scheduler,
-        columns=column_roles(columns),
-    )
+    result = opened(workspace).crawl(**forwarded(context, budget=_seconds(budget), columns=column_roles(columns)))
     output.as_json(result) if json else _say_crawl(result)
     if result.all_failed:
         hint = "; pass --allow-private for local sites" * ("private_address" in result.outcomes)
@@ -225,6 +211,7 @@ def crawl(
 
 @app.command("import")
 def import_(
+    context: typer.Context,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders and zips.")],
     site: Annotated[str | None, typer.Option(metavar="NAME", help="The site of files and rows that name none.")] = None,
     date: Annotated[
@@ -245,15 +232,7 @@ def import_(
 
     Example: policytopics import policies.csv --column text=Body --column date=Retrieved
     """
-    result = opened(workspace).import_(
-        paths,
-        site=site,
-        date=date,
-        day_first=day_first,
-        columns=column_roles(columns),
-        encoding=encoding,
-        scheduler=scheduler,
-    )
+    result = opened(workspace).import_(paths, **forwarded(context, paths=None, columns=column_roles(columns)))
     if json:
         output.as_json(result)
     else:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from policytopics.commands import output, trends
-from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOption, app, opened
+from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOption, app, forwarded, opened
 from policytopics.commands.output import note, say
 from policytopics.corpus.phrasing import counted
 
@@ -23,6 +23,7 @@ def families(where: Where = None, workspace: WorkspaceOption = None, json: AsJso
 
 @app.command()
 def export(
+    context: typer.Context,
     table: Annotated[
         str,
         typer.Argument(
@@ -58,24 +59,8 @@ def export(
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
-    count = opened(workspace).export(
-        table,
-        file or sys.stdout,
-        format="jsonl" if json else form,
-        matrix=matrix,
-        where=where,
-        method=method,
-        phrase=trends.with_alternatives(phrase) or None,
-        practice=practice,
-        only=only or (),
-        by=by,
-        group_by=group_by,
-        constant_panel=constant_panel,
-        carry_days=carry_days,
-        one_per_family=one_per_family,
-        since=since,
-        until=until,
-    )
+    arguments = forwarded(context, phrase=trends.with_alternatives(phrase), file=None, form=None)
+    count = opened(workspace).export(output=file or sys.stdout, format="jsonl" if json else form, **arguments)
     if file:
         note(f"Wrote {counted(count, 'row')} to {file}")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -16,6 +16,7 @@ from policytopics.commands.app import (
     Where,
     WorkspaceOption,
     app,
+    forwarded,
     opened,
     say_none,
 )
@@ -32,6 +33,7 @@ _SHOWN_CHARACTERS, _LEAD_CHARACTERS = 600, 150
 # So that `-word` is a part of the query.
 @app.command(context_settings={"ignore_unknown_options": True})
 def search(
+    context: typer.Context,
     query: Annotated[
         list[str] | None, typer.Argument(metavar="[QUERY...]", help='Words, "phrases", a OR b, and -unwanted.')
     ] = None,
@@ -54,18 +56,7 @@ def search(
 
     Example: policytopics search '"we sell" OR "we rent" -not' --current
     """
-    filters: dict[str, Any] = {
-        "topic": topic,
-        "model": model,
-        "category": category,
-        "practice": practice,
-        "stance": stance,
-        "site": site,
-        "current": current,
-        "since": since,
-        "until": until,
-        "where": where,
-    }
+    filters = forwarded(context, query=None, limit=None, count=None)
     chosen, text = opened(workspace), _query_text(query or [])
     for hint in _hints(text, query or []):
         note(hint)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOption, app, opened, say_none
+from policytopics.commands.app import AsJson, Since, Until, Where, WorkspaceOption, app, forwarded, opened, say_none
 from policytopics.commands.output import clipped, note, say
 from policytopics.corpus.phrasing import counted
 
@@ -51,6 +51,7 @@ def with_alternatives(arguments: Sequence[str] | None) -> list[str]:
 
 @app.command()
 def trends(
+    context: typer.Context,
     phrase: Phrases = None,
     practice: Practices = None,
     only: Only = None,
@@ -71,21 +72,7 @@ def trends(
 
     Example: policytopics trends "privacy shield" "AI OR machine learning" --figure phrases.pdf
     """
-    result = opened(workspace).trends(
-        with_alternatives(phrase),
-        practice=practice,
-        only=only or (),
-        by=by,
-        group_by=group_by,
-        constant_panel=constant_panel,
-        carry_days=carry_days,
-        one_per_family=one_per_family,
-        since=since,
-        until=until,
-        where=where,
-        figure=figure,
-        method=method,
-    )
+    result = opened(workspace).trends(**forwarded(context, phrase=with_alternatives(phrase)))
     if figure:
         note(f"The figure is in {figure}")
     if json:
@@ -181,6 +168,7 @@ def _say_overview(result: "Trends") -> None:
 
 @app.command()
 def compare(
+    context: typer.Context,
     phrase: Phrases = None,
     around: Annotated[
         str | None, typer.Option(metavar="DATE", help="Compare each site with itself, before and after this day.")
@@ -202,18 +190,7 @@ def compare(
 
     Example: policytopics compare --around 2023-01-01 --only words --only right:correct
     """
-    result = opened(workspace).compare(
-        with_alternatives(phrase),
-        around=around,
-        days=days,
-        group_by=group_by,
-        until=until,
-        practice=practice,
-        only=only or (),
-        carry_days=carry_days,
-        one_per_family=one_per_family,
-        where=where,
-    )
+    result = opened(workspace).compare(**forwarded(context, phrase=with_alternatives(phrase)))
     if json:
         return output.as_json(result)
     is_cut = len(result.rows) > _ROWS_SHOWN

@@ -13,7 +13,7 @@ if (policyForm) {
   // A browser keeps the chosen file after Back. Whichever of the two was given last is the one that is meant.
   text.addEventListener("input", () => (file.value = ""));
   file.addEventListener("change", () => (use.value = "file"));
-  // The server refuses a request that is too large without reading it, and could not give the text back.
+  // The server refuses a request that is too large without parsing it, and could not give the text back.
   policyForm.addEventListener("submit", (event) => {
     const limit = Number(policyForm.dataset.limit);
     if (new Blob([text.value, ...file.files]).size < limit) return;
