@@ -98,7 +98,7 @@ def _is_bare_item(line: Line, listing: list[Line], following: Line) -> bool:
     if following.marker or following.kind is ROW or (text.endswith(COLONS) and not has_label):
         return False
     if not first:
-        return bool(has_label) or text.endswith(_OPEN_ENDS) or not _is_sentence(text)
+        return bool(has_label) or text.endswith(_OPEN_ENDS) or not is_sentence(text)
     if first[0].islower() and ends_sentence(text):
         return False
     if ends_sentence(previous.text) and not ends_sentence(first):
@@ -107,7 +107,7 @@ def _is_bare_item(line: Line, listing: list[Line], following: Line) -> bool:
         return (is_label(following.text) and not ends_sentence(first)) or not _is_next_heading(text, previous.text)
     # Only the last item of a list has a full stop that the others lack, and it is not much longer than they are.
     is_outsized = ends_sentence(text) and not ends_sentence(first) and len(text) > 60 + 2 * len(previous.text)
-    return not is_outsized and (bool(has_label) or not _is_sentence(text))
+    return not is_outsized and (bool(has_label) or not is_sentence(text))
 
 
 def _is_next_heading(text: str, item: str) -> bool:
@@ -122,7 +122,7 @@ def _is_next_heading(text: str, item: str) -> bool:
     return ends_sentence(item) or is_unlike or (is_question and item.partition(" ")[0].lower() not in _HEADING_OPENERS)
 
 
-def _is_sentence(text: str) -> bool:
+def is_sentence(text: str) -> bool:
     """Whether a line has a subject and a verb of its own, so that it needs no introduction."""
     opening = text[:300].lower().replace("’", "'").partition(". ")[0]
     clauses = [clause.rstrip(".:").split() for clause in opening.split(", ")]
@@ -176,7 +176,7 @@ def _parents(line: Line, open_items: list[Line], previous: Line) -> list[Line]:
         return outer
     # Where the nesting is lost, an item that ends in a colon introduces those that come after it.
     head = outer[siblings[0]]
-    is_flat = head is previous or (len(siblings) > 1 and not _is_sentence(body(line)))
+    is_flat = head is previous or (len(siblings) > 1 and not is_sentence(body(line)))
     keeps_head = is_flat and head.text.endswith(COLONS) and not line.text.endswith(COLONS)
     return outer[: siblings[0] + keeps_head]
 
@@ -186,13 +186,13 @@ def _is_inner_label(line: Line, leads: list[Line], previous: Line) -> bool:
     text = line.text
     if word_count(text) > LABEL_WORDS or ends_sentence(text):
         return False
-    if _is_sentence(text) or not {"we", "us"}.isdisjoint(text.lower().rstrip(":").split()):
+    if is_sentence(text) or not {"we", "us"}.isdisjoint(text.lower().rstrip(":").split()):
         return False
     if previous is leads[0]:
         return True
     if len(leads) == 1:
         # After items that had no label, a line may as well begin the next section.
-        return text.endswith(COLONS) and line.kind is PARAGRAPH and _is_sentence(leads[0].text)
+        return text.endswith(COLONS) and line.kind is PARAGRAPH and is_sentence(leads[0].text)
     return not is_numbered(text) and (leads[1].level == line.level or (line.kind is PARAGRAPH and ends_clause(text)))
 
 

@@ -27,7 +27,7 @@ from policytopics.corpus.extraction.lines import (
     is_title,
     word_count,
 )
-from policytopics.corpus.extraction.lists import body, is_numbered, with_blocks, with_items
+from policytopics.corpus.extraction.lists import body, is_numbered, is_sentence, with_blocks, with_items
 from policytopics.corpus.extraction.plain import with_sentences_whole
 from policytopics.corpus.extraction.text_tables import with_unrolled_tables
 from policytopics.corpus.language import ENGLISH
@@ -107,7 +107,9 @@ def _headings_among(labels: list[Line], before: Line | None, after: Line) -> lis
     """Which of a run of short lines are headings. A long run is a menu or a list, and only its ends may be."""
     is_after_text = before is None or before.kind is not PARAGRAPH or ends_sentence(before.text)
     if is_after_text and len(labels) <= _HEADING_LINES and after.kind is not HEADING:
-        indices = list(range(len(labels)))
+        # What says something itself may only have lost its full stop, and as a heading it would not be read.
+        are_said = [is_sentence(label.text) or ": " in label.text or "@" in label.text for label in labels[:-1]]
+        indices = [len(labels) - 1] if any(are_said) else list(range(len(labels)))
     else:
         indices = [0] if is_after_text and (is_numbered(labels[0].text) or labels[0].text.endswith("?")) else []
         indices += [] if after.kind is HEADING else [len(labels) - 1]

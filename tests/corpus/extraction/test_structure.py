@@ -98,6 +98,13 @@ def test_prose_after_a_heading_with_a_colon_is_no_list():
     assert items(f"Orders:\n{AFTER}\n2.1 We may keep them longer.") == []
 
 
+@pytest.mark.parametrize(
+    ("line", "heading"), [("2. Orders", "2. Orders\nRetention"), ("We never sell it", "Retention")]
+)
+def test_short_lines_before_a_paragraph_are_headings_unless_they_say_something(line, heading):
+    assert extract_text(f"{AFTER}\n{line}\nRetention\n{AFTER}").segments[-1].heading == heading
+
+
 def test_a_long_list_keeps_its_introduction_in_every_segment():
     source = "\n".join([NEVER, *(f"• the record of kind number {number}" for number in range(200))])
     assert len(extract_text(source).segments) > 2
