@@ -15,6 +15,7 @@ _FUNCTION_WORD_SHARE = 0.16
 # A list has no function words, and English nouns alone look Latin or French. So a close call goes to English.
 _LIVING = [code for code in supported_langs() if code not in ("la", "eo", "io", "vo")]
 _COMPARED, _ENGLISH_MARGIN = 20, 1.1
+_CAPITALS_SHARE = 0.3
 _ASCII = re.compile("[\x00-\x7f]+")
 # Even German, with its capital nouns, has a greater share of words that begin with no capital.
 _RUNNING_WORD_SHARE = 0.3
@@ -37,8 +38,9 @@ def detect_language(segments: Sequence[Segment]) -> str:
         return ENGLISH.code
     if len(tokens) < 12 and sample.isascii():
         return UNKNOWN
-    # The detector has hardly seen a word in capitals.
-    sample = " ".join(word.lower() if word.isupper() else word for word in sample.split())
+    # The detector has hardly seen a text in capitals.
+    if sum(map(str.isupper, sample.split())) > _CAPITALS_SHARE * len(tokens):
+        sample = sample.lower()
     ranks = dict(cast("list[tuple[str, int]]", detect_fast(sample, n_results=_COMPARED, langs=_LIVING)))
     best = min(ranks, key=ranks.__getitem__, default=UNKNOWN)
     is_nearly_english = ENGLISH.code in ranks and ranks[ENGLISH.code] <= _ENGLISH_MARGIN * ranks[best]
