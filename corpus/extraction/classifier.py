@@ -52,7 +52,7 @@ class PolicyClassifier:
 
     def probability(self, document: Document) -> float:
         counts = word_counts(document)
-        known = counts.keys() & self.weights.keys()
+        known = list(filter(self.weights.__contains__, counts))
         found = list(map(counts.__getitem__, known))
         weights = map(self.weights.__getitem__, known)
         # The square roots of the counts are a vector whose squared length is the sum of the counts.

@@ -175,7 +175,9 @@ class _Walker:
         if texts:
             characters = sum(map(len, texts))
             is_bold = self.bold_characters >= 0.9 * characters
-            for text in [line.text for line in unwrap(texts)] if len(texts) > 1 else texts:
+            if len(texts) > 1:
+                texts = [line.text for line in unwrap(texts)]
+            for text in texts:
                 self.outline.lines.append(self._line(text, is_bold))
                 self.outline.linked.append(min(1.0, self.link_characters / characters))
         self.link_characters = self.bold_characters = 0

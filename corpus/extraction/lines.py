@@ -56,7 +56,7 @@ def ends_clause(text: str) -> bool:
 
 def is_label(text: str) -> bool:
     """Whether a line is short and no sentence, as a heading, a menu's entry and many items are."""
-    return not ends_clause(text) and word_count(text) <= LABEL_WORDS
+    return text[-1:] != "." and not ends_clause(text) and word_count(text) <= LABEL_WORDS
 
 
 def is_title(text: str) -> bool:

@@ -139,6 +139,8 @@ def _style(marker: str) -> str:
 
 def with_blocks(lines: list[Line]) -> list[Line]:
     """Give each item its block, and the blocks of items and rows their introductions."""
+    if not any(line.kind is ITEM or line.kind is ROW for line in lines):
+        return lines
     found: list[Line] = []
     # The lines outside lists that would introduce an item here, and the items that it might be nested in.
     leads: list[Line] = []
@@ -157,8 +159,9 @@ def with_blocks(lines: list[Line]) -> list[Line]:
             if line.kind is ITEM or line.text.endswith(COLONS):
                 parents = [*parents[: _DEEPEST - 1], line]
         else:
-            leads = [leads[0], line] if is_open and _is_inner_label(line, leads, previous) else [line]
-            is_open = _introduces(leads[0].text)
+            is_inner = is_open and _is_inner_label(line, leads, previous)
+            leads = [leads[0], line] if is_inner else [line]
+            is_open = is_inner or line.text.endswith(COLONS) or (_POINTER in line.text and _introduces(line.text))
             parents = []
         found.append(line)
         previous = line

@@ -19,11 +19,13 @@ from policytopics.corpus.extraction.text_tables import lines_with_tables
 from policytopics.corpus.wordlists import words
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+_ITEM_CHARACTERS = 60
 _WRAP_WIDTHS = range(38, 200)
 _JOINING_WORDS = words("corpus.extraction", "structure", "joining_words")
 
 
 def plain_lines(text: str) -> list[Line]:
+    """The lines of plain text, with its tables' rows."""
     return lines_with_tables(text, partial(_paragraphs, width=_wrap_width(text), spaced=text.count("\n\n") > 1))
 
 
@@ -48,24 +50,26 @@ def unwrap(rows: list[str], width: int | None = None, *, spaced: bool = False) -
         if joined and _continues(joined[-1][0], text, width, spaced):
             joined[-1][0].append(text)
         else:
-            joined.append(([text], len(row) - len(row.lstrip())))
+            joined.append(([text], len(row) - len(row.lstrip()) if row[0].isspace() else 0))
     return [marked(" ".join(parts), indent) for parts, indent in joined]
 
 
 def _continues(before: list[str], line: str, width: int | None, spaced: bool) -> bool:
     last = before[-1]
+    if not width and len(last) > 1 and line[0].isupper() and (len(last) <= _ITEM_CHARACTERS or last[-1] == "."):
+        return False
     if len(last) == 1 and BULLET_SIGN.fullmatch(last):
         return True
     if width and len(last) + 1 + len(line.partition(" ")[0]) > width and not BULLET_SIGN.match(line):
         # The next word did not fit, so the break is the wrapper's.
         return not (is_numbered(line) and ends_clause(last)) and (spaced or not last.endswith(":"))
     if not line[0].islower() and line[0] not in ",.;)":
-        is_open = len(last) > 60 and _ends_open(last) and not last.endswith(ITEM_ENDS)
+        is_open = len(last) > _ITEM_CHARACTERS and _ends_open(last) and not last.endswith(ITEM_ENDS)
     elif ends_sentence(last) or last.endswith((*COLONS, *ITEM_ENDS)):
         is_open = not line[0].islower()
     else:
         # Lists often come without bullets or capitals. Their items are short, or begin in lower case too.
-        is_item = len(before) == 1 and (last[0].islower() or (len(last) <= 60 and len(line) <= 80))
+        is_item = len(before) == 1 and (last[0].islower() or (len(last) <= _ITEM_CHARACTERS and len(line) <= 80))
         is_open = (
             not is_item or not line[0].islower() or _ends_open(last) or (last[0].isupper() and ends_sentence(line))
         )

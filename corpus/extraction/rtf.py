@@ -16,6 +16,7 @@ _CHARACTERS = frozenset(["u", "emdash", "endash", "lquote", "rquote", "ldblquote
 
 
 def rtf_text(body: bytes) -> str:
+    """The file's text, with a line for each paragraph, and bars between the cells of a row."""
     try:
         text = rtf_to_text("".join(_as_shown(body.decode("latin-1"))), errors="replace")  # type: ignore[no-untyped-call]
     except (LookupError, TypeError, ValueError) as error:

@@ -46,8 +46,8 @@ _UNFINISHED = (*COLONS, *ITEM_ENDS, ", and", ", or")
 def segment(lines: list[Line]) -> tuple[Segment, ...]:
     """The segments of a document's lines."""
     lines = with_sentences_whole(with_unrolled_tables(lines))
-    lines = with_items([piece for line in lines for piece in _cut(line)])
-    lines = with_blocks(_with_headings(lines))
+    lines = [piece for line in lines for piece in (_cut(line) if len(line.text) > _LONG else (line,))]
+    lines = with_blocks(_with_headings(with_items(lines)))
     segments: list[Segment] = []
     heading: list[Line] = []
     for is_heading, group in groupby(lines, key=lambda line: line.kind is HEADING):
@@ -84,7 +84,7 @@ def _with_headings(lines: list[Line]) -> list[Line]:
     for line in lines:
         if line.kind is HEADING and word_count(line.text) > 2 * LABEL_WORDS:
             line = Line(line.text)
-        if line.kind is PARAGRAPH and _may_be_heading(line.text):
+        if line.kind is PARAGRAPH and line.text[-1] != "." and _may_be_heading(line.text):
             labels += 1
         elif labels:
             start = len(found) - labels
@@ -120,26 +120,24 @@ def _headings_among(labels: list[Line], before: Line | None, after: Line) -> lis
 def _passages(lines: list[Line]) -> Iterator[tuple[list[Line], int, bool]]:
     """Paragraphs with their lists, each with its number of words and whether it is a menu."""
     groups: list[list[Line]] = []
+    is_list = are_labels = is_unfinished = False
     for line in lines:
-        if groups and _belongs(groups[-1], line):
+        if is_list:
+            belongs = is_unfinished or _length(line) < _SHORT or body(line)[0].islower()
+        else:
+            belongs = is_unfinished or (are_labels and is_label(line.text))
+        if belongs:
             groups[-1].append(line)
         else:
             groups.append([line])
+            is_list, are_labels = line.text.endswith(COLONS), is_label(line.text)
+        is_unfinished = line.text.endswith(_UNFINISHED)
     for group in groups:
         is_menu = len(group) >= _MENU_LINES and not any(ends_clause(line.text) for line in group)
         if (words := sum(map(_length, group))) <= _LONG_LIST:
             yield group, words, is_menu
         else:
             yield from ((part, sum(map(_length, part)), is_menu) for part in _pack(group, _LONG_LIST))
-
-
-def _belongs(group: list[Line], line: Line) -> bool:
-    first, last = group[0].text, group[-1].text
-    if last.endswith(_UNFINISHED):
-        return True
-    if first.endswith(COLONS):
-        return _length(line) < _SHORT or body(line)[0].islower()
-    return is_label(first) and is_label(line.text)
 
 
 def _length(line: Line) -> int:
@@ -149,7 +147,7 @@ def _length(line: Line) -> int:
 
 def _cut(line: Line) -> list[Line]:
     """A long paragraph or item in pieces of similar length, cut between sentences where it has any."""
-    if len(line.text) <= _LONG or (total := word_count(line.text)) <= _LONG or line.kind is ROW:
+    if (total := word_count(line.text)) <= _LONG or line.kind is ROW:
         return [line]
     # The text's language is not known yet. A stored document must not change when one is defined, either.
     parts = [Line(part) for sentence in ENGLISH.sentences(line.text) for part in _shortened(sentence)]

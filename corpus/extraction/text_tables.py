@@ -99,6 +99,7 @@ def _with_tab_tables(text: str) -> Iterator[str | _Rows]:
 
 def _tab_runs(text: str) -> Iterator[tuple[int, int, _Rows]]:
     """Each run of rows with tabs, with its start and its end. A cell may have several lines."""
+    # A chunk between two tabs is one cell, or else a row's last cell, perhaps other text, and the next row's first.
     opening, *chunks = text.split("\t")
     first_cell = _last_line(opening)
     position = len(opening)
