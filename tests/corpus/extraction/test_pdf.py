@@ -101,3 +101,8 @@ def test_indented_lines_after_a_colon_are_items():
     page = [(40, 800, "We never collect:"), *column(listed, 70), *column(wrapped(90), top=740)]
     segment = extract(samples.drawn_pdf([page])).segments[0]
     assert [segment.text[block.start : block.end] for block in segment.blocks] == listed
+
+
+def test_the_mark_of_a_footnote_is_not_part_of_a_number():
+    small_raised_one = ") Tj /F1 6 Tf 4 Ts (1) Tj /F1 10 Tf 0 Ts ("
+    assert text_of([(40, 800, f"We keep it for 3{small_raised_one} years.")]) == "We keep it for 3 years."
