@@ -10,20 +10,20 @@ import numpy as np
 from policytopics.analysis.categories import CategoryModel, CategoryScores
 from policytopics.analysis.measures import Measures, MeasureSums, measures_of, segment_sums
 from policytopics.corpus.arrays import Flags, Floats, Ints, offsets_of, owners_of
-from policytopics.corpus.document import Document
-from policytopics.corpus.language import Language
+from policytopics.corpus.document import Document, distinct_segments
+from policytopics.corpus.language import Language, Sentences, is_prose
 from policytopics.corpus.lemmas import Lemmas, WordCounts
-from policytopics.corpus.stages import stored_topic_lemmas
+from policytopics.corpus.stages import stored_tokens, stored_topic_lemmas
 from policytopics.corpus.store import Store, documents, lemmas
+from policytopics.corpus.tokens import Tokens
 
 
 @dataclass(frozen=True)
 class AnnotatedDocuments:
     """Some documents, none empty. Each array has a row for each of their segments, in order.
 
-    `owners` gives a segment's document, counted from 0. `lemmas` are those that the category model reads, and
-    `topic_lemmas` those of the topic models. `scores` are the category model's, for English only, and `sums`
-    are the measures'.
+    `owners` gives a segment's document, counted from 0. `pipeline_lemmas` are those of a pipeline that the user has
+    named. `scores` are the category model's, for English only, and `sums` are the measures'.
     """
 
     categories: CategoryModel
@@ -31,21 +31,22 @@ class AnnotatedDocuments:
     documents: Sequence[Document]
     owners: Ints
     prose: Flags
-    lemmas: Lemmas
-    topic_lemmas: Lemmas
+    tokens: Tokens
+    pipeline_lemmas: Lemmas | None
     scores: Floats | None
     sums: Floats
 
     @classmethod
-    def of(cls, categories: CategoryModel, language: Language, texts: Sequence[Document]) -> Self:
-        """Annotate the texts now. A segment that several of them share is annotated once."""
-        distinct = list(dict.fromkeys(segment for text in texts for segment in text.segments))
+    def of(
+        cls, categories: CategoryModel, language: Language, texts: Sequence[Document], stored: Tokens | None = None
+    ) -> Self:
+        """Annotate the texts now, each distinct segment once. `stored` has the tokens of those segments."""
+        distinct = distinct_segments(texts)
         row_of = {segment: row for row, segment in enumerate(distinct)}
         rows = np.array([row_of[segment] for text in texts for segment in text.segments])
         owners = owners_of(offsets_of([len(text.segments) for text in texts]))
-        lemmatized = language.lemmatize_segments(distinct)
-        topic_lemmas = language.topic_lemmas(distinct) if language.pipeline else lemmatized.lemmas
-        prose = lemmatized.prose[rows]
+        tokens = language.tokenize(distinct) if stored is None else stored
+        prose = is_prose(language.code, tokens)[rows]
         # A text with no prose at all is measured on what it has.
         has_no_prose = np.bincount(owners, prose) == 0
         return cls(
@@ -54,25 +55,24 @@ class AnnotatedDocuments:
             texts,
             owners,
             prose=prose | has_no_prose[owners],
-            lemmas=lemmatized.lemmas.take(rows),
-            topic_lemmas=topic_lemmas.take(rows),
-            scores=categories.scores(lemmatized.lemmas)[rows] if language.is_english else None,
-            sums=segment_sums(language, distinct, lemmatized.lemmas)[rows],
+            tokens=tokens.take(rows),
+            pipeline_lemmas=language.topic_lemmas(distinct).take(rows) if language.pipeline else None,
+            scores=categories.scores(tokens.as_lemmas())[rows] if language.is_english else None,
+            sums=segment_sums(language, tokens)[rows],
         )
 
     @classmethod
     def stored(cls, categories: CategoryModel, language: Language, store: Store, ids: Sequence[int]) -> Self:
         """Read what the stages have stored."""
         contents = lemmas.contents(store, ids)
-        own = lemmas.of_segments(store, contents.segment_ids.tolist())
         return cls(
             categories,
             language,
             [documents.load(store, id_) for id_ in ids],
             contents.owners,
             prose=contents.prose,
-            lemmas=own,
-            topic_lemmas=stored_topic_lemmas(store, language, contents.segment_ids) if language.pipeline else own,
+            tokens=stored_tokens(store, language, contents.segment_ids),
+            pipeline_lemmas=stored_topic_lemmas(store, language, contents.segment_ids) if language.pipeline else None,
             scores=CategoryScores(categories).matrix(store, contents.segment_ids) if language.is_english else None,
             sums=MeasureSums(language).matrix(store, contents.segment_ids),
         )
@@ -83,6 +83,24 @@ class AnnotatedDocuments:
     def rows(self, document: int) -> slice:
         start, end = np.searchsorted(self.owners, [document, document + 1]).tolist()
         return slice(start, end)
+
+    @cached_property
+    def sentences(self) -> Sentences:
+        return Sentences.of([segment for document in self.documents for segment in document.segments], self.tokens)
+
+    @cached_property
+    def lemmas(self) -> Lemmas:
+        """The lemmas that the category model reads."""
+        return self.tokens.as_lemmas()
+
+    @cached_property
+    def sentence_lemmas(self) -> Lemmas:
+        """The lemmas of each of the `sentences`."""
+        return self.lemmas.sentences()[0]
+
+    @property
+    def topic_lemmas(self) -> Lemmas:
+        return self.lemmas if self.pipeline_lemmas is None else self.pipeline_lemmas
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -109,6 +127,6 @@ class AnnotatedDocuments:
         return measures_of(self.sums[rows][self.prose[rows]])
 
     def word_counts(self) -> WordCounts:
-        """The counts of each document's prose."""
+        """Count the words of each document's prose."""
         rows = np.flatnonzero(self.prose)
         return self.topic_lemmas.take(rows).count_by_document(self.owners[rows], len(self))

@@ -24,7 +24,7 @@ from training.grouping import company_of, groups
 
 
 def labels_of(model, segments):
-    scores = model.scores(ENGLISH.lemmatize_segments(segments).lemmas)
+    scores = model.scores(ENGLISH.topic_lemmas(segments))
     return model.holds(model.probabilities(scores, np.zeros(len(segments), int)))
 
 

@@ -5,7 +5,8 @@ import re
 import numpy as np
 from scipy.stats import spearmanr
 
-from policytopics.analysis.hermes.ambiguity_rules import listed_rules, seed_words
+from policytopics.analysis.hermes.ambiguity_rules import find_hits, listed_rules, seed_words
+from policytopics.corpus.document import Segment
 from policytopics.corpus.language import ENGLISH
 from training import vagueness
 
@@ -44,7 +45,7 @@ def precision_and_recall(marked, highlight):
 
 
 def by_our_rules(sentence):
-    return [(hit.start, hit.end) for hit in listed_rules().find(sentence)]
+    return [(hit.start, hit.end) for hit in find_hits(listed_rules(), ENGLISH.read([Segment("", sentence)]))]
 
 
 def by_the_papers_words(sentence):

@@ -1,14 +1,15 @@
 """Pages, documents and segments: the values that pass between the stages."""
 
 import hashlib
-import json
 import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
 import deflate
 
+from policytopics.corpus.blocks import Block, pack_blocks, unpack_blocks
 from policytopics.corpus.characters import unspaced_words
 
 # Raise this when extraction, segmentation or the policy classifier changes: stored pages are then read again.
@@ -19,7 +20,6 @@ PDF = "application/pdf"
 TEXT = "text/plain"
 MARKDOWN = "text/markdown"
 OPP115 = "text/x-opp115"
-_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 def digest(*parts: bytes) -> bytes:
@@ -57,41 +57,6 @@ class PackedPage:
 
 
 @dataclass(frozen=True)
-class Cell:
-    """The place of a block in a table. All cells of a row stand on one line of their segment's text.
-
-    The block of a yes or a no begins with its column's name and a colon, as in "Sold: No". So does the first block of
-    each cell in a row with gaps. A yes or a no that spans several rows is repeated in each of them.
-
-    :ivar column: The number of its first column, counted from 0.
-    :ivar width, height: How many columns and rows it spans.
-    :ivar row_name: The text of the cell that names its row, or an empty string if it is that cell or there is none.
-    :ivar column_name: The text of the header over it, or an empty string if it is a header or there is none.
-    """
-
-    column: int
-    width: int = 1
-    height: int = 1
-    row_name: str = ""
-    column_name: str = ""
-
-
-@dataclass(frozen=True)
-class Block:
-    """An item of a list, or a paragraph in a table's cell. No sentence reaches past its ends.
-
-    :ivar start, end: Its offsets in its segment's text, without its bullet and the bars between cells.
-    :ivar introductions: The lines that introduce the lists around it, the outermost first, wherever they stand.
-    :ivar cell: Its place in a table, or None for an item outside tables.
-    """
-
-    start: int
-    end: int
-    introductions: tuple[str, ...] = ()
-    cell: Cell | None = None
-
-
-@dataclass(frozen=True)
 class Segment:
     """A passage of about a paragraph.
 
@@ -102,55 +67,26 @@ class Segment:
 
     heading: str
     text: str
-    blocks: tuple[Block, ...] = field(default=(), repr=False)
+    # Most readers of a segment need no blocks, and a string is far quicker to load, compare and send to a worker.
+    _packed_blocks: str | None = field(default=None, repr=False)
+
+    @classmethod
+    def of(cls, heading: str, text: str, blocks: Sequence[Block]) -> Self:
+        """Return the segment that has these blocks."""
+        return cls(heading, text, pack_blocks(blocks, text + heading) if blocks else None)
+
+    @cached_property
+    def blocks(self) -> tuple[Block, ...]:
+        return unpack_blocks(self._packed_blocks, self.text + self.heading) if self._packed_blocks else ()
+
+    @property
+    def row(self) -> tuple[str, str, str | None]:
+        """What the store keeps, from which `Segment(*row)` makes it again."""
+        return self.heading, self.text, self._packed_blocks
 
     @cached_property
     def hash(self) -> bytes:
-        parts = self.heading.encode(), self.text.encode()
-        return digest(*parts, self.packed_blocks.encode()) if self.blocks else digest(*parts)
-
-    @cached_property
-    def packed_blocks(self) -> str:
-        """The blocks as the store keeps them.
-
-        It is JSON: a list of names, and then a list for each run of blocks with the same introductions and cell. A run
-        has those two, with names by their index, and then each block's distance from the one before and its length. A
-        name that stands in the text or the heading is given as its offset and its length.
-        """
-        indices: dict[str, int] = {}
-
-        def index(name: str) -> int:
-            return indices.setdefault(name, len(indices))
-
-        runs: list[list[object]] = []
-        context, position = None, 0
-        for block in self.blocks:
-            if context != (block.introductions, block.cell):
-                context = introductions, cell = block.introductions, block.cell
-                place = cell and (cell.column, cell.width, cell.height, index(cell.row_name), index(cell.column_name))
-                runs.append([list(map(index, introductions)), place or 0])
-            runs[-1] += block.start - position, block.end - block.start
-            position = block.end
-        own = self.text + self.heading
-        names = [(start, len(name)) if (start := own.find(name)) >= 0 else name for name in indices]
-        return _JSON.encode([names, *runs])
-
-    @classmethod
-    def unpack(cls, heading: str, text: str, packed_blocks: str | None) -> Self:
-        """The segment of a row in the store, which has null for no blocks."""
-        if packed_blocks is None:
-            return cls(heading, text)
-        names, *runs = json.loads(packed_blocks)
-        own = text + heading
-        names = [name if isinstance(name, str) else own[name[0] : sum(name)] for name in names]
-        blocks, end = [], 0
-        for indices, place, *steps in runs:
-            introductions = tuple(names[index] for index in indices)
-            cell = Cell(place[0], place[1], place[2], names[place[3]], names[place[4]]) if place else None
-            for distance, length in zip(steps[::2], steps[1::2], strict=True):
-                end += distance + length
-                blocks.append(Block(end - length, end, introductions, cell))
-        return cls(heading, text, tuple(blocks))
+        return digest(*(part.encode() for part in self.row if part is not None))
 
 
 @dataclass(frozen=True)
@@ -195,3 +131,8 @@ class Document:
             starts.append(position + len(lead))
             position += len(parts[-1]) + 2
         return "\n\n".join(parts), starts
+
+
+def distinct_segments(documents: Iterable[Document]) -> list[Segment]:
+    """Return each of the documents' segments once, in order."""
+    return list(dict.fromkeys(segment for document in documents for segment in document.segments))

@@ -142,12 +142,3 @@ class WordCounts(NamedTuple):
 
     distinct: Lemmas
     uses: Ints
-
-
-@dataclass(frozen=True)
-class LemmatizedSegments:
-    """`templates` are equal for segments that differ only in names and numbers, and `prose` is false for menus."""
-
-    lemmas: Lemmas
-    templates: Ints
-    prose: Flags

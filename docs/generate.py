@@ -104,13 +104,21 @@ def reference() -> Iterator[str]:
         yield from _function_section(name, function)
 
 
+def documented_types(result: type) -> dict[str, Any]:
+    """Return the type of each public field, and of each property that the docstring describes."""
+    types = {field.name: field.type for field in dataclasses.fields(result) if not field.name.startswith("_")}
+    subjects = (subject for owner in result.__mro__ for _, subject, _ in _entries(owner))
+    properties = (name for subject in subjects for name in subject.split(", ") if name not in types)
+    return types | {name: _property_type(result, name) for name in properties}
+
+
 def _field_rows(result: type) -> Iterator[list[str]]:
-    """It fails on a field without a meaning, and on a meaning without a field."""
-    types = {field.name: field.type for field in dataclasses.fields(result)}
+    """Yield the rows of a result's table. It fails on a field without a meaning, and on a meaning without a field."""
+    types = documented_types(result)
     left = set(types)
     for _, subject, meaning in (entry for owner in reversed(result.__mro__) for entry in _entries(owner)):
         names = subject.split(", ")
-        own_types = dict.fromkeys(_type_name(types.get(name) or _property_type(result, name)) for name in names)
+        own_types = dict.fromkeys(_type_name(types[name]) for name in names)
         left -= set(names)
         yield [", ".join(f"`{name}`" for name in names), "; ".join(map(_linked, own_types)), meaning]
     if left:
@@ -135,7 +143,7 @@ def result_classes() -> dict[str, type]:
         if name not in found:
             found[name] = _dataclasses()[name]
             waiting += (
-                inner for field in dataclasses.fields(found[name]) for inner in _results_in(_type_name(field.type))
+                inner for type_ in documented_types(found[name]).values() for inner in _results_in(_type_name(type_))
             )
     return found
 

@@ -3,7 +3,6 @@
 `python -m tests.test_interface` writes `interface.txt` again. A line that it loses needs a row in CHANGELOG.md.
 """
 
-import dataclasses
 import inspect
 import json
 from pathlib import Path
@@ -45,7 +44,7 @@ def interface():
             if parameter.name != "self":
                 yield f"function {name} {parameter.name}" + f" at {place}" * (parameter.kind != parameter.KEYWORD_ONLY)
     for name, result in generate.result_classes().items():
-        yield from (f"key {name}.{field.name}" for field in dataclasses.fields(result))
+        yield from (f"key {name}.{key}" for key in generate.documented_types(result))
     for rule in create_app(Folder(HERE / "absent"), offers=False, local=True).url_map.iter_rules():
         route = f"{'POST' if 'POST' in rule.methods else 'GET'} {rule.rule}"
         if f"`{route}" in PAGES["docs/explorer.md"]:

@@ -9,7 +9,7 @@ from policytopics.analysis.categories.model import CategoryModel
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.lemmas import Lemmas
-from policytopics.corpus.stages import DocumentStage, SegmentStage, packed_rows, unpacked_rows
+from policytopics.corpus.stages import DocumentStage, SegmentStage, packed_rows, stored_lemmas, unpacked_rows
 from policytopics.corpus.store import Store, labels, lemmas
 
 # A document's index in its chunk, a segment's position in it, a category and its probability.
@@ -31,7 +31,7 @@ class CategoryScores(SegmentStage):
         return f"{self.model.version}-{ENGLISH.version}"
 
     def read(self, store: Store, ids: Sequence[int]) -> Lemmas:
-        return lemmas.of_segments(store, ids)
+        return stored_lemmas(store, ENGLISH, ids)
 
     def compute(self, chunk: Lemmas) -> list[bytes]:
         return packed_rows(self.model.scores(chunk))

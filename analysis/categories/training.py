@@ -40,9 +40,7 @@ class Examples:
             raise InputError(f"{len(segments)} labelled segments are too few; it takes at least {MIN_SEGMENTS}")
         shares = [[row.get(name, 0) for name in labelled.categories] for policy in policies for row in policy.shares]
         owners = np.repeat(np.arange(len(policies)), [len(policy.segments) for policy in policies])
-        return cls(
-            labelled.categories, ENGLISH.lemmatize_segments(segments).lemmas, np.array(shares, dtype=float), owners
-        )
+        return cls(labelled.categories, ENGLISH.topic_lemmas(segments), np.array(shares, dtype=float), owners)
 
     @property
     def labels(self) -> Flags:

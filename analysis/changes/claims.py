@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from policytopics.analysis.changes.edits import SentenceEdit
-from policytopics.analysis.changes.sentences import Sentence
+from policytopics.analysis.changes.sentences import ComparedSentence
 from policytopics.analysis.changes.versions import AnnotatedVersion
 from policytopics.analysis.changes.words import PACKAGE
 from policytopics.corpus.wordlists import wordlist
@@ -27,7 +27,7 @@ class Claim(NamedTuple):
     practice: str | None
     weight: float
     edits: Sequence[int]
-    before: Sentence | None = None
+    before: ComparedSentence | None = None
     subject: str | None = None
 
 
@@ -40,20 +40,20 @@ class Direction:
     edits: Sequence[SentenceEdit]
     is_new: bool
 
-    def sides(self, index: int) -> tuple[Sentence | None, Sentence | None]:
+    def sides(self, index: int) -> tuple[ComparedSentence | None, ComparedSentence | None]:
         """An edit's own sentence, and the other version's."""
         edit = self.edits[index]
         return (edit.new, edit.old) if self.is_new else (edit.old, edit.new)
 
     @cached_property
-    def _indices(self) -> dict[Sentence | None, int]:
+    def _indices(self) -> dict[ComparedSentence | None, int]:
         return {self.sides(index)[0]: index for index in range(len(self.edits))}
 
-    def edited(self, sentences: Iterable[Sentence]) -> list[tuple[int, Sentence]]:
+    def edited(self, sentences: Iterable[ComparedSentence]) -> list[tuple[int, ComparedSentence]]:
         """Those of the own sentences that are in an edit, each after its index."""
         return [(self._indices[sentence], sentence) for sentence in sentences if sentence in self._indices]
 
-    def counterparts(self, index: int) -> Sequence[Sentence]:
+    def counterparts(self, index: int) -> Sequence[ComparedSentence]:
         """The other version's sentences that an edit's own sentence may be a rewording of."""
         edit, partner = self.edits[index], self.sides(index)[1]
         if partner is None:

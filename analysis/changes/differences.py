@@ -19,7 +19,6 @@ from policytopics.analysis.changes.words import (
     comparable_words,
     is_number,
     listed_words,
-    plain_tokens,
 )
 from policytopics.corpus import limits
 from policytopics.corpus.language import ENGLISH, dictionary_words
@@ -159,9 +158,9 @@ def _changes_period(difference: Difference) -> bool:
     return changes_number or changes_unit
 
 
-def is_reordered_list(old_text: str, new_text: str) -> bool:
+def is_reordered_list(old_plain: Words, new_plain: Words) -> bool:
     """Whether the two differ only in the order of a list's items, as "a, b and c" and "c, a and b" do."""
-    old, new = (comparable_words(plain_tokens(text)) for text in (old_text, new_text))
+    old, new = comparable_words(old_plain), comparable_words(new_plain)
     same_start = _common_length(old, new)
     same_end = _common_length(old[same_start:][::-1], new[same_start:][::-1])
     # The first and the last item may begin and end alike, so the list may reach into what is the same.

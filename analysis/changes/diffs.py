@@ -3,8 +3,10 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from itertools import chain, compress
 from typing import NamedTuple
+
+import numpy as np
 
 from policytopics.analysis.categories import CategoryModel, CategoryScores
 from policytopics.analysis.changes.differences import marks
@@ -14,21 +16,22 @@ from policytopics.analysis.changes.model import DATA
 from policytopics.analysis.changes.pairs import VersionPair
 from policytopics.analysis.changes.ranking import edit_scores, varied_scores
 from policytopics.analysis.changes.records import Edit, Finding
-from policytopics.analysis.changes.sentences import ComparableText
+from policytopics.analysis.changes.sentences import ComparableText, comparable_texts
 from policytopics.analysis.changes.steps import Step, version_steps
 from policytopics.analysis.changes.versions import AnnotatedVersion, annotated_versions, bare_version
 from policytopics.analysis.measures import MeasureSums
-from policytopics.analysis.statements import PracticeFinder, SegmentStatements, Statement, unpacked_statements
-from policytopics.corpus.document import Document, digest
-from policytopics.corpus.extraction import BULLET
+from policytopics.analysis.statements import PracticeFinder, SegmentStatements, unpacked_statements
+from policytopics.corpus.document import Document, Segment, digest, distinct_segments
+from policytopics.corpus.extraction import ends_sentence, is_sentence
 from policytopics.corpus.language import ENGLISH, Language
 from policytopics.corpus.runtime import Workers, batched
-from policytopics.corpus.stages import Stage
-from policytopics.corpus.store import Store, documents, results
+from policytopics.corpus.stages import Stage, load_structured
+from policytopics.corpus.store import Store, documents, lemmas, results
+from policytopics.corpus.tokens import Tokens
 from policytopics.corpus.wordlists import language_names, wordlist
 
 # Raise this when the code changes any comparison, so that stored ones are made again.
-_VERSION = 4
+_VERSION = 5
 _CHURN_EDITS = 20
 _STEPS_IN_MEMORY = 2000
 # A list's item of this length is understood without its introduction.
@@ -52,11 +55,16 @@ class Diff:
 
 
 class _Chunk(NamedTuple):
-    """`statements` has each segment's, as they are stored, for the English documents. It is None where none are."""
+    """`rows` says where each segment's `tokens` and `statements` are. A text that was never admitted has neither."""
 
     pairs: list[tuple[int, int]]
     documents: Mapping[int, Document]
-    statements: Mapping[int, list[str | None]]
+    rows: Mapping[Segment, int]
+    tokens: Tokens
+    statements: list[str | None]
+
+    def tokens_of(self, segments: Sequence[Segment]) -> Tokens:
+        return self.tokens.take(np.array([self.rows[segment] for segment in segments], np.int64))
 
 
 @dataclass(frozen=True)
@@ -85,47 +93,56 @@ class Diffs(Stage):
 
     def read(self, store: Store, ids: Sequence[int]) -> _Chunk:
         pairs = [divmod(id_, 2**32) for id_ in ids]
-        by_id = {id_: documents.load(store, id_) for id_ in sorted({id_ for pair in pairs for id_ in pair})}
-        segments = {
-            id_: documents.segment_ids(store, id_) for id_, one in by_id.items() if one.language == ENGLISH.code
-        }
-        distinct = sorted({segment for own in segments.values() for segment in own})
-        packed = dict(zip(distinct, SegmentStatements(self.finder).stored(store, distinct), strict=True))
-        return _Chunk(pairs, by_id, {id_: [packed[segment] for segment in own] for id_, own in segments.items()})
+        by_id = load_structured(store, sorted({id_ for pair in pairs for id_ in pair}))
+        places = (zip(by_id[id_].segments, documents.segment_ids(store, id_), strict=True) for id_ in by_id)
+        segment_ids = dict(chain.from_iterable(places))
+        rows, distinct = {segment: row for row, segment in enumerate(segment_ids)}, list(segment_ids.values())
+        statements = SegmentStatements(self.finder).stored(store, distinct)
+        return _Chunk(pairs, by_id, rows, lemmas.tokens_of(store, distinct), statements)
 
     def compute(self, chunk: _Chunk) -> list[str]:
-        """Each has the edits that alter the meaning, the weightiest first, or else a few of the others."""
+        """Return each pair's edits that alter the meaning, the weightiest first, or else a few of the others."""
         diffs = (_diff(pair, pair.edits or pair.all_edits[:_CHURN_EDITS]) for pair in self.compared(chunk))
         return [json.dumps(_weightiest_first(diff), default=vars) for diff in diffs]
 
     def whole(self, store: Store, old: int, new: int) -> Diff:
-        """Of any two documents, with all edits in the order of the text. It is not stored."""
+        """Compare any two documents, with all edits in the order of the text. Nothing is stored."""
         [pair] = self.compared(self.read(store, [_pair_id(old, new)]))
         return _diff(pair, pair.all_edits)
 
     def compared(self, chunk: _Chunk) -> Iterator[VersionPair]:
-        """Two documents are annotated only if they differ in meaning."""
-        texts = {id_: ComparableText(document) for id_, document in chunk.documents.items()}
+        """Yield each pair with its edits. Two documents are annotated only if they differ in meaning."""
+        texts: dict[int, ComparableText] = {}
+        for language in {document.language for document in chunk.documents.values()}:
+            own = {id_: document for id_, document in chunk.documents.items() if document.language == language}
+            stored = chunk.tokens_of(distinct_segments(own.values()))
+            texts.update(zip(own, comparable_texts(list(own.values()), stored), strict=True))
         all_edits = [compare(texts[old], texts[new]) for old, new in chunk.pairs]
+        english = {id_ for id_, text in texts.items() if text.document.language == ENGLISH.code and text.sentences}
         readable = [
-            any(edit.differences for edit in edits) and all(chunk.statements.get(id_) for id_ in ids)
+            any(edit.differences for edit in edits) and english.issuperset(ids)
             for ids, edits in zip(chunk.pairs, all_edits, strict=True)
         ]
-        wanted = sorted({id_ for ids, is_read in zip(chunk.pairs, readable, strict=True) if is_read for id_ in ids})
-        statements = self._statements(chunk, wanted)
-        found = annotated_versions(self.categories, self.finder.practices, [texts[id_] for id_ in wanted], statements)
-        versions = dict(zip(wanted, found, strict=True))
+        wanted = sorted(set(chain.from_iterable(compress(chunk.pairs, readable))))
+        versions = dict(zip(wanted, self._annotated(chunk, [texts[id_] for id_ in wanted]), strict=True))
         for ids, is_read, edits in zip(chunk.pairs, readable, all_edits, strict=True):
             old, new = (versions[id_] if is_read else bare_version(texts[id_]) for id_ in ids)
             yield VersionPair(old, new, edits, self.finder)
 
-    def _statements(self, chunk: _Chunk, ids: Sequence[int]) -> list[list[list[Statement]]]:
-        """For each document and segment. Those of a text that was never admitted are found now."""
-        stored = [list(zip(chunk.documents[id_].segments, chunk.statements[id_], strict=True)) for id_ in ids]
-        unread = list(dict.fromkeys(segment for own in stored for segment, packed in own if packed is None))
-        found = dict(zip(unread, SegmentStatements(self.finder).compute(unread), strict=True)) if unread else {}
-        unpacked = cache(unpacked_statements)
-        return [[unpacked(packed or found[segment]) for segment, packed in own] for own in stored]
+    def _annotated(self, chunk: _Chunk, texts: Sequence[ComparableText]) -> list[AnnotatedVersion]:
+        """Annotate some English texts. The statements of one that was never admitted are found now."""
+        if not texts:
+            return []
+        segments = distinct_segments(text.document for text in texts)
+        packed = {segment: chunk.statements[chunk.rows[segment]] for segment in segments}
+        if unread := [segment for segment in segments if packed[segment] is None]:
+            packed.update(
+                zip(unread, SegmentStatements(self.finder).compute((unread, chunk.tokens_of(unread))), strict=True)
+            )
+        found = {segment: unpacked_statements(own or "") for segment, own in packed.items()}
+        statements = [[found[segment] for segment in text.document.segments] for text in texts]
+        tokens = ENGLISH.read(segments, chunk.tokens_of(segments)).tokens
+        return annotated_versions(self.categories, self.finder.practices, texts, tokens, statements)
 
     def of_steps(self, store: Store, workers: Workers, steps: Iterable[Step]) -> Iterator[tuple[Step, Diff]]:
         for batch in batched(steps, _STEPS_IN_MEMORY):
@@ -136,8 +153,8 @@ class Diffs(Stage):
 
 
 def unrated_edits(old: Document, new: Document) -> list[Edit]:
-    """All edits in the order of the text, without scores or categories, which take longer than finding them."""
-    before, after = bare_version(ComparableText(old)), bare_version(ComparableText(new))
+    """Return all edits in the order of the text, without scores or categories, which take longer to find."""
+    before, after = (bare_version(*comparable_texts([document])) for document in (old, new))
     return [_edit(edit, after if edit.new else before, 0) for edit in compare(before.text, after.text)]
 
 
@@ -166,9 +183,9 @@ def _weightiest_first(diff: Diff) -> Diff:
 
 
 def _edit(edit: SentenceEdit, version: AnnotatedVersion, score: float) -> Edit:
-    position, lead = edit.sentence.position, edit.sentence.lead
+    position, text = edit.sentence.position, edit.sentence.text
     heading = version.text.document.segments[position].heading
-    text = edit.sentence.text.removeprefix(BULLET)
-    stands_alone = edit.changed_lists or (text[:1].isupper() and len(edit.sentence.words) >= _WHOLE_SENTENCE_WORDS)
-    introduction = lead.text if lead and not stands_alone else None
+    is_whole = len(edit.sentence.words) >= _WHOLE_SENTENCE_WORDS or (ends_sentence(text) and is_sentence(text))
+    stands_alone = edit.changed_lists or (text[:1].isupper() and is_whole)
+    introduction = None if stands_alone else edit.sentence.introduction or None
     return Edit(heading, position, marks(*edit.texts()), version.categories[position], round(score, 3), introduction)

@@ -18,10 +18,9 @@ from policytopics.analysis.changes.differences import (
     is_reordered_list,
     shift_of,
 )
-from policytopics.analysis.changes.sentences import ComparableText, Sentence
+from policytopics.analysis.changes.sentences import ComparableText, ComparedSentence
 from policytopics.analysis.changes.similarity import nearest, sentence_vectors
 from policytopics.analysis.changes.words import VOICE, Words
-from policytopics.corpus.extraction import BULLET
 
 _LEAST_COSINE = 0.4
 # Two sentences that stand in the same place need to be this much less alike to be a pair.
@@ -35,14 +34,14 @@ class SentenceEdit:
     `near` are the sentences of the other version that are most like it, and `cosine` says how like the first is.
     """
 
-    old: Sentence | None
-    new: Sentence | None
+    old: ComparedSentence | None
+    new: ComparedSentence | None
     differences: Sequence[Difference]
-    near: Sequence[Sentence]
+    near: Sequence[ComparedSentence]
     cosine: float
 
     @property
-    def sentence(self) -> Sentence:
+    def sentence(self) -> ComparedSentence:
         """The new one, if there is one."""
         sentence = self.new or self.old
         assert sentence is not None
@@ -65,11 +64,10 @@ class SentenceEdit:
         """Both sides. An item that only went to another list is shown with what introduces it."""
         return self._text(self.old), self._text(self.new)
 
-    def _text(self, side: Sentence | None) -> str:
+    def _text(self, side: ComparedSentence | None) -> str:
         if side is None:
             return ""
-        text = side.text.removeprefix(BULLET)
-        return f"{side.lead.text} {text}" if side.lead and self.changed_lists else text
+        return f"{side.introduction} {side.text}".lstrip() if self.changed_lists else side.text
 
 
 class _Side(NamedTuple):
@@ -79,7 +77,7 @@ class _Side(NamedTuple):
     """
 
     text: ComparableText
-    missing: list[Sentence]
+    missing: list[ComparedSentence]
     rows: list[int]
     places: list[int]
     run_on: str
@@ -114,7 +112,7 @@ def compare(old: ComparableText, new: ComparableText) -> list[SentenceEdit]:
     return [edit for _, edit in sorted(placed, key=lambda pair: pair[0])]
 
 
-def _key(sentence: Sentence, lists: Set[Words]) -> tuple[str, Words]:
+def _key(sentence: ComparedSentence, lists: Set[Words]) -> tuple[str, Words]:
     """An item of a list that both versions have is the same only in that list."""
     return sentence.text, sentence.list_name if sentence.list_name in lists else ()
 
@@ -159,13 +157,13 @@ def _partners(
 
 def _near(
     asked: sparse.csr_array, among: sparse.csr_array, text: ComparableText
-) -> Iterator[tuple[list[Sentence], float]]:
+) -> Iterator[tuple[list[ComparedSentence], float]]:
     found = nearest(asked, among)
     for indices, cosines in zip(found.indices.tolist(), found.cosines.tolist(), strict=True):
         yield [text.sentences[index] for index in indices], max(cosines, default=0)
 
 
-def _is_kept(sentence: Sentence, other: _Side) -> bool:
+def _is_kept(sentence: ComparedSentence, other: _Side) -> bool:
     """Whether the other version has it too, perhaps within sentences that are broken in other places."""
     is_rebroken = (
         sentence.list_name not in other.text.items and f" {' '.join(_without_and(sentence.words))} " in other.run_on
@@ -173,18 +171,20 @@ def _is_kept(sentence: Sentence, other: _Side) -> bool:
     return is_rebroken or other.text.has(sentence)
 
 
-def _whole(sentence: Sentence, other: _Side, difference: Difference) -> list[Difference]:
+def _whole(sentence: ComparedSentence, other: _Side, difference: Difference) -> list[Difference]:
     return [difference] if sentence.counts and not _is_kept(sentence, other) else []
 
 
-def _altered(old: Sentence, new: Sentence, before: _Side, after: _Side, lists: Set[Words]) -> list[Difference]:
+def _altered(
+    old: ComparedSentence, new: ComparedSentence, before: _Side, after: _Side, lists: Set[Words]
+) -> list[Difference]:
     if old.words == new.words and old.list_name != new.list_name and {old.list_name, new.list_name} <= lists:
         has_moved = not after.text.has(old) and not before.text.has(new)
         return [Difference(old.list_name, new.list_name)] if has_moved else []
     found = [one for one in differences(old.words, new.words) if not _is_joint(one, before, after)]
     if not found or (_is_kept(old, after) and _is_kept(new, before)):
         return []
-    if sorted(old.words) == sorted(new.words) and is_reordered_list(old.text, new.text):
+    if sorted(old.words) == sorted(new.words) and is_reordered_list(old.plain, new.plain):
         return []
     # A heading is not policy text, unless it is reversed.
     is_reversed_heading = new.is_heading and not VOICE.isdisjoint(new.words) and shift_of(found) is Shift.REVERSAL

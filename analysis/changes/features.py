@@ -9,13 +9,12 @@ from itertools import pairwise
 from policytopics.analysis.changes.differences import is_negated, shift_of
 from policytopics.analysis.changes.edits import SentenceEdit
 from policytopics.analysis.changes.pairs import VersionPair
-from policytopics.analysis.changes.sentences import Sentence
+from policytopics.analysis.changes.sentences import ComparedSentence
 from policytopics.analysis.changes.similarity import stems
-from policytopics.analysis.changes.stance_claims import practice_weight
 from policytopics.analysis.changes.subjects import bundled_subjects
 from policytopics.analysis.changes.words import PACKAGE, Words
-from policytopics.analysis.statements import NO
-from policytopics.corpus.extraction import BULLET, CELL_BREAK, ends_sentence
+from policytopics.analysis.statements import NO, bundled_catalogue, presentation_of
+from policytopics.corpus.extraction import ends_sentence
 from policytopics.corpus.wordlists import wordlist
 
 Features = dict[str, float]
@@ -123,15 +122,15 @@ def _novelty(pair: VersionPair, edit: SentenceEdit, fresh_stems: _Stems) -> Feat
     return {name: math.log1p(count) for name, count in counts.items()} | {"cosine": edit.cosine}
 
 
-def _form(sentence: Sentence) -> Features:
-    text = sentence.text.removeprefix(BULLET)
+def _form(sentence: ComparedSentence) -> Features:
+    text = sentence.text
     written = text.split()
     return {
         "length": math.log1p(len(sentence.words)),
         "we": "we" in sentence.words,
         "negated": is_negated(sentence.words),
-        "item": sentence.lead is not None,
-        "row": CELL_BREAK in text,
+        "item": bool(sentence.introduction),
+        "row": sentence.in_table,
         "full stop": ends_sentence(text),
         "introduces": text.endswith((":", "?")),
         "lower case": text[:1].islower(),
@@ -156,8 +155,14 @@ def _rise(pair: VersionPair, name: str) -> float:
 
 
 @cache
+def _weights() -> dict[str, float]:
+    """Return how much each bundled practice and subject matters."""
+    practices = {practice.id: presentation_of(practice.id).weight for practice in bundled_catalogue()}
+    return practices | {subject.name: subject.weight for subject in bundled_subjects()}
+
+
 def _weight(name: str) -> float:
-    return next((one.weight for one in bundled_subjects() if one.name == name), None) or practice_weight(name)
+    return _weights().get(name, 0)
 
 
 def _weightiest(names: Iterable[str]) -> float:

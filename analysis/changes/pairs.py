@@ -8,18 +8,17 @@ from functools import cached_property
 from policytopics.analysis.changes.claims import Claim, Direction
 from policytopics.analysis.changes.edits import SentenceEdit
 from policytopics.analysis.changes.promise_claims import promise_claims
-from policytopics.analysis.changes.sentences import Sentence
+from policytopics.analysis.changes.sentences import ComparedSentence
 from policytopics.analysis.changes.stance_claims import stance_claims
 from policytopics.analysis.changes.subject_claims import subject_claims
 from policytopics.analysis.changes.value_claims import value_claims
 from policytopics.analysis.changes.versions import AnnotatedVersion
 from policytopics.analysis.changes.words import Words
 from policytopics.analysis.statements import PracticeFinder
-from policytopics.corpus.extraction import plain_words
 
 
-def _letters(sentence: Sentence | None) -> list[str]:
-    return plain_words(sentence.text) if sentence else []
+def _letters(sentence: ComparedSentence | None) -> str:
+    return "".join(filter(str.isalpha, sentence.text.lower())) if sentence else ""
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,9 @@ from itertools import pairwise
 
 from policytopics.analysis.changes.claims import FINDINGS, WEIGHTS, Claim, Direction
 from policytopics.analysis.changes.differences import is_negated, word_list
-from policytopics.analysis.changes.sentences import Sentence
+from policytopics.analysis.changes.sentences import ComparedSentence
 from policytopics.analysis.changes.similarity import overlap
 from policytopics.analysis.changes.words import Words
-from policytopics.corpus.extraction import CELL_BREAK
 
 # A sentence of the new version that has this share of a promise's stems may be that promise in other words.
 _REWORDING_OVERLAP = 0.35
@@ -40,11 +39,11 @@ def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]
         promise = None if index in explained else _dropped_promise(edit.old, old.counterparts(index), index)
         if promise:
             yield promise
-        elif edit.new and len(edit.went) <= _CONDITION_WORDS and CELL_BREAK not in edit.new.text:
+        elif edit.new and len(edit.went) <= _CONDITION_WORDS and not edit.new.in_table:
             yield from _dropped_condition(edit.went, edit.new.words, index)
 
 
-def _dropped_promise(sentence: Sentence, counterparts: Sequence[Sentence], index: int) -> Claim | None:
+def _dropped_promise(sentence: ComparedSentence, counterparts: Sequence[ComparedSentence], index: int) -> Claim | None:
     similar = [one for one in counterparts if overlap(sentence.words, one.words) >= _REWORDING_OVERLAP]
     # An item of "we never collect:" is a promise too, unless a similar one remains in some list.
     introduction = () if similar else sentence.list_name

@@ -8,7 +8,7 @@ from policytopics.analysis.changes.model import all_features, bundled_models
 from policytopics.analysis.changes.pairs import VersionPair
 from policytopics.analysis.changes.records import COSMETIC, MAJOR, MINOR
 from policytopics.analysis.changes.similarity import stems
-from policytopics.corpus.extraction import CELL_BREAK, ends_clause
+from policytopics.corpus.extraction import ends_clause
 
 _LEAST_SCORE = 0.001
 _MAJOR_SCORE = 0.65
@@ -51,7 +51,7 @@ def _pointed_score(pair: VersionPair, index: int) -> float:
     place = 1 - _PLACE_SHARE * (1 - pair.new.importance[sentence.position])
     # A negation that goes with other words, as from "without a fee" to "for free", may be a matter of style.
     is_flip = shift is Shift.REVERSAL and (edit.changed_lists or len(edit.came + edit.went) <= _FLIPPED_WORDS)
-    is_statement = ends_clause(sentence.text) or sentence.lead or CELL_BREAK in sentence.text
+    is_statement = ends_clause(sentence.text) or sentence.introduction or sentence.in_table
     form = 1 if is_statement or is_flip else _LABEL_SHARE
     dilution = _DILUTION[Shift.LIMIT if shift is Shift.REVERSAL and not is_flip else shift]
     return float(_POINTED_SCORES[shift] * place * form / pair.reworded**dilution)

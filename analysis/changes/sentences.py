@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import accumulate
-from typing import NamedTuple, Self
+from functools import cached_property
+from itertools import accumulate, islice
+from typing import NamedTuple
 
 from policytopics.analysis.changes.words import (
     COMMA,
@@ -19,45 +19,49 @@ from policytopics.analysis.changes.words import (
     comparable_words,
     plain_tokens,
 )
-from policytopics.corpus.document import Document, Segment, digest
-from policytopics.corpus.extraction import BULLET, CELL_BREAK, ends_clause
-from policytopics.corpus.language import ENGLISH, language_for
+from policytopics.corpus.document import Document, Segment, digest, distinct_segments
+from policytopics.corpus.extraction import ends_clause
+from policytopics.corpus.language import ENGLISH, SHORT_ROW, Sentence, Sentences, language_for
+from policytopics.corpus.tokens import Tokens
 from policytopics.corpus.wordlists import wordlist
 
 _LIST_ENDINGS = (("and",), ("or",))
 _ASIDE = re.compile("|".join(wordlist(PACKAGE, "wording")["patterns"]["asides"]))
-_MENU_ENTRY = re.compile(rf"{BULLET}(?:[^\s.]+ ){{0,3}}[^\s.]+")
 # A page's title stands over its menus too.
 _TITLE_WORDS = frozenset(("privacy", "policy"))
 # The policy's body reaches from the first segment with this many words of a policy's voice to the last.
 _SURE_VOICE = 5
 _SPOKEN_SHARE = 0.3
+_MENU_ENTRY_WORDS = 4
+# An introduction is looked for among this many sentences before an item.
+_LONGEST_LIST = 2000
 
 
-class Sentence(NamedTuple):
-    """It stands at `start` in the text of the segment at `position`, unless it `is_heading`.
+@dataclass(frozen=True, eq=False)
+class ComparedSentence:
+    """A sentence that stands at `start` in the segment at `position`, in its text or in its heading.
 
-    `counts` says that it is policy text, and not a menu, a ticker or a teaser. `lead` introduces a list's item.
+    `plain` are its words before they are made comparable, with their commas. `counts` says that it is policy text,
+    and not a menu, a ticker or a teaser. `introduction` leads up to it in a list or a table, and `list_name` has
+    that text's words.
     """
 
     text: str
+    plain: Words
     words: Words
     position: int
     start: int
-    counts: bool
-    lead: "Sentence | None" = None
+    counts: bool = False
     is_heading: bool = False
+    in_table: bool = False
+    introduction: str = ""
+    list_name: Words = ()
 
-    @property
-    def list_name(self) -> Words:
-        return self.lead.words if self.lead else ()
 
+class _Wording(NamedTuple):
+    """What a sentence says by itself. `voice` has its words that are typical of policies."""
 
-class _Part(NamedTuple):
-    """A sentence by itself. `voice` has its words that are typical of policies."""
-
-    start: int
-    text: str
+    plain: Words
     words: Words
     length: int
     voice: frozenset[str]
@@ -65,114 +69,147 @@ class _Part(NamedTuple):
     is_aside: bool
 
 
-@lru_cache(maxsize=20_000)
-def _parts(code: str, line: str) -> list[_Part]:
-    """A line's sentences. Most lines of a version are in the next one too."""
-    return [_part(code, start, line[start:end]) for start, end in language_for(code).sentence_spans(line)]
-
-
-def _part(code: str, start: int, text: str) -> _Part:
-    tokens = [token for token in plain_tokens(text) if token != COMMA]
+def _wording(sentence: Sentence, is_english: bool) -> _Wording:
+    plain = tuple(plain_tokens(sentence.tokens))
+    tokens = [token for token in plain if token != COMMA]
     words, length, voice = comparable_words(tokens), len(tokens), VOICE.intersection(tokens)
-    if code != ENGLISH.code:
-        speaks = ends_clause(text) and length >= 6
-    elif ends_clause(text):
+    if not is_english:
+        speaks = ends_clause(sentence.text) and length >= 6
+    elif ends_clause(sentence.text):
         speaks = len(voice) >= (1 if length >= 3 else 2)
     else:
         speaks = length >= 6 and len(voice) >= 2 and not voice <= PRONOUNS
     # The "and" before a list's last item goes with the place, and not with the item.
     if words[-1:] in _LIST_ENDINGS:
         words = words[:-1]
-    is_aside = not words or _ASIDE.search(text.lower()) is not None
-    return _Part(start, text, words, length, voice, speaks and not is_aside, is_aside)
+    is_aside = not words or _ASIDE.search(sentence.text.lower()) is not None
+    return _Wording(plain, words, length, voice, speaks and not is_aside, is_aside)
 
 
 class _Passage(NamedTuple):
-    """A segment as the sentences of its heading, and its lines with the sentences of each."""
+    """The sentences of a segment's heading and of its body."""
 
-    titles: list[_Part]
-    lines: list[tuple[str, list[_Part]]]
-
-    @classmethod
-    def of(cls, code: str, segment: Segment) -> Self:
-        titles = [part for line in segment.heading.splitlines() for part in _parts(code, line)]
-        return cls(titles, [(line, _parts(code, line)) for line in segment.text.split("\n")])
-
-    def parts(self) -> Iterator[_Part]:
-        return (part for _, parts in self.lines for part in parts)
+    heading: list[tuple[Sentence, _Wording]]
+    body: list[tuple[Sentence, _Wording]]
 
     def is_surely_policy(self) -> bool:
-        return sum(len(part.voice - PRONOUNS) for part in self.parts() if part.speaks) >= _SURE_VOICE
+        return sum(len(wording.voice - PRONOUNS) for _, wording in self.body if wording.speaks) >= _SURE_VOICE
 
     def is_spoken(self) -> bool:
-        """A menu with one sentence in it is not."""
-        parts = list(self.parts())
-        in_sentences = sum(part.length for part in parts if part.speaks or ends_clause(part.text))
-        return any(part.speaks for part in parts) and in_sentences > _SPOKEN_SHARE * sum(part.length for part in parts)
+        """Return whether it is mostly sentences. A menu with one sentence in it is not."""
+        spoken = sum(wording.length for sentence, wording in self.body if wording.speaks or ends_clause(sentence.text))
+        length = sum(wording.length for _, wording in self.body)
+        return any(wording.speaks for _, wording in self.body) and spoken > _SPOKEN_SHARE * length
 
     def has_policy_heading(self) -> bool:
-        return any(part.voice - PRONOUNS - _TITLE_WORDS for part in self.titles)
+        return any(wording.voice - PRONOUNS - _TITLE_WORDS for _, wording in self.heading)
 
 
-def _passage_sentences(passage: _Passage, position: int, in_body: bool, lead: Sentence | None) -> Iterator[Sentence]:
-    """`lead` is the introduction of a list that goes on from the segment before."""
+def compared_units(segments: Sequence[Segment], tokens: Tokens) -> Sentences:
+    """Return what is compared: the sentences of the headings and the bodies, with each short row as one."""
+    return Sentences.of(segments, tokens, with_headings=True).with_whole_rows(SHORT_ROW)
+
+
+def comparable_texts(documents: Sequence[Document], stored: Tokens | None = None) -> list["ComparableText"]:
+    """Prepare documents of one language. `stored` has the tokens of their distinct segments, in order."""
+    segments = distinct_segments(documents)
+    units = compared_units(segments, language_for(documents[0].language).read(segments, stored).tokens)
+    passages = [_Passage([], []) for _ in segments]
+    # Most sentences of a changed segment are in its other version too.
+    wordings: dict[str, _Wording] = {}
+    for sentence, in_body in zip(units, units.in_body.tolist(), strict=True):
+        if sentence.text not in wordings:
+            wordings[sentence.text] = _wording(sentence, documents[0].language == ENGLISH.code)
+        passage = passages[sentence.segment]
+        (passage.body if in_body else passage.heading).append((sentence, wordings[sentence.text]))
+    by_segment = dict(zip(segments, passages, strict=True))
+    return [ComparableText(document, _sentences(document, by_segment)) for document in documents]
+
+
+def _sentences(document: Document, by_segment: dict[Segment, _Passage]) -> list[ComparedSentence]:
+    passages = [by_segment[segment] for segment in document.segments]
+    sure = [position for position, passage in enumerate(passages) if passage.is_surely_policy()]
+    body = range(sure[0], sure[-1] + 1) if sure else range(0)
+    found: list[ComparedSentence] = []
+    for position, passage in enumerate(passages):
+        if position == 0 or document.segments[position].heading != document.segments[position - 1].heading:
+            found += (
+                ComparedSentence(sentence.text, wording.plain, wording.words, position, 0, is_heading=True)
+                for sentence, wording in passage.heading
+            )
+        _add_body(found, passage, position, position in body)
+    return found
+
+
+def _add_body(found: list[ComparedSentence], passage: _Passage, position: int, in_body: bool) -> None:
+    """Append a passage's sentences to those before it, among which its lists' introductions are."""
     is_spoken = passage.is_spoken()
     is_prose, holds_lists = is_spoken or in_body, is_spoken or passage.has_policy_heading()
-    # Items may come without bullets, after a line that ends in a colon.
-    listing, offset = False, 0
-    for line, parts in passage.lines:
-        is_item = line.startswith(BULLET)
-        if is_item:
-            is_listed = holds_lists or bool(lead and lead.counts) or (in_body and not _MENU_ENTRY.fullmatch(line))
-        else:
-            is_listed, lead = listing or (CELL_BREAK in line and (holds_lists or in_body)), None
-        for part in parts:
-            is_sentence = is_prose and ends_clause(part.text) and part.length >= 3
-            has_marks = CELL_BREAK in line and not {TICK, CROSS, "x"}.isdisjoint(part.words)
-            counts = not part.is_aside and (part.speaks or is_sentence or is_listed or has_marks)
-            sentence = Sentence(part.text, part.words, position, offset + part.start, counts, lead)
-            yield sentence
-        if parts and line.endswith(":"):
-            listing, lead = sentence.counts, lead if is_item else sentence
-        elif ends_clause(line):
-            listing = False
-        offset += len(line) + 1
+    leads_by_lines: dict[tuple[str, ...], list[ComparedSentence]] = {}
+    for sentence, wording in passage.body:
+        text, block = sentence.text, sentence.block
+        counts = wording.speaks or (is_prose and ends_clause(text) and wording.length >= 3)
+        if block is None:
+            is_kept = counts and not wording.is_aside
+            found.append(ComparedSentence(text, wording.plain, wording.words, position, sentence.start, is_kept))
+            continue
+        lines = (*block.introductions, block.cell.row_name) if block.cell else block.introductions
+        if lines not in leads_by_lines:
+            leads_by_lines[lines] = list(_leads(lines, found))
+        leads = leads_by_lines[lines]
+        is_menu_entry = not block.cell and text.count(" ") < _MENU_ENTRY_WORDS and "." not in text
+        has_marks = block.cell is not None and not {TICK, CROSS, "x"}.isdisjoint(wording.words)
+        is_listed = holds_lists or any(lead.counts for lead in leads) or (in_body and not is_menu_entry)
+        found.append(
+            ComparedSentence(
+                text,
+                wording.plain,
+                wording.words,
+                position,
+                sentence.start,
+                counts=(counts or is_listed or has_marks) and not wording.is_aside,
+                in_table=block.cell is not None,
+                introduction=" ".join(lead.text for lead in leads),
+                list_name=tuple(word for lead in leads for word in lead.words),
+            )
+        )
 
 
-def _open_list(before: list[Sentence]) -> Sentence | None:
-    if not before:
-        return None
-    return before[-1].lead or (before[-1] if before[-1].text.endswith(":") else None)
+def _leads(lines: Sequence[str], earlier: Sequence[ComparedSentence]) -> Iterator[ComparedSentence]:
+    """Yield the sentence that ends each of the lines, if it is among the latest of the earlier ones."""
+    for line in filter(None, lines):
+        yield from islice((sentence for sentence in earlier[:-_LONGEST_LIST:-1] if line.endswith(sentence.text)), 1)
 
 
 @dataclass(frozen=True)
 class ComparableText:
     document: Document
+    sentences: list[ComparedSentence]
 
     @cached_property
-    def sentences(self) -> list[Sentence]:
-        passages = [_Passage.of(self.document.language, segment) for segment in self.document.segments]
-        sure = [position for position, passage in enumerate(passages) if passage.is_surely_policy()]
-        body = range(sure[0], sure[-1] + 1) if sure else range(0)
-        found: list[Sentence] = []
-        for position, passage in enumerate(passages):
-            if position == 0 or passage.titles != passages[position - 1].titles:
-                found += (Sentence(one.text, one.words, position, 0, False, is_heading=True) for one in passage.titles)
-            found += _passage_sentences(passage, position, position in body, _open_list(found))
+    def headings(self) -> list[list[ComparedSentence]]:
+        """The sentences of each segment's heading."""
+        found: list[list[ComparedSentence]] = [[] for _ in self.document.segments]
+        for sentence in self.sentences:
+            if sentence.is_heading:
+                found[sentence.position].append(sentence)
+        for position, segment in enumerate(self.document.segments):
+            if segment.heading and not found[position]:
+                found[position] = found[position - 1]
         return found
 
     @cached_property
     def state(self) -> str:
         """Equal for documents whose policy text is the same."""
-        said = (one for one in self.sentences if one.counts or (one.is_heading and "not" in one.words))
-        return digest(*sorted({" ".join(one.list_name + one.words).encode() for one in said})).hex()
+        said = (own for own in self.sentences if own.counts or (own.is_heading and "not" in own.words))
+        return digest(*sorted({" ".join(sentence.list_name + sentence.words).encode() for sentence in said})).hex()
 
     @cached_property
     def items(self) -> dict[Words, set[Words]]:
         """The items of each list, by the sentence that introduces it."""
         lists = defaultdict(set)
         for sentence in self.sentences:
-            if sentence.lead:
+            if sentence.list_name:
                 lists[sentence.list_name].add(sentence.words)
         return dict(lists)
 
@@ -186,8 +223,8 @@ class ComparableText:
     def _whole(self) -> set[str]:
         return {"".join(sentence.words) for sentence in self.sentences}
 
-    def has(self, sentence: Sentence) -> bool:
-        """Whether it is here, whole or in pieces. As a part of a longer sentence it may say something else."""
+    def has(self, sentence: ComparedSentence) -> bool:
+        """Return whether it is here, whole or in pieces. Within a longer sentence it may say something else."""
         if sentence.list_name in self.items:
             # An item means something only in its own list: "we collect" or "we never collect".
             return sentence.words in self.items[sentence.list_name]

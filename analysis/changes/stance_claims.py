@@ -8,14 +8,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from policytopics.analysis.changes.claims import FINDINGS, WEIGHTS, Claim, Direction
+from policytopics.analysis.changes.claims import WEIGHTS, Claim, Direction
 from policytopics.analysis.changes.differences import is_negated, word_list
 from policytopics.analysis.changes.edits import SentenceEdit
-from policytopics.analysis.changes.sentences import Sentence
+from policytopics.analysis.changes.sentences import ComparedSentence
 from policytopics.analysis.changes.similarity import overlap, stems
 from policytopics.analysis.changes.versions import AnnotatedVersion
 from policytopics.analysis.changes.words import CROSS, TICK, listed_words
-from policytopics.analysis.statements import NO, YES, PracticeFinder, Statement
+from policytopics.analysis.statements import NO, YES, PracticeFinder, Statement, presentation_of
 
 _OPPOSITE = {YES: NO, NO: YES}
 # A sentence that has this share of another's stems may be a rewording of it.
@@ -35,30 +35,15 @@ class _Wording(NamedTuple):
 
 
 @cache
-def _wording(practice: str, is_own: bool) -> _Wording | None:
-    family, _, member = practice.rpartition(":")
-    entry = FINDINGS["practices"]["own" if is_own else family or practice]
-    if YES not in entry:
-        return None
-    if family and not is_own:
-        name, weight, *needed = FINDINGS["names"][member]
-    else:
-        name, weight, needed = practice, entry["weight"], [entry.get("words", "")]
-    clauses = {stance: entry[stance].format(name) for stance in (YES, NO)}
-    return _Wording(practice, clauses, weight, entry.get("known_from", "any"), listed_words(" ".join(needed)))
-
-
-@cache
-def practice_weight(practice: str) -> float:
-    """How much a bundled practice matters. Any other has 0."""
-    family, _, member = practice.rpartition(":")
-    if family:
-        return float(FINDINGS["names"].get(member, ("", 0))[1])
-    return float(FINDINGS["practices"].get(practice, {}).get("weight", 0))
+def _wording(practice: str) -> _Wording | None:
+    shown = presentation_of(practice)
+    clauses = dict(zip((YES, NO), shown.clauses, strict=False))
+    needed_words = listed_words(shown.finding_words)
+    return _Wording(practice, clauses, shown.weight, shown.known_from, needed_words) if clauses else None
 
 
 def stance_claims(new: Direction, old: Direction, finder: PracticeFinder) -> Iterator[Claim]:
-    wordings = (_wording(practice.id, practice in finder.own) for practice in finder.practices)
+    wordings = (_wording(practice.id) for practice in finder.practices)
     flips = [index for index, edit in enumerate(new.edits) if _is_flip(edit)]
     for wording in filter(None, wordings):
         if flipped := list(_flipped(wording, new, flips)):
@@ -88,11 +73,11 @@ def _flipped(wording: _Wording, new: Direction, flips: Sequence[int]) -> Iterato
     return (_reversal(wording, stance, edits, None) for stance, edits in shown.items())
 
 
-def _denials(wording: _Wording, version: AnnotatedVersion, sentence: Sentence | None) -> list[Statement]:
+def _denials(wording: _Wording, version: AnnotatedVersion, sentence: ComparedSentence | None) -> list[Statement]:
     return [one for one in version.statements_on(wording.practice, sentence) if one.stance == NO]
 
 
-def _reversal(wording: _Wording, stance: str, edits: Sequence[int], before: Sentence | None) -> Claim:
+def _reversal(wording: _Wording, stance: str, edits: Sequence[int], before: ComparedSentence | None) -> Claim:
     summary = (
         f"The operator said that {wording.clauses[_OPPOSITE[stance]]}, and now says that {wording.clauses[stance]}."
     )
@@ -141,11 +126,11 @@ def _only_here(wording: _Wording, stance: str, side: Direction) -> list[int]:
     return [index for index, sentence in edited if not needed or needed.intersection(sentence.words)]
 
 
-def _denies(sentence: Sentence) -> bool:
+def _denies(sentence: ComparedSentence) -> bool:
     return is_negated(sentence.words + sentence.list_name) or CROSS in sentence.words
 
 
-def _is_reworded(wording: _Wording, sentence: Sentence, index: int, side: Direction) -> bool:
+def _is_reworded(wording: _Wording, sentence: ComparedSentence, index: int, side: Direction) -> bool:
     """Whether a similar sentence of the other version has the practice's words, and is as negative or as positive."""
     own_stems, partner = set(stems(sentence.words)), side.sides(index)[1]
     if partner and own_stems <= set(stems(partner.words)):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from policytopics.analysis.changes.claims import WEIGHTS, Claim, Direction
 from policytopics.analysis.changes.differences import is_negated, word_list
-from policytopics.analysis.changes.sentences import Sentence
+from policytopics.analysis.changes.sentences import ComparedSentence
 from policytopics.analysis.changes.similarity import stems
 from policytopics.analysis.changes.subjects import (
     DATA,
@@ -17,9 +17,8 @@ from policytopics.analysis.changes.subjects import (
     bundled_subjects,
     cues,
 )
-from policytopics.analysis.changes.words import comparable_words, plain_tokens
 from policytopics.analysis.statements import NO
-from policytopics.corpus.extraction import CELL_BREAK, ends_clause
+from policytopics.corpus.extraction import ends_clause
 
 _NEW = {
     DATA: "The policy names a new kind of data: {}.",
@@ -56,12 +55,12 @@ def _only_here(subject: Subject, side: Direction) -> list[int]:
     return [index for index, sentence in edited if _affirms(subject.kind, sentence, side)]
 
 
-def _affirms(kind: str, sentence: Sentence, side: Direction) -> bool:
+def _affirms(kind: str, sentence: ComparedSentence, side: Direction) -> bool:
     """A denial, as in "we do not collect faces", names no new kind of data. A link's title is no theme."""
     if kind == THEME:
         return ends_clause(sentence.text) or len(sentence.words) > _TITLE_WORDS
     words = sentence.words + sentence.list_name
-    heading = comparable_words(plain_tokens(side.own.text.document.segments[sentence.position].heading))
+    heading = tuple(word for title in side.own.text.headings[sentence.position] for word in title.words)
     # A table's row may deny in a later cell, which is another sentence.
     is_denied = is_negated(words) or {one.stance for one in side.own.statements_of(sentence)} == {NO}
     return not is_denied and not cues(kind).isdisjoint(words + heading)
@@ -72,21 +71,20 @@ def _sections(new: Direction) -> Iterator[Claim]:
 
     A heading that shares a word with one that went is taken to be that one, renamed.
     """
-    segments = new.own.text.document.segments
     kept = {sentence.words for sentence in new.own.text.sentences if sentence.is_heading}
     gone = (one.words for one in new.other.text.sentences if one.is_heading and one.words not in kept)
     common = stems(tuple(word_list("common_in_headings")))
     renamed = {stem for words in gone for stem in stems(words)}.difference(common)
     sections = defaultdict(list)
     for sentence in new.own.text.sentences:
-        if sentence.counts:
-            sections[segments[sentence.position].heading.rpartition("\n")[2]].append(sentence)
+        if sentence.counts and (titles := new.own.text.headings[sentence.position]):
+            sections[titles[-1]].append(sentence)
     for heading, sentences in sections.items():
         fresh = [index for index, _ in new.edited(sentences) if new.edits[index].cosine < _NEW_COSINE]
-        if CELL_BREAK in heading or len(fresh) < max(_SECTION_SENTENCES, _NEW_SHARE_OF_SECTION * len(sentences)):
+        if len(fresh) < max(_SECTION_SENTENCES, _NEW_SHARE_OF_SECTION * len(sentences)):
             continue
-        title = _HEADING_NUMBER.sub("", heading).rstrip(":.")
-        title_stems = stems(comparable_words(plain_tokens(title)))
+        title = _HEADING_NUMBER.sub("", heading.text).rstrip(":.")
+        title_stems = stems(heading.words)
         if renamed.isdisjoint(title_stems) and not new.other.stems.issuperset(title_stems):
             summary = f"The policy has a new section, “{title}”."
             yield Claim(THEME, summary, None, WEIGHTS["section"], fresh, subject=title)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 
 from policytopics.analysis.changes.claims import WEIGHTS, Claim, Direction
 from policytopics.analysis.changes.differences import DAYS_IN, is_same_length, word_list
-from policytopics.analysis.changes.sentences import Sentence
+from policytopics.analysis.changes.sentences import ComparedSentence
 from policytopics.analysis.changes.similarity import stems
 from policytopics.analysis.changes.versions import AnnotatedVersion
 from policytopics.analysis.changes.words import is_number
@@ -28,13 +28,13 @@ def value_claims(new: Direction, old: Direction) -> Iterator[Claim]:
     yield from _ages(new)
 
 
-def _stated(version: AnnotatedVersion, sentence: Sentence | None, practice: str) -> list[str]:
+def _stated(version: AnnotatedVersion, sentence: ComparedSentence | None, practice: str) -> list[str]:
     """The values that the model accepts. A table's row is one statement, and may be several sentences."""
     accepted = {value for one in version.statements_on(practice, sentence) for value in one.values}
     return [value for value in _written(version, [sentence], practice) if value in accepted]
 
 
-def _written(version: AnnotatedVersion, sentences: Iterable[Sentence | None], practice: str) -> list[str]:
+def _written(version: AnnotatedVersion, sentences: Iterable[ComparedSentence | None], practice: str) -> list[str]:
     """All that looks like a value, whatever the model makes of it."""
     return list(dict.fromkeys(value for one in sentences if one for value in version.mentions(one).get(practice, ())))
 
@@ -64,7 +64,7 @@ def _changed_periods(new: Direction) -> Iterator[Claim]:
             yield Claim(kind, summary, _RETENTION, WEIGHTS["period_changed"], [index])
 
 
-def _is_about_same_data(old: Sentence, new: Sentence) -> bool:
+def _is_about_same_data(old: ComparedSentence, new: ComparedSentence) -> bool:
     before, after = ({stem for stem in stems(one.words) if not is_number(stem)} for one in (old, new))
     return len(before & after) >= _SAME_DATA * len(before)
 

@@ -8,11 +8,13 @@ from itertools import compress
 
 from policytopics.analysis.annotated import AnnotatedDocuments
 from policytopics.analysis.categories import CategoryModel, passage_importance
-from policytopics.analysis.changes.sentences import ComparableText, Sentence
+from policytopics.analysis.changes.sentences import ComparableText, ComparedSentence, compared_units
 from policytopics.analysis.changes.similarity import stems
 from policytopics.analysis.changes.subjects import bundled_subjects
 from policytopics.analysis.statements import Practice, Statement, mentions_in
+from policytopics.corpus.document import distinct_segments
 from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.tokens import Tokens
 
 _UNREAD_IMPORTANCE = 0.6
 Mentioned = Mapping[str, Sequence[str]]
@@ -32,20 +34,20 @@ class AnnotatedVersion:
     statements: Sequence[Sequence[Statement]]
     mentions_by_text: Mapping[str, Mentioned]
 
-    def mentions(self, sentence: Sentence) -> Mentioned:
+    def mentions(self, sentence: ComparedSentence) -> Mentioned:
         return self.mentions_by_text.get(sentence.text, {})
 
-    def statements_of(self, sentence: Sentence) -> list[Statement]:
+    def statements_of(self, sentence: ComparedSentence) -> list[Statement]:
         end = sentence.start + len(sentence.text)
         of_segment = () if sentence.is_heading else self.statements[sentence.position]
         return [statement for statement in of_segment if statement.start < end and sentence.start < statement.end]
 
-    def statements_on(self, practice: str, sentence: Sentence | None) -> list[Statement]:
+    def statements_on(self, practice: str, sentence: ComparedSentence | None) -> list[Statement]:
         """An edit's missing side has none."""
         return [one for one in self.statements_of(sentence) if one.practice == practice] if sentence else []
 
     @cached_property
-    def mentioning(self) -> Mapping[str, list[Sentence]]:
+    def mentioning(self) -> Mapping[str, list[ComparedSentence]]:
         """The sentences that mention each practice or subject."""
         found = defaultdict(list)
         for sentence in self.text.sentences:
@@ -54,7 +56,7 @@ class AnnotatedVersion:
         return dict(found)
 
     @cached_property
-    def stating(self) -> Mapping[tuple[str, str], list[Sentence]]:
+    def stating(self) -> Mapping[tuple[str, str], list[ComparedSentence]]:
         """The sentences that take each stance on each practice."""
         found = defaultdict(list)
         for sentence in self.text.sentences:
@@ -68,7 +70,7 @@ class AnnotatedVersion:
 
 
 def bare_version(text: ComparableText) -> AnnotatedVersion:
-    """For a text that the models cannot read, or need not."""
+    """Return a version without annotations, for a text that the models cannot read, or need not."""
     count = len(text.document.segments)
     return AnnotatedVersion(text, None, [_UNREAD_IMPORTANCE] * count, [[]] * count, [()] * count, {})
 
@@ -77,17 +79,17 @@ def annotated_versions(
     model: CategoryModel,
     practices: Sequence[Practice],
     texts: Sequence[ComparableText],
+    tokens: Tokens,
     statements: Sequence[Sequence[Sequence[Statement]]],
 ) -> list[AnnotatedVersion]:
-    """For English texts, none empty, with the statements of each of their segments."""
-    if not texts:
-        return []
-    batch = AnnotatedDocuments.of(model, ENGLISH, [text.document for text in texts])
+    """Annotate English texts, none empty, given their distinct segments' tokens and each segment's statements."""
+    documents = [text.document for text in texts]
+    batch = AnnotatedDocuments.of(model, ENGLISH, documents, tokens)
     importance = passage_importance(model.categories, batch.probabilities).tolist()
     names = [list(compress(model.categories, holds)) for holds in batch.holds.tolist()]
-    distinct = list(dict.fromkeys(sentence.text for text in texts for sentence in text.sentences))
+    units = compared_units(distinct_segments(documents), tokens)
     wanted = [*practices, *(one for subject in bundled_subjects() for one in subject.as_practices())]
-    mentions = dict(zip(distinct, mentions_in(wanted, distinct), strict=True))
+    mentions = dict(zip(units.texts, mentions_in(wanted, units), strict=True))
     return [
         AnnotatedVersion(
             text,

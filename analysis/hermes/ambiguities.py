@@ -1,18 +1,18 @@
 """Places each ambiguous phrase in its sentence, and ranks a policy's phrases by how much they matter."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import NamedTuple
 
+import numpy as np
+
 from policytopics.analysis.annotated import AnnotatedDocuments
 from policytopics.analysis.categories import passage_importance
-from policytopics.analysis.hermes.ambiguity_rules import Hit, Rules, with_discovered
+from policytopics.analysis.hermes.ambiguity_rules import Hit, find_hits, with_discovered
 from policytopics.analysis.measures import bundled_vagueness
 from policytopics.corpus.document import Document
-from policytopics.corpus.language import ENGLISH
 
 _SENTENCE_CHARACTERS = 1000
 
@@ -45,57 +45,51 @@ class Ambiguity:
     discovered: bool
 
 
-class _Located(NamedTuple):
-    """A hit in the segment at `position`, which starts at `offset` in the text."""
+def find_ambiguities(discovered: Mapping[str, str], batch: AnnotatedDocuments) -> list[list[Ambiguity]]:
+    """Return each document's ambiguities, ranked by the sentence's vagueness and by what its passage is about."""
+    hits = find_hits(with_discovered(discovered), batch.sentences)
+    indices = np.array([hit.sentence for hit in hits], np.int64)
+    sentences = batch.sentences.take(indices)
+    vagueness = bundled_vagueness().scores(batch.sentence_lemmas.take(indices))
+    importance = passage_importance(batch.categories.categories, batch.probabilities)[sentences.owners]
+    scores = vagueness * importance * [hit.rule.weight for hit in hits]
+    scored = list(map(_Scored, scores.tolist(), hits, sentences.texts, sentences.spans[0].tolist(), vagueness.tolist()))
+    offsets = np.searchsorted(batch.owners[sentences.owners], np.arange(len(batch) + 1))
+    return [
+        _ranked(scored[offsets[index] : offsets[index + 1]], document, batch.rows(index).start)
+        for index, document in enumerate(batch.documents)
+    ]
 
+
+class _Scored(NamedTuple):
+    score: float
     hit: Hit
-    position: int
-    offset: int
     sentence: str
     sentence_start: int
+    vagueness: float
 
 
-def _locate(rules: Rules, document: Document) -> Iterator[_Located]:
+def _ranked(scored: Sequence[_Scored], document: Document, first_segment: int) -> list[Ambiguity]:
+    """Rank a document's hits. A sentence or a phrase counts for less each time, so that the first few differ."""
     text, offsets = document.layout()
-    spans = ENGLISH.sentence_spans(text)
-    for position, (segment, offset) in enumerate(zip(document.segments, offsets, strict=True)):
-        for hit in rules.find(segment.text):
-            hit_start, hit_end = offset + hit.start, offset + hit.end
-            start, end = spans[bisect_right(spans, hit_start, key=itemgetter(0)) - 1]
-            start = max(start, hit_start - _SENTENCE_CHARACTERS)
-            end = min(max(end, hit_end), hit_end + _SENTENCE_CHARACTERS)
-            yield _Located(hit, position, offset, text[start:end], start)
-
-
-def find_ambiguities(discovered: Mapping[str, str], batch: AnnotatedDocuments) -> list[list[Ambiguity]]:
-    """Each document's ambiguities, ranked by the sentence's vagueness and by what its passage is about."""
-    rules = with_discovered(discovered)
-    located = [list(_locate(rules, document)) for document in batch.documents]
-    sentences = list(dict.fromkeys(one.sentence for found in located for one in found))
-    vague = dict(zip(sentences, bundled_vagueness().scores(ENGLISH.lemmatize(sentences)).tolist(), strict=True))
-    matters = passage_importance(batch.categories.categories, batch.probabilities)
-    return [_ranked(found, vague, matters[batch.rows(index)].tolist()) for index, found in enumerate(located)]
-
-
-def _ranked(found: list[_Located], vague: Mapping[str, float], matters: Sequence[float]) -> list[Ambiguity]:
-    """A sentence or a phrase counts for less each time that it comes again, so that the first few differ."""
-    scored = ((vague[one.sentence] * matters[one.position] * one.hit.rule.weight, one) for one in found)
     seen: defaultdict[str, int] = defaultdict(int)
     ranked = []
-    for score, (hit, position, offset, sentence, sentence_start) in sorted(scored, key=itemgetter(0), reverse=True):
-        start, end = offset + hit.start, offset + hit.end
-        phrase = sentence[start - sentence_start : end - sentence_start]
+    for score, hit, sentence, sentence_start, vagueness in sorted(scored, key=itemgetter(0), reverse=True):
+        position = hit.segment - first_segment
+        start, end = offsets[position] + hit.start, offsets[position] + hit.end
+        cut = max(0, hit.start - sentence_start - _SENTENCE_CHARACTERS)
+        phrase = text[start:end]
         ranked.append(
             Ambiguity(
                 phrase=phrase,
                 pattern=hit.rule.pattern,
-                sentence=sentence,
+                sentence=sentence[cut : hit.end - sentence_start + _SENTENCE_CHARACTERS],
                 start=start,
                 end=end,
-                sentence_start=sentence_start,
+                sentence_start=offsets[position] + sentence_start + cut,
                 position=position,
                 why=hit.rule.why,
-                vagueness=round(vague[sentence], 2),
+                vagueness=round(vagueness, 2),
                 score=round(score * 0.7 ** seen[sentence] * 0.9 ** seen[phrase.lower()], 3),
                 discovered=hit.rule.discovered,
             )

@@ -158,7 +158,7 @@ class Hermes:
             return self._unscored(document, verdict, [reason])
         batch = self.annotated(document)
         [topics] = self.infer_topics(batch)
-        analysis = self.analyze_annotated(batch, topics, self.practices(document), leave_out, verdict)
+        analysis = self.analyze_annotated(batch, topics, self.practices(batch), leave_out, verdict)
         return analysis if all_ambiguities else replace(analysis, ambiguities=analysis.ambiguities[:FIRST_AMBIGUITIES])
 
     def analyze_annotated(
@@ -182,8 +182,9 @@ class Hermes:
             practices=practices,
         )
 
-    def practices(self, document: Document) -> list[StatedPractice]:
-        return stated_practices(self.finder, document) if self.language.is_english else []
+    def practices(self, batch: AnnotatedDocuments) -> list[StatedPractice]:
+        """Find the practices of a batch of one policy."""
+        return stated_practices(self.finder, batch.sentences) if self.language.is_english else []
 
     def reviewed(
         self, document: Document, review: Review, shares: Mapping[int, float], verdict: bool | None
@@ -211,8 +212,9 @@ class Hermes:
     def annotated(self, document: Document) -> AnnotatedDocuments:
         return AnnotatedDocuments.of(self.categories, self.language, [document])
 
-    def review(self, batch: AnnotatedDocuments) -> list[Review]:
-        return review_documents(self.generation.models, self.lexicon.discovered, batch)
+    def review(self, batch: AnnotatedDocuments, *, with_terms: bool = True) -> list[Review]:
+        """Review each document. Finding the terms that mark its categories takes a fifth of the time."""
+        return review_documents(self.generation.models, self.lexicon.discovered, batch, with_terms=with_terms)
 
     def infer_topics(self, batch: AnnotatedDocuments) -> list[PolicyTopics]:
         """For documents whose topics are not stored."""

@@ -1,18 +1,14 @@
 """For each category, the passage of a policy that shows it best."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from policytopics.analysis.annotated import AnnotatedDocuments
-from policytopics.analysis.categories import CategoryModel
-from policytopics.corpus.arrays import Ints
-from policytopics.corpus.document import Document, Segment
-from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.arrays import Ints, offsets_of, owners_of, ranges
+from policytopics.corpus.document import Document
 
-_FULL_SENTENCE_LEMMAS = 14
+_FULL_SENTENCE_LEMMAS = 13
 
 
 @dataclass(frozen=True)
@@ -54,17 +50,16 @@ def passage_at(document: Document, position: int) -> Passage:
     return Passage(int(position), document.segments[position].heading, document.segments[position].text)
 
 
-def category_evidence(batch: AnnotatedDocuments) -> list[list[CategoryEvidence]]:
-    """For each document, a row for each category."""
+def category_evidence(batch: AnnotatedDocuments, *, with_terms: bool = True) -> list[list[CategoryEvidence]]:
+    """Return each document's evidence for each category."""
     model = batch.categories
     spans = [batch.rows(index) for index in range(len(batch))]
     # For each document and category, the position of the most probable segment.
     surest = [batch.probabilities[span].argmax(axis=0) for span in spans]
     surest_rows = np.concatenate([span.start + positions for span, positions in zip(spans, surest, strict=True)])
     their_categories = np.tile(np.arange(len(model.categories)), len(batch))
-    terms = iter(model.evidence(batch.lemmas.take(surest_rows), their_categories))
-    passages = [text.segments[position] for text, own in zip(batch.documents, surest, strict=True) for position in own]
-    sentences = iter(_strongest_sentences(model, passages, their_categories))
+    terms = iter(model.evidence(batch.lemmas.take(surest_rows), their_categories) if with_terms else ())
+    sentences = iter(_strongest_sentences(batch, surest_rows, their_categories))
     return [
         [
             CategoryEvidence(
@@ -73,7 +68,7 @@ def category_evidence(batch: AnnotatedDocuments) -> list[list[CategoryEvidence]]
                 probability=round(float(batch.probabilities[span.start + position, column]), 3),
                 positions=batch.holds[span, column].nonzero()[0].tolist(),
                 passage=passage_at(document, position),
-                terms=next(terms),
+                terms=next(terms, []),
                 sentence=next(sentences),
             )
             for column, (name, position) in enumerate(zip(model.categories, positions.tolist(), strict=True))
@@ -82,15 +77,15 @@ def category_evidence(batch: AnnotatedDocuments) -> list[list[CategoryEvidence]]
     ]
 
 
-def _strongest_sentences(model: CategoryModel, passages: Sequence[Segment], categories: Ints) -> list[str]:
-    """For each passage, the sentence that scores highest by itself for the category given for it."""
-    split = {passage: ENGLISH.sentences(passage.text) or [""] for passage in dict.fromkeys(passages)}
-    rows = {sentence: row for row, sentence in enumerate(dict.fromkeys(chain.from_iterable(split.values())))}
-    lemmas = ENGLISH.lemmatize_segments([Segment("", sentence) for sentence in rows]).lemmas
+def _strongest_sentences(batch: AnnotatedDocuments, rows: Ints, categories: Ints) -> list[str]:
+    """Return the sentence of each of these segments that scores highest by itself for the category given for it."""
+    model, offsets = batch.categories, np.searchsorted(batch.sentences.owners, [rows, rows + 1])
+    counts = offsets[1] - offsets[0]
+    indices = ranges(offsets[0], counts)
+    lemmas = batch.sentence_lemmas.take(indices)
     # Features have unit length, so without this a fragment of two apt words would outscore any sentence.
     fullness = np.minimum(1, np.diff(lemmas.offsets) / _FULL_SENTENCE_LEMMAS)
-    scores = (model.scores(lemmas)[:, :-1] - model.intercepts) * fullness[:, None]
-    return [
-        max(split[passage], key=lambda sentence: scores[rows[sentence], category])
-        for passage, category in zip(passages, categories.tolist(), strict=True)
-    ]
+    scores = (model.scores(lemmas)[:, :-1] - model.intercepts)[np.arange(len(indices)), np.repeat(categories, counts)]
+    order = np.lexsort((-scores * fullness, owners_of(offsets_of(counts))))
+    strongest = iter(batch.sentences.take(indices[order[offsets_of(counts)[:-1][counts > 0]]]).texts)
+    return [next(strongest) if count else "" for count in counts.tolist()]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from policytopics.analysis.hermes.ambiguity_rules import listed_rules, seed_words
+from policytopics.analysis.hermes.ambiguity_rules import listed_words, seed_words
 from policytopics.analysis.measures import bundled_vagueness
 from policytopics.corpus.arrays import Floats
 from policytopics.corpus.errors import InputError
@@ -122,7 +122,7 @@ class Lexicon:
     @cached_property
     def discovered(self) -> dict[str, str]:
         """Words near one of the paper's 30 that raters also marked as vague by themselves, each with that seed word."""
-        seeds, listed, model = list(seed_words()), listed_rules().by_word, bundled_vagueness()
+        seeds, listed, model = list(seed_words()), listed_words(), bundled_vagueness()
         found: dict[str, str] = {}
         words, shares = self.models.terms.words, self.models.word_sums.having / self.models.segment_sums.texts
         for seed, lemma in zip(seeds, self.language.phrase_lemmas(seeds), strict=True):

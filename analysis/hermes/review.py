@@ -8,10 +8,10 @@ import numpy as np
 from policytopics.analysis.annotated import AnnotatedDocuments
 from policytopics.analysis.hermes import typicality
 from policytopics.analysis.hermes.ambiguities import Ambiguity, find_ambiguities
-from policytopics.analysis.hermes.ambiguity_rules import listed_rules
+from policytopics.analysis.hermes.ambiguity_rules import find_hits, listed_rules
 from policytopics.analysis.hermes.evidence import CategoryEvidence, Passage, category_evidence, passage_at
-from policytopics.corpus.arrays import Floats
-from policytopics.corpus.document import Document
+from policytopics.corpus.arrays import Floats, Ints
+from policytopics.corpus.language import Sentences
 from policytopics.models.generations import FittedModels
 
 _UNUSUAL = 3
@@ -30,28 +30,31 @@ class Review:
     unusual: list[Passage]
 
 
-def review_documents(models: FittedModels, discovered: Mapping[str, str], batch: AnnotatedDocuments) -> list[Review]:
-    """In a language other than English, a review has no ambiguities and no categories."""
+def review_documents(
+    models: FittedModels, discovered: Mapping[str, str], batch: AnnotatedDocuments, *, with_terms: bool = True
+) -> list[Review]:
+    """Review each document. In a language other than English, a review has no ambiguities and no categories."""
     typical, familiar = typicality.segment_scores(models, batch.terms)
     unusual = _unusual(batch, familiar)
     if not batch.language.is_english:
         return [Review(scores, [], [], own) for scores, own in zip(_scores(batch, typical, None), unusual, strict=True)]
     ambiguities = find_ambiguities(discovered, batch)
-    listed_counts = [sum(not one.discovered for one in found) for found in ambiguities]
-    columns = (_scores(batch, typical, listed_counts), ambiguities, category_evidence(batch), unusual)
+    counts = [sum(not ambiguity.discovered for ambiguity in found) for found in ambiguities]
+    columns = (_scores(batch, typical, counts), ambiguities, category_evidence(batch, with_terms=with_terms), unusual)
     return [Review(*row) for row in zip(*columns, strict=True)]
 
 
 def score_documents(models: FittedModels, batch: AnnotatedDocuments) -> list[Scores]:
-    """Only the scores, which is all that the corpus's quantiles need."""
-    counts = map(listed_count, batch.documents)
+    """Return only the scores, which is all that the corpus's quantiles need."""
     typical, _ = typicality.segment_scores(models, batch.terms)
-    return _scores(batch, typical, list(counts) if batch.language.is_english else None)
+    counts = listed_counts(batch.sentences, batch.owners, len(batch)) if batch.language.is_english else None
+    return _scores(batch, typical, counts)
 
 
-def listed_count(document: Document) -> int:
-    find = listed_rules().find
-    return sum(len(find(segment.text)) for segment in document.segments)
+def listed_counts(sentences: Sentences, owners: Ints, documents: int) -> list[int]:
+    """Count the listed ambiguous phrases of each document. `owners` gives each segment's document."""
+    segments = np.array([hit.segment for hit in find_hits(listed_rules(), sentences)], np.int64)
+    return list(map(int, np.bincount(owners[segments], minlength=documents)))
 
 
 def ambiguity_rate(count: int, prose_words: float) -> float:

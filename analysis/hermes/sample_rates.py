@@ -6,17 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from policytopics.analysis.hermes.percentiles import percentile_sample
-from policytopics.analysis.hermes.review import ambiguity_rate, listed_count
+from policytopics.analysis.hermes.review import ambiguity_rate, listed_counts
 from policytopics.analysis.measures import MeasureSums
-from policytopics.corpus.arrays import Floats
-from policytopics.corpus.document import Document, digest
-from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.arrays import Floats, Ints
+from policytopics.corpus.document import digest
+from policytopics.corpus.language import ENGLISH, Sentences
 from policytopics.corpus.stages import DocumentStage
-from policytopics.corpus.store import Store, eligible, lemmas, results
+from policytopics.corpus.store import Store, documents, eligible, lemmas, results
 from policytopics.corpus.wordlists import wordlist
 
 # Raise this when the code changes any rate, so that stored ones are made again.
-_VERSION = 1
+_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,14 @@ class AmbiguityRates(DocumentStage):
         finished = results.finished(store, self.name)
         return [id_ for id_ in percentile_sample(eligible.sites_by_document(store)) if id_ not in finished]
 
-    def read(self, store: Store, ids: Sequence[int]) -> tuple[list[Document], Floats]:
-        """The documents, and the words of each one's prose."""
-        prose = lemmas.contents(store, ids).only_prose()
-        words = MeasureSums(ENGLISH).matrix(store, prose.segment_ids)[:, 0]
-        return super().read(store, ids), np.bincount(prose.owners, words, len(ids)).astype(float)
+    def read(self, store: Store, ids: Sequence[int]) -> tuple[Sentences, Ints, Floats]:
+        """Return the documents' sentences, each segment's document, and the words of each document's prose."""
+        contents = lemmas.contents(store, ids)
+        segment_ids = contents.segment_ids
+        sentences = ENGLISH.read(documents.segments(store, segment_ids), lemmas.tokens_of(store, segment_ids))
+        words = MeasureSums(ENGLISH).matrix(store, segment_ids)[:, 0] * contents.prose
+        return sentences, contents.owners, np.bincount(contents.owners, words, len(ids)).astype(float)
 
-    def compute(self, chunk: tuple[list[Document], Floats]) -> list[float]:
-        return [ambiguity_rate(listed_count(document), words) for document, words in zip(*chunk, strict=True)]
+    def compute(self, chunk: tuple[Sentences, Ints, Floats]) -> list[float]:
+        sentences, owners, words = chunk
+        return list(map(ambiguity_rate, listed_counts(sentences, owners, len(words)), words))

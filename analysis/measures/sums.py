@@ -11,12 +11,11 @@ import numpy as np
 
 from policytopics.analysis.measures.syllables import words_and_syllables
 from policytopics.analysis.measures.vagueness_model import bundled_vagueness
-from policytopics.corpus.arrays import Floats, Ints
-from policytopics.corpus.document import Segment
+from policytopics.corpus.arrays import Floats, Ints, list_sums
 from policytopics.corpus.language import Language
-from policytopics.corpus.lemmas import Lemmas
-from policytopics.corpus.stages import DocumentStage, SegmentStage, packed_rows, unpacked_rows
-from policytopics.corpus.store import Store, documents, labels, lemmas
+from policytopics.corpus.stages import DocumentStage, SegmentStage, packed_rows, stored_tokens, unpacked_rows
+from policytopics.corpus.store import Store, labels, lemmas
+from policytopics.corpus.tokens import Tokens
 
 SUMS = ("words", "syllables", "sentences", "vagueness")
 
@@ -28,21 +27,23 @@ class Measures(NamedTuple):
     vagueness: float | None
 
 
-def segment_sums(language: Language, segments: Sequence[Segment], lemmatized: Lemmas) -> Floats:
-    """A row of `SUMS` for each segment. In a language other than English there are only words, and so no measures."""
+def segment_sums(language: Language, tokens: Tokens) -> Floats:
+    """Return a row of `SUMS` for each segment. Outside English there are only words, and so no measures."""
+    sums = np.zeros((len(tokens), len(SUMS)), np.float32)
+    bodies = tokens.keep(tokens.in_body)
     if not language.is_english:
-        sums = np.zeros((len(segments), len(SUMS)), np.float32)
-        sums[:, 0] = [len(segment.text.split()) for segment in segments]
+        sums[:, 0] = list_sums(bodies.is_word, bodies.offsets)
         return sums
-    words, syllables = words_and_syllables([segment.text for segment in segments])
-    sentences, owners = lemmatized.sentences()
-    sentence_counts = np.bincount(owners, minlength=len(segments))
-    vagueness = np.bincount(owners, bundled_vagueness().scores(sentences), len(segments))
-    return np.column_stack([words, syllables, sentence_counts, vagueness]).astype(np.float32)
+    for column, by_form in enumerate(words_and_syllables(tokens.texts)):
+        sums[:, column] = list_sums(by_form[bodies.numbers], bodies.offsets)
+    sentences, owners = bodies.as_lemmas().sentences()
+    sums[:, 2] = np.bincount(owners, minlength=len(tokens))
+    sums[:, 3] = np.bincount(owners, bundled_vagueness().scores(sentences), len(tokens))
+    return sums
 
 
 def measures_of(sums: Floats) -> Measures:
-    """From a row of `SUMS` for each segment of a document's prose."""
+    """Return the measures from a row of `SUMS` for each segment of a document's prose."""
     words, syllables, sentences, vagueness = map(float, sums.sum(axis=0))
     if not (words and sentences):
         return Measures(None, None)
@@ -60,16 +61,16 @@ class MeasureSums(SegmentStage):
 
     @property
     def version(self) -> str:
-        return f"{bundled_vagueness().version}-{self.language.version}"
+        return f"{bundled_vagueness().version}-{self.language.version}.{self.language.revision}"
 
-    def read(self, store: Store, ids: Sequence[int]) -> tuple[list[Segment], Lemmas]:
-        return documents.segments(store, ids), lemmas.of_segments(store, ids)
+    def read(self, store: Store, ids: Sequence[int]) -> Tokens:
+        return stored_tokens(store, self.language, ids)
 
-    def compute(self, chunk: tuple[list[Segment], Lemmas]) -> list[bytes]:
-        return packed_rows(segment_sums(self.language, *chunk))
+    def compute(self, chunk: Tokens) -> list[bytes]:
+        return packed_rows(segment_sums(self.language, chunk))
 
     def matrix(self, store: Store, segment_ids: Ints) -> Floats:
-        """As `segment_sums` gives them."""
+        """Return the stored sums, as `segment_sums` gives them."""
         return unpacked_rows(self.results(store, segment_ids.tolist()), len(SUMS))
 
 

@@ -1,13 +1,15 @@
-"""Counts the words and the syllables of English texts, for the reading grade."""
+"""Counts the words and the syllables of English tokens, for the reading grade."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from policytopics.corpus.arrays import Flags, Floats, Ints, offsets_of
+from policytopics.corpus.arrays import Flags, Ints, offsets_of
 
 # Spaces around the text, so that looking a few letters back or ahead needs no check.
 _MARGIN = b"   "
+_CLITIC = re.compile(r"[nN]?['’]")
 
 
 def _among(letters: bytes) -> Flags:
@@ -20,14 +22,16 @@ _LETTER, _VOWEL = _among(b"abcdefghijklmnopqrstuvwxyz'"), _among(b"aeiouy")
 _SOUNDED_BEFORE_S, _SOUNDED_BEFORE_D = _among(b"cghsxz"), _among(b"dt")
 
 
-def words_and_syllables(texts: Sequence[str]) -> tuple[Floats, Floats]:
-    """A syllable is a run of vowels, unless it is the silent e of "share", "shares" or "shared"."""
-    encoded = [text.replace("’", "'").encode("ascii", "ignore").lower() + b" " for text in texts]
+def words_and_syllables(texts: Sequence[str]) -> tuple[Ints, Ints]:
+    """Count both in each token. A syllable is a run of vowels, unless it is the silent e of "share" or "shared"."""
+    # The "n't" of "don't" is a token, and no further word.
+    whole = ("" if _CLITIC.match(text) else text for text in texts)
+    encoded = [text.replace("’", "'").encode("ascii", "ignore").lower() + b" " for text in whole]
     characters = np.frombuffer(_MARGIN + b"".join(encoded) + _MARGIN, np.uint8)
     offsets = offsets_of([len(text) for text in encoded]) + len(_MARGIN)
 
-    def count_by_text(positions: Ints) -> Floats:
-        return np.diff(np.searchsorted(positions, offsets)).astype(np.float32)
+    def count_by_text(positions: Ints) -> Ints:
+        return np.diff(np.searchsorted(positions, offsets))
 
     vowel_runs = _run_starts(_VOWEL[characters])
     words = count_by_text(_run_starts(_LETTER[characters]))

@@ -13,9 +13,19 @@ from policytopics.analysis.statements.accuracy import (
     labelled_accuracy,
     overall_accuracy,
 )
-from policytopics.analysis.statements.catalogue import MIXED, NO, SILENT, STANCES, YES, Practice
+from policytopics.analysis.statements.catalogue import (
+    MIXED,
+    NO,
+    SILENT,
+    STANCES,
+    YES,
+    Practice,
+    bundled_catalogue,
+    group_titles,
+    presentation_of,
+)
 from policytopics.analysis.statements.durations import parsed_duration, spoken_duration
-from policytopics.analysis.statements.questions import mentioning_sentences, mentions_in
+from policytopics.analysis.statements.questions import mentions_in
 from policytopics.analysis.statements.stages import (
     DocumentPractices,
     SegmentStatements,
@@ -43,12 +53,14 @@ __all__ = [
     "Statement",
     "audited_accuracy",
     "bundled_accuracy",
+    "bundled_catalogue",
+    "group_titles",
     "is_experimental",
     "labelled_accuracy",
-    "mentioning_sentences",
     "mentions_in",
     "overall_accuracy",
     "parsed_duration",
+    "presentation_of",
     "spoken_duration",
     "stated_practices",
     "unpacked_stance",

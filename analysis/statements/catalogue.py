@@ -2,32 +2,41 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from policytopics.analysis.statements.patterns import parse
 from policytopics.corpus import limits
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.language import parse_pattern
 from policytopics.corpus.wordlists import wordlist
 
 YES, NO, MIXED, SILENT = STANCES = ("yes", "no", "mixed", "silent")
 NEITHER = "neither"
 _ID = re.compile(r"[a-z0-9]+(?:[-:][a-z0-9]+)*")
-_ACTS = {
-    "collects": "The operator collects or uses {}.",
-    "shares": "A third party is given, or collects on the operator's service, {}.",
-}
 _LISTS = ("patterns", YES, NO, NEITHER)
+_OWN_GROUP, _OWN_WEIGHT = "Your own practices", 0.6
 _MOST_BYTES, _MOST_PRACTICES = 1024 * 1024, 200
 
 
 @dataclass(frozen=True)
+class Presentation:
+    """How a practice and a change to it are shown. data/practices.toml explains each field."""
+
+    title: str
+    group: str
+    weight: float
+    clauses: Sequence[str] = ()
+    known_from: str = "any"
+    finding_words: str = ""
+
+
+@dataclass(frozen=True)
 class Practice:
-    """`examples` are pairs of a sentence and `yes`, `no` or `neither`."""
+    """What is looked for. `examples` are pairs of a sentence and `yes`, `no` or `neither`."""
 
     id: str
     definition: str
@@ -35,13 +44,41 @@ class Practice:
     examples: tuple[tuple[str, str], ...]
 
 
+def _bundled() -> dict[str, Any]:
+    return wordlist("analysis.statements", "practices")
+
+
 @cache
 def bundled_catalogue() -> tuple[Practice, ...]:
-    return tuple(_practices(wordlist("analysis.statements", "practices")))
+    shown_keys = {"name", *(field.name for field in fields(Presentation))}
+    tables = {
+        kind: {id_: {key: entry[key] for key in entry.keys() - shown_keys} for id_, entry in _bundled()[kind].items()}
+        for kind in ("data", "practices")
+    }
+    return tuple(_practices(tables))
+
+
+def group_titles() -> list[str]:
+    """Return the titles of the groups, in the order in which they are shown."""
+    return [*_bundled()["groups"], _OWN_GROUP]
+
+
+@cache
+def presentation_of(id_: str) -> Presentation:
+    """Return how the practice with this id is shown. A user's own goes by its id."""
+    act, _, kind = id_.partition(":")
+    if act in _bundled()["acts"] and kind in _bundled()["data"]:
+        wording, data = _bundled()["acts"][act], _bundled()["data"][kind]
+        clauses = [clause.format(data["name"]) for clause in wording["clauses"]]
+        entry = data | wording | {"title": wording["title"].format(data["name"]), "clauses": clauses}
+    elif not (entry := _bundled()["practices"].get(id_, {})):
+        clauses = [f"“{id_}” applies to it", f"“{id_}” does not apply to it"]
+        return Presentation(id_.replace("-", " ").capitalize(), _OWN_GROUP, _OWN_WEIGHT, clauses)
+    return Presentation(**{field.name: entry[field.name] for field in fields(Presentation) if field.name in entry})
 
 
 def read_catalogue(path: Path) -> tuple[Practice, ...]:
-    """A user's own practices, or none if there is no such file."""
+    """Return a user's own practices, or none if there is no such file."""
     if not path.exists():
         return ()
     try:
@@ -68,17 +105,16 @@ def _practices(tables: Mapping[str, Any]) -> Iterator[Practice]:
 
 
 def _data_practices(id_: str, entry: Any) -> Iterator[Practice]:
-    """A kind of data makes two practices. Each has the examples in the table that is named after it."""
-    if not isinstance(entry, dict) or not all(isinstance(entry.get(act, {}), dict) for act in _ACTS):
+    """Yield the two practices that a kind of data makes. Each has the examples in the table that is named after it."""
+    acts = _bundled()["acts"]
+    if not isinstance(entry, dict) or not all(isinstance(entry.get(act, {}), dict) for act in acts):
         raise InputError(f"`{id_}` must be a table under [data.{id_}], with examples as in `collects.yes = [...]`")
-    common = {key: value for key, value in entry.items() if key not in _ACTS}
+    common = {key: value for key, value in entry.items() if key not in acts}
     if misplaced := common.keys() & {YES, NO, NEITHER}:
         raise InputError(f"in `{id_}`, write `collects.{min(misplaced)}` or `shares.{min(misplaced)}`")
-    for act, wording in _ACTS.items():
+    for act, wording in acts.items():
         practice = _practice(f"{act}:{id_}", common | entry.get(act, {}))
-        yield Practice(
-            practice.id, wording.format(practice.definition.rstrip(".")), practice.patterns, practice.examples
-        )
+        yield replace(practice, definition=wording["definition"].format(practice.definition.rstrip(".")))
 
 
 def _practice(id_: str, entry: Any) -> Practice:
@@ -107,6 +143,6 @@ def _check(practice: Practice, taken: set[str]) -> None:
         raise InputError(f"`{practice.id}` needs `patterns`")
     for pattern in practice.patterns:
         try:
-            parse(pattern)
+            parse_pattern(pattern)
         except ValueError as error:
             raise InputError(f"the pattern {pattern!r} of `{practice.id}` is wrong: {error}") from None

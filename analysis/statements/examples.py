@@ -12,8 +12,9 @@ from policytopics.analysis.statements.model import DENIES, OWN_THRESHOLDS, Pract
 from policytopics.analysis.statements.questions import Found, Question, find_mentions
 from policytopics.analysis.statements.reading import Reading
 from policytopics.corpus.arrays import Flags, Floats, Ints
-from policytopics.corpus.document import Segment
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.extraction import passage
+from policytopics.corpus.language import ENGLISH
 
 # An example is to lie this far on its side of the threshold.
 _MARGIN = 3.0
@@ -49,9 +50,9 @@ def _corrections(model: PracticeModel, practice: Practice) -> Floats:
 @lru_cache(maxsize=200)
 def _read_examples(practice: Practice) -> tuple[Reading, Found, Ints, Flags]:
     """Also gives, for each mention, the number of its example, and whether it is to affirm and to deny."""
-    reading = Reading.of([Segment("", text) for text, _ in practice.examples])
+    reading = Reading.of(ENGLISH.read([passage(text) for text, _ in practice.examples]))
     found = find_mentions(reading, [Question(practice)])
-    examples = np.array([reading.sentences[index].segment for index in found.sentences.tolist()], int)
+    examples = reading.units.owners[found.units]
     stances = np.array([stance for _, stance in practice.examples], str)[examples]
     holds: Flags = stances[:, None] == [YES, NO]
     holds[:, DENIES] &= may_deny(reading, found.mentions)

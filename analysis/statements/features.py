@@ -70,10 +70,10 @@ def _mixed(first: Ints, *others: Ints | np.uint32) -> Ints:
 
 
 def _blocks(reading: Reading, starts: Ints, ends: Ints) -> Iterator[_Block]:
-    hashes, sentences = reading.words.hashes, reading.words.lemmas.rows[starts]
-    first, last = reading.bounds(sentences)
-    lead_start, lead_end = _leads(reading, sentences, starts)
-    heading_start, heading_end = reading.bounds(reading.headings[sentences])
+    hashes, units = reading.hashes, reading.words.lemmas.rows[starts]
+    first, last = reading.bounds(units)
+    lead_start, lead_end = reading.lead_bounds(starts)
+    heading_start, heading_end = reading.bounds(reading.headings[units])
     pairs = _mixed(hashes, np.roll(hashes, -1))
     yield _fixed(_close_words(reading, starts, ends, first, last), 0.5)
     yield _bag(hashes, starts, ends, 1)
@@ -86,7 +86,7 @@ def _blocks(reading: Reading, starts: Ints, ends: Ints) -> Iterator[_Block]:
     yield _bag(hashes, np.maximum(heading_start, heading_end - 2 * _NEAR), heading_end, 0.8)
     kinds, before = reading.signals
     runs = [(first, starts), (starts, ends), (ends, last), (lead_start, lead_end), (heading_start, heading_end)]
-    runs += [reading.bounds(reading.previous[sentences]), reading.bounds(reading.following[sentences])]
+    runs += [reading.bounds(reading.units.previous[units]), reading.bounds(reading.following[units])]
     for start, end in runs:
         yield _bag(kinds, before[start], np.minimum(before[end], before[start] + _CONTEXT), 0.8)
     kind_pairs = _mixed(kinds, np.roll(kinds, -1))
@@ -101,25 +101,13 @@ def _blocks(reading: Reading, starts: Ints, ends: Ints) -> Iterator[_Block]:
         yield _fixed(orders, 0.4)._replace(is_universal=True)
 
 
-def _leads(reading: Reading, sentences: Ints, starts: Ints) -> tuple[Ints, Ints]:
-    """The tokens that lead up to each mention: its list's introduction or, in a table, the name of its column."""
-    cells = reading.cells_before
-    start, end = reading.bounds(reading.introductions[sentences])
-    first, last = reading.bounds(sentences)
-    is_in_table = (cells[last] > cells[first]) & (cells[end] > cells[start])
-    column = cells[start] + cells[starts] - cells[first]
-    cell_start = np.clip(np.searchsorted(cells, column), start, end)
-    cell_end = np.clip(np.searchsorted(cells, column + 1) - 1, cell_start, end)
-    return np.where(is_in_table, cell_start, start), np.where(is_in_table, cell_end, end)
-
-
 def _close_words(reading: Reading, starts: Ints, ends: Ints, first: Ints, last: Ints) -> list[Ints]:
     """The words beside the mention and at the head of its sentence, and its capitals, which mark a link's name."""
 
     def at(values: Ints, places: Ints) -> Ints:
         return values.take(places, mode="clip") * ((places >= first) & (places < last))
 
-    hashes, capitals = reading.words.hashes, reading.words.capitalised.astype(np.uint32)
+    hashes, capitals = reading.hashes, reading.capitalised.astype(np.uint32)
     word, before, after = hashes[starts], at(hashes, starts - 1), at(hashes, ends)
     further_before, further_after = at(hashes, starts - 2), at(hashes, ends + 1)
     opening = _mixed(hashes[first], at(hashes, first + 1))

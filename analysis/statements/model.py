@@ -57,10 +57,9 @@ def bundled_model() -> PracticeModel:
 
 
 def may_deny(reading: Reading, mentions: Mentions) -> Flags:
-    """Whether each mention's sentence, or its list's introduction, has a negation."""
-    sentences = reading.words.lemmas.rows[mentions.starts]
-    in_introduction = reading.has("negation", *reading.bounds(reading.introductions[sentences]))
-    return reading.has("negation", *reading.bounds(sentences)) | in_introduction
+    """Return whether each mention's sentence or row, or what leads up to it, has a negation."""
+    in_lead = reading.has("negation", *reading.lead_bounds(mentions.starts))
+    return reading.has("negation", *reading.bounds(reading.words.lemmas.rows[mentions.starts])) | in_lead
 
 
 def one_sided(scores: Floats, has_negation: Flags) -> Floats:

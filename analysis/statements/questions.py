@@ -8,11 +8,10 @@ import numpy as np
 
 from policytopics.analysis.statements.catalogue import Practice
 from policytopics.analysis.statements.features import Mentions
-from policytopics.analysis.statements.patterns import Spans, parse
 from policytopics.analysis.statements.reading import Reading
 from policytopics.analysis.statements.values import FINDERS
 from policytopics.corpus.arrays import Ints
-from policytopics.corpus.document import Segment
+from policytopics.corpus.language import Sentences, Spans, parse_pattern
 
 _FAMILIES = ("collects", "shares", "right")
 
@@ -37,11 +36,11 @@ class Question:
 
 @dataclass(frozen=True)
 class Found:
-    """For each of the `mentions`: its index among the questions `asked`, its sentence, and any values."""
+    """For each of the `mentions`: its index among the questions `asked`, its unit, and any values."""
 
     mentions: Mentions
     asked: Ints
-    sentences: Ints
+    units: Ints
     values: list[tuple[str, ...]]
 
 
@@ -62,7 +61,7 @@ def find_mentions(reading: Reading, questions: Sequence[Question]) -> Found:
             values += (one.values for one in found)
         else:
             if patterns not in matches:
-                matches[patterns] = reading.matcher.find(map(parse, patterns))
+                matches[patterns] = reading.matcher.find(map(parse_pattern, patterns))
             spans.append(matches[patterns])
             values += [()] * len(spans[-1].starts)
     asked = np.repeat(np.arange(len(questions)), [len(one.starts) for one in spans])
@@ -72,21 +71,15 @@ def find_mentions(reading: Reading, questions: Sequence[Question]) -> Found:
     return Found(Mentions(starts, ends, ids[asked], families[asked]), asked, reading.words.lemmas.rows[starts], values)
 
 
-def mentioning_sentences(practice: Practice, segments: Sequence[Segment]) -> list[str]:
-    """Those that the model would be asked about, whatever it answers."""
-    reading = Reading.of(segments)
-    found = find_mentions(reading, questions_of([practice]))
-    return [reading.sentences[index].text for index in np.unique(found.sentences).tolist()]
-
-
-def mentions_in(practices: Sequence[Practice], texts: Sequence[str]) -> list[dict[str, list[str]]]:
-    """For each text, the ids of the practices that it mentions, each with what may be its values there."""
-    reading, questions = Reading.of([Segment("", text) for text in texts]), questions_of(practices)
+def mentions_in(practices: Sequence[Practice], sentences: Sentences) -> list[dict[str, list[str]]]:
+    """Return the ids of the practices that each sentence mentions, each with what may be its values there."""
+    reading, questions = Reading.of(sentences), questions_of(practices)
     found = find_mentions(reading, questions)
-    by_text: list[dict[str, list[str]]] = [{} for _ in texts]
-    for asked, sentence, values in zip(found.asked.tolist(), found.sentences.tolist(), found.values, strict=True):
-        by_text[reading.sentences[sentence].segment].setdefault(questions[asked].practice.id, []).extend(values)
-    return by_text
+    by_sentence: list[dict[str, list[str]]] = [{} for _ in range(len(sentences))]
+    indices = reading.sentences_at(found.mentions.starts)
+    for asked, index, values in zip(found.asked.tolist(), indices.tolist(), found.values, strict=True):
+        by_sentence[index].setdefault(questions[asked].practice.id, []).extend(values)
+    return by_sentence
 
 
 def _hashes(names: Sequence[str]) -> Ints:

@@ -1,17 +1,17 @@
-"""`Reading`: a batch of segments as sentences and tokens, with the signal words marked."""
+"""`Reading`: a batch of sentences as the words that the practice model reads, with the signal words marked."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from policytopics.analysis.statements.patterns import Matcher
-from policytopics.analysis.statements.sentences import PlacedSentence, sentences_of
-from policytopics.analysis.statements.words import CELL_MARK, Words, lemmas_of, words_of
-from policytopics.corpus.arrays import Flags, Ints, offsets_of
+from policytopics.corpus.arrays import Flags, Ints, offsets_of, owners_of
+from policytopics.corpus.blocks import Block
 from policytopics.corpus.document import Segment
+from policytopics.corpus.language import ENGLISH, Matcher, Sentences, Words, pattern_words
+from policytopics.corpus.tokens import Tokens
 from policytopics.corpus.wordlists import wordlist
 
 
@@ -24,7 +24,7 @@ class Signals(NamedTuple):
 
 @cache
 def signal_kinds() -> dict[str, int]:
-    """A number for each kind of data/signals.toml, from 1. Those of `[scope]` come first."""
+    """Return a number for each kind of data/signals.toml, from 1. Those of `[scope]` come first."""
     tables = wordlist("analysis.statements", "signals")
     return {kind: number for number, kind in enumerate(tables["scope"] | tables["other"], 1)}
 
@@ -32,64 +32,103 @@ def signal_kinds() -> dict[str, int]:
 @cache
 def _kind_by_lemma() -> dict[str, int]:
     tables = wordlist("analysis.statements", "signals")
-    listed = (tables["scope"] | tables["other"]).items()
-    return {lemma: signal_kinds()[kind] for kind, words in listed for lemma in (*words.split(), *lemmas_of(words))}
+    listed = ((kind, word) for kind, words in (tables["scope"] | tables["other"]).items() for word in words.split())
+    return {lemma: signal_kinds()[kind] for kind, word in listed for lemma in (word, *pattern_words(word))}
 
 
-def has_signal(text: str, kind: str) -> bool:
-    return signal_kinds()[kind] in map(_kind_by_lemma().get, lemmas_of(text))
+def _lead(block: Block | None) -> tuple[str, ...]:
+    """Return the lines that lead up to a block: the introductions of its lists, and its column's name."""
+    if block is None:
+        return ()
+    return (*block.introductions, block.cell.column_name) if block.cell else block.introductions
+
+
+def _closing_sentences(sentences: Sentences, lines: list[tuple[int, str]]) -> tuple[Tokens, Ints, Ints]:
+    """Return the tokens of the sentence that ends each line. A line comes with the segment in which it is needed.
+
+    Most stand in that segment. Those from a heading or an earlier segment are read, and added to the tokens.
+    """
+    tokens, owners = sentences.tokens, np.array([owner for owner, _ in lines], np.int64)
+    starts = np.array(
+        [f"{sentences.segments[owner].text}\n".find(f"{line}\n") if line else -1 for owner, line in lines], np.int64
+    )
+    own, carried = np.flatnonzero(starts >= 0), np.flatnonzero(starts < 0)
+    first, last = np.zeros((2, len(lines)), np.int64)
+    line_starts = tokens.places_at(owners[own], starts[own])
+    ends = starts + np.array([len(line) for _, line in lines], np.int64)
+    last[own] = tokens.places_at(owners[own], ends[own] - 1) + 1
+    first[own] = np.maximum(line_starts, sentences.first[np.maximum(0, sentences.containing(last[own] - 1))])
+    read = ENGLISH.read([Segment("", lines[index][1]) for index in carried])
+    closing = read.take(np.flatnonzero(np.diff(read.owners, append=-1)))
+    first[carried[closing.owners]] = closing.first + len(tokens.numbers)
+    last[carried[closing.owners]] = closing.last + len(tokens.numbers)
+    return tokens + read.tokens, np.minimum(first, last), last
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`words` has a text for each sentence, then one for each segment's heading, and last an empty one.
+    """The model reads `units`, which are the `sentences` with each table's row as one.
 
-    So the index -1, which a sentence has where it has no introduction, stands for a text without words.
+    `words` has a text for each unit, then one for each segment's heading, then one for each segment's leads, and last
+    an empty one, for which the index -1 stands. `leads` has the text that leads up to each sentence.
     """
 
-    segments: Sequence[Segment]
-    sentences: list[PlacedSentence]
+    sentences: Sentences
+    units: Sentences
     words: Words
+    capitalised: Flags
+    leads: Ints
 
     @classmethod
-    def of(cls, segments: Sequence[Segment]) -> Self:
-        sentences = sentences_of(segments)
-        texts = [*(one.text for one in sentences), *(one.heading for one in segments), ""]
-        return cls(segments, sentences, words_of(texts))
+    def of(cls, sentences: Sentences) -> Self:
+        units = sentences.with_whole_rows()
+        leads: dict[tuple[int, tuple[str, ...]], int] = {}
+        placed = zip(sentences.owners.tolist(), map(_lead, sentences.blocks), strict=True)
+        lead_numbers = np.array([leads.setdefault(key, len(leads)) if key[1] else -1 for key in placed], np.int64)
+        lines = [(owner, line) for owner, lead in leads for line in lead]
+        tokens, line_first, line_last = _closing_sentences(sentences, lines)
+        first = np.concatenate([units.first, sentences.tokens.offsets[:-1], line_first])
+        last = np.concatenate([units.last, sentences.tokens.heading_ends, line_last])
+        own_texts = len(units) + len(sentences.segments)
+        owners = owners_of(offsets_of([1] * own_texts + [len(lead) for _, lead in leads]))
+        words = Words.of(tokens, first, last)
+        words = replace(words, lemmas=words.lemmas.joined(owners, own_texts + len(leads) + 1))
+        capitalised = tokens.text_flags(lambda text: text != text.lower())[words.places]
+        return cls(sentences, units, words, capitalised, np.where(lead_numbers < 0, -1, own_texts + lead_numbers))
 
     @cached_property
     def matcher(self) -> Matcher:
-        """It sees the sentences alone. A heading is a name, and states nothing."""
+        """It sees the units alone. A heading is a name, and states nothing."""
+        return Matcher(replace(self.words, lemmas=self.words.lemmas.take(np.arange(len(self.units)))))
+
+    @cached_property
+    def hashes(self) -> Ints:
+        """For each word, a number that is the same for its lemma in every batch."""
         lemmas = self.words.lemmas
-        return Matcher(lemmas.take(np.arange(len(self.sentences))))
+        return np.array([zlib.crc32(word.encode()) for word in lemmas.words], np.uint32)[lemmas.tokens]
 
     def bounds(self, texts: Ints) -> tuple[Ints, Ints]:
-        """The first token of each text, and the one after its last."""
+        """Return the first word of each text, and the one after its last."""
         offsets = self.words.lemmas.offsets
         return offsets[:-1][texts], offsets[1:][texts]
 
+    def sentences_at(self, positions: Ints) -> Ints:
+        """Return the sentence that has each of these words of the units."""
+        return self.sentences.containing(self.words.places[positions])
+
+    def lead_bounds(self, positions: Ints) -> tuple[Ints, Ints]:
+        """Return the bounds of what leads up to each of these words of the units."""
+        return self.bounds(self.leads[self.sentences_at(positions)])
+
     @cached_property
     def headings(self) -> Ints:
-        """For each sentence, the text that is its heading. The next three are alike."""
-        return len(self.sentences) + np.array([one.segment for one in self.sentences], np.int64)
-
-    @cached_property
-    def introductions(self) -> Ints:
-        return np.array([one.introduction for one in self.sentences], np.int64)
-
-    @cached_property
-    def previous(self) -> Ints:
-        return np.array([one.previous for one in self.sentences], np.int64)
+        """The text that is each unit's heading."""
+        return len(self.units) + self.units.owners
 
     @cached_property
     def following(self) -> Ints:
-        has_following = np.append(self.previous[1:] >= 0, False)[: len(self.sentences)]
-        return np.where(has_following, np.arange(len(self.sentences)) + 1, -1)
-
-    @cached_property
-    def cells_before(self) -> Ints:
-        """Entry `i` counts the breaks between cells before token `i`."""
-        return offsets_of(self.words.lemmas.where(CELL_MARK))
+        """The unit after each one in its segment, or -1."""
+        return np.where(np.diff(self.units.owners, append=-1) == 0, np.arange(len(self.units)) + 1, -1)
 
     @cached_property
     def kinds(self) -> Ints:
@@ -108,7 +147,7 @@ class Reading:
         )
 
     def has(self, kind: str, starts: Ints, ends: Ints) -> Flags:
-        """Whether each run of tokens has a signal of this kind."""
+        """Return whether each run of words has a signal of this kind."""
         before = offsets_of(self.kinds == signal_kinds()[kind])
         found: Flags = before[ends] > before[starts]
         return found

@@ -4,16 +4,22 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from policytopics.analysis.statements.catalogue import Practice
 from policytopics.analysis.statements.stances import Stance, stances_of
 from policytopics.analysis.statements.statements import PracticeFinder, Statement
 from policytopics.analysis.statements.values import OPENING_SEGMENTS, operators
+from policytopics.corpus.arrays import Ints, offsets_of, ranges
 from policytopics.corpus.document import Segment
+from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.runtime import Workers
 from policytopics.corpus.stages import DocumentStage, SegmentStage
-from policytopics.corpus.store import Store, documents, practices, results
+from policytopics.corpus.store import Store, documents, lemmas, practices, results
+from policytopics.corpus.tokens import Tokens
 
 _OWN_PRACTICES = "own practices"
 _encode = json.JSONEncoder(separators=(",", ":")).encode
@@ -48,24 +54,30 @@ class SegmentStatements(SegmentStage):
 
     name = "statements"
     activity = "Finding practices"
-    chunk_size = 3000
+    chunk_size = 5000
 
     @property
     def version(self) -> str:
         return self.finder.version
 
-    def compute(self, chunk: list[Segment]) -> list[str]:
-        return [_encode(list(map(_without_defaults, found))) for found in self.finder.statements(chunk)]
+    def read(self, store: Store, ids: Sequence[int]) -> tuple[list[Segment], Tokens]:
+        return documents.segments(store, ids), lemmas.tokens_of(store, ids)
+
+    def compute(self, chunk: tuple[list[Segment], Tokens]) -> list[str]:
+        return [_encode(list(map(_without_defaults, found))) for found in self.finder.statements(ENGLISH.read(*chunk))]
 
     def of_practice(self, store: Store, practice: str) -> Iterator[tuple[int, Statement]]:
-        """Every stored statement of one practice, with its segment's id."""
+        """Yield every stored statement of one practice, with its segment's id."""
         for segment, packed in results.containing(store, self.name, _encode(practice)):
             yield from ((segment, one) for one in unpacked_statements(packed) if one.practice == practice)
 
 
-class _Policy(NamedTuple):
-    opening: list[Segment]
+class _Policies(NamedTuple):
+    """Policy `i` has the segments from `offsets[i]` up to the next offset. Only its first few have `openings`."""
+
+    offsets: Ints
     packed_statements: list[str]
+    openings: Tokens
 
 
 @dataclass(frozen=True)
@@ -97,21 +109,20 @@ class DocumentPractices(DocumentStage):
         )
         return PracticeFinder(tuple(own))
 
-    def read(self, store: Store, ids: Sequence[int]) -> list[_Policy]:
-        statements = SegmentStatements(self.finder)
-        by_document = (documents.segment_ids(store, id_) for id_ in ids)
-        return [
-            _Policy(documents.segments(store, own[:OPENING_SEGMENTS]), statements.results(store, own))
-            for own in by_document
-        ]
+    def read(self, store: Store, ids: Sequence[int]) -> _Policies:
+        contents = lemmas.contents(store, ids)
+        offsets = np.searchsorted(contents.owners, np.arange(len(ids) + 1))
+        openings = contents.segment_ids[ranges(offsets[:-1], np.minimum(np.diff(offsets), OPENING_SEGMENTS))]
+        statements = SegmentStatements(self.finder).results(store, contents.segment_ids.tolist())
+        return _Policies(offsets, statements, lemmas.tokens_of(store, openings))
 
-    def compute(self, chunk: list[_Policy]) -> list[list[practices.StanceRow]]:
+    def compute(self, chunk: _Policies) -> list[list[practices.StanceRow]]:
         # A site's versions share most of their segments.
-        unpacked = cache(unpacked_statements)
-        own_names = operators([policy.opening for policy in chunk])
+        statements = list(map(cache(unpacked_statements), chunk.packed_statements))
+        own_names = operators(chunk.openings, offsets_of(np.minimum(np.diff(chunk.offsets), OPENING_SEGMENTS)))
         return [
-            list(map(_packed_stance, stances_of(list(map(unpacked, policy.packed_statements)), names)))
-            for policy, names in zip(chunk, own_names, strict=True)
+            list(map(_packed_stance, stances_of(statements[start:end], names)))
+            for (start, end), names in zip(pairwise(chunk.offsets), own_names, strict=True)
         ]
 
     def save(self, store: Store, ids: Sequence[int], computed: list[list[practices.StanceRow]]) -> None:

@@ -5,10 +5,13 @@ from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from policytopics.analysis.statements.catalogue import MIXED
 from policytopics.analysis.statements.statements import PracticeFinder, Statement
 from policytopics.analysis.statements.values import operators
-from policytopics.corpus.document import Document, Segment
+from policytopics.corpus.document import Segment
+from policytopics.corpus.language import Sentences
 
 WORDING_ONLY = (
     "This reports what the wording says. It does not show what a site does, or whether it complies with a law."
@@ -83,10 +86,11 @@ def evidence_of(statement: Statement, segment: Segment, position: int) -> Eviden
     )
 
 
-def stated_practices(finder: PracticeFinder, document: Document) -> list[StatedPractice]:
-    """Those on which the policy is not silent, in the catalogue's order."""
-    found = stances_of(finder.statements(document.segments), operators([document.segments])[0])
-    by_id = {stance.practice: stance.quoted(document.segments.__getitem__) for stance in found}
+def stated_practices(finder: PracticeFinder, sentences: Sentences) -> list[StatedPractice]:
+    """Return the practices on which one policy's sentences are not silent, in the catalogue's order."""
+    [own_names] = operators(sentences.tokens, np.array([0, len(sentences.segments)]))
+    found = stances_of(finder.statements(sentences), own_names)
+    by_id = {stance.practice: stance.quoted(sentences.segments.__getitem__) for stance in found}
     return [by_id[practice.id] for practice in finder.practices if practice.id in by_id]
 
 

@@ -11,15 +11,14 @@ import numpy as np
 from policytopics.analysis.statements.catalogue import NO, YES, Practice, bundled_catalogue, read_catalogue
 from policytopics.analysis.statements.examples import check_examples, taught_model
 from policytopics.analysis.statements.model import DATA, DENIES, PracticeModel, may_deny, one_sided
+from policytopics.analysis.statements.period_subjects import period_subject
 from policytopics.analysis.statements.questions import find_mentions, questions_of
-from policytopics.analysis.statements.quotes import period_subject, quoted_span, token_offset
-from policytopics.analysis.statements.reading import Reading, has_signal
-from policytopics.analysis.statements.sentences import PlacedSentence
-from policytopics.corpus.document import Segment, digest
-from policytopics.corpus.language import ENGLISH
+from policytopics.analysis.statements.reading import Reading
+from policytopics.corpus.document import digest
+from policytopics.corpus.language import ENGLISH, SHORT_ROW, Sentences
 
 # Raise this when the code would find other statements. An edit to the files in `data` is noticed by itself.
-_CODE_VERSION = 1
+_CODE_VERSION = 2
 
 
 class Statement(NamedTuple):
@@ -43,7 +42,7 @@ class PracticeFinder:
 
     @classmethod
     def of_file(cls, path: Path) -> Self:
-        """With the practices of a user's file, if it exists. All that can be wrong with it is refused here."""
+        """Return a finder with the practices of a user's file, if it exists. Any fault in it is refused here."""
         own = read_catalogue(path)
         for practice in own:
             check_examples(practice, path)
@@ -61,9 +60,9 @@ class PracticeFinder:
     def model(self) -> PracticeModel:
         return taught_model(self.own)
 
-    def statements(self, segments: Sequence[Segment]) -> list[list[Statement]]:
-        """Those of each segment."""
-        reading, questions = Reading.of(segments), questions_of(self.practices)
+    def statements(self, sentences: Sentences) -> list[list[Statement]]:
+        """Return the statements in each of the sentences' segments."""
+        reading, questions = Reading.of(sentences), questions_of(self.practices)
         found = find_mentions(reading, questions)
         mentions = found.mentions
         scores = one_sided(self.model.scores(reading, mentions), may_deny(reading, mentions))
@@ -71,17 +70,21 @@ class PracticeFinder:
         # A value is stated or not, and is never denied.
         margins[np.array([question.of_values for question in questions])[found.asked], DENIES] = -np.inf
         rows, sides = np.nonzero(margins >= 0)
-        tokens = mentions.starts - reading.bounds(found.sentences)[0]
-        columns = (rows, sides, found.asked[rows], found.sentences[rows], tokens[rows], margins[rows, sides])
-        merged: list[dict[object, Statement]] = [{} for _ in segments]
-        for row, side, asked, index, token, margin in zip(*(column.tolist() for column in columns), strict=True):
-            sentence = reading.sentences[index]
-            new = Statement(
-                questions[asked].practice.id, (YES, NO)[side], *quoted_span(sentence, token), round(margin, 2)
-            )
-            if side == DENIES or found.values[row]:
-                new = _detailed(new, found.values[row], segments[sentence.segment], sentence, token)
-            own, key = merged[sentence.segment], (new.practice, new.stance, new.start, new.applies_to)
+        places, quoted = reading.words.places, sentences.with_whole_rows(SHORT_ROW)
+        tokens = places[mentions.starts[rows]]
+        quoted = quoted.take(quoted.containing(tokens))
+        in_units = places[: reading.words.lemmas.offsets[len(reading.units)]]
+        has_exception = reading.has("exception", *np.searchsorted(in_units, [quoted.first, quoted.last]))
+        offsets, _ = sentences.tokens.character_spans(tokens, tokens + 1)
+        columns = (rows, sides, quoted.owners, *quoted.spans, offsets, has_exception, margins[rows, sides])
+        merged: list[dict[object, Statement]] = [{} for _ in sentences.segments]
+        for row, side, owner, start, end, offset, excepts, margin in zip(*map(np.ndarray.tolist, columns), strict=True):
+            practice, values, subject = questions[found.asked[row]].practice.id, found.values[row], None
+            if values and practice == "retention":
+                subject = period_subject(sentences.segments[owner], start, offset, end)
+            stance = (YES, NO)[side]
+            new = Statement(practice, stance, start, end, round(margin, 2), excepts and stance == NO, values, subject)
+            own, key = merged[owner], (practice, stance, start, subject)
             own[key] = _joined(own[key], new) if key in own else new
         return [list(own.values()) for own in merged]
 
@@ -89,24 +92,12 @@ class PracticeFinder:
 @cache
 def _bundled_version() -> bytes:
     files = sorted(path for path in DATA.iterdir() if path.suffix in (".toml", ".npz"))
-    return digest(f"{_CODE_VERSION} {ENGLISH.version}".encode(), *(path.read_bytes() for path in files))
-
-
-def _detailed(
-    statement: Statement, values: Sequence[str], segment: Segment, sentence: PlacedSentence, token: int
-) -> Statement:
-    """With a denial's exception, or with the values and the data that a period is for."""
-    if statement.stance == NO:
-        return statement._replace(has_exception=has_signal(segment.text[statement.start : statement.end], "exception"))
-    if statement.practice != "retention":
-        return statement._replace(values=values)
-    subject = period_subject(
-        segment, statement.start, sentence.start + token_offset(sentence.text, token), statement.end
+    return digest(
+        f"{_CODE_VERSION} {ENGLISH.version}.{ENGLISH.revision}".encode(), *(path.read_bytes() for path in files)
     )
-    return statement._replace(values=values, applies_to=subject)
 
 
 def _joined(first: Statement, second: Statement) -> Statement:
-    """One statement for two mentions in a sentence."""
+    """Return one statement for two mentions in a sentence."""
     values = tuple(dict.fromkeys((*first.values, *second.values)))
     return first._replace(margin=max(first.margin, second.margin), values=values)

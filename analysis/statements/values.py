@@ -2,25 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from policytopics.analysis.statements.durations import DURATIONS
-from policytopics.analysis.statements.patterns import parse
 from policytopics.analysis.statements.reading import Reading
-from policytopics.analysis.statements.words import Words, lemmas_of, words_of
-from policytopics.corpus.document import Segment
-from policytopics.corpus.language import NUMBER_WORDS, spelt_number
+from policytopics.corpus.arrays import Flags, Ints
+from policytopics.corpus.language import NUMBER_WORDS, Words, parse_pattern, spelt_number, words_in
+from policytopics.corpus.tokens import Tokens
 from policytopics.corpus.wordlists import wordlist
 
 _DIGITS = re.compile(r"\d{1,4}|\d,\d{3}|\d\d?\.\d")
 _BEFORE_UNIT = frozenset(("calendar", "business", "work", "full", "consecutive", "additional", "more", "fiscal", ")"))
 _AFTER_AGE = (["old"], ["of", "age"], ["or", "old"], ["and", "old"], ["or", "young"])
 _LONGEST_NUMBER = 12
-_OPENING_CHARACTERS = 300
+_OPENING_TOKENS = 64
 OPENING_SEGMENTS = 3
 _AGES = range(12, 22)
 
@@ -34,9 +33,9 @@ class Value(NamedTuple):
 
 
 def periods(reading: Reading) -> Iterator[Value]:
-    """As ISO 8601 durations, in the policy's own unit."""
+    """Yield the periods as ISO 8601 durations, in the policy's own unit."""
     lemmas = reading.words.lemmas
-    for unit in reading.matcher.find([parse("|".join(DURATIONS))]).starts.tolist():
+    for unit in reading.matcher.find([parse_pattern("|".join(DURATIONS))]).starts.tolist():
         first = max(unit - _LONGEST_NUMBER, int(lemmas.offsets[lemmas.rows[unit]]))
         after = reading.words.between(unit + 1, unit + 3)
         if any(after[: len(words)] == words for words in _AFTER_AGE):
@@ -82,7 +81,7 @@ def _take_number(words: list[str]) -> float:
 
 def ages(reading: Reading) -> Iterator[Value]:
     spellings = {str(age): age for age in _AGES} | {word: age for word, age in NUMBER_WORDS.items() if age in _AGES}
-    for start in reading.matcher.find([parse("|".join(spellings))]).starts.tolist():
+    for start in reading.matcher.find([parse_pattern("|".join(spellings))]).starts.tolist():
         words = reading.words.between(start, start + 2)
         age = 21 if words == ["twenty", "one"] else spellings[words[0]]
         yield Value(start, start + 1, (str(age),))
@@ -90,32 +89,33 @@ def ages(reading: Reading) -> Iterator[Value]:
 
 @cache
 def _companies_by_first_word() -> dict[str, list[tuple[list[str], str]]]:
-    """Each name's lemmas with its company, the longest name first."""
-    names: dict[tuple[str, ...], str] = {}
-    for file in ("web_companies", "companies"):
-        for company, others in wordlist("analysis.statements", file).items():
-            names |= dict.fromkeys(map(lemmas_of, [company, *others]), company)
+    """Return each name's lemmas with its company, the longest name first."""
+    files = (wordlist("analysis.statements", file) for file in ("web_companies", "companies"))
+    written = {name: company for file in files for company, others in file.items() for name in (company, *others)}
+    names = dict(zip(map(tuple, words_in(list(written))), written.values(), strict=True))
     by_first_word = defaultdict(list)
-    for lemmas in sorted(names, key=len, reverse=True):
+    for lemmas in sorted(filter(None, names), key=len, reverse=True):
         by_first_word[lemmas[0]].append((list(lemmas), names[lemmas]))
     return dict(by_first_word)
 
 
 def companies(reading: Reading) -> Iterator[Value]:
-    """Without those that follow "we do not use". The model trusts a well-known name too much to see the denial."""
+    """Yield the named companies, but none after "we do not use". The model trusts a name too much to see that."""
     _, signals_before = reading.scope_signals
     rows = reading.words.lemmas.rows
     # Two tokens are in one clause if they share a sentence and no signal of scope stands between them.
-    denied = {(rows[end - 1], signals_before[end]) for end in reading.matcher.find([parse("not|never use")]).ends}
-    for found in _companies_in(reading.words, len(reading.sentences)):
+    denied = {
+        (rows[end - 1], signals_before[end]) for end in reading.matcher.find([parse_pattern("not|never use")]).ends
+    }
+    for found in _companies_in(reading.words, reading.capitalised, len(reading.units)):
         if (rows[found.start], signals_before[found.start]) not in denied:
             yield found
 
 
-def _companies_in(texts: Words, count: int) -> Iterator[Value]:
-    """The known names in the first `count` texts that are written with a capital, or begin with a digit."""
+def _companies_in(texts: Words, capitalised: Flags, count: int) -> Iterator[Value]:
+    """Yield the known names in the first `count` texts that are written with a capital, or begin with a digit."""
     known, lemmas, reached = _companies_by_first_word(), texts.lemmas, 0
-    may_begin = lemmas.flags(known.__contains__) & (texts.capitalised | lemmas.flags(str.isdecimal))
+    may_begin = lemmas.flags(known.__contains__) & (capitalised | lemmas.flags(str.isdecimal))
     for start in np.flatnonzero(may_begin[: lemmas.offsets[count]]).tolist():
         text_end = int(lemmas.offsets[lemmas.rows[start] + 1])
         words = texts.between(start, min(start + _LONGEST_NUMBER, text_end))
@@ -126,12 +126,16 @@ def _companies_in(texts: Words, count: int) -> Iterator[Value]:
                 break
 
 
-def operators(policies: Sequence[Sequence[Segment]]) -> list[set[str]]:
-    """The companies that each policy names in its first words. They are its operator, and no third party."""
-    openings = (" ".join(f"{one.heading} {one.text}" for one in policy[:OPENING_SEGMENTS]) for policy in policies)
-    words = words_of([opening[:_OPENING_CHARACTERS] for opening in openings])
-    named: list[set[str]] = [set() for _ in policies]
-    for found in _companies_in(words, len(policies)):
+def operators(tokens: Tokens, offsets: Ints) -> list[set[str]]:
+    """Return the companies that each policy names in its first words, which are its operator and no third party.
+
+    Policy `i` has the segments from `offsets[i]` up to `offsets[i + 1]`.
+    """
+    first, last = tokens.offsets[offsets[:-1]], tokens.offsets[np.minimum(offsets[1:], offsets[:-1] + OPENING_SEGMENTS)]
+    words = Words.of(tokens, first, np.minimum(last, first + _OPENING_TOKENS))
+    capitalised = tokens.text_flags(lambda text: text != text.lower())[words.places]
+    named: list[set[str]] = [set() for _ in first]
+    for found in _companies_in(words, capitalised, len(first)):
         named[words.lemmas.rows[found.start]].update(found.values)
     return named
 

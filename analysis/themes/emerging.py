@@ -17,7 +17,8 @@ from policytopics.analysis.themes.windows import Window
 from policytopics.analysis.themes.wording import Wording
 from policytopics.corpus.arrays import Flags, Floats
 from policytopics.corpus.language import Language
-from policytopics.corpus.store import Store, documents
+from policytopics.corpus.stages import stored_tokens
+from policytopics.corpus.store import Store
 
 # The chance that any term at all is taken to have risen when none has, by Bonferroni's correction.
 _FALSE_ALARM = 0.05
@@ -137,15 +138,15 @@ def _is_part_of(contrast: Contrast, group: _Group, other: _Group) -> bool:
 def _described(store: Store, language: Language, contrast: Contrast, group: _Group, taken: Collection[str]) -> Theme:
     vocabulary, rows = contrast.vocabulary, np.flatnonzero(group.members)
     rows = rows[:: len(rows) // _NAMING_PASSAGES + 1]
-    segments = documents.segments(store, contrast.new.segments[rows])
+    tokens = stored_tokens(store, language, contrast.new.segments[rows])
     weights, votes = (
         {vocabulary.names[term]: float(values[term]) for term in np.flatnonzero(values)}
         for values in (group.profile, group.votes)
     )
-    words, wording = vocabulary.top(group.profile), Wording(language, segments)
+    words, wording = vocabulary.top(group.profile), Wording(language, tokens)
     namer = Namer(wording, contrast.new.families[rows].tolist())
     name = namer.name(range(len(rows)), weights, taken, _TRUST_IN_HEADINGS)
-    name = name or spelling_of(language, words[0].replace("_", " "), segments)
+    name = name or spelling_of(words[0].replace("_", " "), tokens)
     adopters, ratio, strength, _ = (float(values[0]) for values in _rise_of(contrast, group))
     phrases = wording.written(words) or [name]
     return Theme(name, words, phrases, votes, int(adopters), round(ratio, 1), round(strength, 1))

@@ -62,7 +62,7 @@ class Namer:
             as_noun *= _CLAUSE
         if self.wording.is_oblique(phrase.title) or not self.wording.ends_in_noun(phrase.title):
             as_noun *= _FRAGMENT
-        return float(_weight(terms, weights) / len(terms) ** 0.5 * as_noun * _BY_LENGTH[len(words)])
+        return float(_weight(terms, weights) / len(terms) ** 0.5 * as_noun * _BY_LENGTH.get(len(words), 0))
 
 
 def _weight(terms: Terms, weights: Mapping[str, float]) -> float:

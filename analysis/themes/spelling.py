@@ -1,41 +1,36 @@
 """Finds how a text spells a run of lemmas: "regarding the collection" for `regard the collection`."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
 
-from policytopics.corpus.document import Segment
-from policytopics.corpus.language import Language
+import numpy as np
+
+from policytopics.corpus.arrays import Ints
+from policytopics.corpus.tokens import Tokens
 
 # Capitals open sentences and mark defined terms, so a spelling without any counts this many times.
 _LOWER_CASE = 4
-# A lemma such as "opt-out" may be written as two words.
-_SPARE_WORDS = 2
-_OUTER_PUNCTUATION = re.compile(r"^\W+|(?<!\.\w)\W+$|(?<=\.\w\.)\W+$")
+_WITHIN_WORD = frozenset("-‑.@")
 
 
 def usual_spelling(spellings: Counter[str]) -> str:
     return max(spellings, key=lambda text: spellings[text] * (_LOWER_CASE if text.islower() else 1))
 
 
-def spelling_of(language: Language, lemmas: str, segments: Sequence[Segment]) -> str:
-    """The commonest of the shortest runs of words in the segments that have these lemmas, or else the lemmas."""
-    lines = [line.split() for one in segments for line in f"{one.heading}\n{one.text}".splitlines()]
-    words = list(dict.fromkeys(word for line in lines for word in line))
-    first = lemmas.split()[0]
-    lemmatized = zip(words, language.lemmatize(words), strict=True)
-    openers = {word for word, found in lemmatized if any(map(first.startswith, found))}
-    runs = [
-        _OUTER_PUNCTUATION.sub("", " ".join(line[start : start + length]))
-        for line in lines
-        for start, word in enumerate(line)
-        if word in openers
-        for length in range(1, len(lemmas.split()) + _SPARE_WORDS + 1)
-    ]
-    having = [
-        (len(found), run)
-        for run, found in zip(runs, language.lemmatize(runs), strict=True)
-        if f" {lemmas} " in f" {' '.join(found)} "
-    ]
-    shortest = min((length for length, _ in having), default=0)
-    return usual_spelling(Counter(run for length, run in having if length == shortest)) if having else lemmas
+def word_starts(tokens: Tokens) -> Ints:
+    """Return the first token of each written word or sign. "Third-party" and "don't" are one word of several tokens."""
+    follows_directly = ~tokens.text_flags(lambda text: text.startswith(" ")) & ~tokens.is_mark
+    is_letters = tokens.is_word | tokens.text_flags(lambda text: text[1:] == "s")
+    goes_on = follows_directly & is_letters
+    is_joint = tokens.text_flags(_WITHIN_WORD.__contains__) & np.roll(is_letters, 1) & np.roll(goes_on, -1)
+    return np.flatnonzero(~(is_joint | (goes_on & np.roll(is_letters | is_joint, 1))))
+
+
+def spelling_of(lemmas: str, tokens: Tokens) -> str:
+    """Return the commonest way in which some segments write these lemmas, in whole words, or else the lemmas."""
+    run, places = lemmas.split(), np.flatnonzero(tokens.lemma_flags(bool))
+    positions, edges = tokens.as_lemmas().starts_of(run), word_starts(tokens)
+    firsts = edges[np.searchsorted(edges, places[positions], side="right") - 1]
+    lasts = edges[np.searchsorted(edges, places[positions + len(run) - 1], side="right")]
+    runs = (tokens.numbers[first:last].tolist() for first, last in zip(firsts, lasts, strict=True))
+    spellings = Counter("".join(tokens.texts[number] for number in numbers).strip() for numbers in runs)
+    return usual_spelling(spellings) if spellings else lemmas

@@ -9,7 +9,8 @@ from policytopics.analysis.themes.names import Namer
 from policytopics.analysis.themes.wording import Wording
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.language import Language
-from policytopics.corpus.store import Store, admissions, documents
+from policytopics.corpus.stages import stored_tokens
+from policytopics.corpus.store import Store, admissions
 from policytopics.corpus.streams import segment_terms
 from policytopics.models.generations import FittedModels
 from policytopics.models.summary import SUBTOPICS, Topic, owning_model
@@ -39,7 +40,7 @@ def named_topics(
         if not topic.name
     }
     read = np.unique(np.concatenate(list(passages.values())))
-    wording = Wording(language, documents.segments(store, read))
+    wording = Wording(language, stored_tokens(store, language, read))
     namer = Namer(wording, admissions.origins(store, read))
     components = {model: models.components(model, len(listed)) for model, listed in named.items()}
     for (model, row), own in passages.items():

@@ -11,17 +11,17 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain
 
-from policytopics.analysis.themes.spelling import usual_spelling
-from policytopics.corpus.document import Segment
+import numpy as np
+
+from policytopics.analysis.themes.spelling import usual_spelling, word_starts
 from policytopics.corpus.language import Language
-from policytopics.corpus.lemmas import END_OF_SENTENCE, GAP
+from policytopics.corpus.lemmas import GAP, Lemmas
+from policytopics.corpus.tokens import Tokens
 
 Terms = tuple[str, ...]
-# A phrase as it stands in a text, and whether it stands where a verb would.
-_Use = tuple[str, bool]
+# A phrase's words as they stand in a text, and whether it stands where a verb would.
+_Use = tuple[Terms, bool]
 _LONGEST = 5
-# An abbreviation; a word, with the hyphens, apostrophes and full stops inside it; or any other character but a space.
-_TOKEN = re.compile(r"(?:\w+-)*(?:[^\W\d]\.){2,}|\w+(?:[-'’.@]\w+)*|[^\w ]")
 # A text is searched as one letter for each of its tokens.
 _WORD, _STOP_WORD, _BREAK = "w", "s", "b"
 _GROUP = re.compile(f"{_WORD}+")
@@ -64,15 +64,14 @@ class Phrase:
 class Wording:
     """The `phrases` of some segments, by their terms. `in_bodies` and `in_headings` list them for each segment."""
 
-    def __init__(self, language: Language, segments: Sequence[Segment]) -> None:
+    def __init__(self, language: Language, tokens: Tokens) -> None:
         # A named pipeline would take minutes over so many phrases. Where its lemma differs, that is shown as it is.
         self.language = replace(language, pipeline="", pinned="")
-        bodies = [_TOKEN.findall(segment.text) for segment in segments]
+        headings, bodies, self._lemmas = _written_words(tokens)
         self._forms = Counter(chain.from_iterable(bodies))
         as_in_a_sentence = cache(self._as_in_a_sentence)
-        headings = [list(map(as_in_a_sentence, _TOKEN.findall(segment.heading))) for segment in segments]
-        tokens = list(dict.fromkeys(chain(self._forms, *headings)))
-        self._kinds = dict(zip(tokens, map(self._kind, self.language.lemmatize(tokens)), strict=True))
+        headings = [list(map(as_in_a_sentence, heading)) for heading in headings]
+        self._kinds = {word: self._kind(self._lemmas_of(word)) for word in {*self._forms, *chain(*headings)}}
         body_uses, heading_uses = ([list(self._uses_in(text)) for text in texts] for texts in (bodies, headings))
         body_counts, heading_counts = Counter(chain(*body_uses)), Counter(chain(*heading_uses))
         terms_of = self._terms_by_text(body_counts + heading_counts)
@@ -88,12 +87,14 @@ class Wording:
                 self._having[word].append(terms)
 
     def _as_in_a_sentence(self, token: str) -> str:
-        """Headings are often in capitals, whatever their words."""
+        """Return a heading's word as the bodies write it. Headings are often in capitals, whatever their words."""
         forms = (token.lower(), token.capitalize(), token, token.upper())
         return usual_spelling(Counter({form: self._forms[form] for form in forms}))
 
-    def _kind(self, lemmas: list[str]) -> str:
-        words = [lemma for lemma in lemmas if lemma != END_OF_SENTENCE]
+    def _lemmas_of(self, word: str) -> list[str]:
+        return self._lemmas.get(word.lower(), "").split()
+
+    def _kind(self, words: list[str]) -> str:
         if any(map(self.language.can_be_term, words)):
             return _WORD
         return _STOP_WORD if words and self.language.stop_words.issuperset(words) else _BREAK
@@ -108,10 +109,10 @@ class Wording:
                 if end - start > _LONGEST or _BREAK in kinds[start:end]:
                     break
                 ends_in_no_noun = rules.capitalised_nouns and tokens[end - 1].islower()
-                yield " ".join(tokens[start:end]), follows_cue or ends_in_no_noun
+                yield tuple(tokens[start:end]), follows_cue or ends_in_no_noun
 
     def _word_roles(self, texts: Sequence[list[str]]) -> tuple[Counter[str], Counter[str]]:
-        """How often each word follows one such as "we", and how often it stands by itself after one such as "the"."""
+        """Count how often each word follows one such as "we", and stands by itself after one such as "the"."""
         rules, as_verb, as_noun = self.language.rules, Counter[str](), Counter[str]()
         for tokens in texts:
             for before, word, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
@@ -137,28 +138,28 @@ class Wording:
         return bool(pattern and (pattern.match(text) or (text.isupper() and " " in text)))
 
     def _phrases(
-        self, in_bodies: Counter[_Use], in_headings: Counter[_Use], terms_of: Mapping[str, Terms]
+        self, in_bodies: Counter[_Use], in_headings: Counter[_Use], terms_of: Mapping[Terms, Terms]
     ) -> dict[Terms, Phrase]:
         phrases: defaultdict[Terms, Phrase] = defaultdict(Phrase)
         for uses in (in_bodies, in_headings):
-            for (text, as_verb), count in uses.items():
-                if text in terms_of:
-                    phrase = phrases[terms_of[text]]
+            for (words, as_verb), count in uses.items():
+                if words in terms_of:
+                    phrase, text = phrases[terms_of[words]], " ".join(words)
                     spellings = phrase.spellings if uses is in_bodies else phrase.in_headings
                     spellings[text] += count * (1 if as_verb else _NOUN) * (1 if self.is_oblique(text) else _NOMINATIVE)
                     phrase.uses += count
                     phrase.as_verb += count * as_verb
         return dict(phrases)
 
-    def _terms_by_text(self, uses: Counter[_Use]) -> dict[str, Terms]:
-        """The terms of each phrase that is used more than once."""
+    def _terms_by_text(self, uses: Counter[_Use]) -> dict[Terms, Terms]:
+        """Return the terms of each phrase that is used more than once."""
         repeated = list(dict.fromkeys(text for (text, _), count in uses.items() if count > 1))
-        lemmatized = self.language.terms(self.language.lemmatize(repeated))
+        lemmatized = self.language.terms(Lemmas.of([*chain(*map(self._lemmas_of, words))] for words in repeated))
         terms = map(tuple, lemmatized.keep(~lemmatized.where(GAP)))
         return {text: found for text, found in zip(repeated, terms, strict=True) if found}
 
     def written(self, terms: Sequence[str]) -> list[str]:
-        """The terms as they are written, in order, without those that another one shows already."""
+        """Return the terms as they are written, in order, without those that another one shows already."""
         written = {term: found for term in terms if (found := self._written(term))}
         in_pairs = {word for term in written if " " in term for word in term.split()}
         shown = dict(phrase for term, phrase in written.items() if term not in in_pairs)
@@ -174,6 +175,20 @@ class Wording:
         stands_alone = own in self.phrases and self.phrases[own].uses >= _ALONE * self.phrases[commonest].uses
         chosen = own if stands_alone else commonest
         return chosen, self.phrases[chosen].text
+
+
+def _written_words(tokens: Tokens) -> tuple[list[list[str]], list[list[str]], dict[str, str]]:
+    """Return the words and signs of each heading and of each body, and the lemmas of each word in lower case."""
+    starts = word_starts(tokens)
+    # Adding up strings joins them.
+    texts = np.add.reduceat(np.array(tokens.texts, object)[tokens.numbers], starts)
+    lemmas = np.add.reduceat(np.array([f"{lemma} " for lemma in tokens.lemmas], object)[tokens.numbers], starts)
+    words = list(map(str.strip, texts))
+    edges = (np.searchsorted(starts, places).tolist() for places in (tokens.offsets, tokens.heading_ends))
+    offsets, heading_ends = edges
+    headings = [words[start:end] for start, end in zip(offsets, heading_ends, strict=False)]
+    bodies = [words[start:end] for start, end in zip(heading_ends, offsets[1:], strict=True)]
+    return headings, bodies, dict(zip(map(str.lower, words), lemmas, strict=True))
 
 
 def _holds(terms: Terms, part: Terms) -> bool:

@@ -9,7 +9,8 @@ from policytopics.analysis.themes import spelling_of
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas
-from policytopics.corpus.store import Store, documents, lemmas
+from policytopics.corpus.stages import stored_lemmas, stored_tokens
+from policytopics.corpus.store import Store, lemmas
 
 _LONGEST = 5
 # A run is cut short if at least this share of its occurrences have one and the same term beside them.
@@ -28,24 +29,24 @@ class PhraseFinder:
         # For each place at which a segment stands in a document: the segment's row, and the document's place.
         self._segment_ids, self._rows = np.unique(prose.segment_ids, return_inverse=True)
         self._ids, self._owners = np.array(document_ids), prose.owners
-        self._lemmas = lemmas.of_segments(store, self._segment_ids.tolist())
+        self._lemmas = stored_lemmas(store, language, self._segment_ids)
 
     def policies(self) -> Lemmas:
-        """Each document's prose as one text."""
+        """Return each document's prose as one text."""
         return self._lemmas.take(self._rows).joined(self._owners, len(self._ids))
 
     def whole_phrase(self, run: Sequence[str]) -> tuple[str, Ints] | None:
-        """The phrase that holds the run, as it is written, and the documents that have it."""
+        """Return the phrase that holds the run, as it is written, and the documents that have it."""
         for candidate in reversed(self._lengthenings(run)):
             rows = np.unique(self._lemmas.rows[self._lemmas.starts_of(candidate)])
             some = self._segment_ids[rows[:: len(rows) // _SPELLING_SEGMENTS + 1]]
-            written = spelling_of(self._language, " ".join(candidate), documents.segments(self._store, some))
+            written = spelling_of(" ".join(candidate), stored_tokens(self._store, self._language, some))
             if not _INNER_PUNCTUATION.search(written):
                 return written, self._ids[np.unique(self._owners[np.isin(self._rows, rows)])]
         return None
 
     def _lengthenings(self, run: Sequence[str]) -> list[list[str]]:
-        """The run, and then the run with each further term that mostly stands by it. A single word is left alone."""
+        """Return the run, and then the run with each further term that mostly stands by it. One word is left alone."""
         runs = [latest := list(run)]
         while 1 < len(latest) < _LONGEST:
             starts = self._lemmas.starts_of(latest)

@@ -7,8 +7,8 @@ the items and what introduces them, and the `segmenter` groups the lines into he
 from policytopics.corpus.extraction import dom
 from policytopics.corpus.extraction.classifier import MIN_WORDS, is_policy
 from policytopics.corpus.extraction.elements import Element, text_of
-from policytopics.corpus.extraction.lines import BULLET, CELL_BREAK, ends_clause, ends_sentence, plain_words
-from policytopics.corpus.extraction.lists import is_numbered
+from policytopics.corpus.extraction.lines import ends_clause, ends_sentence, plain_words
+from policytopics.corpus.extraction.lists import is_sentence
 from policytopics.corpus.extraction.notice_classifier import guess_notice
 from policytopics.corpus.extraction.notices import Notice, notice_in
 from policytopics.corpus.extraction.pages import (
@@ -24,8 +24,6 @@ from policytopics.corpus.extraction.pages import (
 from policytopics.corpus.extraction.policy_words import entries, phrases, policy_languages, subject_mentions
 
 __all__ = [
-    "BULLET",
-    "CELL_BREAK",
     "MIN_WORDS",
     "Element",
     "Notice",
@@ -39,8 +37,8 @@ __all__ = [
     "extract_pages",
     "extract_text",
     "guess_notice",
-    "is_numbered",
     "is_policy",
+    "is_sentence",
     "join_pages",
     "notice_in",
     "passage",

@@ -52,11 +52,11 @@ class PolicyClassifier:
 
     def probability(self, document: Document) -> float:
         counts = word_counts(document)
-        known = list(filter(self.weights.__contains__, counts))
-        found = list(map(counts.__getitem__, known))
-        weights = map(self.weights.__getitem__, known)
+        weights = list(map(self.weights.get, counts))
+        found = [count for count, weight in zip(counts.values(), weights, strict=True) if weight is not None]
+        known = [weight for weight in weights if weight is not None]
         # The square roots of the counts are a vector whose squared length is the sum of the counts.
-        by_words = math.fsum(map(mul, map(math.sqrt, found), weights)) / math.sqrt(sum(found) or 1)
+        by_words = math.fsum(map(mul, map(math.sqrt, found), known)) / math.sqrt(sum(found) or 1)
         by_shape = sum(map(mul, shape(document, counts), self.shape_weights))
         score = by_words + (self.intercept + by_shape)
         return 1 / (1 + math.exp(-score))

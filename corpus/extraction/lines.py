@@ -4,8 +4,8 @@ import string
 from enum import Enum
 from typing import NamedTuple
 
+from policytopics.corpus.blocks import Block
 from policytopics.corpus.characters import unspaced_words
-from policytopics.corpus.document import Block
 
 _SPACES = bytes(byte if chr(byte) in string.ascii_lowercase else 32 for byte in range(256))
 _CLOSERS = "\"'”’»)]*）」"

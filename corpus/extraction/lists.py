@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from policytopics.corpus.document import Block
+from policytopics.corpus.blocks import Block
 from policytopics.corpus.extraction.lines import (
     BULLET,
     COLONS,
@@ -194,8 +194,8 @@ def _is_inner_label(line: Line, leads: list[Line], previous: Line) -> bool:
     if previous is leads[0]:
         return True
     if len(leads) == 1:
-        # After items that had no label, a line may as well begin the next section.
-        return text.endswith(COLONS) and line.kind is PARAGRAPH and is_sentence(leads[0].text)
+        # After items that had no label, a line may as well begin the next list, which "never" must not reach.
+        return False
     return not is_numbered(text) and (leads[1].level == line.level or (line.kind is PARAGRAPH and ends_clause(text)))
 
 

@@ -67,7 +67,7 @@ def passage(text: str, heading: str = "") -> Segment:
             if (start := text.find(written, position)) >= 0:
                 position = start + len(written)
                 blocks.append(replace(block, start=start, end=position))
-    return Segment(heading, text, tuple(blocks))
+    return Segment.of(heading, text, blocks)
 
 
 def _structured(lines: list[Line], heading: str) -> list[Line]:

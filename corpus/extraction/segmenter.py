@@ -8,9 +8,11 @@ a long item counts as a paragraph. Only words and punctuation decide that, since
 import math
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from policytopics.corpus.document import Block, Segment
+from policytopics.corpus import limits
+from policytopics.corpus.blocks import Block
+from policytopics.corpus.document import Segment
 from policytopics.corpus.extraction.lines import (
     CELL_BREAK,
     COLONS,
@@ -40,6 +42,9 @@ _HEADING_LINES = 3
 _MENU_LINES = 4
 _QUESTION_WORDS = 20
 _AFTER_SEMICOLON = re.compile("(?<=;) ")
+_MAY_END_SENTENCE = re.compile(r"[.!?。！？।][”\")]? (?=\D)")
+# Any abbreviation with a capital has fewer than seven letters. "vs" and "iv" are among the few without one.
+_NO_ABBREVIATION = re.compile(r"(?!vs$|co$|[ivx]+$)(?:[a-zß-ÿ]{2,}|[^\W\d_]{7,})\)?")
 _UNFINISHED = (*COLONS, *ITEM_ENDS, ", and", ", or")
 
 
@@ -68,13 +73,13 @@ def segment(lines: list[Line]) -> tuple[Segment, ...]:
 def joined(heading: str, lines: list[Line]) -> Segment:
     """The segment that has these lines and their blocks."""
     if len(lines) == 1:
-        return Segment(heading, lines[0].text, lines[0].blocks)
+        return Segment.of(heading, lines[0].text, lines[0].blocks)
     blocks, offset = [], 0
     for line in lines:
         for block in line.blocks:
             blocks.append(Block(block.start + offset, block.end + offset, block.introductions, block.cell))
         offset += len(line.text) + 1
-    return Segment(heading, "\n".join([line.text for line in lines]), tuple(blocks))
+    return Segment.of(heading, "\n".join([line.text for line in lines]), blocks)
 
 
 def _with_headings(lines: list[Line]) -> list[Line]:
@@ -149,11 +154,24 @@ def _cut(line: Line) -> list[Line]:
     """A long paragraph or item in pieces of similar length, cut between sentences where it has any."""
     if (total := word_count(line.text)) <= _LONG or line.kind is ROW:
         return [line]
-    # The text's language is not known yet. A stored document must not change when one is defined, either.
-    parts = [Line(part) for sentence in ENGLISH.sentences(line.text) for part in _shortened(sentence)]
+    parts = [Line(part) for sentence in at_sure_ends(line.text) for part in _shortened(sentence)]
     limit = total // math.ceil(total / _MERGED) + 15
     first, *rest = (" ".join(part.text for part in piece) for piece in _pack(parts, limit))
     return [line._replace(text=first), *(Line(text, level=line.level + (line.kind is ITEM)) for text in rest)]
+
+
+def at_sure_ends(text: str) -> list[str]:
+    """Cut a text only where a sentence surely ends: before a capital, after a word that is no abbreviation.
+
+    That is enough to divide a paragraph, and spares an import the loading of spaCy and the reading of every word.
+    """
+    cuts = []
+    for stop in _MAY_END_SENTENCE.finditer(text):
+        word = text[max(0, stop.start() - limits.TOKEN_CHARACTERS) : stop.start()].rpartition(" ")[2]
+        is_whole_word = _NO_ABBREVIATION.fullmatch(word) and word.lower() not in ENGLISH.rules.abbreviations
+        if not stop[0][0].isascii() or (is_whole_word and not text[stop.end()].islower()):
+            cuts.append(stop.end())
+    return [text[start:end].rstrip() for start, end in pairwise([0, *cuts, len(text)])]
 
 
 def _shortened(sentence: str) -> Iterator[str]:

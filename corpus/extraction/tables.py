@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from policytopics.corpus.document import Block, Cell
+from policytopics.corpus.blocks import Block, Cell
 from policytopics.corpus.extraction.lines import (
     BULLET,
     CELL_BREAK,

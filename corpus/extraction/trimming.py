@@ -1,12 +1,13 @@
 """Drops sentences that share a policy's page and are not part of it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from policytopics.corpus.document import Segment
-from policytopics.corpus.extraction.lines import HEADING, ITEM, ROW, Line
+from policytopics.corpus.document import Document, Segment
+from policytopics.corpus.extraction.classifier import is_policy
+from policytopics.corpus.extraction.lines import CELL_BREAK, HEADING, ITEM, ROW, Line
 from policytopics.corpus.language import ENGLISH, UNKNOWN, detect_language
 from policytopics.corpus.wordlists import wordlist, words
 
@@ -61,17 +62,20 @@ def _without_translations(segments: list[Segment]) -> list[Segment]:
     # Close languages are taken for each other passage by passage, where a translation comes in one piece.
     if len(versions) < 2 or (ENGLISH.code not in versions and len(runs) > len(versions)):
         return segments
-    wanted = ENGLISH.code if ENGLISH.code in versions else versions[0]
-    kept, current = [], runs[0]
+    parts: defaultdict[str, list[Segment]] = defaultdict(list)
+    current = runs[0]
     for segment, language in zip(segments, languages, strict=True):
         current = language if language in versions else current
-        if current == wanted:
-            kept.append(segment)
-    return kept
+        parts[current].append(segment)
+    # A banner or a list of addresses in English is no version of the policy.
+    if ENGLISH.code in parts and is_policy(Document(tuple(parts[ENGLISH.code]), ENGLISH.code)):
+        return parts[ENGLISH.code]
+    others = [part for language, part in parts.items() if language != ENGLISH.code]
+    return others[0] if len(others) > 1 else segments
 
 
 def _is_prose(segment: Segment) -> bool:
-    return len(segment.text) > 60 * (1 + segment.text.count("\n"))
+    return len(segment.text) > 60 * (1 + segment.text.count("\n") + segment.text.count(CELL_BREAK))
 
 
 def _part_starts(lines: list[Line]) -> Iterator[int]:

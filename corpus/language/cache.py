@@ -1,118 +1,98 @@
 """The cache in front of a language's lookup pipeline.
 
-A piece is a run of characters between white space. The lookup pipeline says the same of a piece wherever it stands,
-so each distinct piece goes through spaCy once, and texts are put together from the remembered results with NumPy.
+A piece is a run of characters between spaces. The lookup pipeline says the same of a piece wherever it stands, so
+each distinct piece goes through spaCy once, and segments are put together from the remembered tokens with NumPy.
 """
 
 import threading
-import zlib
 from array import array
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
-from policytopics.corpus.arrays import Ints, offsets_of
-from policytopics.corpus.language.rules import rules_of
-from policytopics.corpus.lemmas import END_OF_HEADING, END_OF_SENTENCE, Lemmas
+from policytopics.corpus.arrays import offsets_of, ranges
+from policytopics.corpus.document import Segment
+from policytopics.corpus.tokens import HEADING_END, SENTENCE_END, Form, Tokens
 
-# Control characters never survive extraction, so they can stand for the marks.
-LINE_BREAK, HEADING_BREAK = "\x01", "\x02"
-_MOST_PIECES = 200_000
+# No text has a piece that is a space, so that one can stand for the end of a heading.
+_LINE_BREAK, _HEADING_BREAK = "\n", " "
+_MOST_PIECES = 300_000
 _PIECES_PER_DOC = 2000
 
 
-class Assembled(NamedTuple):
-    """Texts as their lemmas, and as the numbers of their pieces, laid end to end."""
-
-    lemmas: Lemmas
-    pieces: Ints
-    piece_offsets: Ints
-
-
-class _Numbering(dict[str, int]):
-    """Gives each string the next number when it is first asked for, and keeps the strings in that order."""
+class _Pieces(dict[str, int]):
+    """Gives each piece the next number when it is first asked for, and lists those that are `unread`."""
 
     def __init__(self) -> None:
-        self.strings: list[str] = []
+        self.unread: list[str] = []
 
-    def add(self, string: str) -> int:
-        self[string] = number = len(self.strings)
-        self.strings.append(string)
+    def __missing__(self, piece: str) -> int:
+        self[piece] = number = len(self)
+        self.unread.append(piece)
         return number
 
-    __missing__ = add
 
-
-class PieceCache:
-    """The lemmas of piece `i` are `_tokens[_offsets[i]:_offsets[i + 1]]`, each an index into `_words`."""
+class _PieceCache:
+    """The tokens of piece `i` are `numbers[offsets[i]:offsets[i + 1]]`, each an index into `texts` and `lemmas`."""
 
     def __init__(self, code: str) -> None:
-        from policytopics.corpus.language import components, pipeline
+        from policytopics.corpus.language.pipeline import lookup_pipeline
 
-        self._nlp = pipeline.lookup_pipeline(code)
-        self._dictionary = frozenset(components.lookup_table(code).values()) | rules_of(code).stop_words
-        self.pieces, self._words = _Numbering(), _Numbering()
-        self._tokens, self._offsets, self._everyday = array("i"), array("q", [0]), array("I")
-        for piece, mark in ((LINE_BREAK, END_OF_SENTENCE), (HEADING_BREAK, END_OF_HEADING)):
-            self.pieces.add(piece)
-            self._remember(piece, [mark])
+        self.nlp = lookup_pipeline(code)
+        self.pieces, self.forms = _Pieces(), dict[Form, int]()
+        self.texts, self.lemmas = list[str](), list[str]()
+        self.numbers, self.offsets = array("i"), array("q", [0])
+        for piece, mark in ((_LINE_BREAK, SENTENCE_END), (_HEADING_BREAK, HEADING_END)):
+            self.pieces[piece] = len(self.pieces)
+            self._remember([mark])
 
-    def assemble(self, texts: Sequence[str]) -> Assembled:
-        """Each text's lemmas, with a mark at the end of each sentence, of each line and of the text."""
-        split = [f"{text}\n".replace("\n", f" {LINE_BREAK} ").split() for text in texts]
-        piece_offsets = offsets_of([len(pieces) for pieces in split])
+    def assemble(self, segments: Sequence[Segment]) -> Tokens:
+        split = [[*_split(segment.heading), _HEADING_BREAK, *_split(segment.text), _LINE_BREAK] for segment in segments]
+        piece_offsets = offsets_of(list(map(len, split)))
         pieces = np.fromiter(map(self.pieces.__getitem__, chain.from_iterable(split)), np.int32, piece_offsets[-1])
         self._read_new_pieces()
-        by_piece = Lemmas(self._words.strings, np.array(self._tokens), np.array(self._offsets)).take(pieces)
-        lemmas = Lemmas(by_piece.words, by_piece.tokens, by_piece.offsets[piece_offsets])
-        return Assembled(lemmas.compacted(), pieces, piece_offsets)
-
-    def end_sentences(self, pieces: Sequence[str]) -> list[bool]:
-        """Whether a sentence ends with each of the pieces."""
-        numbers = [self.pieces[piece] for piece in pieces]
-        self._read_new_pieces()
-        mark = self._words[END_OF_SENTENCE]
-        return [mark in self._tokens[self._offsets[number] : self._offsets[number + 1]] for number in numbers]
-
-    def everyday_hashes(self, pieces: Ints) -> Ints:
-        """A hash for each piece that is an everyday lower-case word, and 0 for a name, a number or an address."""
-        return np.array(self._everyday)[pieces]
+        offsets, numbers = np.frombuffer(self.offsets, np.int64), np.frombuffer(self.numbers, np.int32)
+        starts = offsets[pieces]
+        lengths = offsets[pieces + 1] - starts
+        tokens = Tokens(self.texts, self.lemmas, numbers[ranges(starts, lengths)], offsets_of(lengths)[piece_offsets])
+        return tokens.compacted()
 
     def _read_new_pieces(self) -> None:
-        while new := self.pieces.strings[len(self._everyday) : len(self._everyday) + _PIECES_PER_DOC]:
-            for piece, lemmas in zip(new, self._through_pipeline(new), strict=True):
-                self._remember(piece, lemmas)
+        from policytopics.corpus.language.pipeline import forms_by_piece
 
-    def _through_pipeline(self, pieces: Sequence[str]) -> Iterator[list[str]]:
-        # The sentencizer ends a sentence only where another starts, so one more word follows the last piece.
-        doc = self._nlp(" ".join([*pieces, "end"]))
-        lemmas: list[str] = []
-        for token in doc:
-            lemmas += token.lemma_.split()
-            if token.whitespace_:
-                yield [*lemmas, END_OF_SENTENCE] if token.nbor().is_sent_start else lemmas
-                lemmas = []
+        unread, self.pieces.unread = self.pieces.unread, []
+        for start in range(0, len(unread), _PIECES_PER_DOC):
+            # The sentencizer ends a sentence only where another starts, so one more word follows the last piece.
+            text = " ".join([*unread[start : start + _PIECES_PER_DOC], "end"])
+            for forms in forms_by_piece(text, self.nlp(text))[:-1]:
+                self._remember(forms)
 
-    def _remember(self, piece: str, lemmas: Sequence[str]) -> None:
-        self._tokens.extend(map(self._words.__getitem__, lemmas))
-        self._offsets.append(len(self._tokens))
-        is_everyday = lemmas and piece.islower() and lemmas[0] in self._dictionary
-        self._everyday.append(zlib.crc32(lemmas[0].encode()) if is_everyday else 0)
+    def _remember(self, forms: Iterable[Form]) -> None:
+        for form in forms:
+            number = self.forms.setdefault(form, len(self.forms))
+            if number == len(self.texts):
+                self.texts.append(form[0])
+                self.lemmas.append(form[1])
+            self.numbers.append(number)
+        self.offsets.append(len(self.numbers))
 
 
-_CACHES: dict[str, PieceCache] = {}
+def _split(text: str) -> list[str]:
+    return text.replace("\n", f" {_LINE_BREAK} ").split(" ") if text else []
+
+
+_CACHES: dict[str, _PieceCache] = {}
 _LOCK = threading.Lock()
 
 
-@contextmanager
-def piece_cache(code: str) -> Iterator[PieceCache]:
-    """The language's cache, for one thread at a time. One that is interrupted while it grows is not kept."""
+def cached_tokens(code: str, segments: Sequence[Segment]) -> Tokens:
+    """Return what the language's lookup pipeline makes of the segments, with a sentence's end at each line's."""
     with _LOCK:
-        cache = _CACHES.pop(code, None) or PieceCache(code)
-        yield cache
+        # A cache that is interrupted while it grows is not put back.
+        cache = _CACHES.pop(code, None) or _PieceCache(code)
+        tokens = cache.assemble(segments)
         # spaCy's own store of strings grows with the cache, so both start afresh together.
         if len(cache.pieces) <= _MOST_PIECES:
             _CACHES[code] = cache
+        return tokens

@@ -1,7 +1,6 @@
 """The spaCy components that suit a pipeline to privacy policies."""
 
 import re
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from spacy.lookups import Table
 from spacy.pipeline import Lemmatizer, Sentencizer
 from spacy.tokens import Doc, Span, Token
 
-from policytopics.corpus.language.inflections import stock_lemmas
+from policytopics.corpus.language.inflections import lookup_table
 from policytopics.corpus.language.rules import rules_of
 from policytopics.corpus.lemmas import EMAIL, NUMBER, URL
 
@@ -23,6 +22,8 @@ LEMMA_CORRECTOR = "policytopics_lemma_corrector"
 FULL_STOPS = frozenset([*Sentencizer.default_punct_chars, ".."])
 # "1.", "2.3." or "iv.". A number of two digits is more often an age at the end of a sentence.
 _LIST_NUMBER = re.compile(r"(?!\d\d)\(?(?:\d{1,2}(?:\.\d{1,2})*|[ivxIVX]{1,4})\.")
+# A word, a full stop and a capital, but not "Example.Com" or "com.Example.App".
+_LOST_SPACE = re.compile(r"[^.!?]*[\w)]{2}[.!?](?!(?:Com|Net|Org|Co|Io|Inc|Js)\b)[A-Z][a-z]+\b[^.!?]*[.!?]?")
 _ADDRESS = re.compile(r"://|^www\.|\w\w\.[a-z]{2,3}(?:/|$)")
 _WORD = re.compile(r"\w+(?:\.\w\.)?")
 
@@ -33,19 +34,20 @@ class LowerCaseLemmatizer(Lemmatizer):
 
     def __init__(self, nlp: SpacyPipeline, name: str) -> None:
         super().__init__(nlp.vocab, None, name, mode="lookup")
-        self.lookups.set_table("lemma_lookup", lookup_table(nlp.lang))
+        self._table = Table("lemma_lookup", lookup_table(nlp.lang))
+        self.lookups.set_table("lemma_lookup", self._table)
 
     def lookup_lemmatize(self, token: Token) -> list[str]:
-        text = token.text
-        lower_case = token if text == text.lower() else self.vocab[text.lower()]
-        return super().lookup_lemmatize(lower_case)  # type: ignore[arg-type]
+        word = token.text.lower()
+        return [str(self._table.get(word, word))]
 
 
 @SpacyPipeline.factory(SENTENCE_CORRECTOR)
 class SentenceCorrector:
     """Corrects the sentencizer, which ignores lines, cuts after "1." and "Sec.", and cuts off an opening quote.
 
-    A sentence ends at a line break, or at the white space after a full stop that has only punctuation behind it.
+    A sentence ends at a line break, at the white space after a full stop that has only punctuation behind it, and
+    at a full stop whose space was lost, as in "number.We".
     """
 
     def __init__(self, nlp: SpacyPipeline, name: str) -> None:
@@ -58,6 +60,8 @@ class SentenceCorrector:
                 piece = _piece_around(stop)
                 if self._ends_sentence(piece, stop):
                     starts.append(piece.end)
+                elif _LOST_SPACE.fullmatch(piece.text) and stop.i == proposed - 1 > piece.start:
+                    starts.append(proposed)
         spaces = np.flatnonzero(doc.to_array(IS_SPACE)).tolist()
         starts += [index + 1 for index in spaces if "\n" in doc[index].text]
         # spaCy writes 1 for the start of a sentence, and -1 for any other token.
@@ -133,14 +137,3 @@ class LemmaCorrector:
 
     def _looked_up(self, word: str) -> str:
         return str(self.table.get(word, word)).lower()
-
-
-@cache
-def lookup_table(code: str) -> Table:
-    """Return the table from each form of a word to its lemma that the pipeline reads."""
-    lemmas = stock_lemmas(code)
-    if rules_of(code).lemmas_stay:
-        # German makes nouns of adjectives, but "gesetzliche" is far more often "gesetzlich" than "das Gesetzliche".
-        staying = (lemma for lemma in lemmas.values() if f"{lemmas.get(lemma.lower())}e" != lemma.lower())
-        lemmas |= {lemma.lower(): lemma for lemma in staying}
-    return Table("lemma_lookup", lemmas)

@@ -13,7 +13,7 @@ from policytopics.corpus.wordlists import wordlist
 _SHORTEST_BASE = 3
 
 
-def stock_lemmas(code: str) -> dict[str, str]:
+def _stock_lemmas(code: str) -> dict[str, str]:
     """Return spaCy's table from each form of a word to its lemma, made fit for asking in lower case."""
     packed = (files("spacy_lookups_data") / "data" / f"{code}_lemma_lookup.json.gz").read_bytes()
     stock = json.loads(gzip.decompress(packed))
@@ -25,9 +25,20 @@ def stock_lemmas(code: str) -> dict[str, str]:
 
 
 @cache
+def lookup_table(code: str) -> dict[str, str]:
+    """Return the table from each form of a word to its lemma that the pipeline reads."""
+    lemmas = _stock_lemmas(code)
+    if wordlist("corpus.language", code).get("lemmas_stay"):
+        # German makes nouns of adjectives, but "gesetzliche" is far more often "gesetzlich" than "das Gesetzliche".
+        staying = (lemma for lemma in lemmas.values() if f"{lemmas.get(lemma.lower())}e" != lemma.lower())
+        lemmas |= {lemma.lower(): lemma for lemma in staying}
+    return lemmas
+
+
+@cache
 def _tables(code: str) -> tuple[dict[str, str], dict[str, list[str]]]:
     """Return each known word's lemma, and each lemma's forms."""
-    stock = {form: lemma.lower() for form, lemma in stock_lemmas(code).items() if form.islower() and form.isalpha()}
+    stock = {form: lemma.lower() for form, lemma in _stock_lemmas(code).items() if form.islower() and form.isalpha()}
     rules = wordlist("corpus.language", code)
     corrections = {form: lemma for form, lemma in rules.get("lemmas", {}).items() if form.isalpha() and lemma}
     if code == "en":

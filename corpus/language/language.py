@@ -1,33 +1,21 @@
 """`Language`: all that the rest of the product asks of a language."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from policytopics.corpus import limits
-from policytopics.corpus.arrays import Flags, owners_of
 from policytopics.corpus.document import Segment
 from policytopics.corpus.errors import InputError, PolicyTopicsError
-from policytopics.corpus.language.cache import HEADING_BREAK, piece_cache
+from policytopics.corpus.language.cache import cached_tokens
+from policytopics.corpus.language.inflections import lookup_table
 from policytopics.corpus.language.rules import LanguageRules, rules_of
-from policytopics.corpus.language.templates import is_prose, template_hashes
-from policytopics.corpus.lemmas import END_OF_HEADING, END_OF_SENTENCE, GAP, Lemmas, LemmatizedSegments
+from policytopics.corpus.language.sentences import Sentences
+from policytopics.corpus.lemmas import END_OF_SENTENCE, GAP, Lemmas
+from policytopics.corpus.tokens import HEADING_END, Tokens
 from policytopics.corpus.wordlists import language_names, wordlist
-
-# The pipeline is asked only about the pieces that end like this.
-_MAY_END_SENTENCE = re.compile(
-    r"""
-    [.!?\x80-\U0010ffff] (?<![\w\s])  # What may be a full stop, in any script,
-    (?:[^\w\s]|_){0,64}+              # any further punctuation,
-    (?=\s)                            # and white space.
-    """,
-    re.VERBOSE,
-)
-_LINE_BREAK = re.compile("\n")
 
 
 @dataclass(frozen=True)
@@ -95,65 +83,77 @@ class Language:
 
         return f"{self.version}-{checksum(self.code, self.pipeline)}"
 
-    def sentence_spans(self, text: str) -> list[tuple[int, int]]:
-        """Where each sentence starts and ends. Only white space lies outside them, and a line break ends one."""
-        piece_ends = [match.end() for match in _MAY_END_SENTENCE.finditer(text)]
-        cuts = [match.end() for match in _LINE_BREAK.finditer(text)]
-        if piece_ends:
-            with piece_cache(self.code) as cache:
-                verdicts = cache.end_sentences([_piece_before(text, end) for end in piece_ends])
-            cuts += [end for end, ends_sentence in zip(piece_ends, verdicts, strict=True) if ends_sentence]
-        spans = []
-        for start, end in pairwise([0, *sorted(cuts), len(text)]):
-            piece = text[start:end]
-            if piece.strip():
-                spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
-        return spans
+    def tokenize(self, texts: Sequence[Segment | str]) -> Tokens:
+        """Cut segments, or texts without headings, into sentences and tokens."""
+        segments = [Segment("", text) if isinstance(text, str) else text for text in texts]
+        tokens = self._with_abbreviations_joined(cached_tokens(self.code, segments))
+        edges = [
+            (row, offset)
+            for row, segment in enumerate(segments)
+            for block in segment.blocks
+            for offset in (block.start, block.end)
+        ]
+        ends = tokens.places_at(*np.array(edges, np.int64).reshape(-1, 2).T)
+        openers = np.flatnonzero(tokens.text_flags(self.rules.openers.__contains__))
+        # A single letter with a full stop numbers an item.
+        before = (tokens.texts[form].strip() for form in tokens.numbers[openers - 1].tolist())
+        after_abbreviation = [len(text) > 2 and text.endswith(".") for text in before]
+        openers = openers[tokens.is_word[openers - 1] & np.array(after_abbreviation, bool)]
+        return tokens.ended_before(np.append(ends, openers)).merged(self.rules.compounds)
+
+    def _with_abbreviations_joined(self, tokens: Tokens) -> Tokens:
+        """Remove the sentence's end in "No. 5", which the pipeline cannot tell from the answer "No." by itself."""
+        ends = np.flatnonzero(tokens.lemma_flags(self.rules.ending_abbreviations.__contains__)) + 2
+        kept = np.ones(len(tokens.numbers), bool)
+        for end in ends[ends + 1 < tokens.offsets[tokens.rows[ends - 2] + 1]].tolist():
+            stop, mark, following = tokens.numbers[end - 1 : end + 2].tolist()
+            if tokens.texts[stop] == "." and tokens.lemmas[mark] == END_OF_SENTENCE:
+                kept[end] = not (tokens.texts[following][1:2].isdigit() or tokens.texts[following][1:2].islower())
+        return tokens.keep(kept)
+
+    def read(self, segments: Sequence[Segment], stored: Tokens | None = None) -> Sentences:
+        """Return the segments' sentences. `stored` has their tokens, and none for a segment that is yet to be read."""
+        if stored is None:
+            return Sentences.of(segments, self.tokenize(segments))
+        if len(unread := np.flatnonzero(np.diff(stored.offsets) == 0)):
+            rows = np.arange(len(segments))
+            rows[unread] = len(segments) + np.arange(len(unread))
+            stored = (stored + self.tokenize([segments[row] for row in unread.tolist()])).take(rows)
+        return Sentences.of(segments, stored)
 
     def sentences(self, text: str) -> list[str]:
-        return [text[start:end] for start, end in self.sentence_spans(text)]
+        """Return the sentences of a text. A line break ends one."""
+        return self.read([Segment("", text)]).texts
 
     def lemmatize(self, texts: Sequence[str]) -> Lemmas:
-        """The lemmas of texts without headings, such as sentences or single words."""
-        with piece_cache(self.code) as cache:
-            return self._finished(cache.assemble(texts).lemmas)
+        """Return the lemmas of texts without headings, such as sentences or single words."""
+        return self.tokenize(texts).as_lemmas().bodies()
 
     def word_lemma(self, word: str) -> str:
-        """The lemma of one lower-case word, from the table that the pipeline reads. It is far quicker to ask."""
-        from policytopics.corpus.language.components import lookup_table
-
-        return self.rules.lemmas.get(word) or str(lookup_table(self.code).get(word, word)).lower()
-
-    def lemmatize_segments(self, segments: Sequence[Segment]) -> LemmatizedSegments:
-        with piece_cache(self.code) as cache:
-            lemmas, pieces, offsets = cache.assemble([f"{one.heading} {HEADING_BREAK} {one.text}" for one in segments])
-            everyday = cache.everyday_hashes(pieces)
-            headings_ended = np.cumsum(pieces == cache.pieces[HEADING_BREAK])
-        # Each segment has one heading, so in the body of segment `i` there have ended `i + 1`.
-        in_body = headings_ended > owners_of(offsets)
-        lemmas = self._finished(lemmas)
-        bodies = lemmas.bodies()
-        templates = template_hashes(bodies, everyday * in_body, offsets)
-        return LemmatizedSegments(lemmas, templates, is_prose(bodies, self.rules.function_words))
+        """Return the lemma of one lower-case word, from the table that the pipeline reads. That is far quicker."""
+        return self.rules.lemmas.get(word) or lookup_table(self.code).get(word, word).lower()
 
     def topic_lemmas(self, segments: Sequence[Segment]) -> Lemmas:
-        """The lemmas that the topic models read."""
+        """Return the lemmas that the topic models read."""
         if not self.pipeline:
-            return self.lemmatize_segments(segments).lemmas
-        from policytopics.corpus.language.pipeline import installed_lemmas
+            return self.tokenize(segments).as_lemmas()
+        from policytopics.corpus.language.pipeline import installed_forms
 
         if self.topic_version != self._installed_version():
             raise PolicyTopicsError(
                 f"the spaCy pipeline {self.pipeline!r} has changed since the topics were fitted; "
                 "run `policytopics update` to fit them again"
             )
-        headings = installed_lemmas(self.code, self.pipeline, [segment.heading for segment in segments])
-        bodies = installed_lemmas(self.code, self.pipeline, [segment.text for segment in segments])
-        texts = ([*heading, END_OF_HEADING, *body] for heading, body in zip(headings, bodies, strict=True))
-        return self._finished(Lemmas.of(texts))
+        headings = installed_forms(self.code, self.pipeline, [segment.heading for segment in segments])
+        bodies = installed_forms(self.code, self.pipeline, [segment.text for segment in segments])
+        tokens = Tokens.of([*heading, HEADING_END, *body] for heading, body in zip(headings, bodies, strict=True))
+        return tokens.ended_before(np.zeros(0, np.int64)).merged(self.rules.compounds).as_lemmas()
 
     def phrase_lemmas(self, phrases: Sequence[str]) -> list[str]:
-        """The topic lemmas of each word or phrase, with spaces between them."""
+        """Return the topic lemmas of each word or phrase, with spaces between them."""
+        if not self.pipeline and all(phrase.isalpha() and len(phrase) <= limits.TOKEN_CHARACTERS for phrase in phrases):
+            # Loading spaCy would take a second.
+            return [self.word_lemma(phrase.lower()) for phrase in phrases]
         lemmatized = self.topic_lemmas([Segment("", phrase) for phrase in phrases]).bodies()
         return [" ".join(text) for text in lemmatized.keep(~lemmatized.where(END_OF_SENTENCE))]
 
@@ -183,10 +183,6 @@ class Language:
         words = [word if self.can_be_term(word) else GAP for word in kept.words]
         return Lemmas(words, kept.tokens, kept.offsets)
 
-    def _finished(self, lemmas: Lemmas) -> Lemmas:
-        joined = lemmas.merged(self.rules.compounds)
-        return joined.keep(~_empty_sentences(joined)).compacted()
-
 
 ENGLISH = Language("en")
 
@@ -194,17 +190,3 @@ ENGLISH = Language("en")
 def language_for(code: str) -> Language:
     """The language with this code. For one that is not defined, English serves to split sentences."""
     return Language(code) if code in language_names() else ENGLISH
-
-
-def _piece_before(text: str, end: int) -> str:
-    start = max(0, end - limits.TOKEN_CHARACTERS - 1)
-    return text[start:end].rsplit(None, 1)[-1]
-
-
-def _empty_sentences(lemmas: Lemmas) -> Flags:
-    """The marks that end a sentence without a word."""
-    ends = lemmas.where(END_OF_SENTENCE)
-    marks = ends | lemmas.where(END_OF_HEADING)
-    follows_mark = np.concatenate(([True], marks))[:-1]
-    empty: Flags = ends & follows_mark
-    return empty

@@ -8,10 +8,12 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import chain, pairwise
 from typing import Any, ClassVar
 
+import numpy as np
 import spacy
-from spacy.attrs import IS_PUNCT, IS_SPACE, LANG
+from spacy.attrs import IDX, IS_PUNCT, IS_SPACE, LANG, LEMMA, ORTH, SENT_START
 from spacy.language import Language as SpacyPipeline
 from spacy.tokens import Doc
 from spacy.util import get_lang_class
@@ -20,24 +22,29 @@ from policytopics.corpus import limits
 from policytopics.corpus.document import digest
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.language import components
-from policytopics.corpus.lemmas import END_OF_SENTENCE
+from policytopics.corpus.language.rules import rules_of
+from policytopics.corpus.tokens import SENTENCE_END, Form
 
 _TOO_LONG = re.compile(rf"(?<!\S)\S{{{limits.TOKEN_CHARACTERS + 1},}}")
 # A plain word, which then needs no search for affixes; an email address; a URL.
 _ONE_TOKEN = re.compile(r"[^\W\d_]+|[\w.+-]+@[\w.-]+\w|(?:https?://|www\.)\S+[\w/]")
 _FULL_STOP_AFTER_URL = r"(?<=/)\."
+# Where the space between two sentences was lost, as in "2020.We".
+_STOP_BEFORE_CAPITAL = r"(?<=[\w)]{2})[.!?](?=[A-Z][a-z])"
+_APOSTROPHE = re.compile(r"’|(?<=\w)[‘‛ʼʹ`´′＇](?=\w)")
 _ZONE_LOCK = threading.Lock()
 
 
 def lookup_pipeline(code: str) -> SpacyPipeline:
-    """The language's own pipeline, in which a word's lemma does not depend on its neighbours."""
+    """Build the language's own pipeline, in which a word's lemma does not depend on its neighbours."""
     stock: Any = get_lang_class(code)
+    clitics = [f"(?i:{clitic})" for clitic in rules_of(code).clitics]
 
     class Defaults(stock.Defaults):  # type: ignore[misc]
         token_match = _ONE_TOKEN.fullmatch
-        suffixes = (*stock.Defaults.suffixes, _FULL_STOP_AFTER_URL)
-        # In a policy, "8)" is an item of a list and no smiley.
-        tokenizer_exceptions: ClassVar = {k: v for k, v in stock.Defaults.tokenizer_exceptions.items() if k != "8)"}
+        suffixes = (*clitics, *stock.Defaults.suffixes, _FULL_STOP_AFTER_URL)
+        infixes = (*stock.Defaults.infixes, _STOP_BEFORE_CAPITAL)
+        tokenizer_exceptions: ClassVar = _exceptions(code, stock.Defaults.tokenizer_exceptions)
 
     nlp = type(stock.__name__, (stock,), {"Defaults": Defaults})()
     # Computing a new word's other attributes would be most of the tokenizer's time.
@@ -47,9 +54,20 @@ def lookup_pipeline(code: str) -> SpacyPipeline:
     return _completed(nlp)
 
 
+def _exceptions(code: str, stock: dict[str, Any]) -> dict[str, Any]:
+    """Return the strings that the tokenizer is not to cut by its rules."""
+    # In a policy, "8)" is an item of a list and no smiley.
+    kept = {text: tokens for text, tokens in stock.items() if text != "8)"}
+    if rules_of(code).clitics:
+        # spaCy's own contractions miss "DON'T", and make two words of "id".
+        kept = {text: tokens for text, tokens in kept.items() if len(tokens) == 1}
+    spellings = (spell(word) for word in rules_of(code).abbreviations for spell in (str.lower, str.title, str.upper))
+    return kept | {f"{spelling}.": [{ORTH: f"{spelling}."}] for spelling in spellings}
+
+
 @cache
 def installed_pipeline(code: str, name: str) -> SpacyPipeline:
-    """A user's pipeline, by its package's name or its folder, with the language's sentences and corrections."""
+    """Load a user's pipeline, by its package's name or its folder, with the language's sentences and corrections."""
     try:
         nlp = spacy.load(name, exclude=["parser", "senter", "ner"])
     except (OSError, ValueError, ImportError) as error:
@@ -67,7 +85,7 @@ def installed_pipeline(code: str, name: str) -> SpacyPipeline:
 
 @cache
 def checksum(code: str, name: str) -> str:
-    """Tells one installed pipeline from another by its files. Saved pipelines often have one name and version."""
+    """Return a hash that tells one installed pipeline from another. Saved pipelines often have one name and version."""
     folder = installed_pipeline(code, name).path
     paths = sorted(folder.rglob("*")) if folder else []
     return digest(*(digest(path.read_bytes()) for path in paths if path.is_file())).hex()[:12]
@@ -85,27 +103,45 @@ def _completed(nlp: SpacyPipeline) -> SpacyPipeline:
 
 
 def _tokenize(tokenizer: Callable[[str], Doc], text: str) -> Doc:
+    """Tokenize a text, after replacements that leave each character's offset as it is."""
     # spaCy takes quadratic time on runs of punctuation, and no word is this long.
     text = _TOO_LONG.sub(_stand_in, text)
-    return tokenizer(text.replace("’", "'"))
+    return tokenizer(_APOSTROPHE.sub("'", text).replace("‑", "-"))
 
 
 def _stand_in(too_long: re.Match[str]) -> str:
-    return "https://long.invalid" if "://" in too_long[0] else "-"
+    return ("https://long.invalid" if "://" in too_long[0] else "-").ljust(len(too_long[0]))
 
 
-def stored_lemmas(doc: Doc) -> list[str]:
-    """A text's lemmas as they are stored, with a mark after each sentence."""
-    lemmas = []
-    for sentence in doc.sents if len(doc) else ():
-        lemmas += [lemma for token in sentence for lemma in token.lemma_.split()]
-        lemmas.append(END_OF_SENTENCE)
-    return lemmas
+def forms_by_piece(text: str, doc: Doc) -> list[list[Form]]:
+    """Return the tokens of each run of the text between spaces, with a mark after each sentence."""
+    spaced, strings = f" {text} ", doc.vocab.strings
+    starts, lemmas, starts_sentence, is_space = doc.to_array([IDX, LEMMA, SENT_START, IS_SPACE]).T
+    visible = is_space == 0
+    ends_sentence = np.diff(np.cumsum(starts_sentence == 1)[visible], append=-1) != 0
+    # Each token reaches from its cut to the next. A space begins one, even where no token follows it.
+    cuts = {space.start(): ("", False) for space in re.finditer(" ", spaced)}
+    for start, lemma, is_last in zip(
+        starts[visible].tolist(), lemmas[visible].tolist(), ends_sentence.tolist(), strict=True
+    ):
+        cuts[start if spaced[start] == " " else start + 1] = strings[lemma], is_last
+    pieces: list[list[Form]] = []
+    for start, end in pairwise(sorted(cuts)):
+        lemma, is_last = cuts[start]
+        if spaced[start] == " ":
+            pieces.append([])
+        first, *further = lemma.split(" ")
+        pieces[-1].append((spaced[start:end], first))
+        if further:
+            pieces[-1] += [("", lemma) for lemma in further if lemma]
+        if is_last:
+            pieces[-1].append(SENTENCE_END)
+    return pieces
 
 
-def installed_lemmas(code: str, name: str, texts: Sequence[str]) -> list[list[str]]:
-    """A tagger reads a word's neighbours, so whole texts go through an installed pipeline and nothing is cached."""
+def installed_forms(code: str, name: str, texts: Sequence[str]) -> list[list[Form]]:
+    """Return each text's tokens from a user's pipeline. A tagger reads a word's neighbours, so nothing is cached."""
     nlp = installed_pipeline(code, name)
     # A memory zone frees the new words' strings when it ends, so only one thread may be in it.
     with _ZONE_LOCK, nlp.memory_zone():
-        return [stored_lemmas(doc) for doc in nlp.pipe(texts)]
+        return [list(chain(*forms_by_piece(*pair))) for pair in zip(texts, nlp.pipe(texts), strict=True)]

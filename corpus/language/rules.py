@@ -16,12 +16,14 @@ class LanguageRules:
     stop_words: frozenset[str]
     numeric_terms: frozenset[str]
     abbreviations: frozenset[str]
+    ending_abbreviations: frozenset[str]
+    openers: frozenset[str]
+    clitics: tuple[str, ...]
     before_verbs: frozenset[str]
     before_nouns: frozenset[str]
     clause_words: frozenset[str]
     oblique: re.Pattern[str] | None
     capitalised_nouns: bool
-    lemmas_stay: bool
     lemmas: Mapping[str, str]
     compounds: Mapping[str, str]
 
@@ -35,12 +37,14 @@ def rules_of(code: str) -> LanguageRules:
         stop_words=frozenset([*stock, *data["stop_words"].split()]),
         numeric_terms=frozenset(data.get("numeric_terms", "").split()),
         abbreviations=frozenset(data.get("abbreviations", "").split()),
+        ending_abbreviations=frozenset(data.get("ending_abbreviations", "").split()),
+        openers=frozenset(f" {word}" for word in data.get("openers", "").split()),
+        clitics=tuple(data.get("clitics", "").split()),
         before_verbs=frozenset(data.get("before_verbs", "").split()),
         before_nouns=frozenset(data.get("before_nouns", "").split()),
         clause_words=frozenset(data.get("clause_words", "").split()),
         oblique=re.compile(data["oblique"], re.VERBOSE) if "oblique" in data else None,
         capitalised_nouns=data.get("capitalised_nouns", False),
-        lemmas_stay=data.get("lemmas_stay", False),
         # spaCy lists forms and not lemmas, and its table would take the Spanish "para" for a form of "parar".
         lemmas={word: word for word in stock} | data.get("lemmas", {}),
         compounds=data.get("compounds", {}),

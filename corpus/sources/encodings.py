@@ -54,7 +54,7 @@ def text_pieces(place: Place, encoding: str | None = None) -> Iterator[str]:
     is_checked = False
     first_try = encoding if encoding and encoding.startswith(_WHOLE_FILE_ENCODINGS) else "utf-8"
     for number, piece in enumerate(_raw_pieces(place, first_try), 1):
-        if piece.isascii() or not _STRAY_BYTES.search(piece):
+        if piece.isascii() or is_utf_8(_bytes_of(piece)):
             yield piece
         elif encoding:
             yield _decoded(piece, encoding, number)
@@ -67,7 +67,11 @@ def text_pieces(place: Place, encoding: str | None = None) -> Iterator[str]:
 
 
 def is_utf_8(data: bytes) -> bool:
-    return not _STRAY_BYTES.search(data.decode("utf-8", "surrogateescape"))
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def require_western(place: Place) -> None:

@@ -1,15 +1,17 @@
 """Work that is done once for each distinct segment or document, and again when its version changes.
 
-Start at `Stage`. The stages here read pages, lemmatize and count; the analyses have theirs beside their code.
+Start at `Stage`. The stages here read pages, tokenize and count; the analyses have theirs beside their code.
 """
 
-from policytopics.corpus.stages.extraction import Reextraction
+from policytopics.corpus.stages.extraction import Reextraction, load_structured
 from policytopics.corpus.stages.lemmatization import (
     DistinctProse,
     DocumentWordCounts,
     PipelineLemmas,
-    SegmentLemmas,
+    SegmentTokens,
+    stored_lemmas,
     stored_prose,
+    stored_tokens,
     stored_topic_lemmas,
 )
 from policytopics.corpus.stages.stage import DocumentStage, SegmentStage, Stage, packed_rows, unpacked_rows
@@ -20,11 +22,14 @@ __all__ = [
     "DocumentWordCounts",
     "PipelineLemmas",
     "Reextraction",
-    "SegmentLemmas",
     "SegmentStage",
+    "SegmentTokens",
     "Stage",
+    "load_structured",
     "packed_rows",
+    "stored_lemmas",
     "stored_prose",
+    "stored_tokens",
     "stored_topic_lemmas",
     "unpacked_rows",
 ]

@@ -1,11 +1,12 @@
 """Reads again the pages that an earlier release extracted, so that a better extractor is no site's change."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from policytopics.corpus.document import EXTRACTOR_VERSION, Document, PackedPage
+from policytopics.corpus.document import EXTRACTOR_VERSION, Document, PackedPage, Segment
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.stages.stage import Stage
-from policytopics.corpus.store import Store, observations
+from policytopics.corpus.store import Store, documents, observations
 
 # A document with the classifier's verdict, or None for pages that can no longer be read.
 _Judged = tuple[Document, bool | None] | None
@@ -31,6 +32,19 @@ class Reextraction(Stage):
 
     def save(self, store: Store, ids: Sequence[int], computed: list[_Judged]) -> None:
         observations.replace_documents(store, list(zip(ids, computed, strict=True)))
+
+
+def load_structured(store: Store, ids: Sequence[int]) -> dict[int, Document]:
+    """Load documents by id. Until an earlier release's pages are read again, their text must show the lists."""
+    loaded = {id_: documents.load(store, id_) for id_ in ids}
+    if not observations.outdated(store):
+        return loaded
+    from policytopics.corpus.extraction import passage
+
+    def with_blocks(segment: Segment) -> Segment:
+        return segment if segment.blocks else passage(segment.text, segment.heading)
+
+    return {id_: replace(own, segments=tuple(map(with_blocks, own.segments))) for id_, own in loaded.items()}
 
 
 def _judged(pages: list[PackedPage]) -> _Judged:

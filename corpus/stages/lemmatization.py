@@ -1,4 +1,4 @@
-"""The stages that lemmatize each segment and count each document's words."""
+"""The stages that tokenize each segment and count each document's words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,31 +8,49 @@ import numpy as np
 
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.document import Segment
-from policytopics.corpus.language import Language
-from policytopics.corpus.lemmas import Lemmas, LemmatizedSegments, WordCounts
+from policytopics.corpus.language import Language, is_prose, template_hashes
+from policytopics.corpus.lemmas import Lemmas, WordCounts
 from policytopics.corpus.stages.stage import DocumentStage, SegmentStage
-from policytopics.corpus.store import Store, lemmas
+from policytopics.corpus.store import Store, documents, lemmas
+from policytopics.corpus.tokens import Tokens
 
 
 @dataclass(frozen=True)
-class SegmentLemmas(SegmentStage):
-    """The language's own lemmas of each segment, its template, and whether it is prose."""
+class SegmentTokens(SegmentStage):
+    """Each segment's sentences and tokens and, if it is prose, its template. No later stage cuts text again."""
 
     language: Language
 
     name = "lemmas"
-    activity = "Lemmatizing segments"
-    tables = ("segment_lemmas",)
+    activity = "Reading sentences"
+    chunk_size = 7000
+    tables = ("segment_tokens",)
 
     @property
     def version(self) -> str:
         return f"{self.language.version}.{self.language.revision}"
 
-    def compute(self, chunk: list[Segment]) -> LemmatizedSegments:
-        return self.language.lemmatize_segments(chunk)
+    def compute(self, chunk: list[Segment]) -> tuple[Tokens, list[int | None]]:
+        tokens = self.language.tokenize(chunk).compacted()
+        hashes, prose = template_hashes(self.language.code, tokens), is_prose(self.language.code, tokens)
+        return tokens, [hash_ if holds else None for hash_, holds in zip(hashes.tolist(), prose, strict=True)]
 
-    def save(self, store: Store, ids: Sequence[int], computed: LemmatizedSegments) -> None:
-        lemmas.add(store, ids, computed, self.version)
+    def save(self, store: Store, ids: Sequence[int], computed: tuple[Tokens, list[int | None]]) -> None:
+        lemmas.add_tokens(store, ids, *computed)
+
+
+def stored_tokens(store: Store, language: Language, segment_ids: Ints | Sequence[int]) -> Tokens:
+    """Return the tokens of these segments. Those that no update has read yet are read now."""
+    found = lemmas.tokens_of(store, segment_ids)
+    return (
+        found if np.diff(found.offsets).all() else language.read(documents.segments(store, segment_ids), found).tokens
+    )
+
+
+def stored_lemmas(store: Store, language: Language, segment_ids: Ints | Sequence[int]) -> Lemmas:
+    """Return the language's own lemmas of these segments."""
+    found = lemmas.of_segments(store, segment_ids)
+    return found if np.diff(found.offsets).all() else stored_tokens(store, language, segment_ids).as_lemmas()
 
 
 @dataclass(frozen=True)
@@ -57,16 +75,16 @@ class PipelineLemmas(SegmentStage):
 
 
 def stored_topic_lemmas(store: Store, language: Language, segment_ids: Ints | Sequence[int]) -> Lemmas:
-    """What `language.topic_lemmas` gives for these segments. One that is asked for twice is read once."""
+    """Return what `language.topic_lemmas` gives for these segments. One that is asked for twice is read once."""
     distinct, rows = np.unique(np.asarray(segment_ids, dtype=np.int64), return_inverse=True)
     if not language.pipeline:
-        return lemmas.of_segments(store, distinct.tolist()).take(rows)
+        return stored_lemmas(store, language, distinct).take(rows)
     texts = PipelineLemmas(language).results(store, distinct.tolist())
     return Lemmas.of(text.split() for text in texts).take(rows)
 
 
 def stored_prose(store: Store, language: Language, document_ids: Sequence[int]) -> tuple[Lemmas, Ints]:
-    """The topic lemmas of the documents' prose segments, in order, and the index of each one's document."""
+    """Return the topic lemmas of the documents' prose segments, in order, and the index of each one's document."""
     prose = lemmas.contents(store, document_ids).only_prose()
     return stored_topic_lemmas(store, language, prose.segment_ids), prose.owners
 

@@ -82,7 +82,7 @@ def current(store: Store) -> Selection:
     firsts = store.execute(
         """select l.segment_id, j.value, min((j.key << 32) + p.position) from json_each(?) j
         cross join document_segments p on p.document_id = j.value
-        cross join segment_lemmas l on l.segment_id = p.segment_id
+        cross join segment_tokens l on l.segment_id = p.segment_id
         where l.template is not null group by l.template order by 3""",
         [id_list(site_of)],
     )
@@ -103,7 +103,7 @@ def sample(store: Store, size: int) -> list[int]:
 def origins(store: Store, segment_ids: Iterable[int]) -> list[int]:
     """For each of these prose segments, the site that first brought its template."""
     return store.column(
-        """select a.site_id from json_each(?) j cross join segment_lemmas l on l.segment_id = j.value
+        """select a.site_id from json_each(?) j cross join segment_tokens l on l.segment_id = j.value
         cross join templates t on t.template = l.template cross join admissions a on a.position = t.position""",
         [id_list(segment_ids)],
     )
@@ -113,7 +113,7 @@ def new_shares(store: Store, document_ids: Iterable[int], position: int) -> list
     """For each document, the share of its prose segments whose templates first came after this position."""
     return store.column(
         """select (select coalesce(avg(t.position > ?), 0) from document_segments p
-            cross join segment_lemmas l on l.segment_id = p.segment_id cross join templates t on t.template = l.template
+            cross join segment_tokens l on l.segment_id = p.segment_id cross join templates t on t.template = l.template
             where p.document_id = j.value)
         from json_each(?) j order by j.key""",
         [position, id_list(document_ids)],

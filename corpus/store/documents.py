@@ -49,10 +49,7 @@ def _add_segments(store: Store, by_hash: Mapping[bytes, Segment]) -> dict[bytes,
     new = list(enumerate((segment for hash_, segment in by_hash.items() if hash_ not in ids), last + 1))
     store.execute_many(
         "insert into segments (id, hash, heading, text, blocks) values (?, ?, ?, ?, ?)",
-        [
-            (id_, segment.hash, segment.heading, segment.text, segment.packed_blocks if segment.blocks else None)
-            for id_, segment in new
-        ],
+        [(id_, segment.hash, *segment.row) for id_, segment in new],
     )
     store.execute(
         "insert into segments_fts (rowid, heading, text) select id, heading, text from segments where id > ?", [last]
@@ -67,14 +64,14 @@ def load(store: Store, document_id: int) -> Document:
         [document_id],
     )
     language = store.value("select language from documents where id = ?", [document_id])
-    return Document(tuple(Segment.unpack(*row) for row in rows), language)
+    return Document(tuple(Segment(*row) for row in rows), language)
 
 
 def segments(store: Store, ids: Iterable[int]) -> list[Segment]:
     rows = store.execute(
         "select heading, text, blocks from json_each(?) j cross join segments g on g.id = j.value", [id_list(ids)]
     )
-    return [Segment.unpack(*row) for row in rows]
+    return [Segment(*row) for row in rows]
 
 
 def segment_ids(store: Store, document_id: int) -> list[int]:
@@ -86,7 +83,7 @@ def segment_ids(store: Store, document_id: int) -> list[int]:
 def segment_at(store: Store, document_id: int, position: int) -> Segment:
     sql = """select heading, text, blocks from document_segments join segments on id = segment_id
         where document_id = ? and position = ?"""
-    return Segment.unpack(*store.execute(sql, [document_id, position]).fetchone())
+    return Segment(*store.execute(sql, [document_id, position]).fetchone())
 
 
 def containing(store: Store, segment_ids: Iterable[int]) -> set[int]:

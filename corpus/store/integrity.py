@@ -13,11 +13,12 @@ _UNPARSABLE = {
     "sites' columns": "select count(*) from main.sites where not json_valid(columns)",
     "generations' summaries": "select count(*) from generations where not json_valid(summary)",
     "stances": "select count(*) from practices where not (json_valid(stated_values) and json_valid(evidence))",
-    "lemma lists": "select count(*) from segment_lemmas where typeof(lemma_ids) != 'blob' or length(lemma_ids) % 2",
-    "word counts": """select count(*) from document_counts
-        where length(lemma_ids) % 2 or length(lemma_ids) not between length(counts) and 2 * length(counts)""",
-    "stages' results": """select count(*) from stage_results
-        where stage in ('diffs', 'statements', 'topic_shares') and not json_valid(result)""",
+    # A packed list ends with a byte below 128.
+    "token lists": """select count(*) from segment_tokens
+        where typeof(form_ids) != 'blob' or substr(form_ids, -1) >= x'80'""",
+    "word counts": "select count(*) from document_counts where max(substr(lemma_ids, -1), substr(counts, -1)) >= x'80'",
+    "stages' results": """select count(*) from stage_results join stages on id = stage_id
+        where name in ('diffs', 'statements', 'topic_shares') and not json_valid(result)""",
 }
 
 
@@ -66,8 +67,8 @@ def _faults(store: Store) -> Iterator[str]:
 
 def _is_intact_segment(hash_: bytes, heading: str, text: str, blocks: str | None) -> bool:
     try:
-        return Segment.unpack(heading, text, blocks).hash == hash_
-    except (ValueError, LookupError, TypeError):
+        return Segment(heading, text, blocks).hash == hash_
+    except (AttributeError, ValueError):
         return False
 
 

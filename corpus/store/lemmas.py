@@ -1,19 +1,29 @@
-"""Lemma ids, each segment's lemmas, and each document's word counts."""
+"""Each segment's tokens, each document's word counts, and the ids of the forms and the lemmas that they list."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse, repeat
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from policytopics.corpus.arrays import Flags, Ints, compact, parsed
-from policytopics.corpus.lemmas import Lemmas, LemmatizedSegments, WordCounts
+from policytopics.corpus.lemmas import Lemmas, WordCounts
 from policytopics.corpus.store.connection import Store, id_list
-from policytopics.corpus.store.packed_ids import blobs_of, pack, unpack
+from policytopics.corpus.store.packed_ids import pack, unpack
+from policytopics.corpus.tokens import Tokens
 
-_COUNT = np.dtype("<u2")
-_MOST_KEPT_LEMMAS = 300_000
+_MOST_KEPT_ROWS = 400_000
+_ROWS_AT_ONCE = 10_000
+# Each query takes a JSON array of keys, and gives rows of a key and its values.
+_LEMMA_IDS = "select l.lemma, l.id from json_each(?) j cross join lemmas l on l.lemma = j.value"
+_LEMMAS = "select l.id, l.lemma from json_each(?) j cross join lemmas l on l.id = j.value"
+_FORM_IDS = "select f.form, f.id from json_each(?) j cross join forms f on f.form = j.value"
+_FORMS = """select f.id, substr(f.form, 1, instr(f.form || char(10), char(10)) - 1), coalesce(l.lemma, '')
+    from json_each(?) j cross join forms f on f.id = j.value left join lemmas l on l.id = f.lemma_id"""
+_FORMS_LEMMA_IDS = "select f.id, coalesce(f.lemma_id, 0) from json_each(?) j cross join forms f on f.id = j.value"
 
 
 @dataclass(frozen=True)
@@ -29,11 +39,11 @@ class Contents:
 
 
 def contents(store: Store, document_ids: Sequence[int]) -> Contents:
-    """For documents whose segments have been lemmatized."""
+    """List the segments of documents that have been read."""
     numbers = store.value(
         """select group_concat((j.key << 33) + (p.segment_id << 1) + (l.template is not null)) from json_each(?) j
         cross join document_segments p on p.document_id = j.value
-        cross join segment_lemmas l on l.segment_id = p.segment_id""",
+        cross join segment_tokens l on l.segment_id = p.segment_id""",
         [id_list(document_ids)],
     )
     owners, rest = np.divmod(parsed(numbers), 2**33)
@@ -41,110 +51,168 @@ def contents(store: Store, document_ids: Sequence[int]) -> Contents:
 
 
 def prose_segments(store: Store) -> Ints:
-    """The ids of all lemmatized segments that are prose."""
-    return parsed(store.value("select group_concat(segment_id) from segment_lemmas where template is not null"))
+    """Return the ids of all segments that have been read and are prose."""
+    return parsed(store.value("select group_concat(segment_id) from segment_tokens where template is not null"))
 
 
 def prose_having(store: Store, words: Sequence[str]) -> Iterator[tuple[Ints, Flags]]:
-    """In chunks: the ids of all prose segments, and a matrix that says which of these lemmas each has."""
-    columns = np.full(store.value("select coalesce(max(id), 0) + 1 from lemmas"), -1, np.int32)
-    columns[ids_of(store, words)] = np.arange(len(words))
-    rows = store.execute("select segment_id, lemma_ids from segment_lemmas where template is not null")
-    while chunk := rows.fetchmany(10_000):
+    """Yield the ids of all prose segments in chunks, with a matrix of which of these lemmas each may have."""
+    columns = np.full(store.value("select coalesce(max(id), 0) + 1 from forms"), -1, np.int32)
+    sql = "select f.id, j.key from forms f join json_each(?) j on j.value = f.lemma_id"
+    for form_id, column in store.execute(sql, [id_list(ids_of(store, words))]):
+        columns[form_id] = column
+    rows = store.execute("select segment_id, form_ids from segment_tokens where template is not null")
+    while chunk := rows.fetchmany(_ROWS_AT_ONCE):
         ids, blobs = zip(*chunk, strict=True)
-        lemma_ids, offsets = unpack(blobs)
-        found = columns[lemma_ids]
+        form_ids, offsets = unpack(blobs)
+        found = columns[form_ids]
         positions = np.flatnonzero(found >= 0)
         has = np.zeros((len(ids), len(words)), bool)
         has[np.searchsorted(offsets[1:], positions, side="right"), found[positions]] = True
+        has[np.diff(offsets) == 0] = True
         yield np.array(ids), has
 
 
 def places(store: Store) -> tuple[Ints, Ints]:
-    """For each place at which a segment stands in a document: the document's id, and the segment's."""
+    """Return the document's id and the segment's for each place at which a segment stands in a document."""
     numbers = store.value("select group_concat((document_id << 32) + segment_id) from document_segments")
     documents, segments = np.divmod(parsed(numbers), 2**32)
     return documents, segments
 
 
 def ids_of(store: Store, words: Sequence[str]) -> Ints:
-    """The id of each word, or 0 for one that the store has never seen."""
-    known = _looked_up(store, "lemma", "id", words)
-    return np.array([known.get(word, 0) for word in words], dtype=np.int64)
+    """Return the id of each lemma, or 0 for one that the store has never seen."""
+    return np.array(_looked_up(store, _LEMMA_IDS, words, 0), np.int64)
 
 
 def register(store: Store, words: Iterable[str]) -> None:
-    """Give an id to each word that has none."""
-    distinct = set(words)
-    known = _looked_up(store, "lemma", "id", distinct)
+    """Give an id to each lemma that has none."""
     # Sorted, because a batch's own order depends on what its worker saw before.
-    new = sorted(word for word in distinct if word not in known)
+    distinct = sorted(set(words))
+    new = [word for word, id_ in zip(distinct, _looked_up(store, _LEMMA_IDS, distinct, 0), strict=True) if not id_]
     store.execute("insert into lemmas (lemma) select value from json_each(?)", [json.dumps(new)])
 
 
 def words_of(store: Store, ids: Ints) -> list[str]:
-    """A lemma that went with removed text is empty."""
-    numbers = ids.tolist()
-    known = _looked_up(store, "id", "lemma", numbers)
-    return [known.get(id_, "") for id_ in numbers]
+    """Return the lemma with each id. One that went with removed text is empty."""
+    return list(_by_id(store, _LEMMAS, ids, np.array([""], object))[0])
 
 
-def _looked_up(store: Store, key: str, value: str, keys: Iterable[Any]) -> dict[Any, Any]:
-    """From one column of `lemmas` to the other, for these keys at least. Most come up in chunk after chunk."""
-    known = store.caches[f"lemmas by {key}"]
-    if len(known) > _MOST_KEPT_LEMMAS:
+def _looked_up(store: Store, sql: str, keys: Sequence[Any], default: Any) -> list[Any]:
+    """Return the value for each key. The answers are kept, since most keys come up in chunk after chunk."""
+    known = store.caches[sql]
+    if len(known) > _MOST_KEPT_ROWS:
         known.clear()
-    sql = f"select l.{key}, l.{value} from json_each(?) j cross join lemmas l on l.{key} = j.value"
-    known.update(store.execute(sql, [json.dumps([one for one in keys if one not in known])]))
-    return known
+    known.update(store.execute(sql, [json.dumps(list(filterfalse(known.__contains__, keys)))]))
+    return list(map(known.get, keys, repeat(default)))
+
+
+def _by_id(store: Store, sql: str, ids: Ints, defaults: NDArray[Any]) -> NDArray[Any]:
+    """Return a row for each of the query's values, with an entry for each id. Arrays keep them, for a quicker look."""
+    cache = store.caches[sql]
+    if not cache or len(cache["known"]) <= ids.max(initial=0) or cache["count"] > _MOST_KEPT_ROWS:
+        size = 2 * int(ids.max(initial=0)) + 1
+        cache.update(known=np.zeros(size, bool), values=np.zeros((len(defaults), size), defaults.dtype), count=0)
+    known, values = cache["known"], cache["values"]
+    new = ids[~known[ids]]
+    values[:, new] = defaults[:, None]
+    if rows := store.execute(sql, [id_list(new)]).fetchall():
+        found, *columns = zip(*rows, strict=True)
+        values[:, list(found)], known[list(found)] = np.array(columns, defaults.dtype), True
+        cache["count"] += len(found)
+    wanted: NDArray[Any] = values[:, ids]
+    return wanted
 
 
 def delete_unused(store: Store) -> None:
-    """Delete the lemmas that no text has. The user's phrases, with an underscore between their words, stay."""
-    is_used = np.zeros(store.value("select coalesce(max(id), 0) + 1 from lemmas"), dtype=bool)
-    rows = store.execute("select lemma_ids from segment_lemmas union all select lemma_ids from document_counts")
-    while some := rows.fetchmany(10_000):
-        ids, _ = unpack([row[0] for row in some])
-        is_used[ids] = True
-    unused = np.flatnonzero(~is_used)
+    """Delete the forms and the lemmas that no text has. The user's phrases, with underscores, stay."""
+    unused_forms = _unused(store, "forms", "select form_ids from segment_tokens")
+    store.execute("delete from forms where id in (select value from json_each(?))", [unused_forms])
     store.execute(
-        "delete from lemmas where id in (select value from json_each(?)) and not instr(lemma, '_')", [id_list(unused)]
+        """delete from lemmas where id in (select value from json_each(?)) and not instr(lemma, '_')
+        and id not in (select lemma_id from forms where lemma_id)""",
+        [_unused(store, "lemmas", "select lemma_ids from document_counts")],
     )
     store.caches.clear()
 
 
-def add(store: Store, segment_ids: Sequence[int], lemmatized: LemmatizedSegments, version: str) -> None:
-    templates = [
-        hash_ if prose else None for hash_, prose in zip(lemmatized.templates.tolist(), lemmatized.prose, strict=True)
-    ]
-    rows = zip(segment_ids, templates, _packed(store, lemmatized.lemmas), strict=True)
-    store.insert_many("segment_lemmas", ((id_, version, *rest) for id_, *rest in rows))
+def _unused(store: Store, table: str, lists_sql: str) -> str:
+    """Return the ids of a table that are in none of the packed lists, as JSON."""
+    is_used = np.zeros(store.value(f"select coalesce(max(id), 0) + 1 from {table}"), bool)
+    rows = store.execute(lists_sql)
+    while chunk := rows.fetchmany(_ROWS_AT_ONCE):
+        is_used[unpack([row[0] for row in chunk])[0]] = True
+    return id_list(np.flatnonzero(~is_used))
+
+
+def add_tokens(store: Store, segment_ids: Sequence[int], tokens: Tokens, templates: Sequence[int | None]) -> None:
+    """Store each segment's tokens, and its template if it is prose."""
+    keys = list(map(_form_key, tokens.texts, tokens.lemmas))
+    form_ids = np.array(_looked_up(store, _FORM_IDS, keys, 0), np.int32)
+    # The commonest come first, and get the shortest ids.
+    uses = np.bincount(tokens.numbers, minlength=len(keys)).tolist()
+    new = sorted(np.flatnonzero(form_ids == 0).tolist(), key=lambda form: (-uses[form], keys[form]))
+    lemmas = [tokens.lemmas[form] for form in new]
+    register(store, filter(None, lemmas))
+    rows = {
+        keys[form]: lemma_id for form, lemma_id in zip(new, _looked_up(store, _LEMMA_IDS, lemmas, None), strict=True)
+    }
+    store.execute_many("insert into forms (form, lemma_id) values (?, ?)", rows.items())
+    form_ids[new] = _looked_up(store, _FORM_IDS, [keys[form] for form in new], 0)
+    blobs = pack(form_ids[tokens.numbers], tokens.offsets)
+    store.insert_many("segment_tokens", zip(segment_ids, templates, blobs, strict=True))
+
+
+def _form_key(text: str, lemma: str) -> str:
+    """Return a form as it is stored. Most lemmas are their token's text in lower case, and are left out."""
+    return text if lemma == text.lstrip().lower() else f"{text}\n{lemma}"
+
+
+def _token_lists(store: Store, segment_ids: Iterable[int]) -> tuple[Ints, Ints, Ints]:
+    """Return the ids of the distinct forms, the index among them of each token, and each segment's offset."""
+    sql = "select coalesce((select form_ids from segment_tokens where segment_id = j.value), x'') from json_each(?) j"
+    form_ids, offsets = unpack(store.column(sql, [id_list(segment_ids)]))
+    return *compact(form_ids), offsets
+
+
+def tokens_of(store: Store, segment_ids: Iterable[int]) -> Tokens:
+    """Return the segments' tokens. One that has not been read has none."""
+    form_ids, numbers, offsets = _token_lists(store, segment_ids)
+    texts, lemmas = _by_id(store, _FORMS, form_ids, np.array(["", ""], object)).tolist()
+    return Tokens(texts, lemmas, numbers, offsets)
 
 
 def of_segments(store: Store, segment_ids: Iterable[int]) -> Lemmas:
-    sql = "select lemma_ids from json_each(?) j cross join segment_lemmas l on l.segment_id = j.value"
-    return _unpacked(store, store.column(sql, [id_list(segment_ids)]))
+    """Return what `tokens_of(...).as_lemmas()` does, in half of the time."""
+    form_ids, numbers, offsets = _token_lists(store, segment_ids)
+    lemma_ids, by_form = compact(np.append(0, _by_id(store, _FORMS_LEMMA_IDS, form_ids, np.array([0]))))
+    lemmas = Lemmas(words_of(store, lemma_ids[1:]), (by_form[1:] - 1)[numbers], offsets)
+    return lemmas.keep(lemmas.tokens >= 0)
 
 
 def add_counts(store: Store, document_ids: Sequence[int], counted: WordCounts) -> None:
-    uses = np.minimum(counted.uses, np.iinfo(_COUNT).max).astype(_COUNT)
-    rows = zip(document_ids, _packed(store, counted.distinct), blobs_of(uses, counted.distinct.offsets), strict=True)
-    store.insert_many("document_counts", rows)
+    distinct = counted.distinct
+    register(store, distinct.words)
+    lemma_ids = pack(ids_of(store, distinct.words)[distinct.tokens], distinct.offsets)
+    store.insert_many(
+        "document_counts", zip(document_ids, lemma_ids, pack(counted.uses, distinct.offsets), strict=True)
+    )
 
 
 def counts(store: Store, document_ids: Sequence[int]) -> WordCounts:
-    """The counts of each document's prose."""
+    """Return the counts of each document's prose."""
     rows = store.execute(
         """select coalesce(lemma_ids, x''), coalesce(counts, x'') from json_each(?) j
         left join document_counts c on c.document_id = j.value order by j.key""",
         [id_list(document_ids)],
     ).fetchall()
-    uses = np.frombuffer(b"".join(row[1] for row in rows), _COUNT)
-    return WordCounts(_unpacked(store, [row[0] for row in rows]), uses)
+    (lemma_ids, offsets), (uses, _) = (unpack([row[column] for row in rows]) for column in (0, 1))
+    distinct_ids, tokens = compact(lemma_ids)
+    return WordCounts(Lemmas(words_of(store, distinct_ids), tokens, offsets), uses)
 
 
 def templates(store: Store, segment_ids: Iterable[int]) -> list[int]:
-    sql = "select template from json_each(?) j cross join segment_lemmas l on l.segment_id = j.value"
+    sql = "select template from json_each(?) j cross join segment_tokens l on l.segment_id = j.value"
     return store.column(sql, [id_list(segment_ids)])
 
 
@@ -153,19 +221,6 @@ def add_templates(store: Store, document_ids: Sequence[int]) -> None:
     store.execute(
         """insert or ignore into templates select l.template, l.segment_id, a.position from json_each(?) j
         cross join admissions a on a.document_id = j.value cross join document_segments p on p.document_id = j.value
-        cross join segment_lemmas l on l.segment_id = p.segment_id where l.template is not null""",
+        cross join segment_tokens l on l.segment_id = p.segment_id where l.template is not null""",
         [id_list(document_ids)],
     )
-
-
-def _packed(store: Store, lemmas: Lemmas) -> list[bytes]:
-    """Each text's lemma ids."""
-    register(store, lemmas.words)
-    word_ids = ids_of(store, lemmas.words).astype(np.int32)
-    return pack(word_ids[lemmas.tokens], lemmas.offsets)
-
-
-def _unpacked(store: Store, blobs: Sequence[bytes]) -> Lemmas:
-    lemma_ids, offsets = unpack(blobs)
-    ids, tokens = compact(lemma_ids)
-    return Lemmas(words_of(store, ids), tokens, offsets)

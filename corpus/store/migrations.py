@@ -5,18 +5,18 @@ import sqlite3
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 from importlib.resources import files
 from itertools import pairwise
 
+import numpy as np
 from sqlite_utils import Database, Migrations
 
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.site_names import site_key, site_name
 from policytopics.corpus.store import lapses, observations
 from policytopics.corpus.store.connection import FORMAT, RELEASED_FORMATS, Store, format_of
-from policytopics.corpus.store.packed_ids import from_four_bytes
-
-_VIEW = re.compile(r"^create view (\w+)", re.MULTILINE)
+from policytopics.corpus.store.packed_ids import pack
 
 
 def migrate(store: Store) -> None:
@@ -37,19 +37,18 @@ def migrate(store: Store) -> None:
 
 
 def _upgrade(store: Store, database: Database, found: int) -> None:
-    """Run the scripts from this format on. They change only tables, and the views are made anew from the schema."""
-    store.connection.create_function("from_four_bytes", 1, from_four_bytes)
+    """Run the scripts from this format on. They change columns and rows, and all that is new comes from the schema."""
+    store.connection.create_function("repacked_ids", 1, partial(_repacked, "<i4") if found == 1 else _repacked_units)
+    store.connection.create_function("repacked_counts", 1, partial(_repacked, "<u2"))
     store.connection.create_function("site_key", 1, _key_of_stored_name)
-    views = {match[1]: statement for statement in _statements("schema.sql") if (match := _VIEW.search(statement))}
-    for name in views:
+    for name in _declared("view"):
         store.execute(f"drop view if exists {name}")
     migrations = Migrations("policytopics")
     for old, new in pairwise((*RELEASED_FORMATS, FORMAT)):
         if old >= found:
-            migrations(name=f"format_{new}")(_runner(f"migrate_{old}_to_{new}.sql"))
+            migrations(name=f"format_{new}")(_runner(store, f"migrate_{old}_to_{new}.sql"))
     migrations.apply(database)
-    for statement in views.values():
-        store.execute(statement)
+    _create_missing(store, "index|trigger|view")
 
     if found == 1:
         # That format did not tell a notice in a policy's place from a new policy.
@@ -62,12 +61,27 @@ def _upgrade(store: Store, database: Database, found: int) -> None:
     store.set_state("id", uuid.uuid5(uuid.NAMESPACE_URL, store.path.parent.resolve().as_uri()).urn)
 
 
-def _runner(script: str) -> Callable[[Database], None]:
+def _runner(store: Store, script: str) -> Callable[[Database], None]:
     def run(database: Database) -> None:
         for statement in _statements(script):
+            _create_missing(store, "table")
             database.execute(statement)
 
     return run
+
+
+@cache
+def _declared(kinds: str) -> dict[str, str]:
+    """Return the schema's statements that create things of these kinds, by the things' names."""
+    pattern = re.compile(rf"^create (?:virtual |unique )?(?:{kinds}) (\w+)", re.MULTILINE)
+    return {match[1]: statement for statement in _statements("schema.sql") if (match := pattern.search(statement))}
+
+
+def _create_missing(store: Store, kinds: str) -> None:
+    present = set(store.column("select name from sqlite_master"))
+    for name, statement in _declared(kinds).items():
+        if name not in present:
+            store.execute(statement)
 
 
 def _statements(script: str) -> Iterator[str]:
@@ -84,3 +98,16 @@ def _key_of_stored_name(name: str) -> str:
     with suppress(InputError):
         name = site_name(name)
     return site_key(name)
+
+
+def _repacked(dtype: str, blob: bytes) -> bytes:
+    """Pack a list of numbers that all had one size."""
+    numbers = np.frombuffer(blob, dtype, len(blob) // np.dtype(dtype).itemsize).astype(np.int64)
+    return pack(numbers, np.array([0, len(numbers)]))[0]
+
+
+def _repacked_units(blob: bytes) -> bytes:
+    """Pack a list of format 6, in which a unit of two bytes with its top bit set held the next one's high bits."""
+    units = np.frombuffer(blob, "<u2").astype(np.int64)
+    high_bits, is_low = np.maximum(np.roll(units, 1) - 2**15, 0), units < 2**15
+    return _repacked("<i8", (units + high_bits * 2**15)[is_low].tobytes())

@@ -1,7 +1,7 @@
-"""Lists of ids as blobs, in units of two bytes.
+"""Lists of small numbers as blobs, in as few bytes as each number needs.
 
-An id below 2¹⁵ takes one unit. Lemmas get their ids as they are first seen, so nearly every word of a text has such an
-id. Any other takes two: a marked unit with its high bits, and then one with its low bits.
+A byte holds seven bits of a number, the highest first. Its eighth bit is set in all but the number's last byte.
+The commonest tokens get the lowest ids, so most of a text takes one byte for each token.
 """
 
 from collections.abc import Sequence
@@ -11,35 +11,35 @@ import numpy as np
 
 from policytopics.corpus.arrays import Ints, offsets_of
 
-UNIT = np.dtype("<u2")
-_MARK = 2**15
+_BITS, _GOES_ON = 7, 128
+_MOST_BYTES = 5
 
 
-def blobs_of(values: Ints, offsets: Ints) -> list[bytes]:
-    """The bytes of each list as they are."""
-    data = values.tobytes()
-    return [data[start:end] for start, end in pairwise((offsets * values.itemsize).tolist())]
-
-
-def pack(ids: Ints, offsets: Ints) -> list[bytes]:
-    large = np.flatnonzero(ids >= _MARK)
-    units = np.insert((ids & (_MARK - 1)).astype(UNIT), large, _MARK + ids[large] // _MARK)
-    return blobs_of(units, offsets + np.searchsorted(large, offsets))
+def pack(numbers: Ints, offsets: Ints) -> list[bytes]:
+    """Return a blob for each list."""
+    sizes = 1 + sum(numbers >= _GOES_ON**size for size in range(1, _MOST_BYTES))
+    bytes_before = offsets_of(np.asarray(sizes))
+    packed, last_bytes = np.zeros(bytes_before[-1], np.uint8), bytes_before[1:] - 1
+    packed[last_bytes] = numbers % _GOES_ON
+    for step in range(1, _MOST_BYTES):
+        longer = np.flatnonzero(sizes > step)
+        packed[last_bytes[longer] - step] = (numbers[longer] >> _BITS * step) % _GOES_ON + _GOES_ON
+    data = packed.tobytes()
+    return [data[start:end] for start, end in pairwise(bytes_before[offsets].tolist())]
 
 
 def unpack(blobs: Sequence[bytes]) -> tuple[Ints, Ints]:
-    """The ids of all lists, and their offsets."""
-    units = np.frombuffer(b"".join(blobs), UNIT)
-    offsets, stray_bytes = np.divmod(offsets_of(list(map(len, blobs))), UNIT.itemsize)
-    if stray_bytes.any():
-        raise ValueError("a list of ids ends in the middle of a unit")
-    is_plain = units < _MARK
-    ids, marked = units[is_plain].astype(np.int32), np.flatnonzero(~is_plain)
-    ids[marked - np.arange(len(marked))] += (units[marked].astype(np.int32) - _MARK) * _MARK
-    return ids, offsets - np.searchsorted(marked, offsets)
-
-
-def from_four_bytes(blob: bytes) -> bytes:
-    """Repacks a list of a store before format 6."""
-    ids = np.frombuffer(blob, "<i4")
-    return pack(ids, np.array([0, len(ids)]))[0]
+    """Return the numbers of all lists, and their offsets."""
+    packed, byte_offsets = np.frombuffer(b"".join(blobs), np.uint8), offsets_of(list(map(len, blobs)))
+    is_last = packed < _GOES_ON
+    if not is_last[byte_offsets[byte_offsets > 0] - 1].all():
+        raise ValueError("a list of ids ends in the middle of one")
+    last_bytes = np.flatnonzero(is_last)
+    numbers = packed[last_bytes].astype(np.int32)
+    # The very last byte ends a number, so the first number's look before the start finds no more of it.
+    longer = np.flatnonzero(~is_last[last_bytes - 1])
+    for step in range(1, _MOST_BYTES):
+        places = last_bytes[longer] - step
+        numbers[longer] += (packed[places] - _GOES_ON).astype(np.int32) << _BITS * step
+        longer = longer[~is_last[places - 1]]
+    return numbers, np.searchsorted(last_bytes, byte_offsets)

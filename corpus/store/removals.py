@@ -110,9 +110,9 @@ def delete_unused(store: Store) -> None:
         select 'delete', id, heading, text from segments where id in gone_segments"""
     )
     _delete_with_dependants(store, "segments")
-    for stage, kind in store.execute("select name, item_kind from stages").fetchall():
+    for stage, kind in store.execute("select id, item_kind from stages").fetchall():
         if kind in _ITEM_IS_GONE:
-            store.execute(f"delete from stage_results where stage = ? and {_ITEM_IS_GONE[kind]}", [stage])
+            store.execute(f"delete from stage_results where stage_id = ? and {_ITEM_IS_GONE[kind]}", [stage])
     store.execute("drop table gone_documents")
     store.execute("drop table gone_segments")
     store.execute("delete from pages where id not in (select page_id from observation_pages)")

@@ -9,6 +9,11 @@ from policytopics.corpus.store.connection import Store, id_list
 from policytopics.corpus.store.eligible import IN_LANGUAGE
 
 
+def _id(store: Store, stage: str) -> int | None:
+    found: int | None = store.value("select id from stages where name = ?", [stage])
+    return found
+
+
 def version(store: Store, stage: str) -> str | None:
     found: str | None = store.value("select version from stages where name = ?", [stage])
     return found
@@ -22,10 +27,14 @@ def position(store: Store, stage: str) -> int:
 def restart(store: Store, stage: str, new_version: str, item_kind: str, tables: Iterable[str]) -> None:
     """Delete the stage's results, in the shared table and in its own."""
     with store.transaction():
-        store.execute("delete from stage_results where stage = ?", [stage])
+        store.execute("delete from stage_results where stage_id = ?", [_id(store, stage)])
         for table in tables:
             store.execute(f"delete from {table}")
-        store.execute("insert or replace into stages values (?, ?, 0, ?)", [stage, new_version, item_kind])
+        store.execute(
+            """insert into stages values (null, :stage, :version, 0, :kind)
+            on conflict (name) do update set version = :version, position = 0, item_kind = :kind""",
+            {"stage": stage, "version": new_version, "kind": item_kind},
+        )
 
 
 def advance(store: Store, stage: str, new_position: int) -> None:
@@ -33,25 +42,28 @@ def advance(store: Store, stage: str, new_position: int) -> None:
 
 
 def add(store: Store, stage: str, items: Iterable[int], values: Iterable[Any]) -> None:
-    rows = ((stage, item, value) for item, value in zip(items, values, strict=True))
+    stage_id = _id(store, stage)
+    rows = ((stage_id, item, value) for item, value in zip(items, values, strict=True))
     store.insert_many("stage_results", rows)
 
 
 def get(store: Store, stage: str, items: Iterable[int]) -> list[Any]:
     """The result for each item, or None where there is none."""
     return store.column(
-        """select (select result from stage_results where stage = ? and item = j.value) from json_each(?) j""",
-        [stage, id_list(items)],
+        """select (select result from stage_results where stage_id = ? and item = j.value) from json_each(?) j""",
+        [_id(store, stage), id_list(items)],
     )
 
 
 def containing(store: Store, stage: str, text: str) -> Iterator[tuple[int, str]]:
     """Each item whose result has this text in it, with that result."""
-    return store.execute("select item, result from stage_results where stage = ? and instr(result, ?)", [stage, text])
+    return store.execute(
+        "select item, result from stage_results where stage_id = ? and instr(result, ?)", [_id(store, stage), text]
+    )
 
 
 def finished(store: Store, stage: str) -> set[int]:
-    return set(store.column("select item from stage_results where stage = ?", [stage]))
+    return set(store.column("select item from stage_results where stage_id = ?", [_id(store, stage)]))
 
 
 def missing_segments(store: Store, stage: str, tables: Sequence[str]) -> Sequence[int]:
@@ -60,7 +72,7 @@ def missing_segments(store: Store, stage: str, tables: Sequence[str]) -> Sequenc
         f"""select distinct p.segment_id from admissions a cross join documents d on d.id = a.document_id
         cross join document_segments p on p.document_id = d.id
         where a.position > :position and {IN_LANGUAGE} and not {_has_result("p", "segment_id", tables)} order by 1""",
-        {"stage": stage, "position": position(store, stage)},
+        {"stage": _id(store, stage), "position": position(store, stage)},
     )
     return array("q", chain.from_iterable(rows))
 
@@ -71,11 +83,11 @@ def missing_documents(store: Store, stage: str, tables: Sequence[str]) -> Sequen
         f"""select a.document_id from admissions a cross join documents d on d.id = a.document_id
         where a.position > :position and {IN_LANGUAGE} and not {_has_result("a", "document_id", tables)}
         order by a.position""",
-        {"stage": stage, "position": position(store, stage)},
+        {"stage": _id(store, stage), "position": position(store, stage)},
     )
 
 
 def _has_result(outer: str, column: str, tables: Sequence[str]) -> str:
     if tables:
         return f"exists (select 1 from {tables[0]} own where own.{column} = {outer}.{column})"
-    return f"exists (select 1 from stage_results where stage = :stage and item = {outer}.{column})"
+    return f"exists (select 1 from stage_results where stage_id = :stage and item = {outer}.{column})"

@@ -219,29 +219,34 @@ create table topic_names (
 
 -- Each stage's version, and how far along the admissions it has come.
 create table stages (
-    name text primary key,
+    id integer primary key,
+    name text not null unique,
     version text not null,
     position integer not null,
     -- What its items are, so that its results can go with their text: a segment, a document or a pair of documents.
     item_kind text not null default 'document'
-) without rowid;
+);
 
 -- The results of the stages that have no table of their own.
 create table stage_results (
-    stage text not null,
+    stage_id integer not null references stages (id),
     item integer not null,
     result not null,
-    primary key (stage, item)
+    primary key (stage_id, item)
 ) without rowid;
 
 create table lemmas (id integer primary key autoincrement, lemma text not null unique);
 
-create table segment_lemmas (
+-- A token as it is written, after a space if white space stands before it. Unless its lemma is that text in lower
+-- case, a line break and the lemma follow. Punctuation has no lemma.
+create table forms (id integer primary key autoincrement, form text not null unique, lemma_id integer);
+
+create table segment_tokens (
     segment_id integer primary key references segments (id),
-    lemmatizer integer not null,
     -- Equal for segments that differ only in names and numbers; null for what is not prose.
     template integer,
-    lemma_ids blob not null
+    -- Packed, as are the two lists below. It is empty until the first update after a migration.
+    form_ids blob not null
 );
 
 create table document_counts (
@@ -354,7 +359,7 @@ create view v_leading_topics as
 select s.name as site, v.number as version, v.document_id as document,
     json_extract(r.result, '$.generation') as generation, t.value as topic
 from versions v cross join sites s on s.id = v.site_id
-cross join stage_results r on r.stage = 'topic_shares' and r.item = v.document_id
+cross join stage_results r on r.stage_id = (select id from stages where name = 'topic_shares') and r.item = v.document_id
 cross join json_each(r.result, '$.leading') t;
 
 create view v_families as

@@ -20,7 +20,8 @@ from policytopics.operations.analyze import hermes_for
 from policytopics.operations.changes import diffs_for
 from policytopics.storage import Folder
 
-_SITES_PER_CHUNK = 250
+# A larger chunk looks up the words that its policies share less often, but each worker should get a few.
+_LEAST_CHUNK, _MOST_CHUNK, _CHUNKS_EACH = 250, 600, 4
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,8 @@ def write_site_files(source: Source, files: ReportFiles, workers: Workers, *, re
         write = partial(
             _write_chunk, Folder(snapshot.folder.path.resolve(), finder=snapshot.hermes.finder), edition + lasting[0]
         )
-        chunks = (
-            (some, files.part(path for job in some for path in job.paths)) for some in batched(jobs, _SITES_PER_CHUNK)
-        )
+        size = min(max(len(jobs) // (_CHUNKS_EACH * workers.count), _LEAST_CHUNK), _MOST_CHUNK)
+        chunks = ((some, files.part(path for job in some for path in job.paths)) for some in batched(jobs, size))
         for count, in_the_way in workers.map(write, chunks):
             files.in_the_way += in_the_way
             progress.advance(count)

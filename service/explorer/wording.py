@@ -3,14 +3,13 @@
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from markupsafe import Markup, escape
 
 from policytopics.analysis.changes import Change
 from policytopics.analysis.hermes import Ambiguity
-from policytopics.analysis.statements import Practice, spoken_duration
+from policytopics.analysis.statements import Practice, group_titles, presentation_of, spoken_duration
 from policytopics.corpus.document import Document
 from policytopics.corpus.wordlists import wordlist
 
@@ -77,17 +76,14 @@ class PracticeGroup:
 
 def practice_groups(practices: Sequence[Practice]) -> list[PracticeGroup]:
     """Group the practices as pages show them, with a workspace's own last."""
-    by_id = {practice.id: practice for practice in practices}
-    groups = [
-        PracticeGroup(title, [by_id.pop(id_) for id_ in titles]) for title, titles in definitions()["practices"].items()
-    ]
-    return [*groups, PracticeGroup("Your own practices", list(by_id.values()))] if by_id else groups
+    groups = {title: PracticeGroup(title, []) for title in group_titles()}
+    for practice in practices:
+        groups[presentation_of(practice.id).group].practices.append(practice)
+    return [group for group in groups.values() if group.practices]
 
 
-@cache
 def practice_title(id_: str) -> str:
-    titles = (group[id_] for group in definitions()["practices"].values() if id_ in group)
-    return next(titles, id_.replace("-", " ").capitalize())
+    return presentation_of(id_).title
 
 
 def spoken_values(values: Sequence[str], practice: str) -> str:

@@ -16,6 +16,7 @@ from policytopics.corpus.extraction import MIN_WORDS, extract_pages, extract_tex
 from policytopics.corpus.lemmas import WordCounts
 from policytopics.corpus.site_names import is_url, parse_address
 from policytopics.corpus.sources import read_page
+from policytopics.corpus.stages import load_structured
 from policytopics.corpus.store import Store, crawls, documents, eligible, generations, lemmas, sites, temporary_scratch
 from policytopics.corpus.streams import sample_terms
 from policytopics.models.algorithms import SAMPLE_ROWS
@@ -69,12 +70,13 @@ def analyze_document(
     verdict = is_policy(document) if verdict is None else verdict
     if refusal(document, hermes.language):
         return AnalysedPolicy(document, hermes.analyze(document, verdict=verdict), {})
-    return _analyze_batch(hermes, hermes.annotated(document), hermes.practices(document), leave_out, verdict)
+    batch = hermes.annotated(document)
+    return _analyze_batch(hermes, batch, hermes.practices(batch), leave_out, verdict)
 
 
 def analyze_stored(store: Store, hermes: Hermes, site: str, id_: int) -> AnalysedPolicy:
     """Analyse a site's document, from what `update` has stored if that is all there, down to the practices."""
-    document, verdict = documents.load(store, id_), documents.verdict(store, id_)
+    document, verdict = load_structured(store, [id_])[id_], documents.verdict(store, id_)
     is_learnt = not hermes.is_reference and id_ in hermes.sites and is_ready(store, DocumentPractices(hermes.finder))
     if not (is_learnt and current_versions(store, sites.require(store, site))) or refusal(document, hermes.language):
         return analyze_document(hermes, document, [site], verdict)
@@ -95,13 +97,15 @@ def _analyze_batch(
 
 
 def review_stored(store: Store, hermes: Hermes, ids: Sequence[int]) -> dict[int, AnalysedPolicy]:
-    """Analyse many stored policies at once, less their neighbours and practices."""
+    """Analyse many stored policies at once, less their neighbours, their practices and their categories' terms."""
     if not ids:
         return {}
     batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, ids)
     topics = hermes.infer_topics(batch) if hermes.is_reference else hermes.stored_topics(store, ids)
     analysed = {}
-    for id_, document, review, own in zip(ids, batch.documents, hermes.review(batch), topics, strict=True):
+    for id_, document, review, own in zip(
+        ids, batch.documents, hermes.review(batch, with_terms=False), topics, strict=True
+    ):
         analysis = hermes.reviewed(document, review, own.shares, verdict=True)
         analysed[id_] = AnalysedPolicy(document, analysis, {} if hermes.is_reference else own.led)
     return analysed

@@ -10,7 +10,7 @@ from policytopics.corpus.characters import visible
 from policytopics.corpus.document import Segment
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text
-from policytopics.corpus.language import Language
+from policytopics.corpus.language import Language, is_prose
 from policytopics.corpus.lemmas import Lemmas
 from policytopics.corpus.runtime import batched
 from policytopics.corpus.store import Store, admissions
@@ -97,4 +97,4 @@ def _new_policies(language: Language, texts: Sequence[str]) -> Lemmas:
 
 def _prose(language: Language, segments: Sequence[Segment]) -> Sequence[Segment]:
     """As in `analyze`, a text with no prose at all is taken for what it has."""
-    return list(compress(segments, language.lemmatize_segments(segments).prose)) or segments
+    return list(compress(segments, is_prose(language.code, language.tokenize(segments)))) or segments

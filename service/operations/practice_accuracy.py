@@ -5,6 +5,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from itertools import compress
 from pathlib import Path
 
 from policytopics.analysis.statements import (
@@ -17,15 +18,16 @@ from policytopics.analysis.statements import (
     bundled_accuracy,
     is_experimental,
     labelled_accuracy,
-    mentioning_sentences,
+    mentions_in,
     overall_accuracy,
     stated_practices,
 )
 from policytopics.corpus.document import digest
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text
+from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.sources import CheckedSample, read_checked_samples, read_labelled_stances
-from policytopics.corpus.store import Store, documents
+from policytopics.corpus.store import Store, documents, lemmas
 from policytopics.operations.practices import (
     current_versions,
     practice_ids,
@@ -111,7 +113,10 @@ def evaluate(folder: Folder, path: Path | None) -> list[Accuracy]:
         ]
     pairs: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for text, labels in read_labelled_stances(path).items():
-        ours = {stated.practice: stated.stance for stated in stated_practices(finder, extract_text(text))}
+        ours = {
+            stated.practice: stated.stance
+            for stated in stated_practices(finder, ENGLISH.read(extract_text(text).segments))
+        }
         for name, true in labels.items():
             for id_ in practice_ids(finder, [name]):
                 pairs[id_].append((ours.get(id_, SILENT), true))
@@ -146,9 +151,11 @@ def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, ou
 def _sentences_to_check(store: Store, document: int, practice: Practice) -> str:
     """Our evidence or, where we found none, the sentences that mention the practice."""
     [stated] = stored_practices(store, document, [practice.id])
-    quoted = [evidence.text for evidence in stated.evidence] or mentioning_sentences(
-        practice, documents.load(store, document).segments
-    )
+    quoted = [evidence.text for evidence in stated.evidence]
+    if not quoted:
+        stored = lemmas.tokens_of(store, documents.segment_ids(store, document))
+        rows = ENGLISH.read(documents.load(store, document).segments, stored).with_whole_rows()
+        quoted = list(compress(rows.texts, mentions_in([practice], rows)))
     return "\n".join(list(dict.fromkeys(quoted))[:_QUOTED_SENTENCES])
 
 

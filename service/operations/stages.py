@@ -8,7 +8,7 @@ from policytopics.analysis.statements import DocumentPractices, PracticeFinder, 
 from policytopics.analysis.themes import LeadingTopics, TopicShares
 from policytopics.analysis.trends import FamilySignatures
 from policytopics.corpus.language import Language
-from policytopics.corpus.stages import DocumentWordCounts, PipelineLemmas, SegmentLemmas, Stage
+from policytopics.corpus.stages import DocumentWordCounts, PipelineLemmas, SegmentTokens, Stage
 from policytopics.models.generations import Generation
 
 
@@ -16,7 +16,7 @@ def text_stages(language: Language, categories: CategoryModel, finder: PracticeF
     """Those that need only the text, and run before the models are fitted."""
     for_english = [CategoryScores(categories), Labels(categories), SegmentStatements(finder), DocumentPractices(finder)]
     return [
-        SegmentLemmas(language),
+        SegmentTokens(language),
         PipelineLemmas(language),
         DocumentWordCounts(language),
         FamilySignatures(language),

@@ -77,7 +77,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, server, 
         assert remote.import_(rows, scheduler=address).added == 60
     local.update(topics=8)
 
-    add, opened = lemmas.add, []
+    add, opened = lemmas.add_tokens, []
 
     def add_and_kill(*arguments):
         if members[0].poll() is None:
@@ -86,7 +86,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, server, 
             members[0].wait()
         add(*arguments)
 
-    monkeypatch.setattr(lemmas, "add", add_and_kill)
+    monkeypatch.setattr(lemmas, "add_tokens", add_and_kill)
     assert remote.update(topics=8, scheduler=address).new_segments == local.models()[0].segments
     assert members[0].poll() is not None
     assert not any("policies.db" in path for path in opened)

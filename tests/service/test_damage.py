@@ -63,7 +63,7 @@ CORRUPTIONS = {
     "a text that is no UTF-8": lambda path: executed(path, "update segments set text = cast(x'ff' as text)"),
     "a summary": lambda path: executed(path, "update generations set summary = substr(summary, 9)"),
     "a stance": lambda path: executed(path, "update practices set evidence = '[[1,'"),
-    "lemmas": lambda path: executed(path, "update segment_lemmas set lemma_ids = x'010203'"),
+    "lemmas": lambda path: executed(path, "update segment_tokens set form_ids = x'0183'"),
 }
 
 

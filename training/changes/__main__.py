@@ -11,7 +11,7 @@ from training import datasets
 from training.changes.fitting import examples, fit_edits, fit_lawyers
 from training.changes.labels import fitting_pairs
 
-DATA = datasets.ROOT / "analysis" / "history" / "changes" / "data"
+DATA = datasets.ROOT / "analysis" / "changes" / "data"
 
 lawyers = fit_lawyers()
 labelled = examples(lawyers, fitting_pairs(Workspace(sys.argv[1])))

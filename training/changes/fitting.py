@@ -13,7 +13,9 @@ from policytopics.analysis.changes.features import QUANTITY, Features, term_feat
 from policytopics.analysis.changes.model import LAWYERS_MARKS, EditModel, LawyersModel, all_features
 from policytopics.analysis.changes.pairs import VersionPair
 from policytopics.analysis.changes.steps import Step
-from policytopics.analysis.changes.words import comparable_words, plain_tokens
+from policytopics.analysis.changes.words import Words, comparable_words, plain_tokens
+from policytopics.corpus.document import Segment
+from policytopics.corpus.language import ENGLISH
 from training import datasets
 from training.changes.labels import edit_key, read_rows
 
@@ -47,8 +49,11 @@ def _matrix(vectorizer: DictVectorizer, rows: Sequence[Features]) -> sparse.csr_
 
 def fit_lawyers() -> LawyersModel:
     rows = list(datasets.rows("importance.jsonl.xz"))
-    texts = {row["text"] for row in rows}
-    terms = {text: term_features("", words_and_pairs(comparable_words(plain_tokens(text)))) for text in texts}
+    texts = list(dict.fromkeys(row["text"] for row in rows))
+    words: list[Words] = [() for _ in texts]
+    for sentence in ENGLISH.read([Segment("", text) for text in texts]):
+        words[sentence.segment] += comparable_words(plain_tokens(sentence.tokens))
+    terms = {text: term_features("", words_and_pairs(own)) for text, own in zip(texts, words, strict=True)}
     vectorizer, columns = _vectorizer(terms.values(), _LAWYERS_USES), []
     for mark in LAWYERS_MARKS:
         own = [row for row in rows if row["task"] == mark]

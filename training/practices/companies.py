@@ -4,12 +4,12 @@ import json
 import re
 from collections import Counter
 
-from policytopics.analysis.statements.words import lemmas_of
-from policytopics.corpus.language.components import lookup_table
+from policytopics.corpus.language import pattern_words
+from policytopics.corpus.language.inflections import lookup_table
 from policytopics.corpus.wordlists import wordlist
 from training import datasets
 
-DATA = datasets.ROOT / "analysis" / "practices" / "data"
+DATA = datasets.ROOT / "analysis" / "statements" / "data"
 _HEADER = (
     "# Written by `python -m training.practices`, from third-party-web (see NOTICE). Edit companies.toml instead.\n"
 )
@@ -23,11 +23,11 @@ def write_companies() -> None:
     ordinary = {word for word, count in lower_case.items() if count >= _ORDINARY_USES}
     ordinary |= set(lookup_table("en").values())
     own = wordlist("analysis.statements", "companies")
-    own_names = [lemmas_of(name) for company, others in own.items() for name in (company, *others)]
+    own_names = [pattern_words(name) for company, others in own.items() for name in (company, *others)]
     names = set()
     for row in datasets.rows("practices/companies.jsonl.xz"):
         name = re.sub(r" (?:CDN|Ads|RUM)$| \(.*", "", row["name"])
-        lemmas = lemmas_of(name)
+        lemmas = pattern_words(name)
         words = [word for word in lemmas if word.isalpha()]
         is_ordinary = ordinary.issuperset(words) and (len(words) < 2 or f" {name.lower()}" in all_text)
         is_covered = any(lemmas[: len(known)] == known for known in own_names)

@@ -14,7 +14,8 @@ from policytopics.analysis.statements.model import may_deny
 from policytopics.analysis.statements.questions import Question, find_mentions
 from policytopics.analysis.statements.reading import Reading
 from policytopics.analysis.statements.values import operators
-from policytopics.corpus.arrays import Flags, Ints
+from policytopics.corpus.arrays import Flags, Ints, offsets_of
+from policytopics.corpus.language import ENGLISH
 from policytopics.models.terms import Matrix
 from training.practices import policies
 from training.practices.labels import DOUBTFUL, EXAMPLES, UNCERTAIN, Labels
@@ -55,25 +56,27 @@ class Instances:
 def instances(labelled: Sequence[Labels], questions: Sequence[Question]) -> Instances:
     documents = {labels.policy: policies.document(labels.policy).segments for labels in labelled}
     policy_of_segment = [policy for policy, segments in documents.items() for _ in segments]
-    reading = Reading.of([segment for segments in documents.values() for segment in segments])
+    reading = Reading.of(ENGLISH.read([segment for segments in documents.values() for segment in segments]))
+    own_names = dict(
+        zip(documents, operators(reading.sentences.tokens, offsets_of(list(map(len, documents.values())))), strict=True)
+    )
     found = find_mentions(reading, questions)
-    sentences = [reading.sentences[index] for index in found.sentences.tolist()]
+    sentences = reading.units.take(found.units)
     mentions_of = defaultdict(list)
-    for index, (sentence, asked) in enumerate(zip(sentences, found.asked.tolist(), strict=True)):
-        mentions_of[policy_of_segment[sentence.segment], questions[asked].id].append(index)
+    for index, (segment, asked) in enumerate(zip(sentences.owners.tolist(), found.asked.tolist(), strict=True)):
+        mentions_of[policy_of_segment[segment], questions[asked].id].append(index)
     kept: list[int] = []
     cases = []
     for labels in labelled:
         indices = mentions_of[labels.policy, labels.question]
         if labels.data_set == UNCERTAIN:
-            indices = [index for index in indices if sentence_id(sentences[index].text) in (labels.sentences or ())]
+            indices = [index for index in indices if sentence_id(sentences.texts[index]) in (labels.sentences or ())]
         if labels.question == "names-parties/values":
-            [own] = operators([documents[labels.policy]])
-            indices = [index for index in indices if own.isdisjoint(found.values[index])]
+            indices = [index for index in indices if own_names[labels.policy].isdisjoint(found.values[index])]
         rows, weight = list(range(len(kept), len(kept) + len(indices))), _WEIGHTS.get(labels.data_set, 1)
         cases.append(Case(labels, rows, weight=weight, silent_weight=weight))
         kept += indices
-    texts, values = [sentences[index].text for index in kept], [found.values[index] for index in kept]
+    texts, values = [sentences.texts[index] for index in kept], [found.values[index] for index in kept]
     for case in cases:
         if case.labels.sentences is None:
             _label_by_passages(case, texts)

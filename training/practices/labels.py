@@ -192,7 +192,7 @@ def _examples() -> Iterator[Labels]:
 
 def _written() -> Iterator[Labels]:
     for row in _own_rows("written.tsv"):
-        yield _one_sentence(WRITTEN, row["practice"], row["sentence"], _LETTERS[row["label"]])
+        yield _one_sentence(WRITTEN, row["practice"], row["sentence"].replace(" ¶ ", "\n"), _LETTERS[row["label"]])
 
 
 def _one_sentence(data_set: str, question: str, text: str, stances: list[str]) -> Labels:

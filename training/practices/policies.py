@@ -5,7 +5,7 @@ import zlib
 from functools import cache
 
 from policytopics.corpus.document import Document, Page, Segment
-from policytopics.corpus.extraction import extract_pages, extract_text, is_policy
+from policytopics.corpus.extraction import extract_pages, extract_text, is_policy, passage
 from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.sources.opp115 import read_opp115
 from training import datasets
@@ -68,7 +68,7 @@ def _in_context(sentence: str) -> Segment:
     """With a heading and neighbours that say nothing, or the model would learn that a sentence must stand alone."""
     generator = random.Random(sentence)
     before, after = generator.sample(_NEIGHBOURS, 2)
-    return Segment(generator.choice(_HEADINGS), "\n".join(filter(None, (before, sentence, after))))
+    return passage("\n".join(filter(None, (before, sentence, after))), generator.choice(_HEADINGS))
 
 
 @cache

@@ -9,12 +9,11 @@ import hashlib
 import random
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from policytopics.analysis.statements.sentences import PlacedSentence, sentences_of
-from policytopics.corpus.document import Segment
+from policytopics.corpus.language import ENGLISH, Sentence
 from training.practices import policies
 
 LONGEST_SHOWN = 900
@@ -87,25 +86,23 @@ def drawn(task: str, parts: dict[str, str]) -> Iterator[str]:
         yield from random.Random(task).sample(pool, min(count, len(pool)))
 
 
-def shown(segments: Sequence[Segment], sentences: Sequence[PlacedSentence], index: int) -> str:
-    """A sentence after its context, as a sheet has it."""
-    sentence = sentences[index]
-    heading = segments[sentence.segment].heading.rpartition("\n")[2]
+def shown(sentence: Sentence) -> str:
+    """Return a sentence after its context, as a sheet has it."""
+    heading = sentence.heading.rpartition("\n")[2]
     context = [f"H: {heading[:70]}"]
-    if sentence.introduction >= 0:
-        context.append(f"I: {sentences[sentence.introduction].text[-200:]}")
-    elif sentence.previous >= 0:
-        context.append(f"P: {sentences[sentence.previous].text[-90:]}")
+    if sentence.block and sentence.block.introductions:
+        context.append(f"I: {' '.join(sentence.block.introductions)[-200:]}")
+    elif sentence.previous:
+        context.append(f"P: {sentence.previous[-90:]}")
     return f"[{' / '.join(context)}] {sentence.text[:LONGEST_SHOWN]}"
 
 
 def caught(task: str, policy: str) -> dict[str, str]:
-    """The sentences that the task's net catches, by id."""
-    segments = policies.document(policy).segments
-    sentences, found = sentences_of(segments), {}
-    for index, sentence in enumerate(sentences):
+    """Return the sentences and the rows that the task's net catches, by id."""
+    found: dict[str, str] = {}
+    for sentence in ENGLISH.read(policies.document(policy).segments).with_whole_rows():
         if re.search(TASKS[task].net, sentence.text[:LONGEST_SHOWN]):
-            found.setdefault(sentence_id(sentence.text), shown(segments, sentences, index))
+            found.setdefault(sentence_id(sentence.text), shown(sentence))
     return found
 
 

@@ -14,7 +14,7 @@ from policytopics.analysis.statements.catalogue import bundled_catalogue
 from policytopics.analysis.statements.model import AFFIRMS, DENIES, bundled_model, may_deny
 from policytopics.analysis.statements.questions import Question, find_mentions, questions_of
 from policytopics.analysis.statements.reading import Reading
-from policytopics.corpus.document import Segment
+from policytopics.corpus.document import Segment, distinct_segments
 from policytopics.corpus.extraction import is_policy
 from policytopics.corpus.language import ENGLISH
 from training.practices import policies
@@ -32,7 +32,8 @@ def _pool() -> tuple[dict[Segment, str], set[str]]:
     labelled = all_labels()
     set_aside = {labels.policy for labels in labelled if labels.is_set_aside}
     set_aside |= {policy for policy, part in policies.model_labelled_parts().items() if part == "test"}
-    taken = {sentence_id(one) for policy in set_aside for one in ENGLISH.sentences(policies.document(policy).text)}
+    tested = ENGLISH.read(distinct_segments(map(policies.document, set_aside)))
+    taken = set(map(sentence_id, tested.with_whole_rows().texts))
     taken |= {id_ for labels in labelled for id_ in labels.sentences or ()}
     fitted = {labels.policy for labels in labelled if labels.policy.startswith(("history:", "ccpa:"))} - set_aside
     pool = {}
@@ -54,8 +55,8 @@ def _task(question: Question) -> str:
 
 def main(target: Path) -> None:
     pool, taken = _pool()
-    reading, questions = Reading.of(list(pool)), questions_of(bundled_catalogue())
-    found = find_mentions(reading, questions)
+    reading, questions = Reading.of(ENGLISH.read(list(pool))), questions_of(bundled_catalogue())
+    found, units = find_mentions(reading, questions), list(reading.units)
     scores = bundled_model().scores(reading, found.mentions)
     # A wrong statement is worse than a missed one, so the doubt is greatest a little above even odds.
     doubts = np.exp(-np.abs(scores[:, AFFIRMS] - 0.5))
@@ -65,9 +66,9 @@ def main(target: Path) -> None:
     tasks: dict[int, dict[str, None]] = defaultdict(dict)
     for number, question in enumerate(questions):
         rows, by_site, openings = np.flatnonzero(found.asked == number), Counter[str](), set()
-        for index in found.sentences[rows[np.argsort(draws[rows])]].tolist():
-            sentence = reading.sentences[index]
-            site = pool[reading.segments[sentence.segment]].partition("@")[0]
+        for index in found.units[rows[np.argsort(draws[rows])]].tolist():
+            sentence = units[index]
+            site = pool[reading.units.segments[sentence.segment]].partition("@")[0]
             opening = sentence.text[:_OPENING_CHARACTERS].lower()
             is_new = sentence_id(sentence.text) not in taken and opening not in openings
             if is_new and by_site[site] < _FROM_ONE_SITE and len(sentence.text) <= LONGEST_SHOWN:
@@ -78,8 +79,8 @@ def main(target: Path) -> None:
                 break
     with target.open("w", encoding="utf-8") as sheet:
         for index, asked in tasks.items():
-            sentence = reading.sentences[index]
-            policy, text = pool[reading.segments[sentence.segment]], shown(reading.segments, reading.sentences, index)
+            sentence = units[index]
+            policy, text = pool[reading.units.segments[sentence.segment]], shown(sentence)
             sheet.writelines(f"{task}\t{policy}\t{sentence_id(sentence.text)}\t{text}\n" for task in asked)
 
 

@@ -107,7 +107,7 @@ def test_labels_that_were_interrupted_are_not_taken_for_absent(trained, tmp_path
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Labels, "compute", interrupt)
         trained.train_categories(labelled_csv(tmp_path / "labels.csv"))
-    with pytest.raises(InputError, match="not been labelled"):
+    with pytest.raises(InputError, match="not been read for the present categories"):
         trained.trends()
     trained.update()
     assert next(point.count for point in trained.trends().points if point.name == "Tracking") == 40

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from policytopics.analysis.changes.differences import Shift, marks, shift_of
 from policytopics.analysis.changes.edits import compare
-from policytopics.analysis.changes.sentences import ComparableText
+from policytopics.analysis.changes.sentences import comparable_texts
 from policytopics.corpus.extraction import extract_text
 from tests import samples
 
 
 def material(old, new):
-    sides = (ComparableText(extract_text(samples.policy(extra=f"More\n{text}"))) for text in (old, new))
+    sides = comparable_texts([extract_text(samples.policy(extra=f"More\n{text}")) for text in (old, new)])
     return [edit for edit in compare(*sides) if edit.differences]
 
 
@@ -128,7 +128,7 @@ def test_a_dropped_sentence_counts_although_a_longer_one_has_its_words():
 def test_moved_sections_are_no_edit(seed, order):
     sections = samples.policy(seed).split("\n\n")
     moved = random.Random(order).sample(sections, len(sections))
-    old, new = (ComparableText(extract_text("\n\n".join(side))) for side in (sections, moved))
+    old, new = comparable_texts([extract_text("\n\n".join(side)) for side in (sections, moved)])
     assert not compare(old, new)
     assert old.state == new.state
 

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from policytopics import Workspace
@@ -231,3 +234,21 @@ def test_a_practice_of_the_users_own(workspace, add):
     add(rows("a.test", "We like you.", "We like you. We use drones to film your garden."))
     [change] = workspace.changes(practice="uses-drones")
     assert change.findings[0].summary == "The operator now says that “uses-drones” applies to it."
+
+
+def test_a_label_between_a_denial_and_its_items_changes_nothing(workspace, add):
+    for site, label in (("plain.test", ""), ("labelled.test", "Details about you:\n")):
+        old = f"We never collect:\n{label}- Your name\n- Your precise location\n- Your photos"
+        add(rows(site, old, old.replace("- Your precise location\n", "")))
+    plain, labelled = workspace.changes()
+    assert plain.level == labelled.level == "major"
+    assert [finding.summary for finding in plain.findings] == [finding.summary for finding in labelled.findings] != []
+
+
+def test_a_list_that_an_earlier_release_stored_is_compared_as_one(workspace, add):
+    old = "We never collect:\n- Your name\n- Your precise location"
+    add(rows("a.test", old, old.removesuffix("\n- Your precise location")))
+    with closing(sqlite3.connect(workspace.path / "policies.db")) as database, database:
+        database.execute("update segments set blocks = null")
+        database.execute("update observations set extractor = 4")
+    assert [change.level for change in workspace.changes()] == ["major"]

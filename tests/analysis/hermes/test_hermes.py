@@ -1,8 +1,9 @@
 import pytest
 
-from policytopics import InputError, analyze
-from policytopics.analysis.hermes.ambiguity_rules import listed_rules
+from policytopics import InputError, Segment, analyze
+from policytopics.analysis.hermes.ambiguity_rules import find_hits, listed_rules
 from policytopics.analysis.hermes.percentiles import percentile, quantiles_of
+from policytopics.corpus.language import ENGLISH
 from tests import samples
 
 
@@ -27,7 +28,8 @@ from tests import samples
     ],
 )
 def test_phrases_in_context(sentence, found):
-    assert [(sentence[hit.start : hit.end], hit.rule.pattern) for hit in listed_rules().find(sentence)] == found
+    hits = find_hits(listed_rules(), ENGLISH.read([Segment("", sentence)]))
+    assert [(sentence[hit.start : hit.end], hit.rule.pattern) for hit in hits] == found
 
 
 def test_percentiles():

@@ -3,13 +3,14 @@
 import pytest
 
 from policytopics.analysis.statements import PracticeFinder, stated_practices
-from policytopics.analysis.statements.quotes import period_subject
-from policytopics.corpus.document import Document, Segment
-from policytopics.corpus.extraction import extract_text
+from policytopics.analysis.statements.period_subjects import period_subject
+from policytopics.corpus.document import Segment
+from policytopics.corpus.extraction import extract_text, passage
+from policytopics.corpus.language import ENGLISH
 
 
 def stated(text):
-    return {one.practice: one for one in stated_practices(PracticeFinder(), extract_text(text))}
+    return {one.practice: one for one in stated_practices(PracticeFinder(), ENGLISH.read(extract_text(text).segments))}
 
 
 @pytest.mark.parametrize(
@@ -71,8 +72,8 @@ def test_a_short_plain_statement_counts_wherever_it_stands(opening, practice, te
 
 def test_a_wrapped_line_keeps_its_negation():
     text = "Please be aware that our websites and apps do not currently\nsupport Do Not Track requests."
-    [found] = stated_practices(PracticeFinder(), Document((Segment("", text),), "en"))
-    assert (found.practice, found.stance, found.evidence[0].text) == ("honours-dnt", "no", text)
+    [found] = stated(text).values()
+    assert (found.practice, found.stance, found.evidence[0].text) == ("honours-dnt", "no", text.replace("\n", " "))
 
 
 def test_a_repeated_sentence_is_quoted_once():
@@ -114,7 +115,7 @@ def test_ages_and_companies():
 @pytest.mark.parametrize(
     ("segment", "subject"),
     [
-        (Segment("Logs", "**Crash reports** (from you) | Kept for 30 days"), "Crash reports (from you)"),
+        (passage("Data | Time\n**Crash reports** (from you) | Kept for 30 days", "Logs"), "Crash reports (from you)"),
         (Segment("Logs", "It is kept for 30 days."), "Logs"),
         (Segment("Type | Persistent", "It is kept for 30 days."), None),
         (Segment("Backups are kept for 2 years", "It is kept for 30 days."), None),
@@ -122,3 +123,17 @@ def test_ages_and_companies():
 )
 def test_only_a_name_says_what_a_period_applies_to(segment, subject):
     assert period_subject(segment, 0, segment.text.index("30"), len(segment.text)) == subject
+
+
+@pytest.mark.parametrize(
+    ("text", "stances"),
+    [
+        ("We never collect:\n- Your email address\n- Your precise location", ["no", "no"]),
+        ("We do not collect:\n- Your email address\n\nLogged automatically:\n- Your precise location", ["no", "yes"]),
+        ("Kind | Collected\nEmail addresses | Yes\nPrecise location | No", ["yes", "no"]),
+    ],
+)
+def test_an_item_or_a_row_is_read_with_what_leads_up_to_it(text, stances):
+    found = stated(text)
+    assert [found[f"collects:{kind}"].stance for kind in ("email", "precise-location")] == stances
+    assert [practice for practice in found if practice.startswith("shares:")] == []

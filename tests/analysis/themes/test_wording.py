@@ -11,7 +11,7 @@ TEXTS = [
     "We transfer your data to third parties abroad under the EU-U.S. DPF, with cookies. You can opt out of emails.",
     "International transfers are made to third parties. Names, addresses and cookies are sent. Opt out of emails.",
 ]
-SEGMENTS = [Segment("INTERNATIONAL TRANSFERS", text) for text in TEXTS * 2]
+TOKENS = ENGLISH.tokenize([Segment("INTERNATIONAL TRANSFERS", text) for text in TEXTS * 2])
 
 
 @pytest.mark.parametrize(
@@ -26,19 +26,19 @@ SEGMENTS = [Segment("INTERNATIONAL TRANSFERS", text) for text in TEXTS * 2]
     ],
 )
 def test_terms_as_they_are_written(terms, written):
-    assert Wording(ENGLISH, SEGMENTS).written(terms) == written
+    assert Wording(ENGLISH, TOKENS).written(terms) == written
 
 
 def test_a_name_is_a_noun_phrase_that_is_not_taken():
-    namer, weights = Namer(Wording(ENGLISH, SEGMENTS), range(6)), {"transfer": 1, "data": 0.5, "party": 0.3}
+    namer, weights = Namer(Wording(ENGLISH, TOKENS), range(6)), {"transfer": 1, "data": 0.5, "party": 0.3}
     assert namer.name(range(6), weights, (), headings=1).lower() == "international transfers"
     assert namer.name(range(6), weights, {"international transfers"}, headings=1) == "data to third parties"
     assert namer.name(range(6), {"unseen": 1}, (), headings=1) is None
-    assert Namer(Wording(ENGLISH, []), []).name([], weights, (), headings=1) is None
+    assert Namer(Wording(ENGLISH, ENGLISH.tokenize([])), []).name([], weights, (), headings=1) is None
 
 
 def name_of(language, texts, weights):
-    namer = Namer(Wording(language, [Segment("", text) for text in texts]), range(len(texts)))
+    namer = Namer(Wording(language, language.tokenize(texts)), range(len(texts)))
     return namer.name(range(len(texts)), weights, (), headings=1)
 
 
@@ -63,4 +63,4 @@ def test_a_german_name_is_in_the_nominative():
     ],
 )
 def test_a_run_of_lemmas_as_it_is_spelt(lemmas, text, written):
-    assert spelling_of(ENGLISH, lemmas, [Segment("", text)]) == written
+    assert spelling_of(lemmas, ENGLISH.tokenize([text])) == written

@@ -46,3 +46,8 @@ def test_a_short_supplement_in_another_language_is_kept():
     document = extract_text(f"{samples.policy()}\n\n{SPANISH}")
     assert document.language == "en"
     assert "No vendemos" in document.text
+
+
+def test_a_banner_in_english_is_no_translation():
+    banner = "We would like to set cookies, which you can accept or refuse with the buttons that are shown below. " * 6
+    assert "No vendemos" in extract_text(f"{SPANISH}\n\n{banner}").text

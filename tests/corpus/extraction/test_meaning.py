@@ -7,7 +7,7 @@ import pytest
 
 from policytopics import InputError, extract
 from policytopics.analysis.changes.edits import compare
-from policytopics.analysis.changes.sentences import ComparableText
+from policytopics.analysis.changes.sentences import comparable_texts
 from policytopics.corpus.extraction import extract_text
 from tests import samples
 
@@ -89,7 +89,7 @@ def test_kinds_of_header(header, row):
     ],
 )
 def test_a_mark_that_changes_is_a_change(before, after, is_material):
-    old, new = (ComparableText(extract(samples.policy_page(extra=table(*row)).encode())) for row in (before, after))
+    old, new = comparable_texts([extract(samples.policy_page(extra=table(*row)).encode()) for row in (before, after)])
     assert any(edit.differences for edit in compare(old, new)) == is_material
 
 

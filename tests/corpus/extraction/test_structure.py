@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from policytopics import extract
-from policytopics.corpus.document import Cell, Segment, digest
+from policytopics.corpus.blocks import Cell
+from policytopics.corpus.document import Segment, digest
 from policytopics.corpus.extraction import extract_text, passage
 
 NEVER = "We never collect:"
@@ -246,7 +247,7 @@ def assert_well_formed(segment):
         assert position <= block.start < block.end <= len(segment.text)
         assert text == text.strip() and "\n" not in text
         position = block.end
-    assert Segment.unpack(segment.heading, segment.text, segment.packed_blocks) == segment
+    assert Segment.of(segment.heading, segment.text, segment.blocks) == segment
 
 
 @settings(derandomize=True, max_examples=150)

@@ -20,7 +20,6 @@ import pytest
 
 from policytopics import PolicyTopicsError, Workspace
 from policytopics.analysis.categories import CategoryScores, Labels
-from policytopics.analysis.measures import DocumentMeasures, MeasureSums
 from policytopics.corpus import extraction
 from policytopics.corpus.store import Store, connection
 from tests import samples
@@ -87,9 +86,9 @@ def test_a_workspace_of_each_format_opens_updates_and_reports(number, tmp_path):
     assert "Mine" in workspace.report().read_text()
 
 
-def test_nothing_is_labelled_measured_or_learnt_again(tmp_path, monkeypatch):
+def test_nothing_is_labelled_or_learnt_again(tmp_path, monkeypatch):
     workspace = unpacked("format-1", tmp_path)
-    for stage in (CategoryScores, Labels, MeasureSums, DocumentMeasures):
+    for stage in (CategoryScores, Labels):
         monkeypatch.setattr(stage, "compute", lambda self, chunk: pytest.fail(f"{self.name} ran again"))
     result = workspace.update()
     assert (result.changed, result.generation) == (False, 2)
@@ -111,7 +110,10 @@ def test_readers_give_the_releases_answers_before_any_update(tmp_path):
     released = itemgetter(*answers["trends"][0])
     assert list(map(released, plain(workspace.trends().points))) == list(map(released, answers["trends"]))
     analysis = plain(workspace.analyze("site1.test"))
-    for key in ("words", "ambiguities", "vagueness", "reading_grade", "unusual"):
+    # That release marked only the "may" of "may be used", which also changes the order.
+    place = itemgetter("start", "pattern", "sentence", "position")
+    assert set(map(place, analysis["ambiguities"][:5])) <= set(map(place, answers["analysis"]["ambiguities"]))
+    for key in ("words", "vagueness", "reading_grade", "unusual"):
         assert analysis[key] == answers["analysis"][key], key
     assert analysis["typicality"] == pytest.approx(answers["analysis"]["typicality"], abs=0.2)
     assert "Mine" in workspace.report().read_text()

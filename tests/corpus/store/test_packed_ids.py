@@ -6,7 +6,7 @@ import pytest
 from policytopics.corpus.arrays import offsets_of
 from policytopics.corpus.store import packed_ids
 
-LISTS = [[], [1, 32_767], [32_768], [], [5, 2**30 - 1, 65_536, 7, 40_000], [], [3_000_000]]
+LISTS = [[], [1, 127, 128, 16_383], [16_384], [], [0, 2**31 - 1, 65_536, 7, 40_000], [], [3_000_000]]
 
 
 @pytest.mark.parametrize("lists", [LISTS, [], [[]]])
@@ -16,7 +16,8 @@ def test_lists_come_back_as_they_were(lists):
     assert (found_ids.tolist(), found_offsets.tolist()) == (ids.tolist(), offsets.tolist())
 
 
-def test_an_earlier_formats_lists_are_repacked_in_two_bytes_for_a_small_id():
-    blobs = [packed_ids.from_four_bytes(np.array(one, "<i4").tobytes()) for one in LISTS]
-    assert list(map(len, blobs)) == [0, 4, 4, 0, 16, 0, 4]
-    assert [packed_ids.unpack([blob])[0].tolist() for blob in blobs] == LISTS
+def test_a_small_id_takes_one_byte_and_a_cut_list_is_refused():
+    [blob] = packed_ids.pack(np.array([127, 128, 16_384]), np.array([0, 3]))
+    assert len(blob) == 1 + 2 + 3
+    with pytest.raises(ValueError, match="middle"):
+        packed_ids.unpack([blob[:-1], blob])

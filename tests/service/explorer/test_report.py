@@ -7,6 +7,7 @@ import pytest
 from lxml import html
 
 from policytopics import InputError
+from policytopics.analysis.statements import group_titles, presentation_of
 from policytopics.corpus.outcomes import UNATTEMPTED, Outcome
 from policytopics.explorer import addresses
 from policytopics.explorer.wording import change_score, definitions
@@ -127,8 +128,7 @@ def test_a_site_shows_each_version_and_each_edit(workspace, add):
 def test_the_definitions_cover_all_that_a_page_can_name(fitted):
     defined = definitions()
     assert set(defined["outcomes"]) == {*Outcome, *UNATTEMPTED}
-    titled = [id_ for group in defined["practices"].values() for id_ in group]
-    assert sorted(titled) == sorted(practice.id for practice in fitted.list_practices())
+    assert {presentation_of(practice.id).group for practice in fitted.list_practices()} == set(group_titles()[:-1])
     assert set(defined["categories"]) == set(fitted.align().categories)
 
 

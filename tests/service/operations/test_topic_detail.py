@@ -4,7 +4,8 @@ import pytest
 
 from policytopics import InputError
 from policytopics.analysis.themes import LeadingTopics
-from policytopics.analysis.themes.passages import _reads_as_statements
+from policytopics.analysis.themes.passages import are_statements
+from policytopics.corpus.extraction import passage
 from policytopics.corpus.language import ENGLISH
 from tests import samples
 from tests.conftest import command
@@ -142,4 +143,4 @@ def test_what_does_not_exist_is_named(fitted, attempt, cause):
     ],
 )
 def test_only_statements_are_quoted(text, quoted):
-    assert _reads_as_statements(ENGLISH, text) is quoted
+    assert are_statements(ENGLISH.read([passage(text)])).tolist() == [quoted]

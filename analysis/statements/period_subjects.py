@@ -1,15 +1,9 @@
-"""Chooses the words to quote: a statement's sentence, and the data that a retention period applies to."""
+"""Finds the words that name the data which a retention period applies to."""
 
 import re
-from bisect import bisect_right
-from functools import lru_cache
-from itertools import accumulate
 
-from policytopics.analysis.statements.sentences import PlacedSentence
-from policytopics.analysis.statements.words import lemmas_of
 from policytopics.corpus.document import Segment
-from policytopics.corpus.extraction import BULLET, CELL_BREAK
-from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.language import block_at
 
 _KEEPING = r"keep|retain|store|hold|maintain|preserve|save|delete|erase|destroy|remove|anonymi[sz]e|process"
 _KEPT = (
@@ -42,47 +36,20 @@ _UNNAMED = re.compile(
 # A period, a table's cells, the rest of a phrase or a whole sentence is no name for data.
 _NO_NAME = re.compile(r"\d\)? (?:minute|hour|day|week|month|year)|\||^of |\.$", re.IGNORECASE)
 _LONGEST_CELL = 100
-# A table's row is read whole, but past this length just one of its sentences is quoted.
-_LONGEST_ROW = 400
-
-
-def quoted_span(sentence: PlacedSentence, token: int) -> tuple[int, int]:
-    """The offsets in its segment of the sentence or, in a long row, of the part that has this token."""
-    text = sentence.text
-    if len(text) <= _LONGEST_ROW or CELL_BREAK not in text:
-        return sentence.start, sentence.start + len(text)
-    offset = token_offset(text, token)
-    start, end = next(span for span in _sentence_spans(text) if span[1] > offset)
-    return sentence.start + end - len(text[start:end].lstrip("| ")), sentence.start + end
-
-
-def token_offset(text: str, token: int) -> int:
-    """Where the word that holds this token starts."""
-    starts, tokens_so_far = _pieces(text)
-    return starts[bisect_right(tokens_so_far, token)]
-
-
-# A long row has many mentions.
-_sentence_spans = lru_cache(maxsize=256)(ENGLISH.sentence_spans)
-
-
-@lru_cache(maxsize=256)
-def _pieces(text: str) -> tuple[list[int], list[int]]:
-    pieces = list(re.finditer(r"\S+", text))
-    return [piece.start() for piece in pieces], list(accumulate(len(lemmas_of(piece[0])) for piece in pieces))
+_CONTEXT_CHARACTERS = 400
 
 
 def period_subject(segment: Segment, start: int, period: int, end: int) -> str | None:
-    """The data that a sentence names last before its period, or else its label, its row's name or its heading."""
-    first = max(start, period - _LONGEST_ROW)
-    sentence = segment.text[first : min(end, period + _LONGEST_ROW)].replace(BULLET, "| ")
-    line = segment.text[segment.text.rfind("\n", 0, start) + 1 : end].removeprefix(BULLET)
+    """Return the data that a sentence names last before its period, or else its label, row's name or heading."""
+    first, block = max(start, period - _CONTEXT_CHARACTERS), block_at(segment, period)
+    sentence = segment.text[first : min(end, period + _CONTEXT_CHARACTERS)]
+    line = segment.text[block.start if block else segment.text.rfind("\n", 0, start) + 1 : end]
     matches = [*_SUBJECT.finditer(sentence), *_OBJECT.finditer(sentence)]
     # Those before the period come first, the nearest first.
     matches.sort(key=lambda match: (first + match.start("data") > period, abs(period - first - match.start("data"))))
     candidates = [match["data"] for match in (*matches[:1], _LABEL.match(line)) if match]
-    if 0 < line.find(CELL_BREAK) <= min(_LONGEST_CELL, len(line) - (end - period)):
-        candidates.append(line.partition(CELL_BREAK)[0])
+    if block and block.cell and len(block.cell.row_name) <= _LONGEST_CELL:
+        candidates.append(block.cell.row_name)
     candidates.append(segment.heading.rpartition("\n")[2])
     names = (candidate.replace("**", "").strip(" *,|") for candidate in candidates)
     return next((name for name in names if not _UNNAMED.fullmatch(name) and not _NO_NAME.search(name)), None)
