@@ -19,7 +19,6 @@ from policytopics import Workspace
 from policytopics.corpus.runtime import log
 from training import datasets
 
-EARLIER_RELEASE = "f00eabe"
 SCRATCH = Path(os.environ.get("POLICYTOPICS_BENCHMARKS", Path(tempfile.gettempdir()) / "policytopics-benchmarks"))
 
 
@@ -115,11 +114,11 @@ class Cost(NamedTuple):
         return f"{self.seconds:,.1f} s ({self.cpu_seconds:,.1f} s of CPU), {self.megabytes:,.0f} MB"
 
 
-def earlier_release():
-    """The environment in which commands are those of `EARLIER_RELEASE`."""
-    target = SCRATCH / EARLIER_RELEASE
+def earlier_release(commit):
+    """Return the environment in which commands are those of an earlier commit."""
+    target = SCRATCH / commit
     if not target.exists():
-        source = f"git+{datasets.ROOT.as_uri()}@{EARLIER_RELEASE}"
+        source = f"git+{datasets.ROOT.as_uri()}@{commit}"
         subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", "-t", target, source], check=True)
     return os.environ | {"PYTHONPATH": str(target)}
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 import psutil
 
 from benchmarks import web
-from benchmarks.common import EARLIER_RELEASE, earlier_release, fresh, policytopics, timed, watched
+from benchmarks.common import earlier_release, fresh, policytopics, timed, watched
 from policytopics.crawler.batches import SPIDER
 from tests.servers import AUTHORITY
 
@@ -95,12 +95,12 @@ def slow_sites():
     """Default settings. Answers take 0.3 to 1 s, and every tenth host hangs."""
     count, speeds = 3000, {}
     with web.serving(count, (0.3, 1)) as sites:
-        for name, environment in (("ours", None), (EARLIER_RELEASE, earlier_release())):
+        for name, environment in (("ours", None), ("f00eabe", earlier_release("f00eabe"))):
             workspace, line = listed([sites.port if n % 10 else sites.silent_port for n in range(count)])
             seconds, megabytes = watched(line, env=environment)
             found, speeds[name] = len(workspace.sites(outcome="found")), count / seconds
             print(f"{name}: {found:,} of {count:,} found, {speeds[name]:.1f} sites/s, {megabytes:.0f} MB")
-    print(f"{speeds['ours'] / speeds[EARLIER_RELEASE]:.1f} times as fast")
+    print(f"{speeds['ours'] / speeds['f00eabe']:.1f} times as fast")
 
 
 def long_list():

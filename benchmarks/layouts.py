@@ -100,18 +100,22 @@ def main(is_tuning):
     workspace = fresh("layouts-workspace")
     originals = [(folder_of(row), workspace.analyze(page), passages(page)) for row, page in pages]
     for name, title in LAYOUTS.items():
-        differences, agreements, equal_segments = [], [], []
+        differences, agreements, equal_segments, of_whole_texts = [], [], [], []
         for folder, original, original_passages in originals:
             data = (folder / name).read_bytes()
             analysis = workspace.analyze(data)
             differences.append(abs((analysis.typicality or 0) - (original.typicality or 0)))
             # A practice on which both are silent is not counted as an agreement.
             ours, theirs = stances(analysis), stances(original)
-            agreements += [ours.get(practice) == theirs.get(practice) for practice in ours | theirs]
+            own = [ours.get(practice) == theirs.get(practice) for practice in ours | theirs]
+            agreements += own
+            # A browser does not copy what a page has folded away.
+            of_whole_texts += own if analysis.words >= 0.8 * original.words else []
             equal_segments.append(len(passages(data) & original_passages) / len(original_passages))
         print(
             f"{title} ({len(pages)}): typicality differs by {mean(differences):.1f}, at most {max(differences):.0f}; "
-            f"{mean(agreements):.1%} of {len(agreements)} stances agree; {mean(equal_segments):.0%} of segments are equal"
+            f"{mean(agreements):.1%} of {len(agreements)} stances agree; {mean(equal_segments):.0%} of segments are equal; "
+            f"with four fifths of the words or more, {mean(of_whole_texts):.1%} of {len(of_whole_texts)} stances agree"
         )
 
 
