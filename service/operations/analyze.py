@@ -129,7 +129,7 @@ def analyze(
                     f"or a text of {MIN_WORDS} words or more"
                 )
             name, id_ = stored_document(store, source, None)
-            document, leave_out, verdict = documents.load(store, id_), [name], documents.verdict(store, id_)
+            document, leave_out, verdict = load_structured(store, [id_])[id_], [name], documents.verdict(store, id_)
         else:
             try:
                 document = extract_pages([read_page(Path(source))])

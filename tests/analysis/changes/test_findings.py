@@ -252,3 +252,12 @@ def test_a_list_that_an_earlier_release_stored_is_compared_as_one(workspace, add
         database.execute("update segments set blocks = null")
         database.execute("update observations set extractor = 4")
     assert [change.level for change in workspace.changes()] == ["major"]
+
+
+def test_a_list_that_an_earlier_release_stored_is_analysed_as_one(workspace, add):
+    add(rows("a.test", "We never collect:\n- Your name\n- Your precise location"))
+    with closing(sqlite3.connect(workspace.path / "policies.db")) as database, database:
+        database.execute("update segments set blocks = null")
+        database.execute("update observations set extractor = 4")
+    stances = {stated.practice: stated.stance for stated in workspace.analyze("a.test").practices}
+    assert stances.get("collects:precise-location") == "no"
