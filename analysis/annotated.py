@@ -45,7 +45,7 @@ class AnnotatedDocuments:
         row_of = {segment: row for row, segment in enumerate(distinct)}
         rows = np.array([row_of[segment] for text in texts for segment in text.segments])
         owners = owners_of(offsets_of([len(text.segments) for text in texts]))
-        tokens = language.tokenize(distinct) if stored is None else stored
+        tokens = language.completed(distinct, stored)
         prose = is_prose(language.code, tokens)[rows]
         # A text with no prose at all is measured on what it has.
         has_no_prose = np.bincount(owners, prose) == 0

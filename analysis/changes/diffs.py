@@ -23,7 +23,7 @@ from policytopics.analysis.measures import MeasureSums
 from policytopics.analysis.statements import PracticeFinder, SegmentStatements, unpacked_statements
 from policytopics.corpus.document import Document, Segment, digest, distinct_segments
 from policytopics.corpus.extraction import ends_sentence, is_sentence
-from policytopics.corpus.language import ENGLISH, Language
+from policytopics.corpus.language import ENGLISH, Language, Sentences
 from policytopics.corpus.runtime import Workers, batched
 from policytopics.corpus.stages import Stage, load_structured
 from policytopics.corpus.store import Store, documents, lemmas, results
@@ -134,14 +134,13 @@ class Diffs(Stage):
         if not texts:
             return []
         segments = distinct_segments(text.document for text in texts)
-        packed = {segment: chunk.statements[chunk.rows[segment]] for segment in segments}
-        if unread := [segment for segment in segments if packed[segment] is None]:
-            packed.update(
-                zip(unread, SegmentStatements(self.finder).compute((unread, chunk.tokens_of(unread))), strict=True)
-            )
-        found = {segment: unpacked_statements(own or "") for segment, own in packed.items()}
+        tokens = ENGLISH.completed(segments, chunk.tokens_of(segments))
+        packed = [chunk.statements[chunk.rows[segment]] for segment in segments]
+        found = {segment: unpacked_statements(own) for segment, own in zip(segments, packed, strict=True) if own}
+        if rows := [row for row, own in enumerate(packed) if own is None]:
+            unread = Sentences.of([segments[row] for row in rows], tokens.take(np.array(rows)))
+            found.update(zip(unread.segments, self.finder.statements(unread), strict=True))
         statements = [[found[segment] for segment in text.document.segments] for text in texts]
-        tokens = ENGLISH.read(segments, chunk.tokens_of(segments)).tokens
         return annotated_versions(self.categories, self.finder.practices, texts, tokens, statements)
 
     def of_steps(self, store: Store, workers: Workers, steps: Iterable[Step]) -> Iterator[tuple[Step, Diff]]:

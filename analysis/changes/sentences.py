@@ -113,7 +113,7 @@ def compared_units(segments: Sequence[Segment], tokens: Tokens) -> Sentences:
 def comparable_texts(documents: Sequence[Document], stored: Tokens | None = None) -> list["ComparableText"]:
     """Prepare documents of one language. `stored` has the tokens of their distinct segments, in order."""
     segments = distinct_segments(documents)
-    units = compared_units(segments, language_for(documents[0].language).read(segments, stored).tokens)
+    units = compared_units(segments, language_for(documents[0].language).completed(segments, stored))
     passages = [_Passage([], []) for _ in segments]
     # Most sentences of a changed segment are in its other version too.
     wordings: dict[str, _Wording] = {}

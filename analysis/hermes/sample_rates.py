@@ -11,8 +11,8 @@ from policytopics.analysis.measures import MeasureSums
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.document import digest
 from policytopics.corpus.language import ENGLISH, Sentences
-from policytopics.corpus.stages import DocumentStage
-from policytopics.corpus.store import Store, documents, eligible, lemmas, results
+from policytopics.corpus.stages import DocumentStage, stored_sentences
+from policytopics.corpus.store import Store, eligible, lemmas, results
 from policytopics.corpus.wordlists import wordlist
 
 # Raise this when the code changes any rate, so that stored ones are made again.
@@ -39,7 +39,7 @@ class AmbiguityRates(DocumentStage):
         """Return the documents' sentences, each segment's document, and the words of each document's prose."""
         contents = lemmas.contents(store, ids)
         segment_ids = contents.segment_ids
-        sentences = ENGLISH.read(documents.segments(store, segment_ids), lemmas.tokens_of(store, segment_ids))
+        sentences = stored_sentences(store, ENGLISH, segment_ids)
         words = MeasureSums(ENGLISH).matrix(store, segment_ids)[:, 0] * contents.prose
         return sentences, contents.owners, np.bincount(contents.owners, words, len(ids)).astype(float)
 

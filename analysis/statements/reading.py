@@ -93,7 +93,7 @@ class Reading:
         owners = owners_of(offsets_of([1] * own_texts + [len(lead) for _, lead in leads]))
         words = Words.of(tokens, first, last)
         words = replace(words, lemmas=words.lemmas.joined(owners, own_texts + len(leads) + 1))
-        capitalised = tokens.text_flags(lambda text: text != text.lower())[words.places]
+        capitalised = words.capitalised(tokens)
         return cls(sentences, units, words, capitalised, np.where(lead_numbers < 0, -1, own_texts + lead_numbers))
 
     @cached_property

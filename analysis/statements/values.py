@@ -133,7 +133,7 @@ def operators(tokens: Tokens, offsets: Ints) -> list[set[str]]:
     """
     first, last = tokens.offsets[offsets[:-1]], tokens.offsets[np.minimum(offsets[1:], offsets[:-1] + OPENING_SEGMENTS)]
     words = Words.of(tokens, first, np.minimum(last, first + _OPENING_TOKENS))
-    capitalised = tokens.text_flags(lambda text: text != text.lower())[words.places]
+    capitalised = words.capitalised(tokens)
     named: list[set[str]] = [set() for _ in first]
     for found in _companies_in(words, capitalised, len(first)):
         named[words.lemmas.rows[found.start]].update(found.values)

@@ -8,7 +8,8 @@ import numpy as np
 from policytopics.corpus.arrays import Flags, Ints, offsets_of
 from policytopics.corpus.language import Language, Sentences
 from policytopics.corpus.runtime import batched
-from policytopics.corpus.store import Match, Store, documents, lemmas, search
+from policytopics.corpus.stages import stored_sentences
+from policytopics.corpus.store import Match, Store, search
 
 _CANDIDATES, _READ_AT_ONCE = 200, 30
 _READABLE_WORDS = range(25, 120)
@@ -56,9 +57,7 @@ def _readable_first(matches: Iterable[Match]) -> Iterator[Match]:
 
 def _in_statements(store: Store, language: Language, segments: Ints) -> Iterator[int]:
     for ids in batched(segments.tolist(), _READ_AT_ONCE):
-        yield from compress(
-            ids, are_statements(language.read(documents.segments(store, ids), lemmas.tokens_of(store, ids)))
-        )
+        yield from compress(ids, are_statements(stored_sentences(store, language, ids)))
 
 
 def are_statements(sentences: Sentences) -> Flags:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from policytopics.corpus import limits
+from policytopics.corpus.arrays import Ints
 from policytopics.corpus.document import Segment
 from policytopics.corpus.errors import InputError, PolicyTopicsError
 from policytopics.corpus.language.cache import cached_tokens
@@ -94,12 +95,18 @@ class Language:
             for offset in (block.start, block.end)
         ]
         ends = tokens.places_at(*np.array(edges, np.int64).reshape(-1, 2).T)
+        return tokens.ended_before(np.append(ends, self._openers_after_abbreviations(tokens))).merged(
+            self.rules.compounds
+        )
+
+    def _openers_after_abbreviations(self, tokens: Tokens) -> Ints:
+        """Return where a sentence begins after an abbreviation, as in "outside the U.S. We collect"."""
         openers = np.flatnonzero(tokens.text_flags(self.rules.openers.__contains__))
         # A single letter with a full stop numbers an item.
         before = (tokens.texts[form].strip() for form in tokens.numbers[openers - 1].tolist())
         after_abbreviation = [len(text) > 2 and text.endswith(".") for text in before]
-        openers = openers[tokens.is_word[openers - 1] & np.array(after_abbreviation, bool)]
-        return tokens.ended_before(np.append(ends, openers)).merged(self.rules.compounds)
+        found: Ints = openers[tokens.is_word[openers - 1] & np.array(after_abbreviation, bool)]
+        return found
 
     def _with_abbreviations_joined(self, tokens: Tokens) -> Tokens:
         """Remove the sentence's end in "No. 5", which the pipeline cannot tell from the answer "No." by itself."""
@@ -111,15 +118,19 @@ class Language:
                 kept[end] = not (tokens.texts[following][1:2].isdigit() or tokens.texts[following][1:2].islower())
         return tokens.keep(kept)
 
-    def read(self, segments: Sequence[Segment], stored: Tokens | None = None) -> Sentences:
-        """Return the segments' sentences. `stored` has their tokens, and none for a segment that is yet to be read."""
+    def completed(self, segments: Sequence[Segment], stored: Tokens | None) -> Tokens:
+        """Return the segments' tokens. Those that `stored` has none for are read now."""
         if stored is None:
-            return Sentences.of(segments, self.tokenize(segments))
-        if len(unread := np.flatnonzero(np.diff(stored.offsets) == 0)):
-            rows = np.arange(len(segments))
-            rows[unread] = len(segments) + np.arange(len(unread))
-            stored = (stored + self.tokenize([segments[row] for row in unread.tolist()])).take(rows)
-        return Sentences.of(segments, stored)
+            return self.tokenize(segments)
+        if not len(unread := np.flatnonzero(np.diff(stored.offsets) == 0)):
+            return stored
+        rows = np.arange(len(segments))
+        rows[unread] = len(segments) + np.arange(len(unread))
+        return (stored + self.tokenize([segments[row] for row in unread.tolist()])).take(rows)
+
+    def read(self, segments: Sequence[Segment], stored: Tokens | None = None) -> Sentences:
+        """Return the segments' sentences, from their `stored` tokens where there are any."""
+        return Sentences.of(segments, self.completed(segments, stored))
 
     def sentences(self, text: str) -> list[str]:
         """Return the sentences of a text. A line break ends one."""

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from policytopics.corpus.arrays import Ints, offsets_of, ranges
+from policytopics.corpus.arrays import Flags, Ints, offsets_of, ranges
 from policytopics.corpus.language.language import ENGLISH
 from policytopics.corpus.lemmas import END_OF_HEADING, END_OF_SENTENCE, NUMBER, URL, Lemmas
 from policytopics.corpus.tokens import Tokens
@@ -41,6 +41,10 @@ class Words:
         by_token = lemmas.take(tokens.numbers[places])
         by_run = Lemmas(lemmas.words, by_token.tokens, by_token.offsets[offsets_of(last - first)])
         return cls(by_run, [spelling for _, spelling in known], places[by_token.rows])
+
+    def capitalised(self, tokens: Tokens) -> Flags:
+        """Return whether each word has a capital letter, given the tokens that the words were read from."""
+        return tokens.text_flags(lambda text: text != text.lower())[self.places]
 
     def between(self, start: int, end: int) -> list[str]:
         """Return the lemmas from one position up to another."""

@@ -11,6 +11,7 @@ from policytopics.corpus.stages.lemmatization import (
     SegmentTokens,
     stored_lemmas,
     stored_prose,
+    stored_sentences,
     stored_tokens,
     stored_topic_lemmas,
 )
@@ -29,6 +30,7 @@ __all__ = [
     "packed_rows",
     "stored_lemmas",
     "stored_prose",
+    "stored_sentences",
     "stored_tokens",
     "stored_topic_lemmas",
     "unpacked_rows",

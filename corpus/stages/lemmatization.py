@@ -8,7 +8,7 @@ import numpy as np
 
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.document import Segment
-from policytopics.corpus.language import Language, is_prose, template_hashes
+from policytopics.corpus.language import Language, Sentences, is_prose, template_hashes
 from policytopics.corpus.lemmas import Lemmas, WordCounts
 from policytopics.corpus.stages.stage import DocumentStage, SegmentStage
 from policytopics.corpus.store import Store, documents, lemmas
@@ -42,9 +42,12 @@ class SegmentTokens(SegmentStage):
 def stored_tokens(store: Store, language: Language, segment_ids: Ints | Sequence[int]) -> Tokens:
     """Return the tokens of these segments. Those that no update has read yet are read now."""
     found = lemmas.tokens_of(store, segment_ids)
-    return (
-        found if np.diff(found.offsets).all() else language.read(documents.segments(store, segment_ids), found).tokens
-    )
+    return found if np.diff(found.offsets).all() else language.completed(documents.segments(store, segment_ids), found)
+
+
+def stored_sentences(store: Store, language: Language, segment_ids: Ints | Sequence[int]) -> Sentences:
+    """Return the sentences of these segments."""
+    return language.read(documents.segments(store, segment_ids), lemmas.tokens_of(store, segment_ids))
 
 
 def stored_lemmas(store: Store, language: Language, segment_ids: Ints | Sequence[int]) -> Lemmas:

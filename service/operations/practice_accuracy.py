@@ -27,7 +27,8 @@ from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_text
 from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.sources import CheckedSample, read_checked_samples, read_labelled_stances
-from policytopics.corpus.store import Store, documents, lemmas
+from policytopics.corpus.stages import stored_sentences
+from policytopics.corpus.store import Store, documents
 from policytopics.operations.practices import (
     current_versions,
     practice_ids,
@@ -153,8 +154,7 @@ def _sentences_to_check(store: Store, document: int, practice: Practice) -> str:
     [stated] = stored_practices(store, document, [practice.id])
     quoted = [evidence.text for evidence in stated.evidence]
     if not quoted:
-        stored = lemmas.tokens_of(store, documents.segment_ids(store, document))
-        rows = ENGLISH.read(documents.load(store, document).segments, stored).with_whole_rows()
+        rows = stored_sentences(store, ENGLISH, documents.segment_ids(store, document)).with_whole_rows()
         quoted = list(compress(rows.texts, mentions_in([practice], rows)))
     return "\n".join(list(dict.fromkeys(quoted))[:_QUOTED_SENTENCES])
 
