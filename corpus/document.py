@@ -95,12 +95,14 @@ class Document:
 
     :ivar segments: Its passages, in order.
     :ivar language: Its ISO 639-1 code, or `und` if that cannot be told.
+    :ivar chosen_for: If its pages also had translations of it, the language that was asked for.
     :ivar text: The segments between empty lines, with each heading once.
     :ivar words: The length of that text.
     """
 
     segments: tuple[Segment, ...]
     language: str
+    chosen_for: str | None = field(default=None, compare=False)
 
     @cached_property
     def hash(self) -> bytes:

@@ -13,7 +13,8 @@ from policytopics.crawler.settings import CrawlSettings
 class CrawlBatch:
     """No site is begun after `deadline`, in seconds since the epoch. `scratch` is the crawl's `CrawlScratch`.
 
-    `host_waits` has the time until which each of some hosts has asked to be left alone.
+    `host_waits` has the time until which each of some hosts has asked to be left alone. `language` is the
+    version to keep of a policy that comes with its translations.
     """
 
     sites: list[DueSite]
@@ -21,6 +22,7 @@ class CrawlBatch:
     scratch: Path
     deadline: float | None = None
     host_waits: Mapping[str, float] = field(default_factory=dict)
+    language: str = "en"
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ class PageReader:
     fetcher: SiteFetcher
     browser: Browser
     parsing: asyncio.Lock
+    language: str
 
     async def get(self, url: str, conditions: Mapping[str, Mapping[str, str]] | None = None) -> Candidate:
         return await self._in_turn(await self.fetcher.get(readable_address(url), conditions))
@@ -27,4 +28,4 @@ class PageReader:
         """Parsing holds up the event loop. With one page to a round of it, the others' requests do not time out."""
         async with self.parsing:
             await asyncio.sleep(0)
-        return Candidate.of(reply)
+        return Candidate.of(reply, self.language)

@@ -95,7 +95,7 @@ class PolicySpider(Spider):
             slots.release()
 
         async def visit(fetcher: SiteFetcher) -> None:
-            self._hand_back(await _attempt(fetcher, PageReader(fetcher, browser, parsing)))
+            self._hand_back(await _attempt(fetcher, PageReader(fetcher, browser, parsing, self.batch.language)))
             fetcher.stalled.set()
             room.release()
 

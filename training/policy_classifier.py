@@ -22,7 +22,7 @@ from sklearn.preprocessing import normalize
 from policytopics.corpus.document import Document, Segment
 from policytopics.corpus.extraction import extract, extract_pages, extract_text
 from policytopics.corpus.extraction.classifier import PolicyClassifier, shape, word_counts
-from policytopics.corpus.extraction.pages import document_of
+from policytopics.corpus.extraction.trimming import in_one_language
 from policytopics.corpus.sources.opp115 import read_opp115
 from policytopics.crawler.urls import owner
 from training import datasets
@@ -102,12 +102,14 @@ def weak_examples() -> list[Example]:
         examples.append(Example(site, kind, document, {POLICY: 0.5, "cookie_policy": 3}.get(kind, 1)))
         if kind != POLICY or generator.random() < 0.25:
             start = generator.randrange(len(document.segments))
-            excerpt = document_of(document.segments[start : start + generator.randint(1, 5)])
+            excerpt = in_one_language(document.segments[start : start + generator.randint(1, 5)], "en")
             if _kind(row["url"], excerpt) == kind:
                 examples.append(Example(site, kind, excerpt))
         if generator.random() < 0.05:
             menus = [s for s in document.segments if len(s.text) < 25 * s.text.count("\n")][: generator.randint(0, 2)]
-            examples.append(Example(site, "error", document_of([*menus, Segment("", generator.choice(errors))])))
+            examples.append(
+                Example(site, "error", in_one_language([*menus, Segment("", generator.choice(errors))], "en"))
+            )
     return examples + collected_policies()
 
 

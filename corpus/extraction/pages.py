@@ -25,14 +25,17 @@ from policytopics.corpus.extraction.segmenter import joined, segment
 from policytopics.corpus.extraction.selection import select
 from policytopics.corpus.extraction.text_tables import lines_with_tables
 from policytopics.corpus.extraction.trimming import in_one_language
+from policytopics.corpus.language import ENGLISH
 
 _OPP_HEADING = re.compile(r"\s*(?:<br>\s*)*(?:<strong>[^<]{1,200}</strong>\s*(?:<br>\s*)*)+")
 
 
-def extract(data: bytes) -> Document:
+def extract(data: bytes, language: str = "en") -> Document:
     """Extract a policy's text, in headed segments and without the page's menus and banners.
 
     :param data: The bytes of an HTML page, a PDF, a Word, RTF or MHTML file, Markdown or plain text.
+    :param language: The version to keep of a policy that comes with its translations. Without a version in this
+        language, it is the English one, or else the first.
     :raises InputError: If they are none of these, are damaged, or are past a limit.
 
     Example::
@@ -40,12 +43,12 @@ def extract(data: bytes) -> Document:
         document = extract(Path("examples/policy.md").read_bytes())
         print(document.language, document.segments[0].heading)
     """
-    return extract_pages([Page(data)])
+    return extract_pages([Page(data)], language)
 
 
-def extract_text(text: str) -> Document:
-    """The document for plain text or Markdown."""
-    return extract_pages([text_page(text)])
+def extract_text(text: str, language: str = ENGLISH.code) -> Document:
+    """Return the document for plain text or Markdown."""
+    return extract_pages([text_page(text)], language)
 
 
 def passage(text: str, heading: str = "") -> Segment:
@@ -134,24 +137,19 @@ class ParsedPage:
         return markdown_lines(text) if format_ == MARKDOWN else plain_lines(text)
 
 
-def extract_pages(pages: Sequence[Page]) -> Document:
-    """One document from the pages of a policy."""
-    return join_pages(map(ParsedPage, pages))
+def extract_pages(pages: Sequence[Page], language: str = ENGLISH.code) -> Document:
+    """Return one document from the pages of a policy. Of a policy with translations, `language`'s is kept."""
+    return join_pages(map(ParsedPage, pages), language)
 
 
-def join_pages(pages: Iterable[ParsedPage]) -> Document:
-    """One document from parsed pages, without what an earlier page already said and without translations."""
+def join_pages(pages: Iterable[ParsedPage], language: str) -> Document:
+    """Return one document from parsed pages, without what an earlier page already said and without translations."""
     segments: list[Segment] = []
     for page in pages:
         earlier = {segment.text for segment in segments}
         segments += (segment for segment in page.segments if segment.text not in earlier)
-    return document_of(segments)
-
-
-def document_of(segments: Sequence[Segment]) -> Document:
     limits.check(sum(len(segment.text) for segment in segments), limits.DOCUMENT_CHARACTERS, "characters of text")
-    kept, language = in_one_language(list(segments))
-    return Document(tuple(kept), language)
+    return in_one_language(segments, language)
 
 
 def decode(page: Page) -> str:

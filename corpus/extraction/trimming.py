@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from policytopics.corpus.document import Document, Segment
@@ -39,39 +39,44 @@ def without_terms(lines: list[Line]) -> list[Line]:
     return [line for part in kept for line in part]
 
 
-def in_one_language(segments: list[Segment]) -> tuple[list[Segment], str]:
-    """The segments without their translations, and their language."""
+def in_one_language(segments: Sequence[Segment], preferred: str) -> Document:
+    """Return the document of these segments. Of a text that stands in several languages, one version is kept.
+
+    That is the `preferred` language's, or else the English one, or else the first.
+    """
     prose = list(filter(_is_prose, segments))
     step = len(prose) // _PROBES + 1
     found = {detect_language(prose[start : start + 2]) for start in range(0, len(prose), step)}
     if found == {ENGLISH.code}:
-        return segments, ENGLISH.code
-    kept = _without_translations(segments) if len(found) > 1 else segments
-    return kept, detect_language(kept)
+        return Document(tuple(segments), ENGLISH.code)
+    versions = _versions(segments) if len(found) > 1 else {}
+    if not versions:
+        return Document(tuple(segments), detect_language(segments))
+    kept = versions.get(preferred) or versions.get(ENGLISH.code) or next(iter(versions.values()))
+    return Document(tuple(kept), detect_language(kept), chosen_for=preferred)
 
 
-def _without_translations(segments: list[Segment]) -> list[Segment]:
-    """Of a text that stands in several languages, the English one, or else the first. Other texts are left whole."""
+def _versions(segments: Sequence[Segment]) -> dict[str, list[Segment]]:
+    """Return the version in each language, or nothing if the text has no translation."""
     languages = [detect_language([segment]) if _is_prose(segment) else UNKNOWN for segment in segments]
     sizes = Counter[str]()
     for segment, language in zip(segments, languages, strict=True):
         sizes[language] += len(segment.text.encode()) * (language != UNKNOWN)
     least = max(_TRANSLATION_BYTES, _TRANSLATION_SHARE * max(sizes.values()))
-    versions = [language for language, size in sizes.items() if size >= least]
-    runs = [language for language, _ in groupby(filter(versions.__contains__, languages))]
+    long = [language for language, size in sizes.items() if size >= least]
+    runs = [language for language, _ in groupby(filter(long.__contains__, languages))]
     # Close languages are taken for each other passage by passage, where a translation comes in one piece.
-    if len(versions) < 2 or (ENGLISH.code not in versions and len(runs) > len(versions)):
-        return segments
-    parts: defaultdict[str, list[Segment]] = defaultdict(list)
+    if len(long) < 2 or (ENGLISH.code not in long and len(runs) > len(long)):
+        return {}
+    versions: defaultdict[str, list[Segment]] = defaultdict(list)
     current = runs[0]
     for segment, language in zip(segments, languages, strict=True):
-        current = language if language in versions else current
-        parts[current].append(segment)
+        current = language if language in long else current
+        versions[current].append(segment)
     # A banner or a list of addresses in English is no version of the policy.
-    if ENGLISH.code in parts and is_policy(Document(tuple(parts[ENGLISH.code]), ENGLISH.code)):
-        return parts[ENGLISH.code]
-    others = [part for language, part in parts.items() if language != ENGLISH.code]
-    return others[0] if len(others) > 1 else segments
+    if ENGLISH.code in versions and not is_policy(Document(tuple(versions[ENGLISH.code]), ENGLISH.code)):
+        del versions[ENGLISH.code]
+    return versions if len(versions) > 1 else {}
 
 
 def _is_prose(segment: Segment) -> bool:

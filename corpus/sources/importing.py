@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import extract_pages, is_policy
 from policytopics.corpus.phrasing import some_of
@@ -57,11 +57,13 @@ class _Read(NamedTuple):
     origin: Origin
 
 
-def import_records(store: Store, workers: Workers, items: Iterable[Item], import_id: int) -> ImportResult:
+def import_records(
+    store: Store, workers: Workers, items: Iterable[Item], import_id: int, language: str
+) -> ImportResult:
     """Store the records as the import that `imports.begin` gave this id."""
     with Progress("Importing") as progress:
         importer = _Importer(store, progress, import_id)
-        chunks = workers.map(_read, _chunks(importer.new_records(items)))
+        chunks = workers.map(partial(_read, language), _chunks(importer.new_records(items)))
         for first in chunks:
             with store.transaction():
                 importer.add(first)
@@ -190,35 +192,23 @@ def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
         yield chunk
 
 
-def _read(records: list[Record]) -> list[_Read]:
-    return [_Read(_archived(record) if record.is_archived else _given(record), record.origin) for record in records]
+def _read(language: str, records: list[Record]) -> list[_Read]:
+    return [_Read(_outcome(record, language), record.origin) for record in records]
 
 
-def _given(record: Record) -> Observation | Problem:
+def _outcome(record: Record, language: str) -> Observation | Problem | None:
     try:
-        document = extract_pages([record.page])
+        document = extract_pages([record.page], language)
     except InputError as error:
-        return Problem(record.source, record.row, str(error))
-    if not document.segments:
-        return Problem(record.source, record.row, "there is no text in it")
-    return _observation(record, document, is_policy(document))
-
-
-def _archived(record: Record) -> Observation | Problem | None:
-    """An archive holds pages of every kind, so one that cannot be read is only one more that is no policy."""
-    try:
-        document = extract_pages([record.page])
-    except InputError:
-        return None
+        # An archive holds pages of every kind, so one that cannot be read is only one more that is no policy.
+        return None if record.is_archived else Problem(record.source, record.row, str(error))
     verdict = is_policy(document)
-    if not is_archived_policy(str(record.url), document, verdict):
+    if record.is_archived and not is_archived_policy(str(record.url), document, verdict):
         return None
     if record.is_cut_short:
         return Problem(record.source, record.row, f"the archive holds only the beginning of {record.url}")
-    return _observation(record, document, verdict)
-
-
-def _observation(record: Record, document: Document, verdict: bool | None) -> Observation:
+    if not document.segments:
+        return Problem(record.source, record.row, "there is no text in it")
     # The document keeps its hashes, and so the coordinator need not compute them.
     _ = document.hash
     pages = ((record.url, record.page.pack()),)

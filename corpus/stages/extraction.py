@@ -1,7 +1,7 @@
 """Reads again the pages that an earlier release extracted, so that a better extractor is no site's change."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from policytopics.corpus.document import EXTRACTOR_VERSION, Document, PackedPage, Segment
 from policytopics.corpus.errors import InputError
@@ -12,8 +12,11 @@ from policytopics.corpus.store import Store, documents, observations
 _Judged = tuple[Document, bool | None] | None
 
 
+@dataclass(frozen=True)
 class Reextraction(Stage):
-    """The items are observations, each of which records the extractor that made its document."""
+    """Makes an observation's document again, after a change of the extractor or of the workspace's `language`."""
+
+    language: str
 
     name = "extraction"
     activity = "Reading stored pages again"
@@ -22,13 +25,13 @@ class Reextraction(Stage):
     version = str(EXTRACTOR_VERSION)
 
     def missing(self, store: Store) -> Sequence[int]:
-        return observations.outdated(store)
+        return observations.outdated(store, self.language)
 
     def read(self, store: Store, ids: Sequence[int]) -> list[list[PackedPage]]:
         return [observations.pages(store, id_) for id_ in ids]
 
     def compute(self, chunk: list[list[PackedPage]]) -> list[_Judged]:
-        return [_judged(pages) for pages in chunk]
+        return [_judged(pages, self.language) for pages in chunk]
 
     def save(self, store: Store, ids: Sequence[int], computed: list[_Judged]) -> None:
         observations.replace_documents(store, list(zip(ids, computed, strict=True)))
@@ -47,11 +50,11 @@ def load_structured(store: Store, ids: Sequence[int]) -> dict[int, Document]:
     return {id_: replace(own, segments=tuple(map(with_blocks, own.segments))) for id_, own in loaded.items()}
 
 
-def _judged(pages: list[PackedPage]) -> _Judged:
+def _judged(pages: list[PackedPage], language: str) -> _Judged:
     from policytopics.corpus.extraction import extract_pages, is_policy
 
     try:
-        document = extract_pages([page.unpack() for page in pages])
+        document = extract_pages([page.unpack() for page in pages], language)
     except InputError:
         return None
     return document, is_policy(document)

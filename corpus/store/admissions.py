@@ -36,10 +36,14 @@ def admit(store: Store) -> int:
 
 
 def admit_reread(store: Store, old: int, new: int) -> None:
-    """Admit what a newer extractor made of an admitted document, as text that has been learnt."""
+    """Admit what a newer extractor made of an admitted document, as text that has been learnt.
+
+    A translation is new text, and is left to `admit`.
+    """
     store.execute(
         """insert into admissions (document_id, site_id, reread) select :new, site_id, 1 from admissions
-        where document_id = :old and not exists (select 1 from admissions where document_id = :new)""",
+        where document_id = :old and not exists (select 1 from admissions where document_id = :new)
+        and (select count(distinct language) from documents where id in (:old, :new)) = 1""",
         {"new": new, "old": old},
     )
 

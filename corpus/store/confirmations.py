@@ -59,7 +59,7 @@ def copy_observation(store: Store, observation_id: int, time: str) -> int:
     own_hash = digest(earlier, time.encode())
     copy = store.insert(
         """insert or ignore into observations select null, ?, site_id, url, ?, rejected, etag, last_modified,
-        document_id, extractor, null, origin from observations where id = ?""",
+        document_id, extractor, null, origin, chosen_for from observations where id = ?""",
         [own_hash, time, observation_id],
     )
     if copy:

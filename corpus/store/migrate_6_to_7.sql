@@ -4,6 +4,7 @@ alter table sites add column key text;
 update sites set key = site_key(name);
 
 alter table observations add column origin text;
+alter table observations add column chosen_for text;
 
 insert into state select 'last import', seq from sqlite_sequence where name = 'imports';
 

@@ -100,11 +100,11 @@ def add(
             )
             own_key = key(name, seen.url, seen.time, (page.hash for _, page in seen.pages))
             observation_id = store.insert(
-                "insert or ignore into observations values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "insert or ignore into observations values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [
                     own_key,
                     *(site_id, seen.url, seen.time, seen.rejected, seen.etag, seen.last_modified),
-                    *(document_id, EXTRACTOR_VERSION, import_id, seen.origin),
+                    *(document_id, EXTRACTOR_VERSION, import_id, seen.origin, seen.document.chosen_for),
                 ],
             )
             site_ids.add(site_id)
@@ -274,9 +274,12 @@ def fingerprint(store: Store) -> list[float]:
     ]
 
 
-def outdated(store: Store) -> list[int]:
-    """The observations whose documents an earlier extractor made."""
-    return store.column("select id from observations where extractor < ?", [EXTRACTOR_VERSION])
+def outdated(store: Store, language: str | None = None) -> list[int]:
+    """Return the observations whose documents an earlier extractor made, or chose for another language."""
+    return store.column(
+        "select id from observations where extractor < ? union select id from observations where chosen_for != ?",
+        [EXTRACTOR_VERSION, language],
+    )
 
 
 def pages(store: Store, observation_id: int) -> list[PackedPage]:
@@ -303,8 +306,8 @@ def replace_documents(store: Store, remade: Sequence[tuple[int, tuple[Document, 
                 [old, new],
             )
             store.execute(
-                "update observations set document_id = ?, extractor = ? where id = ?",
-                [new, EXTRACTOR_VERSION, observation_id],
+                "update observations set document_id = ?, extractor = ?, chosen_for = ? where id = ?",
+                [new, EXTRACTOR_VERSION, judged and judged[0].chosen_for, observation_id],
             )
             admissions.admit_reread(store, old, new)
             site_ids.add(site_id)

@@ -110,11 +110,14 @@ create table observations (
     extractor integer not null,
     import_id integer references imports (id),
     -- Where the text came from, if its site was named after that and `url` does not say: a location or a file's folders.
-    origin text
+    origin text,
+    -- If the pages have the policy in several languages, the workspace's language when the document was made.
+    chosen_for text
 );
 create index observations_by_site on observations (site_id, time);
 create index observations_by_document on observations (document_id);
 create index observations_by_extractor on observations (extractor);
+create index observations_with_translations on observations (chosen_for) where chosen_for is not null;
 create index observations_by_import on observations (import_id) where import_id is not null;
 
 create table observation_pages (

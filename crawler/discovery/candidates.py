@@ -53,13 +53,14 @@ class Candidate:
 
     replies: tuple[Reply, ...]
     _parsed: tuple[ParsedPage, ...]
+    _language: str
 
     @classmethod
-    def of(cls, reply: Reply) -> Self:
-        return cls((reply,), (ParsedPage(reply.page, keep_tree=True),))
+    def of(cls, reply: Reply, language: str = "en") -> Self:
+        return cls((reply,), (ParsedPage(reply.page, keep_tree=True),), language)
 
     def joined(self, other: Self) -> Self:
-        return type(self)(self.replies + other.replies, self._parsed + other._parsed)
+        return type(self)(self.replies + other.replies, self._parsed + other._parsed, self._language)
 
     @property
     def url(self) -> str:
@@ -84,7 +85,7 @@ class Candidate:
     @cached_property
     def document(self) -> Document:
         try:
-            return join_pages(self._parsed)
+            return join_pages(self._parsed, self._language)
         except InputError as error:
             raise self._unreadable(error) from None
 

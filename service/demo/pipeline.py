@@ -27,7 +27,7 @@ def run_demo(folder: Folder) -> Path:
         _start_afresh(folder)
         log.info("Importing the earlier policies of some fictional sites")
         with folder.writing(may_create=True) as store:
-            import_records(store, Workers(1), _archive(), imports.begin(store, ["the demo's archive"]))
+            import_records(store, Workers(1), _archive(), imports.begin(store, ["the demo's archive"]), "en")
         listed = [
             listed_site(host, server.home_url(host), None, {"sector": site["sector"], "fictional": "yes"})
             for host, site in SITES.items()

@@ -118,18 +118,19 @@ def _add_analysis_routes(app: Flask, models: Models, offers: bool) -> None:
 
     @app.post("/analyze")
     def analyze() -> Response:
+        hermes = models.hermes()
         try:
-            document, title, origin = submitted()
+            document, title, origin = submitted(hermes.language.code)
         except InputError as error:
             return form(str(error), _status(error))
-        hermes = models.hermes()
         if reason := refusal(document, hermes.language):
             return form(reason, 422)
         return _page(analysis_page(hermes, document, title, origin), offers=offers)
 
     @app.post("/api/analyze")
     def analyze_as_json() -> Response:
-        document, hermes = submitted().document, models.hermes()
+        hermes = models.hermes()
+        document = submitted(hermes.language.code).document
         if reason := refusal(document, hermes.language):
             return _json({"error": reason}, 422)
         return _json(hermes.analyze(document, all_ambiguities="all" in request.args))
@@ -138,8 +139,9 @@ def _add_analysis_routes(app: Flask, models: Models, offers: bool) -> None:
     def take_offer() -> Response:
         if not offers:
             abort(403, "This server takes no offers; its operator can start it with --accept-offers.")
+        language = models.hermes().language
         try:
-            site = offer(models.folder, submitted().document, models.hermes().language)
+            site = offer(models.folder, submitted(language.code).document, language)
         except InputError as error:
             return form(str(error), _status(error))
         return _message("Thank you", f"It will join the collection as {site} if the owner admits it.", 202)

@@ -20,19 +20,20 @@ class Submission(NamedTuple):
     origin: str
 
 
-def submitted() -> Submission:
+def submitted(language: str) -> Submission:
+    """Return the request's policy. Of one with translations, `language`'s is kept."""
     if request.is_json:
-        return _pasted(extract_text(_json_text()))
+        return _pasted(extract_text(_json_text(), language))
     if not _is_form():
-        return _pasted(extract_pages([Page(request.get_data(), request.content_type or "")]))
+        return _pasted(extract_pages([Page(request.get_data(), request.content_type or "")], language))
     text, file = request.form.get("text", ""), request.files.get("file")
     if not (file and file.filename):
-        return _pasted(extract_text(text))
+        return _pasted(extract_text(text, language))
     # The page's script says so where the file was chosen after the text.
     if text.strip() and request.form.get("use") != "file":
         raise InputError(f"Both a text and the file {file.filename} were sent. Send the text alone, or delete it.")
     try:
-        return Submission(extract_pages([Page(file.read())]), file.filename, f"the file {file.filename}")
+        return Submission(extract_pages([Page(file.read())], language), file.filename, f"the file {file.filename}")
     except InputError as error:
         raise type(error)(f"{file.filename}: {error}") from None
 

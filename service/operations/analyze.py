@@ -116,10 +116,11 @@ def analyze(
 ) -> Analysis:
     with folder.reading() as store:
         hermes, leave_out, verdict = hermes_for(folder, store), [], None
+        language = hermes.language.code
         if isinstance(source, bytes):
-            document = extract_pages([Page(source)])
+            document = extract_pages([Page(source)], language)
         elif isinstance(source, str) and _is_text(source):
-            document = extract_text(source)
+            document = extract_text(source, language)
         elif isinstance(source, str) and is_url(source):
             document, leave_out = _fetch(folder, source, allow_private), [parse_address(source)[0]]
         elif isinstance(source, str) and not _is_file(source):
@@ -132,7 +133,7 @@ def analyze(
             document, leave_out, verdict = load_structured(store, [id_])[id_], [name], documents.verdict(store, id_)
         else:
             try:
-                document = extract_pages([read_page(Path(source))])
+                document = extract_pages([read_page(Path(source))], language)
             except InputError as error:
                 raise InputError(f"{os.fspath(source)}: {error}") from None
     return hermes.analyze(document, leave_out=leave_out, all_ambiguities=all_ambiguities, verdict=verdict)
@@ -159,7 +160,7 @@ def _fetch(folder: Folder, address: str, allow_private: bool) -> Document:
     settings = replace(settings, allow_private=settings.allow_private or allow_private)
     due = crawls.DueSite(0, site, url, policy_url=url if url.split("/", 3)[3] else None)
     with temporary_scratch() as scratch:
-        [attempt] = crawl_batch(CrawlBatch([due], settings, scratch))
+        [attempt] = crawl_batch(CrawlBatch([due], settings, scratch, language=folder.settings.language))
     if attempt.observation is None:
         raise PolicyTopicsError(
             f"no policy from {url}: {attempt.outcome}" + (attempt.detail and f" ({attempt.detail})")

@@ -87,7 +87,7 @@ def crawl(
 ) -> CrawlResult:
     deadline = None if options.budget is None else time.time() + options.budget
     retry, problems, outcomes = [outcome_named(name) for name in options.retry], Problems(), Counter[str]()
-    settings = settings or folder.settings.crawl
+    settings, language = settings or folder.settings.crawl, folder.settings.language
     settings = replace(settings, allow_private=settings.allow_private or options.allow_private)
     with folder.writing(may_create=listed is not None) as store, folder.workers(options.scheduler) as workers:
         if listed is None and not crawls.listed_count(store):
@@ -96,7 +96,7 @@ def crawl(
         if left_list:
             log.info("These have left the site list, and are no longer crawled: %s", some_of(left_list))
         not_on_list = site_lists.count_others(store) if listed else 0
-        Reextraction().run(store, workers)
+        Reextraction(language).run(store, workers)
         settled, transient = _days_ago(folder.settings.recrawl_days), _days_ago(folder.settings.retry_days)
         schedule = Schedule(settled, transient, retry, options.force, _days_ago(_FULL_FETCH_DAYS))
         groups = crawls.due_groups(store, schedule)
@@ -106,7 +106,9 @@ def crawl(
             log.warning("set `contact` in policytopics.toml, so that site owners can reach you")
         with Progress("Crawling", due) as progress, temporary_scratch() as scratch:
             chunks = (crawls.due_sites(store, ids, schedule) for ids in _chunks(groups, workers, deadline))
-            batches = (CrawlBatch(chunk, settings, scratch, deadline, crawls.host_waits(store)) for chunk in chunks)
+            batches = (
+                CrawlBatch(chunk, settings, scratch, deadline, crawls.host_waits(store), language) for chunk in chunks
+            )
             results = workers.map(crawl_batch, batches) if workers.scheduler else crawl_batches(batches, workers.count)
             for attempts in results:
                 outcomes.update(record_attempts(store, attempts))

@@ -45,7 +45,7 @@ def bring_up_to_date(
 ) -> Summary | None:
     """The summary of the new generation, or None if there was nothing to learn."""
     folder.remove_leftovers(store)
-    Reextraction().run(store, workers)
+    Reextraction(folder.settings.language).run(store, workers)
     admissions.admit(store)
     for stage in text_stages(folder.language(store), folder.categories(), folder.practice_finder()):
         stage.run(store, workers)

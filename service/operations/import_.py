@@ -49,9 +49,9 @@ def import_files(folder: Folder, paths: Sequence[Path], options: ImportOptions, 
         import_id = imports.begin(store, [str(path.absolute()) for path in paths])
         defaults = options.defaults()
         with folder.workers(scheduler) as workers:
-            Reextraction().run(store, workers)
+            Reextraction(folder.settings.language).run(store, workers)
             records = (record for path in paths for record in read_records(path, defaults))
-            result = import_records(store, workers, records, import_id)
+            result = import_records(store, workers, records, import_id, folder.settings.language)
         for offer in folder.offers():
             if sites.id_of(store, offer.stem):
                 offer.unlink()

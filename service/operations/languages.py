@@ -3,6 +3,7 @@
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.store import Store, eligible
 from policytopics.corpus.wordlists import language_names
+from policytopics.storage import Folder
 
 
 def language_name(store: Store) -> str:
@@ -15,10 +16,16 @@ def require_english(store: Store, subject: str) -> None:
         raise InputError(f"{subject} come from English labels, and this workspace's language is {language_name(store)}")
 
 
-def adopt_language(store: Store, code: str) -> None:
-    """Change the workspace's language. The earlier generations are kept, and none of them stays current."""
+def adopt_language(folder: Folder, store: Store, scheduler: str | None) -> None:
+    """Change the store's language to the setting's. The earlier generations are kept, and none stays current."""
+    code = folder.settings.language
     if code == eligible.language(store):
         return
+    from policytopics.corpus.stages import Reextraction
+
+    # The only policies in that language may be translations on the pages of others.
+    with folder.workers(scheduler) as workers:
+        Reextraction(code).run(store, workers)
     if code not in eligible.language_counts(store):
         raise InputError(
             f"`language` in policytopics.toml is {code!r}, and no stored document is {language_names()[code]}; "

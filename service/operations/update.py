@@ -81,7 +81,7 @@ def update(
     check_topics(topics)
     with folder.writing() as store:
         finish_removal(folder, store, renew_reports, must_succeed=False)
-        adopt_language(store, folder.settings.language)
+        adopt_language(folder, store, scheduler)
         before = current_summary(store)
         rebuild = rebuild or (before is not None and topics not in (None, before.topic_count))
         made = None

@@ -150,8 +150,8 @@ def choices(workspace):
     }
 
 
-def with_other_headings(pages, extract=extraction.extract_pages):
-    document = extract(pages)
+def with_other_headings(pages, language, extract=extraction.extract_pages):
+    document = extract(pages, language)
     return replace(document, segments=tuple(replace(part, heading=f"{part.heading}.") for part in document.segments))
 
 

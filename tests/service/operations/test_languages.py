@@ -3,10 +3,10 @@ import random
 
 import pytest
 
-from policytopics import InputError
+from policytopics import InputError, Workspace
 from policytopics.corpus.language import Language
 from policytopics.explorer import addresses
-from tests import samples
+from tests import samples, servers
 from tests.conftest import command, offline_workspace
 from tests.service.explorer.pages import ROOT, client_for, from_files, walk
 
@@ -148,3 +148,31 @@ def test_changing_the_language_and_back_loses_nothing(trained, add):
 def test_an_unknown_language_is_named(workspace):
     with pytest.raises(InputError, match=r'"de" \(German\).*not .Deutsch'):
         offline_workspace(workspace.path, 'language = "Deutsch"\n').status()
+
+
+def bilingual(seed):
+    return "\n\n".join([samples.policy(seed), samples.GERMAN, policy("de", seed), policy("de", seed + 100)])
+
+
+def test_a_page_with_translations_is_read_in_the_workspaces_language_whenever_that_is_set(tmp_path):
+    workspace = offline_workspace(tmp_path / "workspace", "")
+    settings = workspace.path / "policytopics.toml"
+    english = settings.read_text()
+    pages = [{"site": f"{seed}.test", "text": bilingual(seed)} for seed in range(12)]
+    workspace.import_(samples.write_jsonl(tmp_path / "rows.jsonl", pages))
+
+    for code in ("en", "de", "en"):
+        settings.write_text(f'language = "{code}"\n{english}')
+        workspace = Workspace(workspace.path)
+        assert workspace.update(topics=3).new_policies == 12
+        assert [(site.language, site.versions) for site in workspace.sites()] == [(code, 1)] * 12
+        assert workspace.analyze(bilingual(50)).language == code
+
+
+def test_a_crawl_keeps_the_translation_in_the_workspaces_language(tmp_path):
+    workspace = offline_workspace(tmp_path / "workspace", 'language = "de"\n')
+    page = samples.page("".join(f"<p>{paragraph}</p>" for paragraph in bilingual(0).split("\n\n")))
+    with servers.serving() as server:
+        server.add("both.test", pages={"/privacy-notice": page})
+        workspace.crawl([server.url("both.test")], allow_private=True)
+    assert [(site.outcome, site.language) for site in workspace.sites()] == [("found", "de")]
