@@ -58,7 +58,7 @@ class Lemmas:
     def flags(self, test: Callable[[str], bool]) -> Flags:
         """For each token, whether its word passes the test."""
         by_word = np.fromiter(map(test, self.words), bool, len(self.words))
-        return by_word[self.tokens]
+        return by_word.take(self.tokens)
 
     def where(self, word: str) -> Flags:
         return self.flags(word.__eq__)
@@ -90,12 +90,12 @@ class Lemmas:
         """Some of the texts, in the given order."""
         lengths = np.diff(self.offsets)[rows]
         positions = ranges(self.offsets[rows], lengths)
-        return Lemmas(self.words, self.tokens[positions], offsets_of(lengths))
+        return Lemmas(self.words, self.tokens.take(positions), offsets_of(lengths))
 
     def keep(self, mask: Flags) -> "Lemmas":
         """The same texts with only some of their tokens."""
         kept_before = offsets_of(mask)
-        return Lemmas(self.words, self.tokens[mask], kept_before[self.offsets])
+        return Lemmas(self.words, self.tokens.compress(mask), kept_before[self.offsets])
 
     def joined(self, owners: Ints, documents: int) -> "Lemmas":
         """One text for each document. `owners` gives each text's document, in order, from 0 to `documents` - 1."""
@@ -109,9 +109,9 @@ class Lemmas:
 
     def _in_heading(self) -> Flags:
         marks = np.flatnonzero(self.where(END_OF_HEADING))
-        heading_ends = np.full(len(self), -1)
-        heading_ends[self.rows[marks]] = marks
-        inside: Flags = np.arange(len(self.tokens)) <= heading_ends[self.rows]
+        texts = np.searchsorted(self.offsets, marks, side="right") - 1
+        inside = np.zeros(len(self.tokens), bool)
+        inside[ranges(self.offsets[texts], marks + 1 - self.offsets[texts])] = True
         return inside
 
     def headings(self) -> "Lemmas":
@@ -131,7 +131,7 @@ class Lemmas:
         """Count the words of whole documents. `owners` gives each text's document, from 0 to `documents` - 1."""
         # A document and a word make one number, so that one sort groups the tokens by both.
         width = max(1, len(self.words))
-        token_owners = owners.astype(np.int64)[self.rows]
+        token_owners = np.repeat(owners.astype(np.int64), np.diff(self.offsets))
         keys, counts = np.unique(token_owners * width + self.tokens, return_counts=True)
         offsets = np.searchsorted(keys, np.arange(documents + 1) * width)
         return WordCounts(Lemmas(self.words, keys % width, offsets), counts)

@@ -56,11 +56,12 @@ class Tokens:
     def take(self, rows: Ints) -> Self:
         """Return some of the segments, in the given order."""
         lengths = np.diff(self.offsets)[rows]
-        return replace(self, numbers=self.numbers[ranges(self.offsets[rows], lengths)], offsets=offsets_of(lengths))
+        places = ranges(self.offsets[rows], lengths)
+        return replace(self, numbers=self.numbers.take(places), offsets=offsets_of(lengths))
 
     def keep(self, mask: Flags) -> Self:
         """Return the same segments with only some of their tokens."""
-        return replace(self, numbers=self.numbers[mask], offsets=offsets_of(mask)[self.offsets])
+        return replace(self, numbers=self.numbers.compress(mask), offsets=offsets_of(mask)[self.offsets])
 
     def compacted(self) -> Self:
         """Return the same segments, without the forms that none of them uses."""
@@ -70,17 +71,17 @@ class Tokens:
 
     def text_flags(self, test: Callable[[str], object]) -> Flags:
         """Return whether each token's text passes the test."""
-        return np.fromiter(map(test, self.texts), bool, len(self.texts))[self.numbers]
+        return np.fromiter(map(test, self.texts), bool, len(self.texts)).take(self.numbers)
 
     def lemma_flags(self, test: Callable[[str], object]) -> Flags:
         """Return whether each token's lemma passes the test."""
-        return np.fromiter(map(test, self.lemmas), bool, len(self.lemmas))[self.numbers]
+        return np.fromiter(map(test, self.lemmas), bool, len(self.lemmas)).take(self.numbers)
 
     def as_lemmas(self) -> Lemmas:
         """Return the lemmas alone, with the marks that end the heading and the sentences."""
         known = {"": 0}
         by_form = np.array([known.setdefault(lemma, len(known)) for lemma in self.lemmas], np.int32)
-        lemmas = Lemmas(list(known), by_form[self.numbers], self.offsets)
+        lemmas = Lemmas(list(known), by_form.take(self.numbers), self.offsets)
         return lemmas.keep(lemmas.tokens > 0).compacted()
 
     @cached_property
@@ -95,7 +96,7 @@ class Tokens:
         for form in compress(count(), map(not_, self.texts)):
             if (mark := ("", self.lemmas[form])) in MARKS:
                 by_form[form] = MARKS.index(mark)
-        return by_form[self.numbers]
+        return by_form.take(self.numbers)
 
     @cached_property
     def is_mark(self) -> Flags:
@@ -123,7 +124,7 @@ class Tokens:
 
     @cached_property
     def _characters_before(self) -> Ints:
-        return offsets_of(np.fromiter(map(len, self.texts), np.int32, len(self.texts))[self.numbers])
+        return offsets_of(np.fromiter(map(len, self.texts), np.int32, len(self.texts)).take(self.numbers))
 
     def character_spans(self, first: Ints, last: Ints) -> tuple[Ints, Ints]:
         """Return the offsets, in its heading or its body, of each run of tokens from `first` up to `last`."""

@@ -35,7 +35,7 @@ def segment_sums(language: Language, tokens: Tokens) -> Floats:
         sums[:, 0] = list_sums(bodies.is_word, bodies.offsets)
         return sums
     for column, by_form in enumerate(words_and_syllables(tokens.texts)):
-        sums[:, column] = list_sums(by_form[bodies.numbers], bodies.offsets)
+        sums[:, column] = list_sums(by_form.take(bodies.numbers), bodies.offsets)
     sentences, owners = bodies.as_lemmas().sentences()
     sums[:, 2] = np.bincount(owners, minlength=len(tokens))
     sums[:, 3] = np.bincount(owners, bundled_vagueness().scores(sentences), len(tokens))

@@ -146,4 +146,4 @@ def _fixed(columns: list[Ints], value: float) -> _Block:
 def _bag(hashes: Ints, starts: Ints, ends: Ints, norm: float) -> _Block:
     """A feature for each item of a run, in any order. A long run weighs no more than a short one."""
     lengths = np.maximum(ends - starts, 0)
-    return _Block(hashes[ranges(starts, lengths)], offsets_of(lengths), norm / np.sqrt(lengths + 2))
+    return _Block(hashes.take(ranges(starts, lengths)), offsets_of(lengths), norm / np.sqrt(lengths + 2))

@@ -105,7 +105,7 @@ class Reading:
     def hashes(self) -> Ints:
         """For each word, a number that is the same for its lemma in every batch."""
         lemmas = self.words.lemmas
-        return np.array([zlib.crc32(word.encode()) for word in lemmas.words], np.uint32)[lemmas.tokens]
+        return np.array([zlib.crc32(word.encode()) for word in lemmas.words], np.uint32).take(lemmas.tokens)
 
     def bounds(self, texts: Ints) -> tuple[Ints, Ints]:
         """Return the first word of each text, and the one after its last."""
@@ -134,7 +134,7 @@ class Reading:
     def kinds(self) -> Ints:
         """Each token's kind of signal, or 0."""
         lemmas, known = self.words.lemmas, _kind_by_lemma()
-        return np.array([known.get(word, 0) for word in lemmas.words], np.uint32)[lemmas.tokens]
+        return np.array([known.get(word, 0) for word in lemmas.words], np.uint32).take(lemmas.tokens)
 
     @cached_property
     def signals(self) -> Signals:

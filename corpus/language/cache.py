@@ -53,10 +53,10 @@ class _PieceCache:
         pieces = np.fromiter(map(self.pieces.__getitem__, chain.from_iterable(split)), np.int32, piece_offsets[-1])
         self._read_new_pieces()
         offsets, numbers = np.frombuffer(self.offsets, np.int64), np.frombuffer(self.numbers, np.int32)
-        starts = offsets[pieces]
-        lengths = offsets[pieces + 1] - starts
-        tokens = Tokens(self.texts, self.lemmas, numbers[ranges(starts, lengths)], offsets_of(lengths)[piece_offsets])
-        return tokens.compacted()
+        starts = offsets.take(pieces)
+        lengths = offsets.take(pieces + 1) - starts
+        places, segment_offsets = ranges(starts, lengths), offsets_of(lengths)[piece_offsets]
+        return Tokens(self.texts, self.lemmas, numbers.take(places), segment_offsets).compacted()
 
     def _read_new_pieces(self) -> None:
         from policytopics.corpus.language.pipeline import forms_by_piece

@@ -38,13 +38,13 @@ class Words:
         numbers = np.array([known.setdefault(word, len(known)) for words in by_form for word in words], np.int32)
         lemmas = Lemmas([lemma for lemma, _ in known], numbers, offsets_of(list(map(len, by_form))))
         places = ranges(first, last - first)
-        by_token = lemmas.take(tokens.numbers[places])
+        by_token = lemmas.take(tokens.numbers.take(places))
         by_run = Lemmas(lemmas.words, by_token.tokens, by_token.offsets[offsets_of(last - first)])
-        return cls(by_run, [spelling for _, spelling in known], places[by_token.rows])
+        return cls(by_run, [spelling for _, spelling in known], places.take(by_token.rows))
 
     def capitalised(self, tokens: Tokens) -> Flags:
         """Return whether each word has a capital letter, given the tokens that the words were read from."""
-        return tokens.text_flags(lambda text: text != text.lower())[self.places]
+        return tokens.text_flags(lambda text: text != text.lower()).take(self.places)
 
     def between(self, start: int, end: int) -> list[str]:
         """Return the lemmas from one position up to another."""

@@ -65,7 +65,7 @@ def prose_having(store: Store, words: Sequence[str]) -> Iterator[tuple[Ints, Fla
     while chunk := rows.fetchmany(_ROWS_AT_ONCE):
         ids, blobs = zip(*chunk, strict=True)
         form_ids, offsets = unpack(blobs)
-        found = columns[form_ids]
+        found = columns.take(form_ids)
         positions = np.flatnonzero(found >= 0)
         has = np.zeros((len(ids), len(words)), bool)
         has[np.searchsorted(offsets[1:], positions, side="right"), found[positions]] = True
@@ -159,7 +159,7 @@ def add_tokens(store: Store, segment_ids: Sequence[int], tokens: Tokens, templat
     }
     store.execute_many("insert into forms (form, lemma_id) values (?, ?)", rows.items())
     form_ids[new] = _looked_up(store, _FORM_IDS, [keys[form] for form in new], 0)
-    blobs = pack(form_ids[tokens.numbers], tokens.offsets)
+    blobs = pack(form_ids.take(tokens.numbers), tokens.offsets)
     store.insert_many("segment_tokens", zip(segment_ids, templates, blobs, strict=True))
 
 
@@ -186,7 +186,7 @@ def of_segments(store: Store, segment_ids: Iterable[int]) -> Lemmas:
     """Return what `tokens_of(...).as_lemmas()` does, in half of the time."""
     form_ids, numbers, offsets = _token_lists(store, segment_ids)
     lemma_ids, by_form = compact(np.append(0, _by_id(store, _FORMS_LEMMA_IDS, form_ids, np.array([0]))))
-    lemmas = Lemmas(words_of(store, lemma_ids[1:]), (by_form[1:] - 1)[numbers], offsets)
+    lemmas = Lemmas(words_of(store, lemma_ids[1:]), (by_form[1:] - 1).take(numbers), offsets)
     return lemmas.keep(lemmas.tokens >= 0)
 
 

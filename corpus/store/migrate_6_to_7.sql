@@ -16,6 +16,7 @@ alter table versions add column lapsed text;
 drop table segments_fts;
 insert into segments_fts (segments_fts, rank) values ('automerge', 16);
 insert into segments_fts (segments_fts, rank) values ('crisismerge', 32);
+insert into segments_fts (segments_fts, rank) values ('hashsize', 16777216);
 insert into segments_fts (segments_fts) values ('rebuild');
 
 alter table segments add column blocks text;

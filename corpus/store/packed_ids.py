@@ -35,9 +35,9 @@ def unpack(blobs: Sequence[bytes]) -> tuple[Ints, Ints]:
     if not is_last[byte_offsets[byte_offsets > 0] - 1].all():
         raise ValueError("a list of ids ends in the middle of one")
     last_bytes = np.flatnonzero(is_last)
-    numbers = packed[last_bytes].astype(np.int32)
+    numbers = packed.take(last_bytes).astype(np.int32)
     # The very last byte ends a number, so the first number's look before the start finds no more of it.
-    longer = np.flatnonzero(~is_last[last_bytes - 1])
+    longer = np.flatnonzero(~is_last.take(last_bytes - 1))
     for step in range(1, _MOST_BYTES):
         places = last_bytes[longer] - step
         numbers[longer] += (packed[places] - _GOES_ON).astype(np.int32) << _BITS * step

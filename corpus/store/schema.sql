@@ -182,6 +182,8 @@ create virtual table segments_fts using fts5 (
 -- It merges its pieces sixteen at a time and not four, which saves a fifth of an import's writing time.
 insert into segments_fts (segments_fts, rank) values ('automerge', 16);
 insert into segments_fts (segments_fts, rank) values ('crisismerge', 32);
+-- It gathers 16 MB before it writes a piece, and not 1, which saves another fifth.
+insert into segments_fts (segments_fts, rank) values ('hashsize', 16777216);
 
 -- MODELS
 
