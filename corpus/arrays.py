@@ -15,19 +15,19 @@ Flags = NDArray[np.bool_]
 
 
 def parsed(numbers: str | None) -> Ints:
-    """From SQL's `group_concat`, which hands over many numbers three times as fast as rows do."""
+    """Parse the result of SQL's `group_concat`, which hands over many numbers three times as fast as rows do."""
     return np.fromstring(numbers or "", np.int64, sep=",")
 
 
 def offsets_of(lengths: Ints | Flags | Sequence[int]) -> Ints:
-    """0 and then the running totals. Of flags, entry `i` counts those that are set before position `i`."""
+    """Return 0 and then the running totals. Of flags, entry `i` counts those that are set before position `i`."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     offsets[1:] = lengths
     return np.cumsum(offsets, out=offsets)
 
 
 def owners_of(offsets: Ints) -> Ints:
-    """For each value, the number of the list that it is in."""
+    """Return the number of the list that each value is in."""
     lengths = np.diff(offsets)
     return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
 
@@ -49,7 +49,7 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 
 
 def compact(values: Ints) -> tuple[Ints, Ints]:
-    """As `np.unique` with `return_inverse`, for small non-negative integers and without sorting."""
+    """Do what `np.unique` does with `return_inverse`, for small non-negative integers and without sorting."""
     present = np.zeros(int(values.max(initial=0)) + 1, dtype=bool)
     present[values] = True
     index_of_value = np.cumsum(present, dtype=np.int32) - 1

@@ -32,7 +32,7 @@ class Lemmas:
 
     @classmethod
     def of(cls, texts: Iterable[Sequence[str]]) -> "Lemmas":
-        """From a list of lemmas for each text."""
+        """Build a batch from a list of lemmas for each text."""
         numbers: dict[str, int] = {}
         tokens, lengths = [], []
         for text in texts:
@@ -56,7 +56,7 @@ class Lemmas:
         return np.log1p(np.diff(self.offsets), dtype=np.float32)
 
     def flags(self, test: Callable[[str], bool]) -> Flags:
-        """For each token, whether its word passes the test."""
+        """Return whether each token's word passes the test."""
         by_word = np.fromiter(map(test, self.words), bool, len(self.words))
         return by_word.take(self.tokens)
 
@@ -87,7 +87,7 @@ class Lemmas:
         return Lemmas(words, tokens, self.offsets).keep(kept)
 
     def take(self, rows: Ints) -> "Lemmas":
-        """Some of the texts, in the given order."""
+        """Return some of the texts, in the given order."""
         lengths = np.diff(self.offsets)[rows]
         positions = ranges(self.offsets[rows], lengths)
         return Lemmas(self.words, self.tokens.take(positions), offsets_of(lengths))
@@ -98,7 +98,10 @@ class Lemmas:
         return Lemmas(self.words, self.tokens.compress(mask), kept_before[self.offsets])
 
     def joined(self, owners: Ints, documents: int) -> "Lemmas":
-        """One text for each document. `owners` gives each text's document, in order, from 0 to `documents` - 1."""
+        """Return one text for each document.
+
+        `owners` gives each text's document, in order, from 0 to `documents` - 1.
+        """
         first_texts = np.searchsorted(owners, np.arange(documents + 1))
         return Lemmas(self.words, self.tokens, self.offsets[first_texts])
 

@@ -41,7 +41,7 @@ UNATTEMPTED = ("pending", "imported")
 
 
 def outcome_named(name: str) -> str:
-    """An outcome as a user typed it, in any case and with spaces or hyphens."""
+    """Return an outcome that is given as a user typed it, in any case and with spaces or hyphens."""
     known, plain = (*Outcome, *UNATTEMPTED), "_".join(name.lower().replace("-", " ").split())
     if plain not in known:
         raise InputError(f"there is no outcome {name!r}; the outcomes are {', '.join(known)}")

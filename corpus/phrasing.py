@@ -7,7 +7,7 @@ _LISTED = 10
 
 
 def counted(number: int, noun: str) -> str:
-    """As in "1 site", "1,200 sites" and "2 copies"."""
+    """Return a number with its noun, as in "1 site", "1,200 sites" and "2 copies"."""
     return f"{number:,} {noun if number == 1 else plural(noun)}"
 
 

@@ -36,8 +36,7 @@ def test_categories(workspace, data):
 def test_opp115_from_import_to_report(workspace, data):
     assert workspace.import_(data / "OPP-115.zip").added == 115
     assert workspace.update(topics=12).not_policies == 0
-    # A few words more or less lead NMF to another optimum, so this is the least of eight seeds.
-    assert papers.recovered([topic.words for topic in workspace.topics()])[0] >= 53
+    assert papers.recovered([topic.words for topic in workspace.topics()])[0] >= 58
     assert "Heat map" in workspace.report().read_text()
 
 

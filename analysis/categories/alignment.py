@@ -85,7 +85,7 @@ def align_topics(
     categories: CategoryModel,
     top: int,
 ) -> Alignment:
-    """A category and a topic are linked if they share a fifth of their `top` terms and their cosine is no accident."""
+    """Link a category and a topic if they share a fifth of their `top` terms and their cosine is no accident."""
     from scipy.optimize import linear_sum_assignment
 
     vocabularies, topic_words = categories.vocabulary(top), [terms.top(row, top) for row in components]

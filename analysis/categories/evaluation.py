@@ -50,13 +50,13 @@ class Evaluation:
 
 
 def _f1(counts: Floats) -> Floats:
-    """From hits, predictions and positives along the first axis."""
+    """Compute F1 from hits, predictions and positives along the first axis."""
     scores: Floats = 2 * counts[0] / np.maximum(counts[1] + counts[2], 1)
     return scores
 
 
 def score(categories: Sequence[str], truth: Flags, predicted: Flags, groups: Ints) -> Evaluation:
-    """`truth` and `predicted` have a row for each segment and a column for each category."""
+    """Score predicted labels. `truth` and `predicted` have a row for each segment and a column for each category."""
     # The hits, the predictions and the positives, for each group and category.
     by_group = np.zeros((3, groups.max() + 1, len(categories)))
     for counts, flags in zip(by_group, (truth & predicted, predicted, truth), strict=True):
@@ -80,7 +80,10 @@ def score(categories: Sequence[str], truth: Flags, predicted: Flags, groups: Int
 
 
 def _resampled(by_group: Floats) -> Floats:
-    """The totals of groups that are drawn with replacement. The result has a draw where the argument has a group."""
+    """Return the totals of groups that are drawn with replacement.
+
+    The result has a draw where the argument has a group.
+    """
     generator, groups = np.random.default_rng(0), by_group.shape[1]
     totals = []
     for _ in range(_RESAMPLES):
@@ -90,7 +93,7 @@ def _resampled(by_group: Floats) -> Floats:
 
 
 def held_out_labels(examples: Examples) -> tuple[Floats, Flags]:
-    """Each segment's probabilities and labels from a model that saw nothing of its policy."""
+    """Return each segment's probabilities and labels from a model that saw nothing of its policy."""
     probabilities, predicted = np.zeros(examples.shares.shape), np.zeros(examples.shares.shape, dtype=bool)
     with Progress("Cross-validating", FOLDS) as progress:
         for test in (examples.groups % FOLDS == fold for fold in range(FOLDS)):
@@ -102,5 +105,5 @@ def held_out_labels(examples: Examples) -> tuple[Floats, Flags]:
 
 
 def cross_validate(examples: Examples) -> Evaluation:
-    """Five folds by policy. Terms, weights and thresholds are all fitted inside the training folds."""
+    """Score a model in five folds by policy. Terms, weights and thresholds are all fitted inside the training folds."""
     return score(examples.categories, examples.labels, held_out_labels(examples)[1], examples.groups)

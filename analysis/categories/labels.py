@@ -37,7 +37,7 @@ class CategoryScores(SegmentStage):
         return packed_rows(self.model.scores(chunk))
 
     def matrix(self, store: Store, segment_ids: Ints) -> Floats:
-        """As `CategoryModel.scores` gives them."""
+        """Return the stored scores, as `CategoryModel.scores` gives them."""
         return unpacked_rows(self.results(store, segment_ids.tolist()), len(self.model.categories) + 1)
 
 

@@ -47,7 +47,7 @@ class Context:
 
     @cached_property
     def _shared(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """With a row for each segment: its scores, the previous and the next segment's, and what all categories see."""
+        """Return each segment's scores, the previous and the next segment's, and what all categories see."""
         clipped, log_lengths = np.clip(self.scores[:, :-1], 0, 1), self.scores[:, -1]
         is_first = np.diff(self.owners, prepend=-1) != 0
         is_last = np.diff(self.owners, append=-1) != 0
@@ -69,7 +69,9 @@ class Context:
 
 @dataclass(frozen=True)
 class CategoryModel:
-    """`weights` has a row for each term in each of the three parts, and a column for each category.
+    """A model that labels segments.
+
+    `weights` has a row for each term in each of the three parts, and a column for each category.
 
     `vocabularies` are L1 logistic regression's weights over `vocabulary_terms`, and `profiles` what guides a topic
     toward the category. `accuracy` is the cross-validated micro and macro F1.
@@ -108,7 +110,7 @@ class CategoryModel:
         return probabilities >= self.thresholds
 
     def evidence(self, segments: Lemmas, categories: Ints, count: int = 5) -> list[list[str]]:
-        """For each segment, the terms that speak most for the category given for it."""
+        """Return, for each segment, the terms that speak most for the category given for it."""
         features = sparse.hstack(segment_features(segments, self.terms, self.idf), format="csr")
         # For each entry of the matrix: its segment, its term, and what it adds to that segment's score.
         rows = owners_of(features.indptr)

@@ -105,7 +105,7 @@ def _vocabularies(examples: Examples) -> tuple[Vocabulary, Floats, Floats]:
 
 
 def _ridge(features: Matrix, shares: Floats, alpha: float = 1) -> tuple[Floats, Floats]:
-    """Regression on the annotators' shares. It learns from their disagreement, and beat logistic regression."""
+    """Fit a regression on the annotators' shares. It learns from their disagreement, and beat logistic regression."""
     from sklearn.linear_model import Ridge
 
     model = Ridge(alpha=alpha, solver="sparse_cg", tol=1e-3).fit(features, shares)
@@ -122,7 +122,7 @@ def _calibration(features: Floats, holds: Flags) -> Floats:
 
 
 def _threshold(probabilities: Floats, holds: Flags) -> float:
-    """For calibrated probabilities the best threshold is half the best F1 (Lipton et al. 2014)."""
+    """Return the best threshold for calibrated probabilities, which is half the best F1 (Lipton et al. 2014)."""
     # Entry `i` is for calling the `i + 1` most probable segments positive.
     hits = np.cumsum(holds[np.argsort(-probabilities)])
     predictions, positives = np.arange(1, len(hits) + 1), hits[-1]

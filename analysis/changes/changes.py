@@ -22,22 +22,22 @@ _REPEAT_SHARE = 0.8
 
 
 def find_changes(store: Store, diffs: Diffs, workers: Workers, site_id: int | None = None) -> Iterator[Change]:
-    """Every change, site by site in order of time."""
+    """Yield every change, site by site in order of time."""
     compared = diffs.of_steps(store, workers, version_steps(store, site_id))
     for _, history in groupby(compared, key=lambda pair: pair[0].new.site):
         past = _Past()
         for step, diff in history:
-            past.add(_change(step.old, step.new, diff), diff, step.excuse)
+            past.add(_change(step.old, step.new, diff), diff, step.cosmetic_reason)
         yield from past.changes
 
 
 def change_between(store: Store, diffs: Diffs, old: Version, new: Version) -> Change:
-    """With all edits, those that change nothing too, in the order of the text."""
+    """Compare two versions. The change has all edits, even those that alter nothing, in the order of the text."""
     return _change(old, new, diffs.whole(store, old.document, new.document))
 
 
 def stored_edits(store: Store, diffs: Diffs, old: Version, new: Version) -> list[Edit]:
-    """All that alter the meaning, the weightiest first. If none does, all of the others."""
+    """Return the edits that alter the meaning, the weightiest first. If none does, all of the others."""
     [(_, diff)] = diffs.of_steps(store, Workers(1), [Step(old, new, None)])
     return diffs.whole(store, old.document, new.document).edits if diff.may_lack_edits else diff.edits
 
@@ -53,11 +53,11 @@ class _Past:
         self._subjects: set[str | None] = set()
         self._leading_edits: set[tuple[str, str]] = set()
 
-    def add(self, change: Change, diff: Diff, excuse: str | None) -> None:
-        if change.material and not excuse:
-            excuse = self._flip_back(change, diff) or self._churn(change)
-        if excuse:
-            judged = replace(change, material=False, reason=excuse, score=0, level=COSMETIC, findings=[])
+    def add(self, change: Change, diff: Diff, cosmetic_reason: str | None) -> None:
+        if change.material and not cosmetic_reason:
+            cosmetic_reason = self._flip_back(change, diff) or self._churn(change)
+        if cosmetic_reason:
+            judged = replace(change, material=False, reason=cosmetic_reason, score=0, level=COSMETIC, findings=[])
         else:
             judged = self._without_repeats(change)
         self._leaving[diff.old_state].append(len(self.changes))
@@ -72,7 +72,10 @@ class _Past:
         return [index for index in indices if datetime.fromisoformat(self.changes[index].date) >= since]
 
     def _flip_back(self, change: Change, diff: Diff) -> str | None:
-        """The change that this one undoes gets a note, since this one will not be listed."""
+        """Return a reason if the change undoes a recent one.
+
+        That one gets a note, since this one will not be listed.
+        """
         recent = self._recent(self._leaving[diff.new_state], change)
         if not recent:
             return None
@@ -85,7 +88,9 @@ class _Past:
         return "the same sentences keep coming and going" if min(flips) >= _FLIPS_OF_CHURN else None
 
     def _without_repeats(self, change: Change) -> Change:
-        kept = [one for one in change.findings if one.kind != THEME or one.subject not in self._subjects]
+        kept = [
+            finding for finding in change.findings if finding.kind != THEME or finding.subject not in self._subjects
+        ]
         is_repeat = change.material and change.edits[0].sides() in self._leading_edits
         score = round(change.score * _REPEAT_SHARE, 3) if is_repeat else change.score
         return replace(change, findings=kept, score=score, level=level_of(score))

@@ -41,7 +41,7 @@ class Direction:
     is_new: bool
 
     def sides(self, index: int) -> tuple[ComparedSentence | None, ComparedSentence | None]:
-        """An edit's own sentence, and the other version's."""
+        """Return an edit's own sentence, and the other version's."""
         edit = self.edits[index]
         return (edit.new, edit.old) if self.is_new else (edit.old, edit.new)
 
@@ -50,7 +50,7 @@ class Direction:
         return {self.sides(index)[0]: index for index in range(len(self.edits))}
 
     def edited(self, sentences: Iterable[ComparedSentence]) -> list[tuple[int, ComparedSentence]]:
-        """Those of the own sentences that are in an edit, each after its index."""
+        """Return those of the own sentences that are in an edit, each after that edit's index."""
         return [(self._indices[sentence], sentence) for sentence in sentences if sentence in self._indices]
 
     def counterparts(self, index: int) -> Sequence[ComparedSentence]:

@@ -60,7 +60,7 @@ def word_list(name: str) -> frozenset[str]:
 @cache
 def _opposites() -> frozenset[tuple[str, str]]:
     sides = ([listed_words(side) for side in line.split("|")] for line in wordlist(PACKAGE, "wording")["opposites"])
-    return frozenset(pair for one, other in sides for pair in (*product(one, other), *product(other, one)))
+    return frozenset(pair for left, right in sides for pair in (*product(left, right), *product(right, left)))
 
 
 def is_negated(words: Words) -> bool:
@@ -74,11 +74,17 @@ def _runs(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[bool, slice,
 
 
 def differences(old: Words, new: Words) -> list[Difference]:
-    """Without those that change nothing, and without a phrase that only moved within the sentence."""
+    """Return what differs between two wordings, less what changes nothing and a phrase that only moved."""
     found = [Difference(old[a], new[b], new[b.stop : b.stop + 2]) for equal, a, b in _runs(old, new) if not equal]
-    moved = {one.old for one in found if not one.new} & {one.new for one in found if not one.old}
+    moved = {difference.old for difference in found if not difference.new} & {
+        difference.new for difference in found if not difference.old
+    }
     moved = {words for words in moved if len(words) >= _MOVABLE_WORDS and not is_negated(words)}
-    return [one for one in found if one.old + one.new not in moved and not _is_harmless(one)]
+    return [
+        difference
+        for difference in found
+        if difference.old + difference.new not in moved and not _is_harmless(difference)
+    ]
 
 
 def _is_harmless(difference: Difference) -> bool:
@@ -96,7 +102,7 @@ def _is_harmless(difference: Difference) -> bool:
 
 
 def _is_same_period(difference: Difference) -> bool:
-    """As "72 hours" and "3 days" are, or the "399 days" and "398 days" that a cookie has left to live."""
+    """Return whether both sides are one period, as "72 hours" and "3 days" are, or "399 days" and "398 days"."""
     old, new = (_days(side + difference.following[: len(side) % 2]) for side in difference[:2])
     return old is not None and new is not None and is_same_length(old, new)
 
@@ -112,7 +118,7 @@ def _days(words: Words) -> float | None:
 
 
 def _is_typo(old: str, new: str) -> bool:
-    """They differ by a letter or two, and one is no word. "Austria" and "Australia" both are."""
+    """Return whether two words differ by a letter or two, and one is no word. "Austria" and "Australia" both are."""
     if not (old + new).isalpha() or abs(len(old) - len(new)) > 1 or len(old) > limits.TOKEN_CHARACTERS:
         return False
     if len(old) > _SHORT_WORD and old.replace("ll", "l") == new.replace("ll", "l"):
@@ -132,7 +138,7 @@ def _reverses(difference: Difference) -> bool:
 
 
 def _negates(word: str, other: str) -> bool:
-    """As "unencrypted" does the lemma "encrypt"."""
+    """Return whether a prefix makes a word negate another, as "unencrypted" does the lemma "encrypt"."""
     rests = (word.removeprefix(prefix) for prefix in _NEGATING if word.startswith(prefix))
     return any(rest and comparable_words([rest]) == (other,) for rest in rests)
 
@@ -154,7 +160,7 @@ def _changes_period(difference: Difference) -> bool:
     old, new, following = difference
     units = word_list("units")
     changes_number = any(map(is_number, set(old) ^ set(new))) and not units.isdisjoint(old + new + following)
-    changes_unit = all(units.intersection(one) - set(other) for one, other in ((old, new), (new, old)))
+    changes_unit = all(units.intersection(side) - set(other) for side, other in ((old, new), (new, old)))
     return changes_number or changes_unit
 
 

@@ -40,7 +40,7 @@ _WHOLE_SENTENCE_WORDS = 12
 
 @dataclass(frozen=True)
 class Diff:
-    """Two versions have the same state if their policy text is the same."""
+    """The comparison of two versions. They have the same state if their policy text is the same."""
 
     old_state: str
     new_state: str
@@ -50,12 +50,15 @@ class Diff:
 
     @property
     def may_lack_edits(self) -> bool:
-        """Where no edit alters the meaning, only the first few are stored."""
+        """Whether edits may be missing. Where none alters the meaning, only the first few are stored."""
         return len(self.edits) == _CHURN_EDITS and not any(edit.score for edit in self.edits)
 
 
 class _Chunk(NamedTuple):
-    """`rows` says where each segment's `tokens` and `statements` are. A text that was never admitted has neither."""
+    """Some pairs of documents.
+
+    `rows` says where each segment's `tokens` and `statements` are. A text that was never admitted has neither.
+    """
 
     pairs: list[tuple[int, int]]
     documents: Mapping[int, Document]
@@ -69,7 +72,7 @@ class _Chunk(NamedTuple):
 
 @dataclass(frozen=True)
 class Diffs(Stage):
-    """The items are the pairs of documents that some site showed in turn. A pair's id is made of the two ids."""
+    """Compares the pairs of documents that some site showed in turn. A pair's id is made of the two ids."""
 
     categories: CategoryModel
     finder: PracticeFinder
@@ -148,7 +151,10 @@ class Diffs(Stage):
             found = self.results(store, list(map(step_id, batch)), workers)
             for step, diff in zip(batch, map(json.loads, found), strict=True):
                 edits = [Edit(**edit | {"marks": list(map(tuple, edit["marks"]))}) for edit in diff["edits"]]
-                yield step, Diff(**diff | {"edits": edits, "findings": [Finding(**one) for one in diff["findings"]]})
+                yield (
+                    step,
+                    Diff(**diff | {"edits": edits, "findings": [Finding(**finding) for finding in diff["findings"]]}),
+                )
 
 
 def unrated_edits(old: Document, new: Document) -> list[Edit]:
@@ -166,7 +172,7 @@ def _pair_id(old: int, new: int) -> int:
 
 
 def _diff(pair: VersionPair, shown: Sequence[SentenceEdit]) -> Diff:
-    """`shown` are the edits to list. The pair's own are all among them, in their order."""
+    """Score a pair. `shown` are the edits to list. The pair's own are all among them, in their order."""
     scores = edit_scores(pair)
     varied = varied_scores(pair, scores)
     remaining = iter(varied)

@@ -61,7 +61,7 @@ class SentenceEdit:
         return tuple(word for difference in self.differences for word in difference.old)
 
     def texts(self) -> tuple[str, str]:
-        """Both sides. An item that only went to another list is shown with what introduces it."""
+        """Return the text before and after. An item that only went to another list is shown with what introduces it."""
         return self._text(self.old), self._text(self.new)
 
     def _text(self, side: ComparedSentence | None) -> str:
@@ -85,7 +85,7 @@ class _Side(NamedTuple):
 
 
 def compare(old: ComparableText, new: ComparableText) -> list[SentenceEdit]:
-    """In the order of the new version."""
+    """Return the edits from one text to another, in the order of the new version."""
     lists = old.items.keys() & new.items.keys()
     index_in_new = {_key(sentence, lists): index for index, sentence in reversed(list(enumerate(new.sentences)))}
     before, after = _side(old, new, lists, index_in_new), _side(new, old, lists, index_in_new)
@@ -113,7 +113,10 @@ def compare(old: ComparableText, new: ComparableText) -> list[SentenceEdit]:
 
 
 def _key(sentence: ComparedSentence, lists: Set[Words]) -> tuple[str, Words]:
-    """An item of a list that both versions have is the same only in that list."""
+    """Return what a sentence is compared by.
+
+    An item of a list that both versions have is the same only in that list.
+    """
     return sentence.text, sentence.list_name if sentence.list_name in lists else ()
 
 
@@ -139,7 +142,7 @@ def _side(
 def _partners(
     removed: sparse.csr_array, added: sparse.csr_array, old_places: Sequence[int], new_places: Sequence[int]
 ) -> dict[int, int]:
-    """For each added sentence that took a removed one's place, that one. The most similar are paired first."""
+    """Map each added sentence to the removed one whose place it took. The most similar are paired first."""
     found = nearest(added, removed)
     candidates = [
         (-round(cosine + _SAME_PLACE * (old_places[old] == new_places[new]), 4), old, new)
@@ -181,7 +184,7 @@ def _altered(
     if old.words == new.words and old.list_name != new.list_name and {old.list_name, new.list_name} <= lists:
         has_moved = not after.text.has(old) and not before.text.has(new)
         return [Difference(old.list_name, new.list_name)] if has_moved else []
-    found = [one for one in differences(old.words, new.words) if not _is_joint(one, before, after)]
+    found = [difference for difference in differences(old.words, new.words) if not _is_joint(difference, before, after)]
     if not found or (_is_kept(old, after) and _is_kept(new, before)):
         return []
     if sorted(old.words) == sorted(new.words) and is_reordered_list(old.plain, new.plain):
@@ -206,5 +209,5 @@ def _is_made_of(words: Words, wordings: Set[Words]) -> bool:
 
 
 def _without_and(words: Words) -> Words:
-    """It comes and goes as sentences are joined and split."""
+    """Leave out "and", which comes and goes as sentences are joined and split."""
     return tuple(word for word in words if word != "and")

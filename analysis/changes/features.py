@@ -26,7 +26,7 @@ _DAMPING_TERMS = 4
 
 
 def term_features(prefix: str, terms: Iterable[str]) -> Features:
-    """The more terms there are, the less each counts."""
+    """Return a feature for each term. The more there are, the less each counts."""
     distinct = [prefix + term for term in dict.fromkeys(terms)]
     return dict.fromkeys(distinct, 1 / math.sqrt(len(distinct) + _DAMPING_TERMS))
 
@@ -50,14 +50,15 @@ def _terms(pair: VersionPair, index: int, fresh_stems: _Stems, fresh_mentions: l
     edit, claims = pair.edits[index], pair.claims_of[index]
     own, _ = pair.sides(edit)
     came, went = fresh_stems
-    stances = [one.practice + one.stance for one in own.statements_of(edit.sentence)]
+    stances = [statement.practice + statement.stance for statement in own.statements_of(edit.sentence)]
     return {
         "sentence": words_and_pairs(edit.sentence.words),
         "changed": words_and_pairs(edit.came + edit.went),
         "went": edit.went,
         "unknown": sorted((came - pair.old.stems) | (went - pair.new.stems)),
         "mention": fresh_mentions,
-        "claim": [one.kind for one in claims] + [f"{one.kind} {one.practice or one.subject}" for one in claims],
+        "claim": [claim.kind for claim in claims]
+        + [f"{claim.kind} {claim.practice or claim.subject}" for claim in claims],
         "about": own.categories[edit.sentence.position] + stances,
     }
 
@@ -80,12 +81,12 @@ def _practices(pair: VersionPair, edit: SentenceEdit, fresh: list[str]) -> Featu
     """How much the practices and the subjects matter that the sentence states or mentions."""
     own, other = pair.sides(edit)
     statements = own.statements_of(edit.sentence)
-    new_stances = [one for one in statements if (one.practice, one.stance) not in other.stating]
+    new_stances = [statement for statement in statements if (statement.practice, statement.stance) not in other.stating]
     return {
-        "statement": _weightiest(one.practice for one in statements),
-        "denial": _weightiest(one.practice for one in statements if one.stance == NO),
-        "fresh statement": _weightiest(one.practice for one in statements if one.practice in fresh),
-        "new stance": _weightiest(one.practice for one in new_stances),
+        "statement": _weightiest(statement.practice for statement in statements),
+        "denial": _weightiest(statement.practice for statement in statements if statement.stance == NO),
+        "fresh statement": _weightiest(statement.practice for statement in statements if statement.practice in fresh),
+        "new stance": _weightiest(statement.practice for statement in new_stances),
         "mention": _weightiest(own.mentions(edit.sentence)),
         "fresh mention": _weightiest(fresh),
         "rise": max((_weight(name) * _rise(pair, name) for name in fresh), default=0),
@@ -94,7 +95,7 @@ def _practices(pair: VersionPair, edit: SentenceEdit, fresh: list[str]) -> Featu
 
 
 def _fresh_stems(edit: SentenceEdit) -> _Stems:
-    """Those that came and those that went, less any that the sentences most like it have."""
+    """Return the stems that came and those that went, less any that the sentences most like it have."""
     nearby = {stem for sentence in edit.near for stem in stems(sentence.words)}
     came, went = set(stems(edit.came)), set(stems(edit.went))
     if edit.old and edit.new:
@@ -117,7 +118,7 @@ def _novelty(pair: VersionPair, edit: SentenceEdit, fresh_stems: _Stems) -> Feat
         "fresh share": len(came | went) / size,
         "unknown share": len(unknown | gone) / size,
         "differences": len(edit.differences),
-        "repeats": min(pair.repeats[one.old, one.new] for one in edit.differences),
+        "repeats": min(pair.repeats[difference.old, difference.new] for difference in edit.differences),
     }
     return {name: math.log1p(count) for name, count in counts.items()} | {"cosine": edit.cosine}
 

@@ -11,7 +11,7 @@ _LEAST_EVIDENCE, _EVIDENCE_IN_REWRITE, _RISE = 0.15, 0.4, 0.06
 
 
 def findings_of(pair: VersionPair, scores: Sequence[float], varied: Sequence[float]) -> list[Finding]:
-    """In the order of their edits' `varied` scores. A summary stands once."""
+    """Return a pair's findings, in the order of their edits' `varied` scores. A summary stands once."""
     shown = [(max(claim.edits, key=scores.__getitem__), claim) for claim in pair.claims]
     least = min(_LEAST_EVIDENCE + _RISE * math.log1p(pair.reworded), _EVIDENCE_IN_REWRITE)
     findings: dict[str, Finding] = {}

@@ -23,8 +23,11 @@ LAWYERS_MARKS = ("important", "risk", "sensitive")
 
 
 @dataclass(frozen=True)
-class LawyersModel:
-    """`weights` has a row for each of the `terms`, and a column for each of the `LAWYERS_MARKS` (APPSI-139)."""
+class SentenceImportanceModel:
+    """A model of lawyers' marks on sentences.
+
+    `weights` has a row for each of the `terms`, and a column for each of the `LAWYERS_MARKS` (APPSI-139).
+    """
 
     terms: tuple[str, ...]
     weights: Floats
@@ -41,7 +44,7 @@ class LawyersModel:
         return {f"{QUANTITY}{name} {mark}": score for mark, score in zip(LAWYERS_MARKS, scores.tolist(), strict=True)}
 
 
-def all_features(lawyers: LawyersModel, pair: VersionPair, index: int) -> Features:
+def all_features(lawyers: SentenceImportanceModel, pair: VersionPair, index: int) -> Features:
     edit = pair.edits[index]
     marks = lawyers.features("sentence", edit.sentence.words) | lawyers.features("changed", edit.came + edit.went)
     return edit_features(pair, index) | marks
@@ -49,7 +52,10 @@ def all_features(lawyers: LawyersModel, pair: VersionPair, index: int) -> Featur
 
 @dataclass(frozen=True)
 class EditModel:
-    """It gives about 0 for a rewording, and about 1 for an edit that makes a change major by itself."""
+    """A model of how much an edit matters.
+
+    It gives about 0 for a rewording, and about 1 for an edit that makes a change major by itself.
+    """
 
     names: tuple[str, ...]
     weights: Floats
@@ -65,6 +71,8 @@ class EditModel:
 
 
 @cache
-def bundled_models() -> tuple[LawyersModel, EditModel]:
+def bundled_models() -> tuple[SentenceImportanceModel, EditModel]:
     remedy = "install policytopics again"
-    return load_arrays(DATA / "lawyers.npz", LawyersModel, remedy), load_arrays(DATA / "edits.npz", EditModel, remedy)
+    return load_arrays(DATA / "lawyers.npz", SentenceImportanceModel, remedy), load_arrays(
+        DATA / "edits.npz", EditModel, remedy
+    )

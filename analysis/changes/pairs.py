@@ -30,7 +30,7 @@ class VersionPair:
 
     @cached_property
     def edits(self) -> list[SentenceEdit]:
-        """Those that alter the meaning."""
+        """The edits that alter the meaning."""
         return [edit for edit in self.all_edits if edit.differences]
 
     @cached_property
@@ -51,7 +51,7 @@ class VersionPair:
 
     @cached_property
     def claims_of(self) -> list[list[Claim]]:
-        """Those that each edit shows."""
+        """The claims that each edit shows."""
         by_edit: list[list[Claim]] = [[] for _ in self.edits]
         for claim in self.claims:
             for index in claim.edits:
@@ -64,4 +64,4 @@ class VersionPair:
     @cached_property
     def repeats(self) -> Counter[tuple[Words, Words]]:
         """How often the same old words became the same new ones."""
-        return Counter((one.old, one.new) for edit in self.edits for one in edit.differences)
+        return Counter((difference.old, difference.new) for edit in self.edits for difference in edit.differences)

@@ -28,7 +28,10 @@ _DENIAL = re.compile(
 
 
 def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]:
-    """A promise needs no general claim if a weighty one among the `specific` is about it."""
+    """Yield the dropped promises and conditions.
+
+    A promise needs no general claim if a weighty one among the `specific` is about it.
+    """
     weighty = [claim for claim in specific if claim.weight >= _WEIGHTY or claim.kind == "reversed"]
     explained = {index for claim in weighty for index in claim.edits}
     explained |= {index for index, _ in old.edited(claim.before for claim in weighty if claim.before)}
@@ -44,11 +47,11 @@ def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]
 
 
 def _dropped_promise(sentence: ComparedSentence, counterparts: Sequence[ComparedSentence], index: int) -> Claim | None:
-    similar = [one for one in counterparts if overlap(sentence.words, one.words) >= _REWORDING_OVERLAP]
+    similar = [other for other in counterparts if overlap(sentence.words, other.words) >= _REWORDING_OVERLAP]
     # An item of "we never collect:" is a promise too, unless a similar one remains in some list.
     introduction = () if similar else sentence.list_name
     limited, duty = _denied_verb(introduction + sentence.words), _promised_verb(sentence.words)
-    if limited and not any(is_negated(one.words + one.list_name) or "only" in one.words for one in similar):
+    if limited and not any(is_negated(other.words + other.list_name) or "only" in other.words for other in similar):
         summary = f"The operator drops a promise that limited {FINDINGS['promises'][limited]}."
         return Claim("promise", summary, None, WEIGHTS["promise_dropped"], [index])
     if duty and not similar:
@@ -58,14 +61,14 @@ def _dropped_promise(sentence: ComparedSentence, counterparts: Sequence[Compared
 
 
 def _denied_verb(words: Words) -> str | None:
-    """A denial with "knowingly" promises nothing."""
+    """Return the verb that a sentence denies. A denial with "knowingly" promises nothing."""
     denials = [] if "knowingly" in words else _DENIAL.finditer(" ".join(words))
     following = (word for denial in denials for word in (denial["after_we"] or denial["verb"]).split())
     return next((word for word in following if word in FINDINGS["promises"]), None)
 
 
 def _promised_verb(words: Words) -> str | None:
-    """As in "we will notify"."""
+    """Return the verb of a promise such as "we will notify"."""
     return next((verb for subject, verb in pairwise(words) if subject == "we" and verb in FINDINGS["duties"]), None)
 
 

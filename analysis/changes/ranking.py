@@ -16,36 +16,36 @@ _MAJOR_SCORE = 0.65
 _EDIT_SHARES = (1, 0.3, 0.15)
 
 # Real histories have too few one-word edits for the model to learn them, so they have scores of their own.
-_POINTED_WORDS, _FLIPPED_WORDS = 3, 2
-_POINTED_SCORES = {Shift.REVERSAL: 1.0, Shift.PERIOD: 0.8, Shift.LIMIT: 0.72, Shift.NUMBER: 0.68, Shift.OTHER: 0.65}
+_SMALL_EDIT_WORDS, _FLIPPED_WORDS = 3, 2
+_SMALL_EDIT_SCORES = {Shift.REVERSAL: 1.0, Shift.PERIOD: 0.8, Shift.LIMIT: 0.72, Shift.NUMBER: 0.68, Shift.OTHER: 0.65}
 # How fast each loses its score among other edits. A word swapped alone is meant, and one of a hundred is style.
 _DILUTION = {Shift.REVERSAL: 0.12, Shift.PERIOD: 0.12, Shift.LIMIT: 0.35, Shift.NUMBER: 0.2, Shift.OTHER: 0.4}
 # This much of the score depends on the passage's category. A label or a statistic has only a share of a sentence's.
 _PLACE_SHARE, _LABEL_SHARE = 0.3, 0.6
-_POINTED_CLAIM_DILUTION, _CLAIM_DILUTION = 0.05, 0.2
+_SMALL_EDIT_CLAIM_DILUTION, _CLAIM_DILUTION = 0.05, 0.2
 
 _COMPARED_FOR_VARIETY = 20
 _REPEAT_LOSS = 0.6
 
 
 def edit_scores(pair: VersionPair) -> list[float]:
-    """Each edit by itself."""
+    """Score each edit by itself."""
     lawyers, model = bundled_models()
     learnt = (model.score(all_features(lawyers, pair, index)) for index in range(len(pair.edits)))
     return [
-        max(score, _pointed_score(pair, index), _claimed_score(pair, index), _LEAST_SCORE)
+        max(score, _small_edit_score(pair, index), _claimed_score(pair, index), _LEAST_SCORE)
         for index, score in enumerate(learnt)
     ]
 
 
-def _is_pointed(edit: SentenceEdit) -> bool:
+def _is_small_edit(edit: SentenceEdit) -> bool:
     is_altered = edit.old is not None and edit.new is not None
-    return edit.changed_lists or (is_altered and max(len(edit.came), len(edit.went)) <= _POINTED_WORDS)
+    return edit.changed_lists or (is_altered and max(len(edit.came), len(edit.went)) <= _SMALL_EDIT_WORDS)
 
 
-def _pointed_score(pair: VersionPair, index: int) -> float:
+def _small_edit_score(pair: VersionPair, index: int) -> float:
     edit = pair.edits[index]
-    if not _is_pointed(edit):
+    if not _is_small_edit(edit):
         return 0
     sentence, shift = edit.sentence, shift_of(edit.differences)
     place = 1 - _PLACE_SHARE * (1 - pair.new.importance[sentence.position])
@@ -54,17 +54,17 @@ def _pointed_score(pair: VersionPair, index: int) -> float:
     is_statement = ends_clause(sentence.text) or sentence.introduction or sentence.in_table
     form = 1 if is_statement or is_flip else _LABEL_SHARE
     dilution = _DILUTION[Shift.LIMIT if shift is Shift.REVERSAL and not is_flip else shift]
-    return float(_POINTED_SCORES[shift] * place * form / pair.reworded**dilution)
+    return float(_SMALL_EDIT_SCORES[shift] * place * form / pair.reworded**dilution)
 
 
 def _claimed_score(pair: VersionPair, index: int) -> float:
     """The weight of the edit's findings. They are less sure in a rewrite, where the model has the last word."""
-    dilution = _POINTED_CLAIM_DILUTION if _is_pointed(pair.edits[index]) else _CLAIM_DILUTION
+    dilution = _SMALL_EDIT_CLAIM_DILUTION if _is_small_edit(pair.edits[index]) else _CLAIM_DILUTION
     return float(pair.claim_weight(index) / pair.reworded**dilution)
 
 
 def varied_scores(pair: VersionPair, scores: Sequence[float]) -> list[float]:
-    """An edit loses by how much it repeats a weightier one, in its words or its findings."""
+    """Lower each edit's score by how much it repeats a weightier one, in its words or its findings."""
     varied = list(scores)
     leaders: list[tuple[set[str], set[str]]] = []
     for index in sorted(range(len(scores)), key=lambda index: -scores[index]):

@@ -31,7 +31,7 @@ class Edit:
     introduction: str | None = None
 
     def marked(self) -> str:
-        """As `git diff --word-diff` writes it."""
+        """Return the edit as `git diff --word-diff` writes it."""
         return marked(self.marks)
 
     def sides(self) -> tuple[str, str]:
@@ -59,7 +59,10 @@ class Finding:
     after: str
 
     def is_shown_by(self, edit: Edit) -> bool:
-        """A reversal may be two edits: a sentence that went, and another that came."""
+        """Return whether an edit is this finding's evidence.
+
+        A reversal may be two edits: a sentence that went, and another that came.
+        """
         before, after = edit.sides()
         return after == self.after if after else before == self.before
 
@@ -106,7 +109,10 @@ class Change:
         return [finding for finding in self.findings if finding.is_shown_by(edit)]
 
     def explained_edits(self) -> Iterator[tuple[Edit, list[Finding]]]:
-        """Each edit with the findings that it shows. One that only repeats an earlier one's evidence is left out."""
+        """Yield each edit with the findings that it shows.
+
+        One that only repeats an earlier one's evidence is left out.
+        """
         told: set[Finding] = set()
         for edit in self.edits:
             shown = self.shown_by(edit)

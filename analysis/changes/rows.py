@@ -25,7 +25,10 @@ class _Row:
 
 
 def rank_changes(found: Iterable[Change], edits: int | None) -> list[Change]:
-    """The weightiest first, and of equals the latest. Each keeps its first `edits`, and names its `other_sites`."""
+    """Sort changes, the weightiest first and of equals the latest.
+
+    Each keeps its first `edits`, and names its `other_sites`.
+    """
     changes = [replace(change, edits=change.edits[:edits], other_sites=[], same_as=None) for change in found]
     changes.sort(key=lambda change: (change.date, change.site))
     for row in _rows(changes):
@@ -39,7 +42,10 @@ def rank_changes(found: Iterable[Change], edits: int | None) -> list[Change]:
 
 
 def _rows(changes: list[Change]) -> list[_Row]:
-    """Of changes in order of time. A row is led by its earliest, so that later ones never alter which that is."""
+    """Group equal changes, which come in order of time.
+
+    A row is led by its earliest, so that later ones never alter which that is.
+    """
     rows: list[_Row] = []
     rows_by_key: dict[int, list[_Row]] = defaultdict(list)
     for index, change in enumerate(changes):
@@ -57,7 +63,7 @@ def _rows(changes: list[Change]) -> list[_Row]:
 
 
 def _keys(edit: Edit, site: str) -> set[int]:
-    """One for the edit as it is, and one without the site's name. A company's sites may each use their own, or not."""
+    """Hash an edit as it is, and without the site's name. A company's sites may each use their own, or not."""
     runs = [(kind, _WORD.findall(text.lower())) for kind, text in edit.marks]
     return {
         hash(tuple((kind, *(word for word in words if word not in name)) for kind, words in runs))

@@ -200,7 +200,7 @@ class ComparableText:
 
     @cached_property
     def state(self) -> str:
-        """Equal for documents whose policy text is the same."""
+        """A hash that is equal for documents whose policy text is the same."""
         said = (own for own in self.sentences if own.counts or (own.is_heading and "not" in own.words))
         return digest(*sorted({" ".join(sentence.list_name + sentence.words).encode() for sentence in said})).hex()
 

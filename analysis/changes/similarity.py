@@ -30,20 +30,20 @@ class Nearest(NamedTuple):
 
 
 def stems(words: Words) -> list[str]:
-    """Of the words that carry content. "Collect" and "collection" have one stem."""
+    """Return the stems of the words that carry content. "Collect" and "collection" have one stem."""
     stop_words = ENGLISH.rules.stop_words
     return [word[:_STEM_LETTERS] if word.isalpha() else word for word in words if word not in stop_words]
 
 
-def overlap(one: Words, other: Words) -> float:
+def overlap(words: Words, other: Words) -> float:
     """The share of the shorter one's stems that both have."""
-    first, second = set(stems(one)), set(stems(other))
+    first, second = set(stems(words)), set(stems(other))
     return len(first & second) / max(1, min(len(first), len(second)))
 
 
 @lru_cache(maxsize=50_000)
 def _terms(words: Words) -> list[int]:
-    """Even numbers for stems, and odd ones for pairs of words."""
+    """Hash a sentence's stems to even numbers, and to odd ones its pairs of words."""
     singles = {zlib.crc32(stem.encode()) % _HASHES & ~1 for stem in stems(words)}
     pairs = {zlib.crc32(" ".join(pair).encode()) % _HASHES | 1 for pair in pairwise(("", *words, ""))}
     return sorted(singles | pairs)
@@ -61,7 +61,10 @@ def sentence_vectors(sentences: Sequence[Words]) -> sparse.csr_array:
 
 
 def nearest(asked: sparse.csr_array, among: sparse.csr_array) -> Nearest:
-    """The most similar first. Of equally similar ones, the earliest."""
+    """Find the rows that are nearest to each one asked about, the most similar first.
+
+    Of equally similar ones, the earliest.
+    """
     count = min(_NEAREST, among.shape[0])
     found = Nearest(np.zeros((asked.shape[0], count), np.int64), np.zeros((asked.shape[0], count)))
     columns = among.T.tocsr()

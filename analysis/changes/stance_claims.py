@@ -62,7 +62,7 @@ def _is_flip(edit: SentenceEdit) -> bool:
 
 
 def _flipped(wording: _Wording, new: Direction, flips: Sequence[int]) -> Iterator[Claim]:
-    """One statement turned into its opposite. That counts whatever the rest of the policy says."""
+    """Yield a claim where one statement turned into its opposite. That counts whatever the rest of the policy says."""
     shown = defaultdict(list)
     for index in flips:
         after, before = new.sides(index)
@@ -74,7 +74,7 @@ def _flipped(wording: _Wording, new: Direction, flips: Sequence[int]) -> Iterato
 
 
 def _denials(wording: _Wording, version: AnnotatedVersion, sentence: ComparedSentence | None) -> list[Statement]:
-    return [one for one in version.statements_on(wording.practice, sentence) if one.stance == NO]
+    return [statement for statement in version.statements_on(wording.practice, sentence) if statement.stance == NO]
 
 
 def _reversal(wording: _Wording, stance: str, edits: Sequence[int], before: ComparedSentence | None) -> Claim:
@@ -86,7 +86,7 @@ def _reversal(wording: _Wording, stance: str, edits: Sequence[int], before: Comp
 
 
 def _claims(wording: _Wording, stance: str, new: Direction, old: Direction) -> Iterator[Claim]:
-    """Those in which `stance` comes, or its opposite goes."""
+    """Yield the claims in which `stance` comes, or its opposite goes."""
     now, formerly = wording.clauses[stance], wording.clauses[_OPPOSITE[stance]]
     came, went = _only_here(wording, stance, new), _only_here(wording, _OPPOSITE[stance], old)
     if came and went:
@@ -113,7 +113,7 @@ def _only_here(wording: _Wording, stance: str, side: Direction) -> list[int]:
         return []
     opposed = side.other.stating.get((wording.practice, _OPPOSITE[stance]), [])
     mentions = side.other.mentioning.get(wording.practice, [])
-    unread = [one for one in mentions if one.counts and one not in opposed and _denies(one) >= (stance == NO)]
+    unread = [other for other in mentions if other.counts and other not in opposed and _denies(other) >= (stance == NO)]
     if unread and wording.known_from == "any":
         return []
     edited = side.edited(side.own.stating[key])
@@ -148,7 +148,7 @@ def _is_reworded(wording: _Wording, sentence: ComparedSentence, index: int, side
 
 
 def _one_denial_dropped(wording: _Wording, new: Direction, old: Direction) -> Iterator[Claim]:
-    """A denial is gone, and only longer ones that were there already remain."""
+    """Yield a claim if a denial is gone, and only longer ones that were there already remain."""
     key = wording.practice, NO
     remaining = new.own.stating.get(key, [])
     if not remaining or new.edited(remaining):
@@ -168,8 +168,8 @@ def _one_denial_dropped(wording: _Wording, new: Direction, old: Direction) -> It
 def _exception_added(wording: _Wording, new: Direction) -> Iterator[Claim]:
     shown = []
     for index, sentence in new.edited(new.own.stating.get((wording.practice, NO), [])):
-        now = {one.has_exception for one in _denials(wording, new.own, sentence)}
-        formerly = {one.has_exception for one in _denials(wording, new.other, new.sides(index)[1])}
+        now = {statement.has_exception for statement in _denials(wording, new.own, sentence)}
+        formerly = {statement.has_exception for statement in _denials(wording, new.other, new.sides(index)[1])}
         if now == {True} and formerly == {False}:
             shown.append(index)
     if shown:

@@ -10,11 +10,14 @@ _FRAGMENT_SHARE = 0.2
 
 @dataclass(frozen=True)
 class Step:
-    """From one dated version of a site to a later one. An `excuse` says why that is no change of the policy."""
+    """The step from one dated version of a site to a later one.
+
+    A `cosmetic_reason` says why that is no change of the policy.
+    """
 
     old: Version
     new: Version
-    excuse: str | None
+    cosmetic_reason: str | None
 
 
 def version_steps(store: Store, site_id: int | None = None) -> Iterator[Step]:
@@ -25,12 +28,12 @@ def version_steps(store: Store, site_id: int | None = None) -> Iterator[Step]:
 
 
 def _steps(store: Store, history: Sequence[Version]) -> Iterator[Step]:
-    """An error page or a translation among imported versions is passed over: the next is compared to the one before."""
+    """Yield a site's steps. After an error page or a translation, the next version is compared to the one before."""
     facts = [documents.facts(store, version.document) for version in history]
     base = 0
     for index in range(1, len(history)):
         (old_language, old_words, was_policy), (language, words, is_policy) = facts[base], facts[index]
-        excuse = None
+        cosmetic_reason = None
         is_notice = was_policy is not False and observations.stands_in(words, is_policy, old_words)
         if is_notice or history[index].is_dismissed:
             yield Step(history[base], history[index], "the page is not a policy")
@@ -41,9 +44,9 @@ def _steps(store: Store, history: Sequence[Version]) -> Iterator[Step]:
             yield Step(history[base], history[index], "the page lost most of its text, and the next has it again")
             continue
         if language != old_language:
-            excuse = "the page is in another language"
+            cosmetic_reason = "the page is in another language"
         elif history[base].is_dismissed or (was_policy is False and is_policy and old_words < words / 10):
-            excuse = "the page before was not a policy"
-        yield Step(history[base], history[index], excuse)
+            cosmetic_reason = "the page before was not a policy"
+        yield Step(history[base], history[index], cosmetic_reason)
         if language == old_language or all(later[0] != old_language for later in facts[index + 1 : index + 4]):
             base = index

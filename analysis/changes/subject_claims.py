@@ -56,23 +56,28 @@ def _only_here(subject: Subject, side: Direction) -> list[int]:
 
 
 def _affirms(kind: str, sentence: ComparedSentence, side: Direction) -> bool:
-    """A denial, as in "we do not collect faces", names no new kind of data. A link's title is no theme."""
+    """Return whether a sentence affirms its subject.
+
+    A denial, as in "we do not collect faces", names no new kind of data. A link's title is no theme.
+    """
     if kind == THEME:
         return ends_clause(sentence.text) or len(sentence.words) > _TITLE_WORDS
     words = sentence.words + sentence.list_name
     heading = tuple(word for title in side.own.text.headings[sentence.position] for word in title.words)
     # A table's row may deny in a later cell, which is another sentence.
-    is_denied = is_negated(words) or {one.stance for one in side.own.statements_of(sentence)} == {NO}
+    is_denied = is_negated(words) or {statement.stance for statement in side.own.statements_of(sentence)} == {NO}
     return not is_denied and not cues(kind).isdisjoint(words + heading)
 
 
 def _sections(new: Direction) -> Iterator[Claim]:
-    """Those whose sentences are new, under a heading with a word that the earlier version lacks.
+    """Yield the sections whose sentences are new, under a heading with a word that the earlier version lacks.
 
     A heading that shares a word with one that went is taken to be that one, renamed.
     """
     kept = {sentence.words for sentence in new.own.text.sentences if sentence.is_heading}
-    gone = (one.words for one in new.other.text.sentences if one.is_heading and one.words not in kept)
+    gone = (
+        sentence.words for sentence in new.other.text.sentences if sentence.is_heading and sentence.words not in kept
+    )
     common = stems(tuple(word_list("common_in_headings")))
     renamed = {stem for words in gone for stem in stems(words)}.difference(common)
     sections = defaultdict(list)

@@ -19,11 +19,11 @@ class Subject(NamedTuple):
 
     @property
     def sure_name(self) -> str:
-        """For the mentions that are not only hints."""
+        """The name for the mentions that are not only hints."""
         return f"{self.name}, surely"
 
     def as_practices(self) -> tuple[Practice, Practice]:
-        """In the form whose mentions can be looked for."""
+        """Return the subject as practices, whose mentions can be looked for."""
         every = tuple(pattern.removeprefix(_HINT) for pattern in self.patterns)
         sure = tuple(pattern for pattern in self.patterns if not pattern.startswith(_HINT))
         return Practice(self.name, self.name, every, ()), Practice(self.sure_name, self.name, sure, ())

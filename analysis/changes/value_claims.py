@@ -30,13 +30,17 @@ def value_claims(new: Direction, old: Direction) -> Iterator[Claim]:
 
 def _stated(version: AnnotatedVersion, sentence: ComparedSentence | None, practice: str) -> list[str]:
     """The values that the model accepts. A table's row is one statement, and may be several sentences."""
-    accepted = {value for one in version.statements_on(practice, sentence) for value in one.values}
+    accepted = {value for statement in version.statements_on(practice, sentence) for value in statement.values}
     return [value for value in _written(version, [sentence], practice) if value in accepted]
 
 
 def _written(version: AnnotatedVersion, sentences: Iterable[ComparedSentence | None], practice: str) -> list[str]:
-    """All that looks like a value, whatever the model makes of it."""
-    return list(dict.fromkeys(value for one in sentences if one for value in version.mentions(one).get(practice, ())))
+    """Return all that looks like a value, whatever the model makes of it."""
+    return list(
+        dict.fromkeys(
+            value for sentence in sentences if sentence for value in version.mentions(sentence).get(practice, ())
+        )
+    )
 
 
 def _days(duration: str) -> float:
@@ -46,7 +50,7 @@ def _days(duration: str) -> float:
 
 def _unmatched(periods: Iterable[str], others: Iterable[str]) -> list[str]:
     lengths = list(map(_days, others))
-    return [one for one in periods if not any(is_same_length(_days(one), length) for length in lengths)]
+    return [period for period in periods if not any(is_same_length(_days(period), length) for length in lengths)]
 
 
 def _changed_periods(new: Direction) -> Iterator[Claim]:
@@ -65,7 +69,7 @@ def _changed_periods(new: Direction) -> Iterator[Claim]:
 
 
 def _is_about_same_data(old: ComparedSentence, new: ComparedSentence) -> bool:
-    before, after = ({stem for stem in stems(one.words) if not is_number(stem)} for one in (old, new))
+    before, after = ({stem for stem in stems(sentence.words) if not is_number(stem)} for sentence in (old, new))
     return len(before & after) >= _SAME_DATA * len(before)
 
 
@@ -85,7 +89,9 @@ def _lone_periods(side: Direction, changed: Set[int]) -> Iterator[Claim]:
 
 def _ages(new: Direction) -> list[Claim]:
     changed, added = [], []
-    about_age = [one for one in new.other.mentioning.get(_AGE, []) if not _AGE_WORDS.isdisjoint(one.words)]
+    about_age = [
+        sentence for sentence in new.other.mentioning.get(_AGE, []) if not _AGE_WORDS.isdisjoint(sentence.words)
+    ]
     earlier = _written(new.other, about_age, _AGE)
     for index, sentence in new.edited(new.own.stating.get((_AGE, YES), [])):
         partner = new.sides(index)[1]
@@ -111,7 +117,7 @@ def _companies(side: Direction) -> Iterator[Claim]:
 
 
 def _listed(names: Sequence[str]) -> str:
-    """As in "a, b and c"."""
+    """Join names as in "a, b and c"."""
     if len(names) > _MOST_LISTED:
         names = [*names[: _MOST_LISTED - 1], f"{len(names) - _MOST_LISTED + 1} others"]
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]

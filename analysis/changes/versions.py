@@ -22,7 +22,7 @@ Mentioned = Mapping[str, Sequence[str]]
 
 @dataclass(frozen=True)
 class AnnotatedVersion:
-    """`importance`, `categories` and `statements` have an entry for each segment.
+    """A version with its annotations. `importance`, `categories` and `statements` have an entry for each segment.
 
     `mentions_by_text` gives the practices and the subjects that a sentence mentions, each with its possible values.
     """
@@ -43,8 +43,12 @@ class AnnotatedVersion:
         return [statement for statement in of_segment if statement.start < end and sentence.start < statement.end]
 
     def statements_on(self, practice: str, sentence: ComparedSentence | None) -> list[Statement]:
-        """An edit's missing side has none."""
-        return [one for one in self.statements_of(sentence) if one.practice == practice] if sentence else []
+        """Return a sentence's statements on one practice. An edit's missing side has none."""
+        return (
+            [statement for statement in self.statements_of(sentence) if statement.practice == practice]
+            if sentence
+            else []
+        )
 
     @cached_property
     def mentioning(self) -> Mapping[str, list[ComparedSentence]]:
@@ -60,7 +64,9 @@ class AnnotatedVersion:
         """The sentences that take each stance on each practice."""
         found = defaultdict(list)
         for sentence in self.text.sentences:
-            for key in dict.fromkeys((one.practice, one.stance) for one in self.statements_of(sentence)):
+            for key in dict.fromkeys(
+                (statement.practice, statement.stance) for statement in self.statements_of(sentence)
+            ):
                 found[key].append(sentence)
         return dict(found)
 
@@ -88,7 +94,7 @@ def annotated_versions(
     importance = passage_importance(model.categories, batch.probabilities).tolist()
     names = [list(compress(model.categories, holds)) for holds in batch.holds.tolist()]
     units = compared_units(distinct_segments(documents), tokens)
-    wanted = [*practices, *(one for subject in bundled_subjects() for one in subject.as_practices())]
+    wanted = [*practices, *(practice for subject in bundled_subjects() for practice in subject.as_practices())]
     mentions = dict(zip(units.texts, mentions_in(wanted, units), strict=True))
     return [
         AnnotatedVersion(

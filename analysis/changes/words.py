@@ -129,7 +129,7 @@ def _lemma(token: str) -> str:
 
 
 def _in_digits(tokens: Sequence[str]) -> Iterator[str]:
-    """Both "thirty" and "thirty (30)" become 30, and "a year" becomes "1 year"."""
+    """Write numbers in digits. Both "thirty" and "thirty (30)" become 30, and "a year" becomes "1 year"."""
     spelt: list[str] = []
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
         if token in _SPELT or (token == "and" and spelt[-1:] == ["hundred"] and following in _SPELT):

@@ -52,7 +52,7 @@ def nearest(
     leave_out: Collection[str] = (),
     refine: Callable[[list[int]], Floats] | None = None,
 ) -> list[Neighbour]:
-    """`sites` names those that show each document.
+    """Return the policies that are nearest to a vector. `sites` names those that show each document.
 
     The reduced space cannot tell a policy's source from other policies of its template. So where the corpus's
     counts are at hand, `refine` gives the candidates' cosines over all words, and a similarity is the mean of both.

@@ -22,7 +22,7 @@ def quantiles_of(values: Sequence[float] | Floats) -> list[float]:
 
 
 def percentile(value: float, table: Sequence[float]) -> float:
-    """Where `value` stands among the corpus's quantiles. Among equals it stands in the middle."""
+    """Return where `value` stands among the corpus's quantiles. Among equals it stands in the middle."""
     value = round(value, 5)
     low, high = bisect_left(table, value), bisect_right(table, value)
     if low < high:
@@ -51,7 +51,7 @@ def corpus_quantiles(
     policies: Sequence[int],
     size: int = QUANTILE_SAMPLE,
 ) -> dict[str, list[float]]:
-    """Each score's quantiles in the `percentile_sample`."""
+    """Return each score's quantiles in the `percentile_sample`."""
     scores: list[Scores] = []
     for ids in batched(percentile_sample(policies, size), 100):
         scores += score_documents(models, AnnotatedDocuments.stored(categories, language, store, ids))

@@ -43,7 +43,7 @@ class Relation:
 
 @dataclass(frozen=True)
 class Lexicon:
-    """`segments` is a weighted sample of the corpus over the words, for raw co-occurrence."""
+    """The models' words. `segments` is a weighted sample of the corpus over the words, for raw co-occurrence."""
 
     models: FittedModels
     language: Language
@@ -55,12 +55,15 @@ class Lexicon:
 
     @cached_property
     def _established(self) -> Floats:
-        """A rare word's place in the reduced space is that of its few segments, and says little."""
+        """Whether each word is common enough.
+
+        A rare word's place in the reduced space is that of its few segments, and says little.
+        """
         having = self.models.word_sums.having
         return (having >= min(2, having.max()) + self.models.segment_sums.texts / 4000).astype(np.float32)
 
     def _spellings(self, word: str) -> tuple[str, str]:
-        """As it was typed, and as a lemma."""
+        """Return a word as it was typed, and as a lemma."""
         [lemma] = self.language.phrase_lemmas([word.strip()])
         return word.strip().lower(), lemma.replace(" ", "_")
 

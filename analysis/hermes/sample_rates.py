@@ -21,7 +21,10 @@ _VERSION = 2
 
 @dataclass(frozen=True)
 class AmbiguityRates(DocumentStage):
-    """For English. Reading all policies would slow every update, so `run` stores only the `percentile_sample`."""
+    """Each English policy's rate of ambiguities.
+
+    Reading all policies would slow every update, so `run` stores only the `percentile_sample`.
+    """
 
     name = "ambiguity_rates"
     activity = "Counting ambiguities"

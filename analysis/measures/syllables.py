@@ -43,7 +43,7 @@ def _run_starts(flags: Flags) -> Ints:
 
 
 def _silent_es(characters: Ints, vowel_runs: Ints) -> Ints:
-    """Of the places where a run of vowels starts, those that are an e which makes no syllable."""
+    """Return the runs of vowels that are an e which makes no syllable."""
     places = vowel_runs[characters[vowel_runs] == ord("e")]
     third_before, second_before, before, after, second_after = (characters[places + i] for i in (-3, -2, -1, 1, 2))
     silent_es_ending = (after == ord("s")) & ~_SOUNDED_BEFORE_S[before]

@@ -128,9 +128,9 @@ def _practice(id_: str, entry: Any) -> Practice:
         raise InputError(f"`{id_}` needs a `definition` in quotes")
     for key in _LISTS:
         listed = entry.get(key, [])
-        if not isinstance(listed, list) or not all(isinstance(one, str) and one.strip() for one in listed):
+        if not isinstance(listed, list) or not all(isinstance(text, str) and text.strip() for text in listed):
             raise InputError(f'`{key}` of `{id_}` must list text in quotes, as in ["first", "second"]')
-    examples = ((" ".join(one.split()), stance) for stance in (YES, NO, NEITHER) for one in entry.get(stance, []))
+    examples = ((" ".join(text.split()), stance) for stance in (YES, NO, NEITHER) for text in entry.get(stance, []))
     return Practice(id_, " ".join(entry["definition"].split()), tuple(entry.get("patterns", [])), tuple(examples))
 
 

@@ -14,6 +14,6 @@ def parsed_duration(duration: str) -> tuple[float, str]:
 
 
 def spoken_duration(duration: str) -> str:
-    """As in "90 days"."""
+    """Return a period as in "90 days"."""
     number, unit = parsed_duration(duration)
     return f"{number:,g} {unit}{'s' * (number != 1)}"

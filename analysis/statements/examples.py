@@ -49,7 +49,7 @@ def _corrections(model: PracticeModel, practice: Practice) -> Floats:
 
 @lru_cache(maxsize=200)
 def _read_examples(practice: Practice) -> tuple[Reading, Found, Ints, Flags]:
-    """Also gives, for each mention, the number of its example, and whether it is to affirm and to deny."""
+    """Find the mentions in the examples, each with its example's number and whether it is to affirm and to deny."""
     reading = Reading.of(ENGLISH.read([passage(text) for text, _ in practice.examples]))
     found = find_mentions(reading, [Question(practice)])
     examples = reading.units.owners[found.units]

@@ -50,7 +50,10 @@ def feature_matrices(reading: Reading, mentions: Mentions, *, only_own: bool = F
 
 
 def feature_matrix(reading: Reading, mentions: Mentions, *, only_own: bool = False) -> Matrix:
-    """`only_own` leaves out the features whose weights other questions share."""
+    """Return a row of features for each mention.
+
+    `only_own` leaves out the features whose weights other questions share.
+    """
     parts = [part.tocoo() for part in feature_matrices(reading, mentions, only_own=only_own)]
     values, rows, columns = (np.concatenate([getattr(part, name) for part in parts]) for name in ("data", "row", "col"))
     return sparse.csr_matrix((values, (rows, columns)), shape=parts[0].shape)

@@ -22,7 +22,9 @@ _LEAST_DENIAL = -1.5
 
 @dataclass(frozen=True)
 class PracticeModel:
-    """`weights` has a row for each of the hashed features in `slots`, and `thresholds` for each of the `questions`.
+    """The model of mentions.
+
+    `weights` has a row for each of the hashed features in `slots`, and `thresholds` for each of the `questions`.
 
     Both have the columns `AFFIRMS` and `DENIES`.
     """

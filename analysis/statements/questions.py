@@ -36,7 +36,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Found:
-    """For each of the `mentions`: its index among the questions `asked`, its unit, and any values."""
+    """Some `mentions`, each with its index among the questions `asked`, its unit, and any values."""
 
     mentions: Mentions
     asked: Ints
@@ -57,14 +57,14 @@ def find_mentions(reading: Reading, questions: Sequence[Question]) -> Found:
         patterns = question.practice.patterns
         if question.of_values:
             found = list(FINDERS[question.practice.id](reading))
-            spans.append(Spans(*np.array([one[:2] for one in found], np.int64).reshape(-1, 2).T))
-            values += (one.values for one in found)
+            spans.append(Spans(*np.array([value[:2] for value in found], np.int64).reshape(-1, 2).T))
+            values += (value.values for value in found)
         else:
             if patterns not in matches:
                 matches[patterns] = reading.matcher.find(map(parse_pattern, patterns))
             spans.append(matches[patterns])
             values += [()] * len(spans[-1].starts)
-    asked = np.repeat(np.arange(len(questions)), [len(one.starts) for one in spans])
+    asked = np.repeat(np.arange(len(questions)), [len(span.starts) for span in spans])
     starts, ends = np.concatenate(spans, axis=1)
     ids = _hashes([question.id for question in questions])
     families = _hashes([f"family {question.family}" for question in questions])

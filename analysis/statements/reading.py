@@ -98,7 +98,7 @@ class Reading:
 
     @cached_property
     def matcher(self) -> Matcher:
-        """It sees the units alone. A heading is a name, and states nothing."""
+        """The matcher, which sees the units alone. A heading is a name, and states nothing."""
         return Matcher(replace(self.words, lemmas=self.words.lemmas.take(np.arange(len(self.units)))))
 
     @cached_property
@@ -153,7 +153,7 @@ class Reading:
         return found
 
     def _signals(self, is_signal: Flags) -> Signals:
-        """Several of one kind in a row, as in "sell, rent or trade", count once."""
+        """Collect the signal words. Several of one kind in a row, as in "sell, rent or trade", count once."""
         places = np.flatnonzero(is_signal)
         kinds, texts = self.kinds[places], self.words.lemmas.rows[places]
         is_repeat = (np.diff(kinds, prepend=0) == 0) & (np.diff(texts, prepend=-1) == 0)

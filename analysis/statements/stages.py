@@ -42,7 +42,7 @@ def _packed_stance(found: Stance) -> practices.StanceRow:
 
 
 def _without_defaults(statement: Statement) -> Sequence[object]:
-    """Most statements have none of the optional fields, and the store holds millions."""
+    """Leave out the optional fields where they are empty. Most are, and the store holds millions."""
     return statement if statement.values or statement.has_exception else statement[: -len(Statement._field_defaults)]
 
 
@@ -69,7 +69,9 @@ class SegmentStatements(SegmentStage):
     def of_practice(self, store: Store, practice: str) -> Iterator[tuple[int, Statement]]:
         """Yield every stored statement of one practice, with its segment's id."""
         for segment, packed in results.containing(store, self.name, _encode(practice)):
-            yield from ((segment, one) for one in unpacked_statements(packed) if one.practice == practice)
+            yield from (
+                (segment, statement) for statement in unpacked_statements(packed) if statement.practice == practice
+            )
 
 
 class _Policies(NamedTuple):

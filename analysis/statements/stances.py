@@ -57,7 +57,7 @@ class StatedPractice:
 
 
 class Stance(NamedTuple):
-    """The same without any text. `shown` pairs each statement with its segment's position."""
+    """A `StatedPractice` without any text. `shown` pairs each statement with its segment's position."""
 
     practice: str
     stance: str
@@ -65,7 +65,10 @@ class Stance(NamedTuple):
     shown: list[tuple[int, Statement]]
 
     def quoted(self, segment_at: Callable[[int], Segment]) -> StatedPractice:
-        """A sentence that a policy repeats is quoted once, unless it gives other values."""
+        """Return the stance with its sentences.
+
+        One that a policy repeats is quoted once, unless it gives other values.
+        """
         evidence: list[Evidence] = []
         for position, statement in self.shown:
             new = evidence_of(statement, segment_at(position), position)
@@ -95,7 +98,10 @@ def stated_practices(finder: PracticeFinder, sentences: Sentences) -> list[State
 
 
 def stances_of(statements: Sequence[Sequence[Statement]], own_names: Set[str]) -> list[Stance]:
-    """From the statements of each segment of a policy. `own_names` are its operator's, which is no third party."""
+    """Return a policy's stances, from its segments' statements.
+
+    `own_names` are its operator's, which is no third party.
+    """
     by_practice = defaultdict(list)
     for position, of_segment in enumerate(statements):
         for statement in of_segment:
@@ -108,7 +114,10 @@ def stances_of(statements: Sequence[Sequence[Statement]], own_names: Set[str]) -
 
 
 def _stance(practice: str, placed: list[tuple[int, Statement]]) -> Stance:
-    """The evidence is the surest sentence for each stance and each value, and then the surest of the rest."""
+    """Sum up one practice.
+
+    The evidence is the surest sentence for each stance and each value, and then the surest of the rest.
+    """
     values = list(dict.fromkeys(value for _, statement in placed for value in statement.values))
     needed: list[tuple[int, Statement]] = []
     spare: list[tuple[int, Statement]] = []

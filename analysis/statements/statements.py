@@ -36,7 +36,7 @@ class Statement(NamedTuple):
 
 @dataclass(frozen=True)
 class PracticeFinder:
-    """It finds the bundled practices and a user's `own`."""
+    """Finds the bundled practices and a user's `own`."""
 
     own: tuple[Practice, ...] = ()
 

@@ -45,7 +45,9 @@ def periods(reading: Reading) -> Iterator[Value]:
             before.pop()
         numbers = _take_range(before)
         if numbers and name in DURATIONS:
-            yield Value(first + len(before), unit + 1, tuple(DURATIONS[name].format(f"{one:g}") for one in numbers))
+            yield Value(
+                first + len(before), unit + 1, tuple(DURATIONS[name].format(f"{number:g}") for number in numbers)
+            )
 
 
 def _take_range(words: list[str]) -> list[float]:

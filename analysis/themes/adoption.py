@@ -21,7 +21,7 @@ _NEARLY_1 = 0.999
 
 
 def theme_passages(store: Store, language: Language, themes: Sequence[Theme]) -> list[Ints]:
-    """For each theme, the prose segments that have it, those with the most votes first."""
+    """Return each theme's prose segments that have it, those with the most votes first."""
     if not themes:
         return []
     voters = Vocabulary(tuple(dict.fromkeys(term for theme in themes for term in theme.votes)))
@@ -48,7 +48,9 @@ def _candidates(store: Store, language: Language, voters: Vocabulary, votes: Flo
 
 @dataclass(frozen=True)
 class Adoption:
-    """`versions` has each site's first with the theme, the earliest first, of the sites that lacked it before.
+    """Who took up a theme.
+
+    `versions` has each site's first with the theme, the earliest first, of the sites that lacked it before.
 
     Those that `joined` had it in their first stored policy, and may have had it for long. `earlier` sites had it
     before.
@@ -60,8 +62,10 @@ class Adoption:
 
     @classmethod
     def of(cls, window: Window, having: Set[int]) -> Self:
-        """`having` are the documents with the theme."""
-        earlier = {site for site, shown in window.before.items() if any(one.document in having for one in shown)}
+        """Work out a theme's adoption. `having` are the documents with the theme."""
+        earlier = {
+            site for site, shown in window.before.items() if any(version.document in having for version in shown)
+        }
         firsts, joined = [], []
         for site, shown in window.since.items():
             first = next((version for version in shown if version.document in having), None)

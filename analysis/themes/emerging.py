@@ -36,7 +36,7 @@ _TRUST_IN_HEADINGS = 0.3
 
 @dataclass(frozen=True)
 class Theme:
-    """A passage has the theme if the `votes` of its terms add up to 1.
+    """A new theme. A passage has it if the `votes` of its terms add up to 1.
 
     `families` took it up, at `rise` times the earlier rate. `strength` is the G statistic of that.
     """
@@ -60,7 +60,7 @@ class _Group:
 
 
 def find_themes(store: Store, language: Language, window: Window, family_numbers: FamilyNumbers) -> list[Theme]:
-    """The strongest first."""
+    """Return the themes that are new in a window, the strongest first."""
     if not window.before or len(window.since) < MIN_FAMILIES:
         return []
     contrast = Contrast.of(store, language, window, family_numbers)

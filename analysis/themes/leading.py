@@ -22,13 +22,13 @@ _LEADING_WEIGHT = 0.2
 
 
 def leading_ids(weights: Floats, topic_ids: Sequence[int]) -> Ints:
-    """`weights` has a row for each segment and a column for each topic. Gives each row's leading topic, or 0."""
+    """Return each segment's leading topic, or 0. `weights` has a row for each segment and a column for each topic."""
     heaviest = np.take(topic_ids, weights.argmax(axis=1))
     return np.where(weights.max(axis=1) >= _LEADING_WEIGHT, heaviest, 0)
 
 
 def positions_by_topic(leaders: Ints) -> dict[int, list[int]]:
-    """From the leading topic of each segment of a document, the positions that each topic leads."""
+    """Return the positions that each topic leads, from the leading topic of each segment of a document."""
     return {topic: np.flatnonzero(leaders == topic).tolist() for topic in np.unique(leaders).tolist() if topic}
 
 
@@ -46,7 +46,7 @@ class Leaders:
         return self.segments[rows[np.argsort(-self.weights[rows, levels], kind="stable")]]
 
     def documents(self, store: Store) -> dict[int, Ints]:
-        """For each topic and subtopic that leads any segment, the documents in which it does."""
+        """Return the documents in which each topic and subtopic leads a segment."""
         documents, segments = lemmas.places(store)
         by_segment = np.zeros((max(segments.max(initial=0), self.segments.max(initial=0)) + 1, 2), np.int32)
         by_segment[self.segments] = self.ids
@@ -60,7 +60,9 @@ class Leaders:
 
 @dataclass(frozen=True)
 class LeadingTopics(SegmentStage):
-    """`update` stores NMF's results, and makes them again when it does the topic shares. A reader computes another
+    """Each segment's leading topic and subtopic.
+
+    `update` stores NMF's results, and makes them again when it does the topic shares. A reader computes another
     model's, which has no subtopics.
     """
 
@@ -93,7 +95,7 @@ class LeadingTopics(SegmentStage):
         return stored_topic_lemmas(store, self.language, ids)
 
     def compute(self, chunk: Lemmas) -> list[bytes]:
-        """Each result has the topic's id and the subtopic's, and then their weights."""
+        """Return for each segment the topic's id and the subtopic's, and then their weights."""
         texts = self.models.weighted(self.model, self.models.terms.count(self.language.terms(chunk)))
         by_topic = self.models.model(self.model).transform(texts)
         ids, weights = np.zeros((2, len(chunk), 2))
@@ -104,7 +106,7 @@ class LeadingTopics(SegmentStage):
         return packed_rows(np.hstack([ids, weights]))
 
     def led_positions(self, store: Store, documents: Sequence[int]) -> list[dict[int, list[int]]]:
-        """For each stored document, the positions that each topic leads."""
+        """Return the positions that each topic leads in each stored document."""
         contents = lemmas.contents(store, documents)
         topics = unpacked_rows(self.results(store, contents.segment_ids.tolist()), 4)[:, 0]
         leaders = topics.astype(np.int64) * contents.prose

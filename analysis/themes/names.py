@@ -19,7 +19,7 @@ _BY_LENGTH = {1: 0.3, 2: 1.0, 3: 1.0, 4: 0.8, 5: 0.6}
 
 @dataclass(frozen=True)
 class Namer:
-    """`sites` has the site of each of the wording's segments."""
+    """Names groups of segments. `sites` has the site of each of the wording's segments."""
 
     wording: Wording
     sites: Sequence[int]
@@ -44,7 +44,7 @@ class Namer:
         return next((text for text in candidates if text.lower() not in taken), None)
 
     def _sites_using(self, rows: Sequence[int]) -> tuple[_Users, _Users]:
-        """In the bodies and in the headings."""
+        """Return the sites that use each phrase, in the bodies and in the headings."""
         in_bodies: _Users = defaultdict(set)
         in_headings: _Users = defaultdict(set)
         for row in rows:
@@ -66,7 +66,7 @@ class Namer:
 
 
 def _weight(terms: Terms, weights: Mapping[str, float]) -> float:
-    """Of a phrase's words and pairs together."""
+    """Return the weight of a phrase's words and pairs together."""
     return sum(weights.get(term, 0) for term in dict.fromkeys([*terms, *map(" ".join, pairwise(terms))]))
 
 

@@ -75,18 +75,18 @@ class Passages:
         return replace(self, segments=segments, families=families, terms=self.terms[kept], lengths=lengths)
 
     def totals(self, weights: Floats | Flags) -> Floats:
-        """From a weight for each term, the sum for each passage. It reads only the few terms that have one."""
+        """Sum the terms' weights in each passage. It reads only the few terms that have one."""
         weighted = np.flatnonzero(weights)
         totals: Floats = self._by_term[:, weighted] @ weights[weighted]
         return totals
 
     def sizes(self, counted: Flags) -> Floats:
-        """Each family's number of terms, in the passages that are `counted`."""
+        """Count each family's terms in the passages that are `counted`."""
         sizes: Floats = self._owners @ (self.lengths * counted)
         return sizes
 
     def by_family(self, columns: Matrix) -> Matrix:
-        """From a row for each passage, a row for each family, with a 1 where any of its passages has something."""
+        """Turn a row for each passage into a row for each family, with a 1 where any of its passages has something."""
         return (self._owners @ columns > 0).astype(np.float64)
 
 
@@ -128,7 +128,10 @@ class Contrast:
         return counts
 
     def rises(self, in_before: Matrix, in_new: Matrix) -> Rises:
-        """Each argument has a row for each of those passages, and a column for each thing that they may have."""
+        """Measure the rises.
+
+        Each argument has a row for each of those passages, and a column for each thing that they may have.
+        """
         had, has = self.before.by_family(in_before), self.new.by_family(in_new)
         gained = has - has.multiply(had)
         old_count, new_count = (np.asarray(side.sum(axis=0))[0] for side in (had, gained))
@@ -145,7 +148,10 @@ class Contrast:
 
 
 def _sampled_policies(window: Window) -> tuple[list[_Policy], list[_Policy]]:
-    """Some policies from before, in order, and the latest. A site with new text always brings its earlier ones."""
+    """Choose some policies from before, in order, and the latest.
+
+    A site with new text always brings its earlier ones.
+    """
     changed = [site for site in window.since if site in window.before]
     if len(window.since) - len(changed) > _JOINED_PER_CHANGED * len(changed):
         changed = list(window.since)
@@ -158,13 +164,13 @@ def _sampled_policies(window: Window) -> tuple[list[_Policy], list[_Policy]]:
 
 
 def _evenly(items: Sequence[_Item], most: int) -> list[_Item]:
-    """At most this many, evenly spread and the last among them."""
+    """Choose at most this many items, evenly spread and the last among them."""
     count = min(most, len(items))
     return [items[number * len(items) // count - 1] for number in range(1, count + 1)]
 
 
 def _families(policies: Sequence[_Policy], family_numbers: FamilyNumbers) -> dict[str, int]:
-    """Sites are one family if their policies were near-copies either before or since."""
+    """Number the sites' families. Sites are one family if their policies were near-copies either before or since."""
     names, document_ids = zip(*policies, strict=True)
     rows = {site: row for row, site in enumerate(dict.fromkeys(names))}
     # A graph in which each site is joined to its documents' families, which are numbered after the sites.
@@ -175,7 +181,7 @@ def _families(policies: Sequence[_Policy], family_numbers: FamilyNumbers) -> dic
 
 
 def _passages(store: Store, policies: Sequence[_Policy], family_of: Mapping[str, int]) -> Ints:
-    """Each distinct pair of a family and a prose segment, as one number."""
+    """Return each distinct pair of a family and a prose segment, as one number."""
     prose = lemmas.contents(store, [document for _, document in policies]).only_prose()
     families = np.array([family_of[site] for site, _ in policies], dtype=np.int64)
     return np.unique(families[prose.owners] * 2**32 + prose.segment_ids)

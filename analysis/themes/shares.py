@@ -27,7 +27,7 @@ _PARTS = 100_000
 
 @dataclass(frozen=True)
 class DocumentTopics:
-    """`shares` has each model's topics by id, as `generation` saw the document.
+    """A document's topics. `shares` has each model's topics by id, as `generation` saw the document.
 
     `leading` are the NMF topics that lead one of its segments.
     """
@@ -38,7 +38,7 @@ class DocumentTopics:
 
 
 def topic_shares(weights: Floats, owners: Ints, documents: int) -> Floats:
-    """From the segments' weights, a row for each document that sums to 1, or to 0 if it has no weight at all."""
+    """Turn the segments' weights into a row for each document that sums to 1, or to 0 if it has no weight at all."""
     totals = np.column_stack([np.bincount(owners, column, documents) for column in weights.T])
     shares: Floats = totals / np.maximum(totals.sum(axis=1, keepdims=True), 1e-12)
     return shares
@@ -99,7 +99,7 @@ class TopicShares(DocumentStage):
                 yield DocumentTopics(result["generation"], shares, result["leading"])
 
     def led_documents(self, store: Store, ids: Iterable[int]) -> defaultdict[int, list[int]]:
-        """For each NMF topic, those of the documents in which it leads a segment."""
+        """Return, for each NMF topic, those of the documents in which it leads a segment."""
         found = defaultdict(list)
         for batch in batched(ids, self.chunk_size):
             for id_, result in zip(batch, self.results(store, batch), strict=True):

@@ -27,7 +27,10 @@ Topics = Mapping[str, Sequence[Topic]]
 def named_topics(
     store: Store, language: Language, models: FittedModels, topics: Topics, guides: Sequence[str], keep: Topics
 ) -> dict[str, list[Topic]]:
-    """A guided topic has its guide's name, and one whose id is in `keep` has the name and the phrases given there."""
+    """Return the topics with their names.
+
+    A guided topic has its guide's name, and one whose id is in `keep` has the name and the phrases given there.
+    """
     named = {model: _with_kept_names(listed, keep.get(model, ())) for model, listed in topics.items()}
     if all(topic.name for listed in named.values() for topic in listed):
         return named
@@ -61,7 +64,7 @@ def _with_kept_names(topics: Sequence[Topic], keep: Sequence[Topic]) -> list[Top
 
 
 def _passage_weights(models: FittedModels, counts: Matrix) -> dict[str, Floats]:
-    """For each model, a row for each segment and a column for each topic."""
+    """Return each model's weights, with a row for each segment and a column for each topic."""
     weights = {model: models.topic_weights(model, counts) for model in ("nmf", "lda", "guided")}
     weights["lsi"] = models.topic_weights("lsi", counts[:, models.terms.word_columns])
     heaviest, weight = models.subtopics.heaviest(models.weighted("nmf", counts), weights["nmf"])

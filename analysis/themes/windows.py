@@ -26,7 +26,7 @@ class Window:
 
     @classmethod
     def at_date(cls, store: Store, start: str) -> Self:
-        """Undated text counts as earlier."""
+        """Divide the corpus at a date. Undated text counts as earlier."""
         return cls(start[:10], start, *_divided(store, lambda version, _: (version.first_seen or "") >= start))
 
     @classmethod
@@ -34,9 +34,10 @@ class Window:
         return cls(f"generation {generation}", None, *_divided(store, lambda _, position: position > learnt_up_to))
 
     def checksum(self) -> str:
-        """Two windows that have the same give the same themes."""
+        """Return a hash. Two windows that have the same give the same themes."""
         sides = (
-            [(site, one.document) for site, own in side.items() for one in own] for side in (self.before, self.since)
+            [(site, version.document) for site, own in side.items() for version in own]
+            for side in (self.before, self.since)
         )
         return digest(*(repr(side).encode() for side in sides)).hex()
 
@@ -61,7 +62,10 @@ def default_start(store: Store) -> str | None:
 def _divided(
     store: Store, is_new: Callable[[Version, int], bool]
 ) -> tuple[dict[str, list[Version]], dict[str, list[Version]]]:
-    """`is_new` is given a version and its document's position in the admissions."""
+    """Divide each site's versions into earlier and new ones.
+
+    `is_new` is given a version and its document's position in the admissions.
+    """
     positions = eligible.counted(store)
     before: dict[str, list[Version]] = {}
     since: dict[str, list[Version]] = {}

@@ -53,7 +53,10 @@ class Phrase:
 
     @property
     def title(self) -> str:
-        """Inflected as in headings, if it is in any. A heading's capitals say little, so a body's are preferred."""
+        """The phrase inflected as in headings, if it is in any.
+
+        A heading's capitals say little, so a body's are preferred.
+        """
         if not self.in_headings:
             return self.text
         [(heading, _)] = self.in_headings.most_common(1)
@@ -123,7 +126,7 @@ class Wording:
         return as_verb, as_noun
 
     def ends_in_noun(self, text: str) -> bool:
-        """False if these segments show that its last word is none, as in "long as necessary".
+        """Return False if these segments show that a phrase ends in no noun, as in "long as necessary".
 
         An infinitive, as in "right to object", counts as a noun.
         """
@@ -133,7 +136,7 @@ class Wording:
         return self._as_verb[last] <= 1 + _VERB_USES_PER_NOUN * self._as_noun[last]
 
     def is_oblique(self, text: str) -> bool:
-        """In a language with cases, whether it is not in the nominative, or is in capitals, which hide that."""
+        """Return whether a phrase has another case than the nominative, or is in capitals, which hide that."""
         pattern = self.language.rules.oblique
         return bool(pattern and (pattern.match(text) or (text.isupper() and " " in text)))
 
@@ -166,7 +169,10 @@ class Wording:
         return [text for own, text in shown.items() if not any(_holds(other, own) for other in shown.keys() - {own})]
 
     def _written(self, term: str) -> tuple[Terms, str] | None:
-        """A term that is part of a longer phrase nearly always, as "third" is, gives that phrase."""
+        """Return a term's terms and spelling.
+
+        One that is part of a longer phrase nearly always, as "third" is, gives that phrase.
+        """
         own = tuple(term.split())
         commonest = next((terms for terms in self._having.get(own[0], ()) if _holds(terms, own)), None)
         if commonest is None:

@@ -50,7 +50,7 @@ class SiteContrast:
 
 
 def before_and_after(panel: Panel, series: Sequence[Series], groups: Mapping[str, str] | None) -> list[SiteContrast]:
-    """The panel has two periods, and every site counts in both."""
+    """Compare the panel's two periods, in both of which every site counts."""
     in_force = {period: panel.in_force(period) for period in panel.periods}
     contrasts: list[SiteContrast] = []
     for group, rows in panel.rows_by_group(groups).items():
@@ -72,7 +72,7 @@ def _paired(series: Series, before: Sample, after: Sample) -> Iterator[SiteContr
 
 
 def between_groups(panel: Panel, series: Sequence[Series], groups: Mapping[str, str]) -> list[SiteContrast]:
-    """In the panel's one period: the second of two groups against the first, or each of more against the others."""
+    """Compare the second of two groups with the first in the panel's one period, or each of more with the others."""
     [period] = panel.periods
     policies, named = panel.in_force(period), [groups.get(site) for site in panel.histories]
     rows = np.flatnonzero(np.array([name is not None for name in named], bool) & (policies.documents > 0))

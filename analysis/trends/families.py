@@ -94,7 +94,7 @@ def family_numbers(store: Store, language: Language, document_ids: Sequence[int]
 
 
 def _shared_bands(signatures: Ints) -> Ints:
-    """For each signature and band, a number that those have in common which agree on it, or 0 if no other does."""
+    """Number each signature's bands. Signatures that agree on a band get one number, and one that is alone gets 0."""
     bands = np.zeros((len(signatures), _BANDS), np.int32)
     for band, hashes in enumerate(np.hsplit(signatures, _BANDS)):
         keys = np.ascontiguousarray(hashes).view(f"S{_ROWS * _HASH.itemsize}")[:, 0]

@@ -23,7 +23,10 @@ NO_GROUP = "(none)"
 
 
 class Period(NamedTuple):
-    """From the day `start` until just before the day `end`. Without an end it is the present, undated policies too."""
+    """The time from the day `start` until just before the day `end`.
+
+    Without an end it is the present, undated policies too.
+    """
 
     name: str
     start: str
@@ -45,7 +48,10 @@ def days_after(day: str, days: int) -> str:
 
 
 def day_after(bound: str) -> str:
-    """After the end of a year, a month or a day. A month's bound is its 31st, whether or not it has one."""
+    """Return the day after the end of a year, a month or a day.
+
+    A month's bound is its 31st, whether or not it has one.
+    """
     first_of_month = f"{bound[:7]}-01"
     return min(days_after(first_of_month, int(bound[8:10])), f"{days_after(first_of_month, 31)[:7]}-01")
 
@@ -66,7 +72,10 @@ def _period(by: str, number: int) -> Period:
 
 @dataclass(frozen=True)
 class Panel:
-    """A policy that was last seen before a period began is carried forward into it: by `carry_days` at most, if set."""
+    """The sites that count in some periods.
+
+    A policy that was last seen before a period began is carried forward into it: by `carry_days` at most, if set.
+    """
 
     periods: Sequence[Period]
     histories: Mapping[str, Sequence[Span]]
@@ -74,7 +83,7 @@ class Panel:
 
     @classmethod
     def of(cls, store: Store, carry_days: int | None = None) -> Self:
-        """It has no periods yet."""
+        """Return the store's panel, which has no periods yet."""
         return cls((), spans.by_site(store), carry_days)
 
     @cached_property
@@ -82,7 +91,10 @@ class Panel:
         return Timeline.of(list(self.histories.values()))
 
     def by(self, unit: str, since: str | None = None, until: str | None = None) -> Self:
-        """With the months, quarters or years in which there are policies. The last ends early if `until` does."""
+        """Return the panel with the months, quarters or years in which there are policies.
+
+        The last ends early if `until` does.
+        """
         first, last = self._timeline.bounds()
         periods = calendar_periods(unit, max(first, since or first), min(last, until or last))
         if periods and until and until < str(periods[-1].end):
@@ -97,7 +109,7 @@ class Panel:
         return replace(self, histories={site: own for site, own in self.histories.items() if site not in sites})
 
     def only_documents(self, ids: Container[int]) -> Self:
-        """A site does not count while it has any other."""
+        """Return the panel in which a site counts only while it has one of these documents."""
         kept = {site: [span for span in own if span.document in ids] for site, own in self.histories.items()}
         return replace(self, histories={site: own for site, own in kept.items() if own})
 
@@ -109,7 +121,7 @@ class Panel:
         return InForce(timeline.documents[spans] * counts, counts & (last_seen > 0) & (last_seen < start))
 
     def documents(self) -> list[int]:
-        """Those that are in force in any period."""
+        """Return the documents that are in force in any period."""
         ids = np.unique([self.in_force(period).documents for period in self.periods]).astype(np.int64)
         return list(filter(None, ids.tolist()))
 
@@ -127,7 +139,7 @@ class Panel:
         return [period for period in self.periods if not joined or joined[len(joined) // 3] < str(period.end)]
 
     def same_sites(self, periods: Sequence[Period]) -> Self:
-        """Over these periods, only the sites that count in all of them."""
+        """Return the panel over these periods, with only the sites that count in all of them."""
         counts = np.ones(len(self.histories), bool)
         for period in periods:
             counts &= self.in_force(period).documents > 0

@@ -53,7 +53,7 @@ class PhraseTrend:
 
     @classmethod
     def of(cls, written: str, start: str, end: str, sites: int, before: int, after: int) -> Self:
-        """`before` and `after` count the sites that have it."""
+        """Make a trend. `before` and `after` count the sites that have it."""
         share_before, share_after = rounded(before / sites), rounded(after / sites)
         intervals = (rounded(share) for count in (before, after) for share in share_interval(count, sites))
         return cls(written.lower(), start, end, sites, share_before, share_after, written, *intervals)
@@ -145,7 +145,7 @@ def _name(words: Sequence[str], key: int) -> str:
 
 
 def _distinct(language: Language, names: Sequence[str], moved: Flags) -> list[int]:
-    """One phrase for each event: of those that share a word and moved on the same sites, the fullest."""
+    """Choose one phrase for each event: of those that share a word and moved on the same sites, the fullest."""
     # The Jaccard similarity of each two phrases' sets of sites.
     both = moved.T.astype(float) @ moved
     either = np.add.outer(moved.sum(axis=0), moved.sum(axis=0)) - both

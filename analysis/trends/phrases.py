@@ -8,7 +8,7 @@ from policytopics.corpus.store import Store, search
 
 def alternatives(phrase: str) -> list[str]:
     """The phrases that `OR`, or a bar, stands between."""
-    found = [one.strip() for one in re.split(r"(?<!\S)OR(?!\S)|\|", phrase)]
+    found = [part.strip() for part in re.split(r"(?<!\S)OR(?!\S)|\|", phrase)]
     if len(found) > 1 and not all(found):
         raise InputError(f"OR must stand between two phrases, as in 'AI OR machine learning'; not {phrase!r}")
     return found
@@ -16,4 +16,4 @@ def alternatives(phrase: str) -> list[str]:
 
 def documents_with_phrase(store: Store, phrase: str) -> set[int]:
     """Return the documents in which the words of any of the phrase's alternatives stand together, in any inflection."""
-    return set().union(*(search.documents_with(store, one) for one in alternatives(phrase)))
+    return set().union(*(search.documents_with(store, alternative) for alternative in alternatives(phrase)))

@@ -26,7 +26,9 @@ def _day_of(time: str | None) -> int:
 
 @dataclass(frozen=True)
 class Timeline:
-    """The first five arrays have an entry for each span, site by site. `owners` are the places of their sites.
+    """The sites' spans.
+
+    The first five arrays have an entry for each span, site by site. `owners` are the places of their sites.
 
     `sightings` has one sorted number for each span and day on which it was seen.
     """
@@ -61,7 +63,7 @@ class Timeline:
         return date.fromordinal(int(first)).isoformat(), date.fromordinal(int(last)).isoformat()
 
     def in_force(self, end: str | None) -> Ints:
-        """For each site, the span that holds just before the day `end`, or else at present. It is -1 if none does."""
+        """Return each site's span that holds just before the day `end`, or else at present. It is -1 if none does."""
         holds = (self.first_seen < day_number(end)) & (self.replaced >= day_number(end)) if end else self.is_current
         spans = np.full(self.site_count, -1)
         spans[self.owners[holds]] = np.flatnonzero(holds)

@@ -23,7 +23,9 @@ _SENTENCE_CHARACTERS = 60
 
 
 def detect_language(segments: Sequence[Segment]) -> str:
-    """English is told by its function words, which works on a single sentence, and other languages by their letters.
+    """Return the segments' language.
+
+    English is told by its function words, which works on a single sentence, and other languages by their letters.
 
     Their function words would not do, since French, Spanish and Portuguese share the commonest.
     """
@@ -48,14 +50,17 @@ def detect_language(segments: Sequence[Segment]) -> str:
 
 
 def has_sentences(text: str) -> bool:
-    """Without them, as in a menu or a list of countries, a detected language means little."""
+    """Return whether a text has sentences.
+
+    Without them, as in a menu or a list of countries, a detected language means little.
+    """
     words = text.split()
     running = sum(word[0].isalpha() and not word[0].isupper() for word in words)
     return running > _RUNNING_WORD_SHARE * len(words) and max(map(len, text.splitlines())) >= _SENTENCE_CHARACTERS
 
 
 def english_name(code: str) -> str:
-    """Of any language that can be detected, such as "German" for `de`."""
+    """Return the name of any language that can be detected, such as "German" for `de`."""
     from babel import Locale
 
     return str(Locale("en").languages.get(code, code))

@@ -18,5 +18,5 @@ def dictionary_words() -> frozenset[str]:
 
 @cache
 def american_spellings() -> dict[str, str]:
-    """Such as "center" for "centre"."""
+    """Return the American spelling of each word that has one, such as "center" for "centre"."""
     return {word: usual for word, usual in _table("lexeme_norm").items() if word.isalpha() and len(word) > 4}

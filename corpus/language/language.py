@@ -49,12 +49,12 @@ class Language:
 
     @property
     def name(self) -> str:
-        """In English."""
+        """The language's name in English."""
         return language_names()[self.code]
 
     @property
     def is_english(self) -> bool:
-        """The bundled classifiers and word lists were made for English, and abstain on any other language."""
+        """Whether it is English. The bundled classifiers and word lists abstain on any other language."""
         return self.code == "en"
 
     @property
@@ -63,18 +63,18 @@ class Language:
 
     @property
     def version(self) -> str:
-        """Changes when the language's own lemmas do so much that models must be fitted again."""
+        """A version that changes when the language's own lemmas do so much that models must be fitted again."""
         number = wordlist("corpus.language", self.code)["version"]
         return str(number) if self.is_english else f"{self.code}{number}"
 
     @property
     def revision(self) -> int:
-        """Changes when a few words' lemmas do, which calls for no new models."""
+        """A number that changes when a few words' lemmas do, which calls for no new models."""
         return int(wordlist("corpus.language", self.code).get("revision", 0))
 
     @property
     def topic_version(self) -> str:
-        """Changes whenever `topic_lemmas` do."""
+        """A version that changes whenever `topic_lemmas` do."""
         return self.pinned or self._installed_version()
 
     def _installed_version(self) -> str:
@@ -178,7 +178,10 @@ class Language:
         return self.rules.stop_words | {entry.replace(" ", "_") for entry in self.own_stop_words}
 
     def can_be_term(self, lemma: str) -> bool:
-        """A term of a topic is no stop word, mark or single character, and seldom a number."""
+        """Return whether a lemma can be a term of a topic.
+
+        That is no stop word, mark or single character, and seldom a number.
+        """
         is_word = len(lemma) > 1 and (lemma[0].isalpha() or "_" in lemma)
         return (is_word or lemma in self.rules.numeric_terms) and lemma not in self.stop_words
 

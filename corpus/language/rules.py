@@ -10,7 +10,7 @@ from policytopics.corpus.wordlists import wordlist
 
 @dataclass(frozen=True)
 class LanguageRules:
-    """`data/en.toml` explains each field."""
+    """A language's word lists. `data/en.toml` explains each field."""
 
     function_words: frozenset[str]
     stop_words: frozenset[str]

@@ -99,7 +99,7 @@ def verdict(store: Store, document_id: int) -> bool | None:
 
 
 def totals(store: Store) -> dict[str, int]:
-    """A document that a newer extractor has replaced stays in the store, and is not counted."""
+    """Count what is stored. A document that a newer extractor has replaced is not counted."""
     counts = {table: store.value(f"select count(*) from {table}") for table in ("sites", "observations", "versions")}
     counts["documents"] = store.value("select count(distinct document_id) from observations")
     counts["segments"] = len(shown_segments(store)) if store.is_subset else store.value("select count(*) from segments")

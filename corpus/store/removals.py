@@ -135,7 +135,7 @@ def _delete_with_dependants(store: Store, table: str) -> None:
 
 
 def _hand_on_admissions(store: Store) -> None:
-    """A document or a template that removed text brought first now belongs to the next that has it."""
+    """Give a document or a template that removed text brought first to the next that has it."""
     store.execute(
         """update admissions
         set site_id = (select min(site_id) from observations where document_id = admissions.document_id)

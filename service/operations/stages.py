@@ -13,7 +13,7 @@ from policytopics.models.generations import Generation
 
 
 def text_stages(language: Language, categories: CategoryModel, finder: PracticeFinder) -> list[Stage]:
-    """Those that need only the text, and run before the models are fitted."""
+    """Return the stages that need only the text, and run before the models are fitted."""
     for_english = [CategoryScores(categories), Labels(categories), SegmentStatements(finder), DocumentPractices(finder)]
     return [
         SegmentTokens(language),
@@ -29,7 +29,7 @@ def text_stages(language: Language, categories: CategoryModel, finder: PracticeF
 
 
 def model_stages(language: Language, generation: Generation) -> list[Stage]:
-    """Those that need the current generation, and run after it is made."""
+    """Return the stages that need the current generation, and run after it is made."""
     return [
         TopicShares.of(generation, language),
         LeadingTopics.of(generation, language),

@@ -10,7 +10,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from policytopics.analysis.changes.features import QUANTITY, Features, term_features, words_and_pairs
-from policytopics.analysis.changes.model import LAWYERS_MARKS, EditModel, LawyersModel, all_features
+from policytopics.analysis.changes.model import LAWYERS_MARKS, EditModel, SentenceImportanceModel, all_features
 from policytopics.analysis.changes.pairs import VersionPair
 from policytopics.analysis.changes.steps import Step
 from policytopics.analysis.changes.words import Words, comparable_words, plain_tokens
@@ -47,7 +47,7 @@ def _matrix(vectorizer: DictVectorizer, rows: Sequence[Features]) -> sparse.csr_
     return matrix
 
 
-def fit_lawyers() -> LawyersModel:
+def fit_lawyers() -> SentenceImportanceModel:
     rows = list(datasets.rows("importance.jsonl.xz"))
     texts = list(dict.fromkeys(row["text"] for row in rows))
     words: list[Words] = [() for _ in texts]
@@ -61,12 +61,12 @@ def fit_lawyers() -> LawyersModel:
         model = LogisticRegression(C=_LAWYERS_C, solver="liblinear", random_state=0)
         columns.append(model.fit(matrix, [row["label"] for row in own]).coef_[0])
     # They are stored in half precision, and the model of edits must learn from what it will be given.
-    return LawyersModel(
+    return SentenceImportanceModel(
         tuple(vectorizer.feature_names_), np.column_stack(columns).astype(np.float16).astype(np.float32)
     )
 
 
-def examples(lawyers: LawyersModel, pairs: Iterable[tuple[Step, VersionPair]]) -> list[Example]:
+def examples(lawyers: SentenceImportanceModel, pairs: Iterable[tuple[Step, VersionPair]]) -> list[Example]:
     """The labelled edits that the comparison still finds."""
     rows = {row["edit"]: row for row in read_rows("edits.tsv")}
     found = []

@@ -29,7 +29,7 @@ def fitting_pairs(workspace: Workspace) -> Iterator[tuple[Step, VersionPair]]:
     folder, set_aside = Folder(workspace.path), set_aside_sites(workspace)
     diffs = diffs_for(folder)
     with folder.reading() as store:
-        steps = [step for step in version_steps(store) if step.new.site not in set_aside and not step.excuse]
+        steps = [step for step in version_steps(store) if step.new.site not in set_aside and not step.cosmetic_reason]
         for batch in batched(steps, diffs.chunk_size):
             compared = diffs.compared(diffs.read(store, list(map(step_id, batch))))
             yield from zip(batch, compared, strict=True)
