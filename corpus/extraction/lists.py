@@ -122,6 +122,11 @@ def _is_next_heading(text: str, item: str) -> bool:
     return ends_sentence(item) or is_unlike or (is_question and item.partition(" ")[0].lower() not in _HEADING_OPENERS)
 
 
+def may_be_item(text: str) -> bool:
+    """Whether a line reads like an item: it opens with a label, or is no sentence of its own."""
+    return _RUN_IN_LABEL.match(text) is not None or not is_sentence(text)
+
+
 def is_sentence(text: str) -> bool:
     """Whether a line has a subject and a verb of its own, so that it needs no introduction."""
     opening = text[:300].lower().replace("’", "'").partition(". ")[0]

@@ -8,25 +8,33 @@ from policytopics.corpus.characters import tidy
 from policytopics.corpus.extraction.lines import (
     CELL_BREAK,
     COLONS,
+    ITEM,
     ITEM_ENDS,
     PARAGRAPH,
     Line,
     ends_clause,
     ends_sentence,
+    is_label,
 )
-from policytopics.corpus.extraction.lists import BULLET_SIGN, is_numbered, marked
+from policytopics.corpus.extraction.lists import BULLET_SIGN, is_numbered, marked, may_be_item
 from policytopics.corpus.extraction.text_tables import lines_with_tables
 from policytopics.corpus.wordlists import words
 
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
+_LIST_AFTER_GAP = re.compile(r":[^\S\n]*\n\n.+\n.")
+# A policy may type a few bullets as text, and a browser copies those.
+_BULLETS_PER_COPIED_LIST = 5
 _ITEM_CHARACTERS = 60
 _WRAP_WIDTHS = range(38, 200)
 _JOINING_WORDS = words("corpus.extraction", "structure", "joining_words")
 
 
 def plain_lines(text: str) -> list[Line]:
-    """The lines of plain text, with its tables' rows."""
-    return lines_with_tables(text, partial(_paragraphs, width=_wrap_width(text), spaced=text.count("\n\n") > 1))
+    """Return the lines of plain text, with its tables' rows."""
+    width, spaced = _wrap_width(text), text.count("\n\n") > 1
+    if spaced and not width and _is_browser_copy(text):
+        return lines_with_tables(text, _copied_paragraphs)
+    return lines_with_tables(text, partial(_paragraphs, width=width, spaced=spaced))
 
 
 def _paragraphs(text: str, width: int | None, spaced: bool) -> list[Line]:
@@ -34,6 +42,29 @@ def _paragraphs(text: str, width: int | None, spaced: bool) -> list[Line]:
     for block in _PARAGRAPH_BREAK.split(text):
         if unwrapped := unwrap(block.splitlines(), width, spaced=spaced):
             lines += [unwrapped[0]._replace(follows_gap=True), *unwrapped[1:]]
+    return lines
+
+
+def _is_browser_copy(text: str) -> bool:
+    """Whether lists stand as a browser copies them: without bullets, after an empty line, and with none inside."""
+    bullets = sum(BULLET_SIGN.match(row.lstrip()) is not None for row in text.split("\n"))
+    return bullets < _BULLETS_PER_COPIED_LIST * len(_LIST_AFTER_GAP.findall(text))
+
+
+def _copied_paragraphs(text: str) -> list[Line]:
+    """Return the lines of a browser's copy, which has an empty line after a paragraph and none after an item."""
+    lines: list[Line] = []
+    for block in _PARAGRAPH_BREAK.split(text):
+        rows = block.splitlines()
+        # Items in lower case would be taken for the pieces of one wrapped sentence.
+        is_list = block.lstrip()[:1].islower()
+        run = [line for row in rows for line in unwrap([row])] if is_list else unwrap(rows, spaced=True)
+        for index, line in enumerate(run):
+            # A heading has no empty line after it either, so short lines are left to `with_items`.
+            is_item = len(run) > 2 and line is not run[-1] and not is_label(line.text.removesuffix("?"))
+            if is_item and not is_numbered(line.text) and may_be_item(line.text):
+                line = line._replace(kind=ITEM)
+            lines.append(line._replace(follows_gap=index == 0))
     return lines
 
 

@@ -95,6 +95,19 @@ def test_items_without_bullets_end_at_a_sentence_or_a_heading(listed, end):
     assert items("\n".join([NEVER, *listed, end])) == [(text, NEVER) for text in listed]
 
 
+@pytest.mark.parametrize(
+    "listed",
+    [
+        ("your name and the names of your children,", "your age, and", "your health."),
+        ("Names: We mean those of your children.", "Ages: We mean theirs too.", "Anything about your health."),
+    ],
+)
+def test_the_spacing_of_a_browsers_copy_shows_its_lists(listed):
+    lines = "\n".join(listed)
+    copy = f"{NEVER}\n\n{lines}\n{AFTER}\n\nWe care about this.\n\n{lines}\n{AFTER}\n{AFTER}"
+    assert items(copy) == [(text, lead) for lead in (NEVER, "We care about this.") for text in listed]
+
+
 def test_prose_after_a_heading_with_a_colon_is_no_list():
     assert items(f"Orders:\n{AFTER}\n2.1 We may keep them longer.") == []
 
