@@ -291,10 +291,10 @@ def test_an_interrupted_import_keeps_its_finished_transactions(workspace, tmp_pa
     monkeypatch.setattr(importing, "_CHUNKS_PER_TRANSACTION", 3)
     plain_read = importing._read
 
-    def interrupted_at_the_fifth(records):
+    def interrupted_at_the_fifth(language, records):
         if records[0].origin.names == ("s4.test",):
             raise KeyboardInterrupt
-        return plain_read(records)
+        return plain_read(language, records)
 
     monkeypatch.setattr(importing, "_read", interrupted_at_the_fifth)
     with pytest.raises(KeyboardInterrupt):
