@@ -12,8 +12,7 @@ from policytopics.corpus.document import Segment
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.extraction import ParsedPage, passage
 from policytopics.corpus.sources import opp115
-from policytopics.corpus.sources.problems import Problem
-from policytopics.corpus.sources.tables import Header, Row, read_rows
+from policytopics.corpus.sources.tables import Header, Row, read_all_rows
 
 _LABELS = ("label", "labels", "category", "categories")
 _POLICIES = ("policy", "site", "url")
@@ -36,13 +35,13 @@ class LabelledSet:
 
 
 def read_labelled(path: Path) -> LabelledSet:
-    """Any bad row refuses the file, since a model trained on part of it would mislead."""
+    """Read OPP-115, or a table of the user's own labelled segments."""
     try:
         if opp115.is_opp115(path):
             return LabelledSet(opp115.CATEGORIES, tuple(map(_annotated, opp115.read_opp115(path))))
     except (InputError, csv.Error) as error:
         raise InputError(f"{path}: {error}") from None
-    return _own(path)
+    return _read_table(path)
 
 
 def _annotated(policy: opp115.AnnotatedPolicy) -> LabelledPolicy:
@@ -54,21 +53,17 @@ def _annotated(policy: opp115.AnnotatedPolicy) -> LabelledPolicy:
     return LabelledPolicy(policy.site, segments, shares)
 
 
-def _own(path: Path) -> LabelledSet:
+def _read_table(path: Path) -> LabelledSet:
     policies: defaultdict[str, dict[Segment, dict[str, float]]] = defaultdict(dict)
     spellings: dict[str, str] = {}
-    for row in read_rows(path, Header(_is_header, "`text` and `label`")):
-        if isinstance(row, Problem):
-            raise InputError(str(row))
-        try:
-            text, heading = (tidy(row.text(name) or "") for name in ("text", "heading"))
-            if not text:
-                raise InputError("`text` is missing or empty")
-            # Without a policy column, each segment stands alone and has no context.
-            labels = policies[row.text(*_POLICIES) or text].setdefault(passage(text, heading), {})
-            labels.update({spellings.setdefault(label.lower(), label): 1 for label in _labels(row)})
-        except InputError as error:
-            raise InputError(str(Problem(str(path), row.number, str(error)))) from None
+
+    def add(row: Row) -> None:
+        text, heading = tidy(row.required("text")), tidy(row.text("heading") or "")
+        # Without a policy column, each segment stands alone and has no context.
+        labels = policies[row.text(*_POLICIES) or text].setdefault(passage(text, heading), {})
+        labels.update({spellings.setdefault(label.lower(), label): 1 for label in _labels(row)})
+
+    read_all_rows(path, Header(_is_header, "`text` and `label`"), add)
     if not 0 < len(spellings) <= MAX_CATEGORIES:
         raise InputError(f"{path}: found {len(spellings)} labels; it needs 1 to {MAX_CATEGORIES}, in a `label` column")
     return LabelledSet(

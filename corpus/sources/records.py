@@ -1,9 +1,8 @@
 """Reads whatever `import` is given as one stream of records."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
-from typing import NamedTuple
 
 from w3lib.encoding import html_body_declared_encoding
 
@@ -18,7 +17,7 @@ from policytopics.corpus.sources.identity import Origin
 from policytopics.corpus.sources.opp115 import is_opp115, read_opp115
 from policytopics.corpus.sources.problems import Problem, Skipped
 from policytopics.corpus.sources.tables import TABLES, Header, Row, begins_with_header, is_missing, read_rows
-from policytopics.corpus.sources.web_archives import WEB_ARCHIVES, read_captures
+from policytopics.corpus.sources.web_archives import WEB_ARCHIVES, Capture, read_captures
 
 # Where the type is empty, the content tells it.
 CONTENT_TYPES = {
@@ -66,13 +65,6 @@ class Defaults:
     encoding: str | None = None
 
 
-class _Folders(NamedTuple):
-    """The folder that was given to `import`, or that of a single file, and the way from there to a file."""
-
-    top: PurePath
-    within: PurePath = PurePath()
-
-
 Item = Record | Problem | Skipped
 
 
@@ -84,7 +76,7 @@ def read_records(path: Path, defaults: Defaults) -> Iterator[Item]:
         elif path.is_dir() or suffix_of(path) == ZIP:
             yield from _folder(path, defaults)
         else:
-            yield from _file(path, _Folders(path.resolve().parent), defaults)
+            yield from _file(path, path.resolve().parent, PurePath(), defaults)
     except InputError as error:
         yield Problem(str(path), None, str(error))
 
@@ -109,22 +101,22 @@ def _folder(path: Path, defaults: Defaults) -> Iterator[Item]:
         inside = [place for place in top.iterdir() if not is_hidden(place)]
         is_wrapped = top is not path and len(inside) == 1 and inside[0].is_dir()
         unpacked = path.resolve() if top is path else path.resolve().with_suffix("")
-        folders = _Folders(unpacked / inside[0].name if is_wrapped else unpacked)
-        for item in _walk(inside[0] if is_wrapped else top, folders, defaults):
+        folder, root = (inside[0], unpacked / inside[0].name) if is_wrapped else (top, unpacked)
+        for item in _walk(folder, root, PurePath(), defaults):
             is_empty &= isinstance(item, Skipped)
             yield item
     if is_empty:
         raise InputError(f"it holds no file of a known format: {', '.join(_FORMATS)}")
 
 
-def _walk(folder: Place, folders: _Folders, defaults: Defaults) -> Iterator[Item]:
+def _walk(folder: Place, root: PurePath, within: PurePath, defaults: Defaults) -> Iterator[Item]:
     for place in children(folder):
         if cause := _why_skipped(place):
             yield Skipped(str(place), cause)
         elif place.is_dir():
-            yield from _walk(place, _Folders(folders.top, folders.within / place.name), defaults)
+            yield from _walk(place, root, within / place.name, defaults)
         else:
-            yield from _file(place, folders, defaults)
+            yield from _file(place, root, within, defaults)
 
 
 def _why_skipped(place: Place) -> str | None:
@@ -139,11 +131,13 @@ def _why_skipped(place: Place) -> str | None:
     return None if place.is_file() and suffix_of(place) in _FORMATS else "not a known format"
 
 
-def _file(place: Place, folders: _Folders, defaults: Defaults) -> Iterator[Item]:
+def _file(place: Place, root: PurePath, within: PurePath, defaults: Defaults) -> Iterator[Item]:
+    """Yield a file's records. `within` leads to it from `root`, the folder that was given or that of a single file."""
     suffix, header = suffix_of(place), _header(defaults)
     try:
         if suffix in WEB_ARCHIVES:
-            yield from _web_archive(place, defaults)
+            for capture in read_captures(place):
+                yield capture if isinstance(capture, Problem) else _archived_record(str(place), capture, defaults)
         elif suffix in TABLES or (
             CONTENT_TYPES.get(suffix) == TEXT and begins_with_header(place, header, defaults.encoding)
         ):
@@ -152,29 +146,17 @@ def _file(place: Place, folders: _Folders, defaults: Defaults) -> Iterator[Item]
             page = read_page(place, defaults.encoding)
             if suffix not in CONTENT_TYPES:
                 raise InputError(f"unknown format; expected one of {', '.join((*_FORMATS, ZIP))}")
-            name = folders.within / place.name[: place.name.lower().rindex(suffix)]
-            origin = defaults.site or Origin.of_file(name.as_posix(), folders.top)
+            name = within / place.name[: place.name.lower().rindex(suffix)]
+            origin = defaults.site or Origin.of_file(name.as_posix(), root)
             yield Record(str(place), None, origin, None, defaults.time, page)
     except InputError as error:
         yield Problem(str(place), None, str(error))
 
 
-def _web_archive(place: Place, defaults: Defaults) -> Iterator[Record | Problem]:
-    for one in read_captures(place):
-        if isinstance(one, Problem):
-            yield one
-        else:
-            yield Record(
-                str(place),
-                one.number,
-                _page_origin(one.url, defaults),
-                one.url,
-                one.time,
-                one.page,
-                {},
-                True,
-                one.is_cut_short,
-            )
+def _archived_record(source: str, capture: Capture, defaults: Defaults) -> Record:
+    origin = _page_origin(capture.url, defaults)
+    record = Record(source, capture.number, origin, capture.url, capture.time, capture.page)
+    return replace(record, is_archived=True, is_cut_short=capture.is_cut_short)
 
 
 def _page_origin(url: str, defaults: Defaults) -> Origin:
@@ -195,15 +177,9 @@ def _header(defaults: Defaults) -> Header:
 
 
 def _table(place: Place, header: Header, defaults: Defaults) -> Iterator[Record | Problem]:
-    empty = True
-    for row in read_rows(place, header, defaults.encoding):
-        empty = False
-        try:
-            yield row if isinstance(row, Problem) else _record(str(place), row, defaults)
-        except InputError as error:
-            yield Problem(str(place), row.number if isinstance(row, Row) else None, str(error))
-    if empty:
-        yield Problem(str(place), None, "the file has no rows")
+    records = read_rows(place, header, lambda row: _record(str(place), row, defaults), defaults.encoding)
+    yield next(records, Problem(str(place), None, "the file has no rows"))
+    yield from records
 
 
 def _record(source: str, row: Row, defaults: Defaults) -> Record:

@@ -26,11 +26,7 @@ class SiteColumns:
 def read_site_columns(path: Path, columns: Mapping[str, str] | None) -> Iterator[SiteColumns | Problem]:
     expected = "`site`, `domain` or `url`; --column site=NAME names another"
     header = Header(lambda names: not names.isdisjoint(_KEYS), expected, checked_roles(columns, ("site", "url")))
-    for row in read_rows(path, header):
-        try:
-            yield row if isinstance(row, Problem) else _site_columns(row)
-        except InputError as error:
-            yield Problem(str(path), row.number if isinstance(row, Row) else None, str(error))
+    yield from read_rows(path, header, _site_columns)
 
 
 def _site_columns(row: Row) -> SiteColumns:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.site_names import is_url, owner_words, parse_address, site_name, split_address
 from policytopics.corpus.sources.problems import Problem
-from policytopics.corpus.sources.tables import Header, Row, checked_roles, read_rows
+from policytopics.corpus.sources.tables import Header, Row, checked_roles, parse_row, read_rows
 from policytopics.corpus.store import ListedSite
 
 ADDRESS_COLUMNS = (
@@ -37,20 +37,12 @@ def read_site_list(path: Path, columns: Mapping[str, str] | None = None) -> Iter
     if not path.exists():
         raise InputError(f"{path}: no such file; a site list is a file with a domain or a URL on each line")
     header = Header(lambda names: not names.isdisjoint((*_KNOWN, _CRUX)), roles=checked_roles(columns, _ROLES))
-    for row in read_rows(path, header):
-        yield row if isinstance(row, Problem) else _checked(str(path), row)
+    yield from read_rows(path, header, _site)
 
 
 def listed_sites(addresses: Iterable[str]) -> Iterator[ListedSite | Problem]:
     for number, address in enumerate(addresses, 1):
-        yield _checked("sites", Row(number, {"url": address}))
-
-
-def _checked(source: str, row: Row) -> ListedSite | Problem:
-    try:
-        return _site(_guess_columns(row) if row.values.keys().isdisjoint(_KNOWN) else row)
-    except InputError as error:
-        return Problem(source, row.number, str(error))
+        yield parse_row("sites", Row(number, {"url": address}), _site)
 
 
 def _guess_columns(row: Row) -> Row:
@@ -68,6 +60,8 @@ def _guess_columns(row: Row) -> Row:
 
 
 def _site(row: Row) -> ListedSite:
+    if row.values.keys().isdisjoint(_KNOWN):
+        row = _guess_columns(row)
     name, address, policy = row.known(*NAME_COLUMNS), row.known(*ADDRESS_COLUMNS), row.known(*_POLICIES)
     if not address:
         name, address = None, name

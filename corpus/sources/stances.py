@@ -1,14 +1,11 @@
 """Reads the tables in which people give a policy's true stance: labelled texts, and checked audit samples."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.sources.problems import Problem
-from policytopics.corpus.sources.tables import Header, Row, read_rows
+from policytopics.corpus.sources.tables import Header, Row, read_all_rows
 
 _SPELLINGS = {"y": "yes", "n": "no", "m": "mixed", "s": "silent", "neither": "silent"}
 _SPELLINGS |= {stance: stance for stance in _SPELLINGS.values()}
@@ -30,9 +27,11 @@ class CheckedSample:
 def read_labelled_stances(path: Path) -> dict[str, dict[str, str]]:
     """For each text, its stance by practice."""
     labelled: dict[str, dict[str, str]] = defaultdict(dict)
-    for row in _rows(path, _LABELLED):
-        with _blaming(path, row):
-            _set_once(labelled[_cell(row, "text")], _cell(row, "practice"), _stance(row, "stance"))
+
+    def add(row: Row) -> None:
+        _set_once(labelled[row.required("text")], row.required("practice"), _stance(row, "stance"))
+
+    read_all_rows(path, _header(_LABELLED), add)
     if not labelled:
         raise InputError(f"{path} has no rows")
     return labelled
@@ -42,18 +41,18 @@ def read_checked_samples(path: Path) -> list[CheckedSample]:
     """One for each practice of which a row has been checked. Rows with no `true_stance` are passed over."""
     samples: dict[str, CheckedSample] = {}
     answers: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
-    for row in _rows(path, _AUDITED):
-        with _blaming(path, row):
-            practice, version, ours = _cell(row, "practice"), _cell(row, "practice_version"), _stance(row, "stance")
-            size = _count(row, "sites_with_stance")
-            sample = samples.setdefault(version, CheckedSample(practice, version, _count(row, "all_sites")))
-            if sample.practice != practice or sample.sizes.setdefault(ours, size) != size:
-                raise InputError(
-                    "`practice` or `sites_with_stance` does not fit the rows above; change only `true_stance`"
-                )
-            if row.text("true_stance"):
-                _set_once(answers[version, ours], _cell(row, "site"), _stance(row, "true_stance"))
-                sample.true_stances[ours] = list(answers[version, ours].values())
+
+    def add(row: Row) -> None:
+        practice, version, ours = row.required("practice"), row.required("practice_version"), _stance(row, "stance")
+        size = _count(row, "sites_with_stance")
+        sample = samples.setdefault(version, CheckedSample(practice, version, _count(row, "all_sites")))
+        if sample.practice != practice or sample.sizes.setdefault(ours, size) != size:
+            raise InputError("`practice` or `sites_with_stance` does not fit the rows above; change only `true_stance`")
+        if row.text("true_stance"):
+            _set_once(answers[version, ours], row.required("site"), _stance(row, "true_stance"))
+            sample.true_stances[ours] = list(answers[version, ours].values())
+
+    read_all_rows(path, _header(_AUDITED), add)
     checked = [sample for sample in samples.values() if sample.true_stances]
     if not checked:
         raise InputError(f"{path}: no row has a `true_stance`; write yes, no, mixed or silent in that column")
@@ -75,37 +74,18 @@ def _fault(sample: CheckedSample) -> str | None:
     return None
 
 
-def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[Row]:
-    """Any bad row refuses the file, since a figure from part of it would mislead."""
-    expected = ", ".join(f"`{name}`" for name in columns)
-    for row in read_rows(path, Header(set(columns).issubset, expected)):
-        if isinstance(row, Problem):
-            raise InputError(str(row))
-        yield row
-
-
-@contextmanager
-def _blaming(path: Path, row: Row) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(str(Problem(str(path), row.number, str(error)))) from None
-
-
-def _cell(row: Row, column: str) -> str:
-    if (text := row.text(column)) is None:
-        raise InputError(f"`{column}` is missing or empty")
-    return text
+def _header(columns: tuple[str, ...]) -> Header:
+    return Header(set(columns).issubset, ", ".join(f"`{name}`" for name in columns))
 
 
 def _stance(row: Row, column: str) -> str:
-    if (stance := _SPELLINGS.get(_cell(row, column).lower())) is None:
-        raise InputError(f"`{column}` must be yes, no, mixed or silent, not {_cell(row, column)!r}")
+    if (stance := _SPELLINGS.get(row.required(column).lower())) is None:
+        raise InputError(f"`{column}` must be yes, no, mixed or silent, not {row.required(column)!r}")
     return stance
 
 
 def _count(row: Row, column: str) -> int:
-    digits = _cell(row, column).removesuffix(".0")
+    digits = row.required(column).removesuffix(".0")
     if not digits.isdecimal() or len(digits) > 9:
         raise InputError(f"`{column}` must be a whole number, not {digits!r}")
     return int(digits)

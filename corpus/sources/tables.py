@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from policytopics.corpus.characters import visible
 from policytopics.corpus.errors import InputError
@@ -23,6 +23,7 @@ _COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")
 # How R, pandas, SQL and spreadsheets write a value that is missing.
 _MISSING = re.compile(r"\s*(?:(?i:#?n/?a|<na>|n\.a\.|null|none)|nan|NaN|NaT|undefined|\\N|[-–—?.]+|#[A-Z/0]+[!?])\s*")
 _EXCEL_CELL_CHARACTERS = 32_767
+Parsed = TypeVar("Parsed")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,12 @@ class Row:
             if value is not None and (text := visible(str(value)).strip()):
                 return text
         return None
+
+    def required(self, name: str) -> str:
+        """Return the value of a column that must have one."""
+        if (text := self.text(name)) is None:
+            raise InputError(f"`{name}` is missing or empty")
+        return text
 
     def known(self, *names: str) -> str | None:
         """Return the same as `text`, passing over marks such as `NA`. In the user's own columns those are values."""
@@ -95,12 +102,33 @@ def checked_roles(columns: Mapping[str, str] | None, known: Sequence[str]) -> di
     return roles
 
 
-def read_rows(place: Place, header: Header, encoding: str | None = None) -> Iterator[Row | Problem]:
+def read_rows(
+    place: Place, header: Header, parse: Callable[[Row], Parsed], encoding: str | None = None
+) -> Iterator[Parsed | Problem]:
+    """Yield what `parse` makes of each row of a table, or the problem with that row."""
+    for row in _rows(place, header, encoding):
+        yield row if isinstance(row, Problem) else parse_row(str(place), row, parse)
+
+
+def parse_row(source: str, row: Row, parse: Callable[[Row], Parsed]) -> Parsed | Problem:
+    try:
+        return parse(row)
+    except InputError as error:
+        return Problem(source, row.number, str(error))
+
+
+def read_all_rows(path: Path, header: Header, add: Callable[[Row], None]) -> None:
+    """Give each row to `add`. Any bad row refuses the file, since a model or a figure from part of it would mislead."""
+    if problem := next(filter(None, read_rows(path, header, add)), None):
+        raise InputError(str(problem))
+
+
+def _rows(place: Place, header: Header, encoding: str | None) -> Iterator[Row | Problem]:
     source, suffix = str(place), suffix_of(place)
     try:
         if isinstance(place, Path) and suffix == ZIP:
             with as_folder(place) as top:
-                yield from read_rows(_only_file(top), header, encoding)
+                yield from _rows(_only_file(top), header, encoding)
         elif suffix in JSON_LINES:
             yield from _from_objects(source, json_values(text_pieces(place, encoding)), header)
         elif suffix == ".parquet":
