@@ -12,7 +12,7 @@ from policytopics.crawler.discovery import (
     names_general_policy,
     names_only_policy,
     next_link,
-    outcome_of,
+    notice_error,
     part_links,
     policy_links,
 )
@@ -89,7 +89,7 @@ class LinkFollower:
         try:
             found = await self.whole(await self.reader.get(url), depth + 1)
             if found.notice in _FINAL_NOTICES:
-                raise _failure(found)
+                raise notice_error(found.notice, found.url)
         except FetchError as error:
             if self._can_do_without(page, error):
                 return None
@@ -119,10 +119,5 @@ class LinkFollower:
             raise FetchError(Outcome.TOO_LARGE, url, f"the policy has more than {PAGES_PER_POLICY} pages")
         page = await self.reader.get(url)
         if page.notice in _FINAL_NOTICES:
-            raise _failure(page)
+            raise notice_error(page.notice, page.url)
         return await self.reader.render(page.replies[0]) if page.is_empty_shell() else page
-
-
-def _failure(page: Candidate) -> FetchError:
-    outcome, detail = outcome_of(page.notice)
-    return FetchError(outcome, page.url, detail)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from policytopics.corpus.extraction import Notice
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.site_names import is_ip_address
-from policytopics.crawler.discovery import Candidate, PolicyLink, outcome_of, policy_links
+from policytopics.crawler.discovery import Candidate, PolicyLink, notice_error, policy_links
 from policytopics.crawler.http import BAD_CERTIFICATE, NO_CONNECTION
 from policytopics.crawler.patterns import pattern
 from policytopics.crawler.reading import PageReader
@@ -84,8 +84,7 @@ async def home_pages(url: str, reader: PageReader) -> AsyncIterator[Home]:
 async def _home(url: str, reader: PageReader) -> Home:
     page = await reader.get(url)
     if page.is_parked(url):
-        outcome, detail = outcome_of(Notice.PARKED)
-        raise FetchError(outcome, page.url, detail)
+        raise notice_error(Notice.PARKED, page.url)
     return Home.of(page)
 
 

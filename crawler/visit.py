@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from urllib.parse import urljoin, urlsplit
 
 from policytopics.corpus.extraction import Notice, entries, guess_notice
-from policytopics.corpus.outcomes import Outcome
-from policytopics.corpus.store import DueSite, now
+from policytopics.corpus.outcomes import TRANSIENT, Outcome
+from policytopics.corpus.store import DueSite, Observation, now
 from policytopics.crawler.attempts import Attempt
 from policytopics.crawler.discovery import (
     Candidate,
@@ -15,6 +15,7 @@ from policytopics.crawler.discovery import (
     frames,
     language_choice,
     legal_links,
+    notice_error,
     outcome_of,
     policy_links,
     sitemap_links,
@@ -23,7 +24,6 @@ from policytopics.crawler.following import LinkFollower, is_gone
 from policytopics.crawler.home import Home, home_pages, is_home_address
 from policytopics.crawler.reading import PageReader
 from policytopics.crawler.replies import FetchError, OutOfBudgetError
-from policytopics.crawler.results import failed, observed
 from policytopics.crawler.urls import absolute
 
 _CANDIDATES, _ENTRANCES, _SITEMAPS = 3, 4, 3
@@ -42,7 +42,7 @@ class Visit:
         try:
             result = await self._search()
         except FetchError as error:
-            self.misses.append(failed(self.site, error))
+            self.misses.append(_failed(self.site, error))
             result = None
         no_link = Attempt(self.site.id, now(), Outcome.NO_LINK, self.site.home_url)
         return result or next(iter(self.misses), no_link)
@@ -62,7 +62,7 @@ class Visit:
         if result := await self._try_links(links):
             return result
         if urlsplit(self.site.home_url).path != "/" and (page := home.page()).verdict:
-            return observed(self.site, page, Outcome.FOUND)
+            return _observed(self.site, page, Outcome.FOUND)
         with suppress(OutOfBudgetError):
             async for url in self._guesses(home):
                 if result := await self._try(url, linked=False):
@@ -76,16 +76,14 @@ class Visit:
         if page.is_small():
             notice = page.notice or (None if entrances else guess_notice(page.document))
         if notice not in (None, Notice.MISSING, Notice.MOVED):
-            outcome, detail = outcome_of(notice)
             if page.notice is Notice.CHALLENGE:
-                raise FetchError(outcome, home.url, detail)
-            self.misses.append(failed(self.site, FetchError(outcome, home.url, detail)))
+                raise notice_error(notice, home.url)
+            self.misses.append(_failed(self.site, notice_error(notice, home.url)))
         for url in entrances:
             with suppress(FetchError):
                 page = await self.reader.get(url)
                 if page.is_parked(self.site.home_url):
-                    outcome, detail = outcome_of(Notice.PARKED)
-                    self.misses.append(failed(self.site, FetchError(outcome, page.url, detail)))
+                    self.misses.append(_failed(self.site, notice_error(Notice.PARKED, page.url)))
                 elif links := policy_links(page.root, page.url):
                     return links
                 else:
@@ -101,7 +99,7 @@ class Visit:
             page = await self.reader.render(home.reply)
         except FetchError as error:
             if home.page().needs_script():
-                self.misses.append(failed(self.site, error))
+                self.misses.append(_failed(self.site, error))
             return []
         return policy_links(page.root, page.url)
 
@@ -159,7 +157,7 @@ class Visit:
             if is_expected and not (is_gone(error) or (error.outcome is Outcome.DNS and last is None)):
                 # The policy is probably there. To take the next best page would look like a change.
                 raise
-            attempt = failed(self.site, error)
+            attempt = _failed(self.site, error)
         else:
             if attempt.outcome is Outcome.FOUND or (is_expected and attempt.outcome is not Outcome.NOT_A_POLICY):
                 return attempt
@@ -172,14 +170,14 @@ class Visit:
         if page.replies[0].status == 304 and (last := self.site.last_fetch):
             return Attempt(self.site.id, now(), Outcome.FOUND, last.url, unchanged=last.observation)
         if page.url != url and page.is_parked(url):
-            return observed(self.site, page, *outcome_of(Notice.PARKED))
+            return _observed(self.site, page, *outcome_of(Notice.PARKED))
         if not self._leads_home(url, page):
             page = await LinkFollower(self.reader, linked, self.seen).whole(page)
         if self._leads_home(url, page):
             return Attempt(self.site.id, now(), Outcome.NOT_A_POLICY, url, "the link leads to the home page")
         if page.is_policy(linked=linked):
-            return observed(self.site, page, Outcome.FOUND)
-        return observed(self.site, page, *outcome_of(page.likely_notice()))
+            return _observed(self.site, page, Outcome.FOUND)
+        return _observed(self.site, page, *outcome_of(page.likely_notice()))
 
     def _leads_home(self, url: str, page: Candidate) -> bool:
         """A policy may be on the home page, if that is where the link points."""
@@ -202,3 +200,25 @@ def _entrances(page: Candidate) -> list[str]:
         return []
     ways = [page.redirect(), *frames(page.root, page.url), language_choice(page.root, page.url)]
     return [url for url in dict.fromkeys(ways) if url][:_ENTRANCES]
+
+
+def _failed(site: DueSite, error: FetchError) -> Attempt:
+    return Attempt(site.id, now(), error.outcome, error.url, error.detail, is_transient=error.is_transient)
+
+
+def _observed(site: DueSite, page: Candidate, outcome: Outcome, detail: str = "") -> Attempt:
+    """A page that is no policy is kept too, as rejected, so that the user can look at it."""
+    # One page's validators say nothing about the others.
+    time, headers = now(), page.replies[0].headers if len(page.replies) == 1 else {}
+    observation = Observation(
+        site=site.name,
+        url=page.url,
+        time=time,
+        pages=tuple((reply.url, reply.page.pack()) for reply in page.replies),
+        document=page.document,
+        is_policy=page.verdict,
+        rejected=outcome is not Outcome.FOUND,
+        etag=headers.get("etag"),
+        last_modified=headers.get("last-modified"),
+    )
+    return Attempt(site.id, time, outcome, page.url, detail, observation, is_transient=outcome in TRANSIENT)

@@ -3,7 +3,7 @@
 Start at `policy_links`, which ranks a page's links, and `Candidate`, which judges the page behind one.
 """
 
-from policytopics.crawler.discovery.candidates import HUB_WORDS, Candidate, outcome_of
+from policytopics.crawler.discovery.candidates import HUB_WORDS, Candidate, notice_error, outcome_of
 from policytopics.crawler.discovery.embedded import frames, language_choice, linked_files, readable_address
 from policytopics.crawler.discovery.links import PolicyLink, find_policy_links, legal_links, policy_links
 from policytopics.crawler.discovery.parts import next_link, part_links
@@ -22,6 +22,7 @@ __all__ = [
     "names_general_policy",
     "names_only_policy",
     "next_link",
+    "notice_error",
     "outcome_of",
     "part_links",
     "policy_links",

@@ -47,6 +47,12 @@ def outcome_of(notice: Notice | None) -> tuple[Outcome, str]:
     return _OUTCOMES[notice] if notice else (Outcome.NOT_A_POLICY, "")
 
 
+def notice_error(notice: Notice | None, url: str) -> FetchError:
+    """Return the failure that a notice at this address amounts to."""
+    outcome, detail = outcome_of(notice)
+    return FetchError(outcome, url, detail)
+
+
 @dataclass(frozen=True)
 class Candidate:
     """One page, or the pages of one policy. What is said of markup is said of the last."""
