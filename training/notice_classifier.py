@@ -6,7 +6,7 @@ from sklearn.preprocessing import normalize
 
 from policytopics.corpus.document import Document
 from policytopics.corpus.extraction import Notice, extract, extract_text, notice_in
-from policytopics.corpus.extraction.notice_classifier import NO_NOTICE, NoticeClassifier, may_be_notice, stems
+from policytopics.corpus.extraction.notices import NO_NOTICE, NoticeClassifier, may_be_notice, stems
 from training import datasets
 from training.policy_classifier import save, written_pages
 

@@ -9,8 +9,7 @@ from policytopics.corpus.extraction.classifier import MIN_WORDS, is_policy
 from policytopics.corpus.extraction.elements import Element, text_of
 from policytopics.corpus.extraction.lines import ends_clause, ends_sentence, plain_words
 from policytopics.corpus.extraction.lists import is_sentence
-from policytopics.corpus.extraction.notice_classifier import guess_notice
-from policytopics.corpus.extraction.notices import Notice, notice_in
+from policytopics.corpus.extraction.notices import Notice, guess_notice, notice_in
 from policytopics.corpus.extraction.pages import (
     ParsedPage,
     decode,

@@ -1,4 +1,4 @@
-"""Rewrites a page's tree so that its bare text says what a reader sees."""
+"""Rewrites a page's tree so that its bare text says what a reader sees, and reads the marks of symbol fonts."""
 
 import re
 
@@ -20,6 +20,9 @@ _NOTE_LINK_TEXT = re.compile(r"\[\d{1,3}\]|[↑↩]\W?")
 _CLASSED_SPANS = etree.XPath("//span[@class]")
 _TICK_ICON = re.compile(wordlist("corpus.extraction", "marks")["tick_icons"])
 _CROSS_ICON = re.compile(wordlist("corpus.extraction", "marks")["cross_icons"])
+_SYMBOL_FONTS = wordlist("corpus.extraction", "marks")["symbols"]
+# Word moves the codes of these fonts into Unicode's private area.
+_PRIVATE_OFFSET = 0xF000
 _HINT_WORDS = 15
 # More than it takes to ask for JavaScript.
 _FALLBACK_CHARACTERS = 600
@@ -95,3 +98,8 @@ def _is_hint(span: Element) -> bool:
     """Text for screen readers is a hint, such as "opens in a new tab", unless it is all that a cell says."""
     text, cell = text_of(span), next(span.iterancestors("td", "th"), None)
     return len(text.split()) <= _HINT_WORDS and (cell is None or text_of(cell) != text)
+
+
+def symbol(font: str, code: int) -> str:
+    """The tick, cross or bullet that a font shows for a code, or an empty string."""
+    return str(_SYMBOL_FONTS.get(font.lower(), {}).get(f"{code % _PRIVATE_OFFSET:X}", ""))

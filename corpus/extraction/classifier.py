@@ -11,8 +11,7 @@ from operator import mul
 
 from policytopics.corpus.document import Document
 from policytopics.corpus.extraction.lines import plain_words
-from policytopics.corpus.extraction.notice_classifier import guess_notice
-from policytopics.corpus.extraction.notices import MOST_WALL_WORDS, notice_in
+from policytopics.corpus.extraction.notices import MOST_WALL_WORDS, guess_notice, notice_in
 from policytopics.corpus.language import ENGLISH
 
 MIN_WORDS = 20

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from striprtf.striprtf import rtf_to_text
 
 from policytopics.corpus.errors import InputError
-from policytopics.corpus.extraction.symbols import symbol
+from policytopics.corpus.extraction.appearance import symbol
 
 # A control word with its number, a character by its code, or any other sign or text.
 _TOKEN = re.compile(r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\.|[{}]|[^\\{}]+", re.DOTALL)

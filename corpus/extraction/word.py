@@ -8,8 +8,8 @@ from lxml import etree
 
 from policytopics.corpus import limits
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.extraction.appearance import symbol
 from policytopics.corpus.extraction.elements import Element
-from policytopics.corpus.extraction.symbols import symbol
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _UNSEEN = ("vanish", "strike", "dstrike")
