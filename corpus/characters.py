@@ -20,12 +20,12 @@ _UNSPACED_WORD_LENGTHS = {re.compile(f"[{HAN_AND_KANA}]+"): 2, re.compile(f"[{TH
 
 
 def visible(text: str) -> str:
-    """`text` without control and zero-width characters, and with one spelling of each accented letter."""
+    """Return `text` without control and zero-width characters, and with one spelling of each accented letter."""
     return unicodedata.normalize("NFC", text if text.isprintable() else _INVISIBLE.sub("", text))
 
 
 def tidy(line: str) -> str:
-    """One visible line, with single spaces, "é" for the garbled "Ã©", and no ligatures or marks of footnotes."""
+    """Return one visible line, with single spaces, "é" for the garbled "Ã©", and no ligatures or marks of notes."""
     if not line.isascii() and _SUSPECT.search(line):
         if _REPAIRABLE.search(line):
             import ftfy
@@ -39,7 +39,7 @@ def tidy(line: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Lower case without accents, in any script."""
+    """Return the text in lower case and without accents, in any script."""
     if text.isascii():
         return text.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
@@ -47,7 +47,7 @@ def fold(text: str) -> str:
 
 
 def unspaced_words(text: str) -> int:
-    """About how many words stand in the scripts that put no space between them: Chinese, Japanese and Thai."""
+    """Estimate the words in the scripts that put no space between them: Chinese, Japanese and Thai."""
     if text.isascii() or not text.encode(errors="ignore").translate(None, _OTHER_BYTES):
         return 0
     return sum(sum(map(len, script.findall(text))) // length for script, length in _UNSPACED_WORD_LENGTHS.items())

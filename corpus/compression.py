@@ -70,7 +70,7 @@ def _zstd(data: bytes) -> Body:
 
 
 def _deflate(data: bytes) -> Body:
-    """Some servers leave out zlib's header, whose first two bytes are a multiple of 31."""
+    """Decompress deflate. Some servers leave out zlib's header, whose first two bytes are a multiple of 31."""
     has_header = data[0] % 16 == 8 and int.from_bytes(data[:2]) % 31 == 0
     stream = zlib.decompressobj(wbits=15 if has_header else -15)
     return Body(stream.decompress(data, _MOST), stream.eof)

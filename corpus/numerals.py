@@ -23,6 +23,6 @@ def has_decimal_commas(cells: Collection[str]) -> bool:
 
 
 def doubtful_point(cells: Collection[str]) -> str | None:
-    """A cell such as 1.200, if no other shows whether the point is a decimal one."""
+    """Return a cell such as 1.200, if no other shows whether the point is a decimal one."""
     marked = [cell for cell in cells if re.search("[.,]", cell) and re.fullmatch(r"[\d.,+-]+", cell)]
     return marked[0] if marked and all(map(_MAYBE_THOUSANDS.fullmatch, marked)) else None

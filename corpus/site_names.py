@@ -44,7 +44,7 @@ def is_url(name: str) -> bool:
 
 
 def parse_address(address: str) -> tuple[str, str]:
-    """The site and the URL for a domain or URL as people type it."""
+    """Return the site and the URL for a domain or URL as people type it."""
     address = address.strip()
     try:
         parts = urlsplit(address if _SCHEME.match(address) else f"https://{address.removeprefix('//')}")

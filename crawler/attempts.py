@@ -11,7 +11,9 @@ from policytopics.crawler.settings import CrawlSettings
 
 @dataclass(frozen=True)
 class CrawlBatch:
-    """No site is begun after `deadline`, in seconds since the epoch. `scratch` is the crawl's `CrawlScratch`.
+    """The sites that one process visits.
+
+    No site is begun after `deadline`, in seconds since the epoch. `scratch` is the crawl's `CrawlScratch`.
 
     `host_waits` has the time until which each of some hosts has asked to be left alone. `language` is the
     version to keep of a policy that comes with its translations.
@@ -27,7 +29,9 @@ class CrawlBatch:
 
 @dataclass(frozen=True)
 class Attempt:
-    """`unchanged` is the earlier observation that the server said still holds.
+    """What came of one site's visit.
+
+    `unchanged` is the earlier observation that the server said still holds.
 
     After one that `is_transient` the site is due again soon. `host_waits` are those that it was asked for.
     """

@@ -24,20 +24,20 @@ _LAST_SHARE = 0.05
 
 
 class _Signal(Enum):
-    """Each batch sends both, in this order."""
+    """What a batch says of its progress. Each sends both, in this order."""
 
     CORE_FREE = auto()
     FINISHED = auto()
 
 
 def crawl_batch(batch: CrawlBatch) -> list[Attempt]:
-    """A whole batch at once, as a cluster's worker returns it. On another machine it takes turns only with itself."""
+    """Crawl a whole batch at once, as a cluster's worker does. On another machine it takes turns only with itself."""
     with nullcontext(batch.scratch) if batch.scratch.exists() else temporary_scratch() as scratch:
         return list(_attempts(replace(batch, scratch=scratch), set()))
 
 
 def crawl_batches(batches: Iterable[CrawlBatch], processes: int) -> Iterator[list[Attempt]]:
-    """Attempts in groups as they arrive, from several batches at a time."""
+    """Yield attempts in groups as they arrive, from several batches at a time."""
     arrivals: queue.Queue[Attempt | Exception | _Signal] = queue.Queue(_WAITING_ATTEMPTS)
     children: set[subprocess.Popen[bytes]] = set()
     stopped = threading.Event()

@@ -34,14 +34,14 @@ def is_gone(error: FetchError) -> bool:
 
 @dataclass
 class LinkFollower:
-    """`linked` says that the site itself named the first address as its policy's. No address is followed twice."""
+    """Follows no address twice. `linked` says that the site itself named the first one as its policy's."""
 
     reader: PageReader
     linked: bool
     seen: set[str] = field(default_factory=set)
 
     async def whole(self, page: Candidate, depth: int = 0) -> Candidate:
-        """The policy that `page` is, begins or leads to. If there is none, the page."""
+        """Return the policy that `page` is, begins or leads to. If there is none, the page."""
         self.seen.add(page.url)
         if page.notice in _FINAL_NOTICES:
             return page
@@ -64,7 +64,7 @@ class LinkFollower:
         return None
 
     def _ways_on(self, page: Candidate, parts: list[str], is_policy: bool) -> list[str]:
-        """A short policy links to other companies' policies too, so those are followed only from an introduction."""
+        """Return where the policy may be. Links to other companies' policies are followed only from an introduction."""
         links = policy_links(page.root, page.url)
         named = [link.url for link in links if names_only_policy(link.text)]
         if not parts:
@@ -80,7 +80,7 @@ class LinkFollower:
         return page.is_policy(linked=self.linked) and page.document.words >= _INTRODUCTION_WORDS
 
     def _can_do_without(self, page: Candidate, error: FetchError) -> bool:
-        """A page that is a policy by itself is not given up for a link that will fail tomorrow too."""
+        """Whether to go on without a link. A page that is a policy is not given up for one that fails every day."""
         is_lasting = not error.is_transient and error.outcome is not Outcome.TOO_LARGE
         return is_gone(error) or (is_lasting and self._stands_alone(page))
 
@@ -114,7 +114,7 @@ class LinkFollower:
         return whole
 
     async def _further_page(self, url: str, pages_so_far: int) -> Candidate:
-        """A policy is whole or not stored: a lost page would read as a section that the site removed."""
+        """Fetch a further page or raise, since a lost page would read as a section that the site removed."""
         if pages_so_far >= PAGES_PER_POLICY:
             raise FetchError(Outcome.TOO_LARGE, url, f"the policy has more than {PAGES_PER_POLICY} pages")
         page = await self.reader.get(url)

@@ -26,7 +26,7 @@ _LEAST_LINKS = 2
 
 @dataclass(frozen=True)
 class Home:
-    """One that `is_bare` has hardly a link. It keeps no parsed tree, since hundreds of visits wait at a time."""
+    """A home page, which `is_bare` with hardly a link. It keeps no tree, since hundreds of visits wait at a time."""
 
     reply: Reply
     title: str
@@ -46,7 +46,7 @@ class Home:
         return Candidate.of(self.reply)
 
     def is_shown_by(self, page: Candidate) -> bool:
-        """Some sites answer any address with their home page."""
+        """Whether a page is this one. Some sites answer any address with their home page."""
         return page.url == self.url or (page.title == self.title and page.document == self.page().document)
 
 
@@ -57,7 +57,7 @@ def is_home_address(url: str, site_url: str) -> bool:
 
 
 async def home_pages(url: str, reader: PageReader) -> AsyncIterator[Home]:
-    """The page at `url`, then that with or without `www.`, by plain HTTP where HTTPS fails. Raises if all fail."""
+    """Yield the page at `url`, then that with or without `www.`, by plain HTTP where HTTPS fails. Raise if all fail."""
     waiting = _host_variants(url)
     reached: set[str] = set()
     failures: list[FetchError] = []
@@ -97,7 +97,7 @@ def _host_variants(url: str) -> list[str]:
 
 
 def _may_work_elsewhere(error: FetchError) -> bool:
-    """A site that says no to robots, in robots.txt or by a challenge, is taken at its word."""
+    """Whether to try another address. A site that says no, in robots.txt or by a challenge, is taken at its word."""
     if error.outcome is Outcome.BLOCKED:
         return error.status in (401, 403)
     if error.outcome is Outcome.ROBOTS:
@@ -111,6 +111,6 @@ def _may_work_without_tls(error: FetchError) -> bool:
 
 
 def _rank(error: FetchError) -> tuple[bool, int]:
-    """A bad certificate is told before the errors of plain HTTP at its port."""
+    """Return a failure's rank. A bad certificate is told before the errors of plain HTTP at its port."""
     order = _TELLING.index(error.outcome) if error.outcome in _TELLING else -1
     return error.detail != BAD_CERTIFICATE and error.outcome is not Outcome.PARKED, order

@@ -11,7 +11,7 @@ from policytopics.crawler.replies import Reply
 
 @dataclass(frozen=True)
 class PageReader:
-    """All the visits of a process share `parsing`."""
+    """Reads one site's pages. All the visits of a process share `parsing`."""
 
     fetcher: SiteFetcher
     browser: Browser
@@ -25,7 +25,7 @@ class PageReader:
         return await self._in_turn(await self.browser.render(reply, self.fetcher))
 
     async def _in_turn(self, reply: Reply) -> Candidate:
-        """Parsing holds up the event loop. With one page to a round of it, the others' requests do not time out."""
+        """Let one page be parsed in each round of the event loop, so that the others' requests do not time out."""
         async with self.parsing:
             await asyncio.sleep(0)
         return Candidate.of(reply, self.language)

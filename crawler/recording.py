@@ -45,7 +45,7 @@ def _record_outcome(store: Store, attempt: Attempt, confirmed: int | None) -> Ou
 
 
 def _confirm(store: Store, attempt: Attempt) -> int | None:
-    """If the attempt only saw the site's latest observation again, note that and return its id."""
+    """Note that the attempt only saw the site's latest observation again, if so, and return that one's id."""
     latest, seen = confirmations.confirmable(store, attempt.site_id, attempt.time), attempt.observation
     if latest is None:
         return None
@@ -70,7 +70,7 @@ def _held_back_if_doubtful(store: Store, attempt: Attempt) -> Attempt:
 
 
 def _doubt(store: Store, site_id: int, seen: Observation) -> str | None:
-    """Why the page may be a fragment, a notice of an unknown kind, or the policy of a domain's next owner."""
+    """Return why the page may be a fragment, a notice of an unknown kind, or the policy of a domain's next owner."""
     # tldextract is slow to import, and only a crawl needs it.
     from policytopics.crawler.urls import same_owner
 

@@ -30,7 +30,7 @@ class Refresh(NamedTuple):
 
 @dataclass(frozen=True)
 class Reply:
-    """Header names are in lower case."""
+    """A server's answer. Header names are in lower case."""
 
     url: str
     status: int
@@ -42,7 +42,7 @@ class Reply:
         return self.status in (301, 302, 303, 307, 308) and "location" in self.headers
 
     def text(self, most_bytes: int | None = None) -> str:
-        """The body, or its beginning, in the encoding that the reply declares."""
+        """Return the body, or its beginning, in the encoding that the reply declares."""
         return decode(replace(self.page, body=self.page.body[:most_bytes]))
 
     def is_challenge(self) -> bool:
@@ -60,7 +60,7 @@ class Reply:
         return self.status == _UNAVAILABLE and notice_in(remove_tags(markup)[:1000]) is Notice.CHALLENGE
 
     def refresh(self) -> Refresh | None:
-        """The other address to which the Refresh header, or a tag in its place, sends a browser."""
+        """Return the other address to which the Refresh header, or a tag in its place, sends a browser."""
         if header := self.headers.get("refresh"):
             markup = f'<meta http-equiv="refresh" content="{escape(header)}">'
         else:
@@ -74,7 +74,7 @@ class Reply:
 
 
 class FetchError(Exception):
-    """One that `is_transient` is likely to pass by itself, so that its site is due again soon."""
+    """A failure with its outcome. One that `is_transient` is likely to pass, so its site is due again soon."""
 
     def __init__(
         self, outcome: Outcome, url: str, detail: str, status: int | None = None, *, is_transient: bool = False
@@ -84,7 +84,7 @@ class FetchError(Exception):
         self.is_transient = is_transient or outcome in TRANSIENT
 
     def copy(self) -> "FetchError":
-        """Without the traceback, which holds on to pages."""
+        """Return a copy without the traceback, which holds on to pages."""
         return FetchError(self.outcome, self.url, self.detail, self.status, is_transient=self.is_transient)
 
 

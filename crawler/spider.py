@@ -85,7 +85,7 @@ class PolicySpider(Spider):
         yield
 
     async def _visit_all(self, hosts: Hosts, browser: Browser) -> None:
-        """A site that stalls gives up its slot, so that hosts which hang do not hold up the others."""
+        """Visit the sites. One that stalls gives up its slot, so that hosts which hang do not hold up the others."""
         settings, deadline = self.batch.settings, self.batch.deadline
         slots, room = asyncio.Semaphore(settings.concurrency), asyncio.Semaphore(settings.most_sites)
         parsing = asyncio.Lock()
@@ -123,7 +123,7 @@ async def _attempt(fetcher: SiteFetcher, reader: PageReader) -> Attempt:
 
 
 def _allow_many_sockets() -> None:
-    """A Mac allows a process 256 open files, unless it asks for more."""
+    """Raise the limit on open files, which is 256 on a Mac."""
     if sys.platform != "win32":
         import resource
 

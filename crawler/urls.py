@@ -16,12 +16,12 @@ def _owner_of(host: str) -> str:
 
 
 def owner(url: str) -> str:
-    """The name that was registered: `example` for `www.example.co.uk`."""
+    """Return the name that was registered: `example` for `www.example.co.uk`."""
     return _owner_of(urlsplit(url).hostname or "")
 
 
 def host_of(url: str) -> str:
-    """The host and the port, with `www.` counted as the bare name."""
+    """Return the host and the port, with `www.` counted as the bare name."""
     return urlsplit(url).netloc.lower().removeprefix("www.")
 
 
@@ -30,7 +30,7 @@ def same_owner(url: str, other: str) -> bool:
 
 
 def absolute(base: str, href: str) -> str | None:
-    """The HTTP address that `href` leads to, without its fragment, or None if it has none."""
+    """Return the HTTP address that `href` leads to, without its fragment, or None if it has none."""
     try:
         url = urldefrag(urljoin(base, href.strip())).url
         parts = urlsplit(url)

@@ -57,7 +57,7 @@ class Visit:
         return None
 
     async def _search_from(self, home: Home) -> Attempt | None:
-        """The cheapest ways come first, and the browser last."""
+        """Look for the policy from a home page, by the cheapest ways first and with the browser last."""
         links = home.links or await self._links_behind(home)
         if result := await self._try_links(links):
             return result
@@ -70,7 +70,7 @@ class Visit:
         return None if links else await self._try_links(await self._links_by_script(home))
 
     async def _links_behind(self, home: Home) -> list[PolicyLink]:
-        """The links of a home page that is only an entrance: a redirect, a set of frames or a choice of language."""
+        """Return the links behind a home page that is only a redirect, a set of frames or a choice of language."""
         page = home.page()
         entrances, notice = _entrances(page), None
         if page.is_small():
@@ -92,7 +92,7 @@ class Visit:
         return []
 
     async def _links_by_script(self, home: Home) -> list[PolicyLink]:
-        """The links of a page, or only of its footer, that a script builds."""
+        """Return the links of a page, or only of its footer, that a script builds."""
         if not home.page().has_script():
             return []
         try:
@@ -104,7 +104,7 @@ class Visit:
         return policy_links(page.root, page.url)
 
     async def _try_links(self, links: list[PolicyLink]) -> Attempt | None:
-        """A notice for some readers is taken only where a site has never shown anything better."""
+        """Try the best links. A notice for some readers is taken only if the site has never shown a better one."""
         last = self.site.last_fetch
         for rank, link in enumerate(links[:_CANDIDATES]):
             if link.is_special and (rank or (last and last.url != link.url)):
@@ -142,7 +142,7 @@ class Visit:
                 sitemaps[:0] = listed.sitemaps
 
     async def _try(self, url: str, *, linked: bool) -> Attempt | None:
-        """What ends the visit: the policy at or behind `url`, or a notice in its place.
+        """Return what ends the visit: the policy at or behind `url`, or a notice in its place.
 
         A guess that fails is forgotten, unless the policy was there last time. A link that fails is reported.
         """
@@ -180,7 +180,7 @@ class Visit:
         return _observed(self.site, page, *outcome_of(page.likely_notice()))
 
     def _leads_home(self, url: str, page: Candidate) -> bool:
-        """A policy may be on the home page, if that is where the link points."""
+        """Whether a link only leads back home. A policy may be on the home page, if that is where the link points."""
         if is_home_address(url, self.site.home_url) or (self.home and url == self.home.url):
             return False
         if is_home_address(page.url, self.site.home_url):
@@ -207,7 +207,7 @@ def _failed(site: DueSite, error: FetchError) -> Attempt:
 
 
 def _observed(site: DueSite, page: Candidate, outcome: Outcome, detail: str = "") -> Attempt:
-    """A page that is no policy is kept too, as rejected, so that the user can look at it."""
+    """Return the attempt that saw a page. One that is no policy is kept as rejected, for the user to look at."""
     # One page's validators say nothing about the others.
     time, headers = now(), page.replies[0].headers if len(page.replies) == 1 else {}
     observation = Observation(

@@ -29,7 +29,7 @@ _FALLBACK_CHARACTERS = 600
 
 
 def show_fallbacks(root: Element) -> None:
-    """A `noscript` that has much of the page's text is read, and so is a shadow root that the markup declares."""
+    """Uncover a `noscript` that has much of the page's text, and any shadow root that the markup declares."""
     for element in list(root.iter("noscript", "template")):
         if element.tag == "template":
             is_shown = element.get("shadowrootmode") is not None
@@ -42,7 +42,7 @@ def show_fallbacks(root: Element) -> None:
 
 
 def _parse_escaped(noscript: Element) -> None:
-    """A browser that runs scripts holds a `noscript`'s markup as text, and escapes it when the page is saved."""
+    """Parse a `noscript`'s markup, which a browser that runs scripts holds as text and escapes in a saved page."""
     if not len(noscript) and _TAG.search(text := noscript.text or ""):
         limits.check(text.count("<") - text.count("</"), limits.HTML_TAGS, "HTML tags")
         parser = etree.HTMLParser(remove_comments=True, remove_pis=True)
@@ -95,11 +95,11 @@ def _icon_text(element: Element) -> str:
 
 
 def _is_hint(span: Element) -> bool:
-    """Text for screen readers is a hint, such as "opens in a new tab", unless it is all that a cell says."""
+    """Whether text for screen readers is a hint, such as "opens in a new tab", and not all that a cell says."""
     text, cell = text_of(span), next(span.iterancestors("td", "th"), None)
     return len(text.split()) <= _HINT_WORDS and (cell is None or text_of(cell) != text)
 
 
 def symbol(font: str, code: int) -> str:
-    """The tick, cross or bullet that a font shows for a code, or an empty string."""
+    """Return the tick, cross or bullet that a font shows for a code, or an empty string."""
     return str(_SYMBOL_FONTS.get(font.lower(), {}).get(f"{code % _PRIVATE_OFFSET:X}", ""))

@@ -25,7 +25,7 @@ _CONTRASTS = (
 
 
 def word_counts(document: Document) -> Counter[str]:
-    """The words of a sample of the sentences. Those of the opening and of the headings also count on their own."""
+    """Count the words of a sample of the sentences. Those of the opening and the headings also count on their own."""
     prose = [s for s in document.segments if len(s.text) > 50 * (1 + s.text.count("\n"))] or list(document.segments)
     sample = prose[:: len(prose) // _SAMPLED_SEGMENTS + 1]
     opening = " ".join(f"{segment.heading} {segment.text[:250]}" for segment in prose[:2])
@@ -36,7 +36,7 @@ def word_counts(document: Document) -> Counter[str]:
 
 
 def shape(document: Document, counts: Mapping[str, int]) -> list[float]:
-    """What a normalised bag of words hides: the length, and the `_CONTRASTS`."""
+    """Return what a normalised bag of words hides: the length, and the `_CONTRASTS`."""
     logs = ([math.log1p(sum(counts.get(word, 0) for word in side)) for side in contrast] for contrast in _CONTRASTS)
     return [min(math.log1p(document.words), 6) / 3, *(max(0, first - second + 0.5) / 2 for first, second in logs)]
 

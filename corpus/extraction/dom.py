@@ -56,7 +56,7 @@ def parse(html: str) -> Element:
 
 
 def _lightened(html: str) -> str:
-    """Without comments, scripts, styles and drawings, which are most of a page and cost less to cut than to parse.
+    """Cut out comments, scripts, styles and drawings, which are most of a page and cost less to cut than to parse.
 
     The closing tags of the page go too: browsers read on after them, and libxml2 would stop.
     """
@@ -80,7 +80,7 @@ def _lightened(html: str) -> str:
 
 
 def _as_image(svg: str) -> str:
-    """A drawing in a table's cell may be a tick, so its label and its class stay."""
+    """Return an image with a drawing's label and class, since a drawing in a table's cell may be a tick."""
     label, names = _SVG_LABEL.search(svg), _SVG_CLASS.match(svg, len("<svg"))
     return f'<img alt="{label[1] or label[2] if label else ""}" class="{names[1] if names else ""}">'
 
@@ -103,7 +103,7 @@ class Outline:
 
 
 def outline(root: Element, skip: Callable[[Element], bool] = lambda element: False) -> Outline:
-    """`skip` is asked about each block element with children, and saves the walk through those that it names."""
+    """Read a tree into lines. `skip` names the block elements with children that need no walk."""
     walker = _Walker()
     walker.walk(root, skip)
     return walker.outline

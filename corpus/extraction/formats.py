@@ -21,7 +21,7 @@ def is_pdf(page: Page) -> bool:
 
 
 def text_format(page: Page, text: str) -> str:
-    """`HTML`, `MARKDOWN` or `TEXT`. What claims to be plain text may be any of them."""
+    """Return `HTML`, `MARKDOWN` or `TEXT`. What claims to be plain text may be any of them."""
     declared = page.content_type.partition(";")[0].strip().lower()
     if declared in (HTML, MARKDOWN):
         return declared
@@ -39,7 +39,7 @@ def text_format(page: Page, text: str) -> str:
 
 
 def unpacked(page: Page) -> Page:
-    """The HTML or the text that a Word, RTF or MHTML file holds. Any other page is given back as it is."""
+    """Return the HTML or the text that a Word, RTF or MHTML file holds. Any other page is given back as it is."""
     body = page.body
     if body.startswith(_OLD_OFFICE):
         raise InputError("this is an old or a password-protected Office file; save it as .docx without a password")
@@ -55,7 +55,7 @@ def unpacked(page: Page) -> Page:
 
 
 def _from_mhtml(body: bytes) -> Page:
-    """The first page in it. The others are its frames."""
+    """Return the first page in it. The others are its frames."""
     for part in email.message_from_bytes(body).walk():
         if part.get_content_type() == HTML and isinstance(html := part.get_payload(decode=True), bytes):
             return Page(html, str(part["Content-Type"]))

@@ -37,12 +37,12 @@ def _kinds_named(name: str) -> frozenset[str]:
 
 
 def _named(element: Element) -> frozenset[str]:
-    """The patterns of furniture.toml that the element's id or class matches."""
+    """Return the patterns of furniture.toml that the element's id or class matches."""
     return _kinds_named(f"{element.get('id', '')} {element.get('class', '')}".lower())
 
 
 def is_bare_menu(element: Element) -> bool:
-    """Furniture without a sentence in it. Such menus hold most of a page's elements."""
+    """Whether an element is furniture without a sentence in it. Such menus hold most of a page's elements."""
     if element.tag not in ("nav", "footer") and "names" not in _named(element):
         return False
     text = etree.tostring(element, method="text", encoding=str, with_tail=False)
@@ -102,7 +102,7 @@ class _Page:
         return " ".join(line.text for line in self.outline.lines[box.start : box.end]).lower()
 
     def is_widget(self, box: Box) -> bool:
-        """A consent tool's dialog or list of cookies, which may well be longer than the policy."""
+        """Whether a box is a consent tool's dialog or list of cookies, which may well be longer than the policy."""
         if "generated_names" in _named(box.element):
             return True
         if not (_is_dialog(box.element) and _has_consent_button(box.element)):

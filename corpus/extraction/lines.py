@@ -66,10 +66,10 @@ def is_title(text: str) -> bool:
 
 
 def word_count(text: str) -> int:
-    """Words in a line whose white space is already single spaces."""
+    """Count the words in a line whose white space is already single spaces."""
     return text.count(" ") + 1 + (0 if text.isascii() else unspaced_words(text))
 
 
 def plain_words(text: str) -> list[str]:
-    """The runs of ASCII letters, in lower case."""
+    """Return the runs of ASCII letters, in lower case."""
     return text.encode(errors="replace").lower().translate(_SPACES).decode().split()

@@ -40,7 +40,7 @@ def is_numbered(text: str) -> bool:
 
 
 def marked(text: str, level: int = 0) -> Line:
-    """The line of a text: an item with the usual bullet if it has any bullet, and else a paragraph."""
+    """Return the line of a text: an item with the usual bullet if it has any bullet, and else a paragraph."""
     if (sign := BULLET_SIGN.match(text)) and sign.end() < len(text):
         return Line(BULLET + text[sign.end() :].lstrip(), ITEM, level, sign.group().strip())
     return Line(text, PARAGRAPH, level)
@@ -138,7 +138,7 @@ def is_sentence(text: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _style(marker: str) -> str:
-    """What the markers of one list have in common: "(0)" for "(3)", "a." for "c.", and a bullet for itself."""
+    """Return what the markers of one list have in common: "(0)" for "(3)", "a." for "c.", and a bullet for itself."""
     return re.sub(r"[a-z]+", "a", re.sub(r"[A-Z]", "A", re.sub(r"\d+", "0", marker)))
 
 
@@ -174,7 +174,10 @@ def with_blocks(lines: list[Line]) -> list[Line]:
 
 
 def _parents(line: Line, open_items: list[Line], previous: Line) -> list[Line]:
-    """The items that a line is nested in. A deeper level opens an inner list, and so does another kind of marker."""
+    """Return the items that a line is nested in.
+
+    A deeper level opens an inner list, and so does another kind of marker.
+    """
     if line.kind is not ITEM:
         return [item for item in open_items if item.level < line.level and item.kind is ITEM]
     outer = [item for item in open_items if item.level <= line.level]
@@ -210,12 +213,15 @@ def _introduces(text: str) -> bool:
 
 
 def _lead_text(line: Line) -> str:
-    """A line's text as an introduction. Of a long paragraph that announces nothing, only the last sentence is one."""
+    """Return a line's text as an introduction.
+
+    Of a long paragraph that announces nothing, only the last sentence is one.
+    """
     text = body(line)[-_LONGEST_LEAD:]
     is_whole = len(text) <= _SHORT_LEAD or line.kind is ITEM or _introduces(text)
     return text if is_whole else text.rpartition(". ")[2]
 
 
 def body(line: Line) -> str:
-    """A line's text without its bullet or number."""
+    """Return a line's text without its bullet or number."""
     return line.text.partition(" ")[2] if line.marker else line.text

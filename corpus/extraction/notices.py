@@ -29,7 +29,7 @@ _LEAST_PROBABILITY = 0.5
 
 
 class Notice(StrEnum):
-    """A text that fits several is the first of them."""
+    """The kinds of notice. A text that fits several is the first of them."""
 
     CHALLENGE = "challenge"
     PARKED = "parked"
@@ -46,7 +46,7 @@ def _pattern(key: str) -> re.Pattern[str]:
 
 
 def notice_in(text: str) -> Notice | None:
-    """The kind of notice that a short text is, if any."""
+    """Return the kind of notice that a short text is, if any."""
     words = word_count(text) + text.count("\n")
     if words > MOST_WALL_WORDS:
         return None
@@ -61,7 +61,7 @@ def notice_in(text: str) -> Notice | None:
 
 
 def _is_announced(cue: re.Pattern[str], text: str) -> bool:
-    """A short policy may mention maintenance or regions too, so what the other sentences disclose counts against it."""
+    """Whether a text has the cue and discloses little else. A short policy may mention maintenance or regions too."""
     if not cue.search(text):
         return False
     sentences = list(filter(None, _SENTENCE_END.split(text)))
@@ -72,7 +72,7 @@ def _is_announced(cue: re.Pattern[str], text: str) -> bool:
 
 
 def _is_consent_wall(text: str, words: int) -> bool:
-    """A banner above a policy has the same cues, so a longer text needs more of them."""
+    """Whether a text only asks for consent. A banner above a policy has the same cues, so a longer text needs more."""
     if not _pattern("tracking").search(text) or len(set(_pattern("policy_parts").findall(text))) >= 2:
         return False
     cues = set(_pattern(Notice.CONSENT_WALL).findall(text))

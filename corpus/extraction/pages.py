@@ -52,7 +52,7 @@ def extract_text(text: str, language: str = ENGLISH.code) -> Document:
 
 
 def passage(text: str, heading: str = "") -> Segment:
-    """One segment of exactly this text, with the blocks of the lists and tables that it is seen to have."""
+    """Return one segment of exactly this text, with the blocks of the lists and tables that it is seen to have."""
 
     def read(part: str) -> list[Line]:
         return [marked(row.strip(), len(row) - len(row.lstrip())) for row in part.split("\n") if row.strip()]
@@ -74,7 +74,7 @@ def passage(text: str, heading: str = "") -> Segment:
 
 
 def _structured(lines: list[Line], heading: str) -> list[Line]:
-    """The lines of one passage with their blocks. Its heading may introduce them."""
+    """Return the lines of one passage with their blocks. Its heading may introduce them."""
     before = [Line(text, HEADING) for text in heading.splitlines()]
     return with_blocks(with_items([*before, *lines]))[len(before) :]
 
@@ -153,13 +153,16 @@ def join_pages(pages: Iterable[ParsedPage], language: str) -> Document:
 
 
 def decode(page: Page) -> str:
-    """The last encoding, ftfy's, loses no byte. So `tidy` can repair UTF-8 that a stray byte has sent there."""
+    """Return a page's text.
+
+    The last encoding loses no byte, so `tidy` can repair UTF-8 that a stray byte sent there.
+    """
     declared = html_to_unicode(page.content_type, page.body[:4096])[0]
     return bytes_to_str(page.body, declared, fallback_encodings=("utf-8", "sloppy-windows-1252"))
 
 
 def _opp115_segments(text: str) -> tuple[Segment, ...]:
-    """OPP-115's own segments, one for one, so that its labels still fit."""
+    """Return OPP-115's own segments, one for one, so that its labels still fit."""
 
     def lines_of(html: str) -> list[Line]:
         return dom.outline(dom.parse(html)).lines

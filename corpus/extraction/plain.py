@@ -135,7 +135,7 @@ def _goes_on(before: list[Line], line: Line) -> bool:
 
 
 def _wrap_width(text: str) -> int | None:
-    """The column at which the text was wrapped: many lines come close to it and break mid-sentence, few pass it."""
+    """Return the column of wrapping, if any: many lines come close to it and break mid-sentence, and few pass it."""
     rows = list(map(str.strip, text.split("\n")))
     lengths = sorted([len(row) for row in rows if " " in row])
     if len(lengths) < 2 or (width := lengths[-1 - len(lengths) // 200]) not in _WRAP_WIDTHS:

@@ -15,12 +15,12 @@ _WILDCARDS = {"*": r"[^\W_]*", " ": r"[\s_-]?"}
 
 
 def policy_languages() -> dict[str, Any]:
-    """Each language's table, by its code."""
+    """Return each language's table, by its code."""
     return wordlist("corpus.extraction", "policy_words")
 
 
 def entries(key: str, languages: Iterable[str] | None = None) -> list[str]:
-    """The folded phrases of one kind, in some languages or in all."""
+    """Return the folded phrases of one kind, in some languages or in all."""
     tables = policy_languages()
     listed = ",".join(tables.get(code, {}).get(key, "") for code in languages or tables)
     return list(dict.fromkeys(" ".join(fold(phrase).split()) for phrase in listed.split(",") if phrase.strip()))
@@ -28,17 +28,17 @@ def entries(key: str, languages: Iterable[str] | None = None) -> list[str]:
 
 @cache
 def phrases(key: str) -> re.Pattern[str]:
-    """Matches any phrase of one kind in any language, the longest where several begin at one place."""
+    """Return a pattern for the phrases of one kind in all languages. Of several at one place it takes the longest."""
     return re.compile(_alternatives([_steps(phrase) for phrase in entries(key)]))
 
 
 def subject_mentions(document: Document) -> int:
-    """In the languages that the classifier cannot judge, this shows what a text is about."""
+    """Count the mentions of privacy, which show what a text is about where the classifier cannot judge it."""
     return len(phrases("subject").findall(fold(document.text)))
 
 
 def _steps(phrase: str) -> list[str]:
-    """A pattern for each character."""
+    """Return a pattern for each character."""
     steps = [_WILDCARDS.get(character) or re.escape(character) for character in phrase]
     if len(phrase) <= _WHOLE_WORD_LETTERS and phrase.isascii():
         return [steps[0], "(?<![a-z].)", *steps[1:], "(?![a-z])"]
@@ -46,7 +46,7 @@ def _steps(phrase: str) -> list[str]:
 
 
 def _alternatives(sequences: Iterable[Sequence[str]]) -> str:
-    """Phrases that begin alike share a branch. `re` would otherwise try hundreds at each character of every link."""
+    """Return a pattern in which like beginnings share a branch. `re` would otherwise try hundreds at each character."""
     rests: defaultdict[str, list[Sequence[str]]] = defaultdict(list)
     for steps in sequences:
         rests[steps[0] if steps else ""].append(steps[1:])

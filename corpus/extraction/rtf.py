@@ -16,7 +16,7 @@ _CHARACTERS = frozenset(["u", "emdash", "endash", "lquote", "rquote", "ldblquote
 
 
 def rtf_text(body: bytes) -> str:
-    """The file's text, with a line for each paragraph, and bars between the cells of a row."""
+    """Return the file's text, with a line for each paragraph, and bars between the cells of a row."""
     try:
         text = rtf_to_text("".join(_as_shown(body.decode("latin-1"))), errors="replace")  # type: ignore[no-untyped-call]
     except (LookupError, TypeError, ValueError) as error:
@@ -25,7 +25,7 @@ def rtf_text(body: bytes) -> str:
 
 
 def _as_shown(source: str) -> Iterator[str]:
-    """The tokens, less what striprtf would wrongly keep: hidden, struck and deleted text, and the marks of notes."""
+    """Yield the tokens, less what striprtf would keep: hidden, struck and deleted text, and marks of notes."""
     fonts = dict(_SYMBOL_FONT.findall(source))
     # The number of each control word that is in force, for each open group.
     groups: list[dict[str, str]] = [{}]

@@ -49,7 +49,7 @@ _UNFINISHED = (*COLONS, *ITEM_ENDS, ", and", ", or")
 
 
 def segment(lines: list[Line]) -> tuple[Segment, ...]:
-    """The segments of a document's lines."""
+    """Return the segments of a document's lines."""
     lines = with_sentences_whole(with_unrolled_tables(lines))
     lines = [piece for line in lines for piece in (_cut(line) if len(line.text) > _LONG else (line,))]
     lines = with_blocks(_with_headings(with_items(lines)))
@@ -71,7 +71,7 @@ def segment(lines: list[Line]) -> tuple[Segment, ...]:
 
 
 def joined(heading: str, lines: list[Line]) -> Segment:
-    """The segment that has these lines and their blocks."""
+    """Return the segment that has these lines and their blocks."""
     if len(lines) == 1:
         return Segment.of(heading, lines[0].text, lines[0].blocks)
     blocks, offset = [], 0
@@ -109,7 +109,7 @@ def _may_be_heading(text: str) -> bool:
 
 
 def _headings_among(labels: list[Line], before: Line | None, after: Line) -> list[int]:
-    """Which of a run of short lines are headings. A long run is a menu or a list, and only its ends may be."""
+    """Return which of a run of short lines are headings. A long run is a menu or a list, and only its ends may be."""
     is_after_text = before is None or before.kind is not PARAGRAPH or ends_sentence(before.text)
     if is_after_text and len(labels) <= _HEADING_LINES and after.kind is not HEADING:
         # What says something itself may only have lost its full stop, and as a heading it would not be read.
@@ -123,7 +123,7 @@ def _headings_among(labels: list[Line], before: Line | None, after: Line) -> lis
 
 
 def _passages(lines: list[Line]) -> Iterator[tuple[list[Line], int, bool]]:
-    """Paragraphs with their lists, each with its number of words and whether it is a menu."""
+    """Yield the paragraphs with their lists, each with its number of words and whether it is a menu."""
     groups: list[list[Line]] = []
     is_list = are_labels = is_unfinished = False
     for line in lines:
@@ -146,12 +146,12 @@ def _passages(lines: list[Line]) -> Iterator[tuple[list[Line], int, bool]]:
 
 
 def _length(line: Line) -> int:
-    """A line's number of words, without its bullet and its bars."""
+    """Return a line's number of words, without its bullet and its bars."""
     return word_count(line.text) - (line.text.count(CELL_BREAK) if line.kind is ROW else bool(line.marker))
 
 
 def _cut(line: Line) -> list[Line]:
-    """A long paragraph or item in pieces of similar length, cut between sentences where it has any."""
+    """Cut a long paragraph or item into pieces of similar length, between sentences where it has any."""
     if (total := word_count(line.text)) <= _LONG or line.kind is ROW:
         return [line]
     parts = [Line(part) for sentence in at_sure_ends(line.text) for part in _shortened(sentence)]
@@ -175,14 +175,14 @@ def at_sure_ends(text: str) -> list[str]:
 
 
 def _shortened(sentence: str) -> Iterator[str]:
-    """A sentence that is too long for a segment is cut at its semicolons and, failing that, between words."""
+    """Cut a sentence that is too long for a segment at its semicolons and, failing that, between words."""
     for clause in _AFTER_SEMICOLON.split(sentence) if word_count(sentence) > _LONG else [sentence]:
         words = clause.split(" ")
         yield from (" ".join(words[start : start + _LONG_LIST]) for start in range(0, len(words), _LONG_LIST))
 
 
 def _pack(lines: Iterable[Line], limit: int) -> Iterator[list[Line]]:
-    """Runs of lines with at most `limit` words. An introduction is not left alone, and neither is a bullet."""
+    """Yield runs of lines with at most `limit` words. An introduction is not left alone, and neither is a bullet."""
     held: list[Line] = []
     words = 0
     for line in lines:

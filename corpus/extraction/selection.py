@@ -27,13 +27,13 @@ def select(root: Element) -> list[Line]:
 
 
 def _prose(line: Line, linked: float) -> float:
-    """How many of the line's words stand in sentences."""
+    """Return how many of the line's words stand in sentences."""
     count = max(word_count(line.text), len(line.text) // 12)
     return count * (1 - linked) if linked < 0.7 and count >= (6 if ends_clause(line.text) else 14) else 0
 
 
 def _content(page: Outline, prose: list[float], kept: list[bool]) -> tuple[int, int]:
-    """The range of lines with the most sentences and the fewest bare links."""
+    """Return the range of lines with the most sentences and the fewest bare links."""
     gains = (
         (value or -(1 + word_count(line.text)) * (linked - 0.1)) * keep
         for line, linked, value, keep in zip(page.lines, page.linked, prose, kept, strict=True)

@@ -51,7 +51,7 @@ class SourceCell:
         return self._content.text
 
     def blocks(self, offset: int, place: Cell) -> list[Block]:
-        """Its blocks in a row's line, where its text begins at `offset`."""
+        """Return its blocks in a row's line, where its text begins at `offset`."""
         return [
             Block(offset + block.start, offset + block.end, block.introductions, place)
             for block in self._content.blocks
@@ -88,7 +88,7 @@ def is_data_table(rows: list[list[SourceCell]]) -> bool:
 
 
 def table_lines(source: list[list[SourceCell]]) -> Iterator[Line]:
-    """A line for each row that has text. A bullet or a number beside one cell is an item."""
+    """Yield a line for each row that has text. A bullet or a number beside one cell is an item."""
     rows = [row for row in _grid(source) if any(cell.text for cell in row.values())]
     header_count = _header_count(rows)
     names = _column_names(rows[:header_count])
@@ -109,7 +109,7 @@ def is_marker(text: str) -> bool:
 
 
 def _row_line(row: _Row, names: dict[int, str] | None, written: set[SourceCell]) -> Line:
-    """The line of one row. A header has no `names`. Of the cells `written` in a row above, only marks are repeated."""
+    """Return a row's line. A header has no `names`. Of the cells `written` in a row above, only marks are repeated."""
     columns = {cell: column for column, cell in sorted(row.items(), reverse=True)}
     naming = row.get(0) if names is not None else None
     has_gaps = not all(cell.text for cell, column in columns.items() if column and names and names.get(column))
@@ -151,7 +151,7 @@ def _grid(source: list[list[SourceCell]]) -> Iterator[_Row]:
 
 
 def _header_count(rows: list[_Row]) -> int:
-    """How many of the first rows name the columns, or give the table a title."""
+    """Return how many of the first rows name the columns, or give the table a title."""
     declared = next((number for number, row in enumerate(rows) if not all(map(_is_title, row.values()))), 0)
     if _column_names(rows[:declared]) or len(rows) < declared + 2:
         return declared
@@ -174,7 +174,7 @@ def names_columns(cells: Iterable[str]) -> bool:
 
 
 def _column_names(headers: list[_Row]) -> dict[int, str]:
-    """Each column's name, with that of any header over several columns. A header over all of them is only a title."""
+    """Return each column's name, with that of any header over several. A header over all of them is only a title."""
     headers = [row for row in headers if any(cell.text and cell is not row.get(0) for cell in row.values())]
     names = {}
     for column in {column for row in headers for column in row}:

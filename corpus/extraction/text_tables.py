@@ -22,7 +22,7 @@ _Rows = list[list[str]]
 
 
 def lines_with_tables(text: str, read: Callable[[str], list[Line]], least_rows: int = 2) -> list[Line]:
-    """The lines of a text. `read` makes those of a cell, and of the text between the tables.
+    """Return the lines of a text. `read` makes those of a cell, and of the text between the tables.
 
     Menus and titles have bars too, so a table with bars needs `least_rows` rows.
     """
@@ -98,7 +98,7 @@ def _with_tab_tables(text: str) -> Iterator[str | _Rows]:
 
 
 def _tab_runs(text: str) -> Iterator[tuple[int, int, _Rows]]:
-    """Each run of rows with tabs, with its start and its end. A cell may have several lines."""
+    """Yield each run of rows with tabs, with its start and its end. A cell may have several lines."""
     # A chunk between two tabs is one cell, or else a row's last cell, perhaps other text, and the next row's first.
     opening, *chunks = text.split("\t")
     first_cell = _last_line(opening)
@@ -134,5 +134,5 @@ def _ends_table(chunk: str, next_cells: list[str]) -> bool:
 
 
 def _last_line(text: str) -> str:
-    """The line before a tab, with the break after it if that is the wide one that follows a cell's paragraph."""
+    """Return the line before a tab, with the break after it if that is the wide one that follows a cell's paragraph."""
     return text[text.removesuffix("\n\n").rfind("\n") + 1 :]

@@ -22,13 +22,13 @@ _TRANSLATION_BYTES, _TRANSLATION_SHARE = 400, 0.4
 
 
 def without_copies(lines: list[Line]) -> list[Line]:
-    """A page that holds its text twice, once for phones, gives it once. Ordinary repeats are kept."""
+    """Drop the second copy from a page that holds its text twice, once for phones. Ordinary repeats are kept."""
     distinct = list(dict.fromkeys(lines))
     return distinct if _size(distinct) < 0.6 * _size(lines) else lines
 
 
 def without_terms(lines: list[Line]) -> list[Line]:
-    """Where a page holds a full policy and the terms of service under titles of their own, the policy."""
+    """Drop the terms of service from a page that holds them and a full policy under titles of their own."""
     parts = [lines[start:end] for start, end in pairwise([0, *_part_starts(lines), len(lines)])]
     if sum(_size(part) >= _TERMS_CHARACTERS for part in parts) < 2:
         return lines
@@ -84,7 +84,7 @@ def _is_prose(segment: Segment) -> bool:
 
 
 def _part_starts(lines: list[Line]) -> Iterator[int]:
-    """Where each document on the page begins: at a title, or at a heading of the same rank as the title before it."""
+    """Yield where each document on the page begins: at a title, or at a heading of the rank of the title before it."""
     rank, has_sections = 0, False
     for index, line in enumerate(lines):
         if len(line.text) >= 80 or line.kind in (ITEM, ROW):
@@ -106,7 +106,7 @@ def _size(lines: list[Line]) -> int:
 
 
 def _leaning(lines: list[Line]) -> float:
-    """Words of a policy per word of a contract."""
+    """Return the number of a policy's words for each word of a contract."""
     text = " ".join(line.text for line in lines).lower().encode()
     policy, terms = (
         sum(text.count(word.encode()) for word in words("corpus.extraction", "furniture", key))

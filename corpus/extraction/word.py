@@ -16,7 +16,7 @@ _UNSEEN = ("vanish", "strike", "dstrike")
 
 
 def word_html(body: bytes) -> str:
-    """The document's HTML, with its tracked changes accepted, by way of mammoth."""
+    """Return the document's HTML, with its tracked changes accepted, by way of mammoth."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(body))
         if not any(name.startswith("word/") for name in archive.namelist()):
@@ -36,7 +36,7 @@ def word_html(body: bytes) -> str:
 
 
 def _as_shown(parts: dict[str, bytes]) -> io.BytesIO:
-    """The document without the hidden and struck runs that mammoth would keep, and with fields and symbols as text."""
+    """Return the document without the hidden and struck runs that mammoth keeps, with fields and symbols as text."""
     parser = etree.XMLParser(resolve_entities=False)
     styles = etree.fromstring(parts.get("word/styles.xml", b"<none/>"), parser).iter(f"{_W}style")
     by_id = {style.get(f"{_W}styleId"): style for style in styles}

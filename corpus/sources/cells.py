@@ -22,7 +22,7 @@ IsHeader = Callable[[list[str]], bool]
 
 
 def peeked(items: Iterator[Item]) -> tuple[list[Item], Iterator[Item]]:
-    """The first items and the rest. A fault among the first is put off to its turn, so that those before it count."""
+    """Return the first items and the rest. A fault among the first waits its turn, so that those before it count."""
 
     def failing(error: Exception) -> Iterator[Item]:
         yield from ()
@@ -60,7 +60,7 @@ def csv_cells(lines: Iterator[str], is_header: IsHeader) -> Iterator[Cells]:
 
 
 def _csv_rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
-    """Where a stray quote runs on to another, over lines that are rows themselves, each line is read by itself."""
+    """Yield the rows. Where a stray quote runs on over lines that are rows themselves, each is read by itself."""
     taken: list[str] = []
 
     def noted() -> Iterator[str]:
@@ -80,7 +80,7 @@ def _csv_rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
 
 
 def _is_row(line: str, delimiter: str, columns: int) -> bool:
-    """Prose has commas too, so there the line must also begin with a domain, a date or a number."""
+    """Whether a line is a row. Prose has commas too, so there it must begin with a domain, a date or a number."""
     cells = line.split(delimiter)
     if delimiter == "\t":
         return len(cells) >= max(2, columns) and bool(cells[0])

@@ -11,7 +11,7 @@ _MONTH_NAME = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.I
 
 
 def parse_time(value: str, day_first: bool | None = None) -> str:
-    """The time in UTC, in ISO 8601. A time without a zone is taken to be UTC."""
+    """Return the time in UTC, in ISO 8601. A time without a zone is taken to be UTC."""
     moment = _checked(value.strip(), day_first)
     if moment.year < 1990 or moment > datetime.now(UTC) + timedelta(days=2):
         raise InputError(f"the date {value[:40]!r} is before 1990 or in the future")
@@ -87,7 +87,7 @@ def _day(year: str, month: str, day: str) -> date | None:
 
 
 def parse_bound(value: str | None, *, end: bool = False) -> str | None:
-    """The start or the `end` of a year, a month or a day, or a time, as a string that compares with stored times."""
+    """Return the start or the `end` of a year, a month or a day, or a time, comparable with stored times."""
     if value is None:
         return None
     if re.fullmatch(r"\d{4}(?:-(?:0[1-9]|1[0-2]))?", value := value.strip()):

@@ -68,7 +68,7 @@ Place = Path | ZipPlace
 
 
 def suffix_of(place: Place) -> str:
-    """The suffix that tells the format, which stands before that of any compression."""
+    """Return the suffix that tells the format, which stands before that of any compression."""
     name = PurePath(place.name.lower())
     return PurePath(name.stem).suffix if name.suffix in _OPENERS else name.suffix
 
@@ -79,13 +79,13 @@ def children(folder: Place) -> list[Place]:
 
 
 def is_hidden(place: Place) -> bool:
-    """What operating systems and Office leave beside a user's own files."""
+    """Whether it is one of the files that operating systems and Office leave beside a user's own."""
     return place.name.startswith((".", "~$", "__MACOSX"))
 
 
 @contextmanager
 def opened(place: Place, *, unzip: bool = True) -> Iterator[IO[bytes]]:
-    """The file's bytes, decompressed. Whatever goes wrong while it is read becomes an `InputError`.
+    """Open a file and decompress it. Whatever goes wrong while it is read becomes an `InputError`.
 
     Without `unzip`, gzip is left to the caller.
     """
@@ -112,7 +112,7 @@ def _open(place: Place) -> IO[bytes]:
 
 @contextmanager
 def as_folder(path: Path) -> Iterator[Place]:
-    """A folder as it is, or the top of a zip."""
+    """Open a folder as it is, or the top of a zip."""
     if path.is_dir():
         yield path
     else:

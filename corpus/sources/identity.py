@@ -105,23 +105,24 @@ class Placer:
     def _sightings(self, name: str, origin: Origin) -> list[Sighting]:
         """Return those of a site that came from the same kind of place, a folder or an address."""
         found = observations.located_sightings(self._store, name)
-        return [one for one in found if one.location.startswith(_FOLDER) == origin.is_file]
+        return [sighting for sighting in found if sighting.location.startswith(_FOLDER) == origin.is_file]
 
     def _continues(self, name: str, seen: Observation, origin: Origin, sightings: Sequence[Sighting]) -> bool:
         """Whether a text from a new location follows on from a site's others, and does not stand beside them."""
-        is_later_import = all(one.import_id != self._import_id for one in sightings)
+        is_later_import = all(sighting.import_id != self._import_id for sighting in sightings)
         if origin.is_file:
             return is_later_import and _says_whose(name)
-        owner, other_owners = owner_words(str(origin.location)), {owner_words(one.location) for one in sightings}
+        owner = owner_words(str(origin.location))
+        other_owners = {owner_words(sighting.location) for sighting in sightings}
         is_same_owner = owner in other_owners
         if owner and any(other_owners) and not is_same_owner:
             return False
-        if any(one.document_hash == seen.document.hash for one in sightings):
+        if any(sighting.document_hash == seen.document.hash for sighting in sightings):
             return True
-        if any(one.location == origin.location for one in sightings):
+        if any(sighting.location == origin.location for sighting in sightings):
             # It showed the site's text beside the site's own address, and now has a text of its own.
             return False
-        dated = [one for one in sightings if one.time]
+        dated = [sighting for sighting in sightings if sighting.time]
         if seen.time and dated:
             return self._has_moved(seen, dated, is_same_owner=is_same_owner)
         are_all_undated = not (seen.time or dated)
@@ -134,7 +135,7 @@ class Placer:
         def distance(other: Sighting) -> timedelta:
             return abs(datetime.fromisoformat(str(other.time)) - time)
 
-        near_days = [str(one.time)[:10] for one in dated if distance(one) <= _SIDE_BY_SIDE]
+        near_days = [str(sighting.time)[:10] for sighting in dated if distance(sighting) <= _SIDE_BY_SIDE]
         if is_same_owner and not near_days:
             return True
         if near_days and (not is_same_owner or near_days[0] <= time.date().isoformat() <= near_days[-1]):
@@ -150,9 +151,9 @@ def _says_whose(file_name: str) -> bool:
 
 def _is_its_location(location: str, sightings: Sequence[Sighting]) -> bool:
     """Whether a site began at a location or has moved there. One that has only shown the same text is not its own."""
-    here = [one for one in sightings if one.location == location]
+    here = [sighting for sighting in sightings if sighting.location == location]
     if not here or sightings[0].location == location:
         return bool(here)
     arrival = (here[0].time or "")[:10]
-    elsewhere = (one for one in sightings if owner_words(one.location) != owner_words(location))
-    return all((one.time or "")[:10] < arrival for one in elsewhere)
+    elsewhere = (sighting for sighting in sightings if owner_words(sighting.location) != owner_words(location))
+    return all((sighting.time or "")[:10] < arrival for sighting in elsewhere)

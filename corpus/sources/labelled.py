@@ -21,7 +21,7 @@ MAX_CATEGORIES = 100
 
 @dataclass(frozen=True)
 class LabelledPolicy:
-    """`shares` has, for each segment, the share of its annotators who gave each category. Above half, it holds."""
+    """A policy's segments, each with the share of its annotators who gave each category. Above half, it holds."""
 
     name: str
     segments: tuple[Segment, ...]
@@ -77,7 +77,7 @@ def _is_header(names: set[str]) -> bool:
 
 
 def _labels(row: Row) -> Iterator[str]:
-    """A row has a list of labels, or one cell with `|` or `;` between them."""
+    """Yield a row's labels, which are a list, or one cell with `|` or `;` between them."""
     value = next((row.values[name] for name in _LABELS if name in row.values), "")
     for label in value if isinstance(value, list) else re.split("[|;]", str(value)):
         if cleaned := tidy(str(label)):

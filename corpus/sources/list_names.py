@@ -39,7 +39,7 @@ class ListNamer:
         yield from chosen.values()
 
     def _turn(self, row: ListedSite) -> int:
-        """A host's name goes to the row that had it before, or else to its home page, or else to the first."""
+        """Return a row's rank for its host's name: the row that had it before, then the home page, then the others."""
         location = _location(row)
         if not location:
             return 1
@@ -70,7 +70,7 @@ class ListNamer:
         if stored := site_lists.stored(self._store, row.name):
             known = list(filter(None, [_location(stored)]))
         else:
-            known = [one.location for one in observations.located_sightings(self._store, row.name)]
+            known = [sighting.location for sighting in observations.located_sightings(self._store, row.name)]
         if not known or _has_same_owner(_location(row), known):
             return False
         if stored and site_lists.is_only_on_other_lists(self._store, row.name, self._path):
@@ -102,7 +102,7 @@ def _is_one_site(first: ListedSite, second: ListedSite) -> bool:
 
 
 def _joined(first: ListedSite, second: ListedSite) -> ListedSite:
-    """Of two rows for one site, that with a policy's address wins."""
+    """Join two rows for one site. That with a policy's address wins."""
     winner = second if second.policy_url and not first.policy_url else first
     return replace(winner, columns={**second.columns, **first.columns})
 

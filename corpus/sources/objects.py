@@ -25,7 +25,7 @@ class BadLine:
 
 
 def json_values(pieces: Iterator[str]) -> Iterator[tuple[int, Any]]:
-    """Each line's value, or each item of an array, with its number."""
+    """Yield each line's value, or each item of an array, with its number."""
     head = []
     for piece in pieces:
         head.append(piece)

@@ -35,7 +35,7 @@ _TEXTS = "sanitized_policies"
 
 @dataclass(frozen=True)
 class AnnotatedPolicy:
-    """`votes` counts the annotators who gave each segment each category."""
+    """One policy of the corpus. `votes` counts the annotators who gave each segment each category."""
 
     number: int
     site: str
@@ -51,7 +51,7 @@ def is_opp115(path: Path) -> bool:
 
 
 def read_opp115(path: Path, *, annotations: bool = True) -> Iterator[AnnotatedPolicy]:
-    """The policies in the order of their numeric prefix."""
+    """Yield the policies in the order of their numeric prefix."""
     with as_folder(path) as top:
         root = _root(top)
         if root is None:

@@ -35,7 +35,7 @@ class Skipped:
 
 @dataclass
 class Problems:
-    """`has_stopped` says that some file was not read to its end."""
+    """The problems so far. `has_stopped` says that some file was not read to its end."""
 
     count: int = 0
     first: list[str] = field(default_factory=list)

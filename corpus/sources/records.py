@@ -41,7 +41,7 @@ _SITES = ("site", "domain")
 
 @dataclass(frozen=True)
 class Record:
-    """A page that `is_archived` comes from a web archive, and is kept only if it is a policy."""
+    """A text to import. One that `is_archived` comes from a web archive, and is kept only if it is a policy."""
 
     source: str
     row: int | None
@@ -95,7 +95,7 @@ def read_page(place: Place, encoding: str | None = None) -> Page:
 
 
 def _folder(path: Path, defaults: Defaults) -> Iterator[Item]:
-    """A zip gives the same sites as the folder that was zipped."""
+    """Yield the records of a folder or a zip. A zip gives the same sites as the folder that was zipped."""
     is_empty = True
     with as_folder(path) as top:
         inside = [place for place in top.iterdir() if not is_hidden(place)]
@@ -160,7 +160,7 @@ def _archived_record(source: str, capture: Capture, defaults: Defaults) -> Recor
 
 
 def _page_origin(url: str, defaults: Defaults) -> Origin:
-    """With `--site`, an archive's pages are that site's, and a further policy among them is named after it."""
+    """Return an archived page's origin. With `--site` it is that site's, and a further policy is named after it."""
     origin = Origin.of_url(url) if url else Origin(("",))
     if defaults.site is None:
         return origin

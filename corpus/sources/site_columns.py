@@ -16,7 +16,7 @@ _EXPORTED = ("outcome", "policy_url", "versions", "attempted", "detail", "docume
 
 @dataclass(frozen=True)
 class SiteColumns:
-    """`names` are the row's ways of naming its site: by name, and by address."""
+    """One row of the table. `names` are its ways of naming its site: by name, and by address."""
 
     row: int
     names: list[str]
@@ -41,5 +41,5 @@ def _site_columns(row: Row) -> SiteColumns:
 
 
 def _unguarded(cell: str) -> str:
-    """Without the apostrophe that an export puts before what looks like a formula."""
+    """Remove the apostrophe that an export puts before what looks like a formula."""
     return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else cell

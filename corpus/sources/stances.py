@@ -15,7 +15,7 @@ _AUDITED = ("site", "practice", "stance", "true_stance", "sites_with_stance", "a
 
 @dataclass(frozen=True)
 class CheckedSample:
-    """By the stance that we gave: how many sites have it, and the true stances of those that were checked."""
+    """A practice's audit. By the stance that we gave, it has the number of sites and the checked ones' true stances."""
 
     practice: str
     version: str
@@ -25,7 +25,7 @@ class CheckedSample:
 
 
 def read_labelled_stances(path: Path) -> dict[str, dict[str, str]]:
-    """For each text, its stance by practice."""
+    """Return each text's stance by practice."""
     labelled: dict[str, dict[str, str]] = defaultdict(dict)
 
     def add(row: Row) -> None:
@@ -38,7 +38,7 @@ def read_labelled_stances(path: Path) -> dict[str, dict[str, str]]:
 
 
 def read_checked_samples(path: Path) -> list[CheckedSample]:
-    """One for each practice of which a row has been checked. Rows with no `true_stance` are passed over."""
+    """Return a sample for each practice with a checked row. Rows with no `true_stance` are passed over."""
     samples: dict[str, CheckedSample] = {}
     answers: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
 
@@ -63,7 +63,7 @@ def read_checked_samples(path: Path) -> list[CheckedSample]:
 
 
 def _fault(sample: CheckedSample) -> str | None:
-    """Why no estimate can be made from it."""
+    """Return why no estimate can be made from it."""
     if (covered := sum(sample.sizes.values())) != sample.all_sites:
         return f"has rows that stand for {covered:,} of {sample.all_sites:,} sites; keep some rows of every stance"
     for ours, size in sample.sizes.items():

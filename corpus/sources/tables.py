@@ -34,7 +34,7 @@ class Row:
     values: Mapping[str, Any]
 
     def text(self, *names: str) -> str | None:
-        """The value of the first of these columns that the row has, without invisible characters."""
+        """Return the value of the first of these columns that the row has, without invisible characters."""
         for name in names:
             value = self.values.get(name)
             if isinstance(value, dict | list):
@@ -57,7 +57,7 @@ class Row:
         return None
 
     def rest(self, *used: str) -> dict[str, str]:
-        """The user's own columns."""
+        """Return the user's own columns."""
         names = (name for name, value in self.values.items() if name not in used and not isinstance(value, dict | list))
         return {name: text for name in names if name and (text := self.text(name))}
 
@@ -75,7 +75,7 @@ class Header:
     roles: Mapping[str, str] = field(default_factory=dict)
 
     def names(self, cells: Iterable[str]) -> list[str]:
-        """A column whose own name is a role that another was given stays, as `original_NAME`."""
+        """Return the columns' names. One that is itself a role that another was given becomes `original_NAME`."""
         renames = {role: f"original_{role}" for role in self.roles}
         renames |= {column_name(name): role for role, name in self.roles.items()}
         return [renames.get(name, name) for name in map(column_name, cells)]
@@ -84,7 +84,7 @@ class Header:
         return self.accepts(set(self.names(cells)))
 
     def lacking(self, names: Iterable[str]) -> str | None:
-        """The complaint, if a column that the user named is not among these."""
+        """Return the complaint, if a column that the user named is not among these."""
         absent = [name for role, name in self.roles.items() if role not in names]
         return f"there is no column `{absent[0]}`, which --column names" if absent else None
 
@@ -211,5 +211,5 @@ def _cut_by_excel(text: str) -> str | None:
 
 
 def _repeats(cells: list[str], names: list[str], header: Header) -> bool:
-    """The header again, as in files that were joined."""
+    """Whether a row is the header again, as in files that were joined."""
     return all(len(cell) < 100 for cell in cells) and header.names(cells)[: len(names)] == names[: len(cells)]

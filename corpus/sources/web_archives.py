@@ -109,14 +109,14 @@ def _unchunked(data: bytes) -> Body:
 
 
 def _address(uri: str) -> str | None:
-    """Archives also hold records such as `dns:` lookups and their tools' logs."""
+    """Return the URL, or None for the other records of an archive, such as `dns:` lookups and its tools' logs."""
     with suppress(InputError):
         return parse_address(uri)[1]
     return None
 
 
 def is_archived_policy(url: str, document: Document, verdict: bool | None) -> bool:
-    """Where the classifier abstains, the page must be long and on the subject, and its address or title must say so."""
+    """Whether to keep a page. Without a verdict it must be long and on the subject, by its address or title too."""
     if verdict is not None:
         return verdict
     if document.words < _LEAST_WORDS or subject_mentions(document) < _LEAST_MENTIONS:

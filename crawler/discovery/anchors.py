@@ -14,7 +14,7 @@ _TEXT_CHARACTERS = 300
 
 @dataclass(frozen=True)
 class Link:
-    """Its `text` is folded."""
+    """A link on a page. Its `text` is folded."""
 
     url: str
     text: str
@@ -22,7 +22,7 @@ class Link:
 
 
 def page_links(root: Element, url: str, hint: re.Pattern[str] | None = None) -> Iterator[Link]:
-    """With a `hint`, only the links that have it in their text or address, which spares the work on the others."""
+    """Yield a page's links. A `hint` spares the work on those that have it in neither their text nor their address."""
     base = base_address(root, url)
     for element in root.iter("a", "area", "link"):
         href, rel = element.get("href"), element.get("rel", "")
@@ -45,13 +45,13 @@ def _label(element: Element) -> str:
 
 
 def is_in_footer(element: Element) -> bool:
-    """The page's own classes, such as `has-sticky-footer`, say nothing of one link."""
+    """Whether an element is in a footer. The page's own classes, such as `has-sticky-footer`, do not count."""
     ancestors = (ancestor for ancestor in element.iterancestors() if ancestor.tag not in ("body", "html"))
     return any("foot" in f"{a.tag} {a.get('id', '')} {a.get('class', '')}".lower() for a in ancestors)
 
 
 def is_in_content(element: Element) -> bool:
-    """Outside the site's own menus. A policy's table of contents may be a `nav` too, within the page's main part."""
+    """Whether it is outside the site's menus. A policy's table of contents may be a `nav` too, in the main part."""
     tags = {ancestor.tag for ancestor in element.iterancestors()}
     is_menu = not tags.isdisjoint(("nav", "header")) and tags.isdisjoint(("main", "article"))
     return not is_menu and not is_in_footer(element)

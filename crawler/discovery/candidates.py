@@ -43,7 +43,7 @@ _OUTCOMES = {
 
 
 def outcome_of(notice: Notice | None) -> tuple[Outcome, str]:
-    """The outcome, and its detail, for a page that is no policy."""
+    """Return the outcome, and its detail, for a page that is no policy."""
     return _OUTCOMES[notice] if notice else (Outcome.NOT_A_POLICY, "")
 
 
@@ -74,7 +74,7 @@ class Candidate:
 
     @property
     def html(self) -> str:
-        """Empty for a PDF or plain text."""
+        """The markup, which is empty for a PDF or plain text."""
         return self._parsed[-1].html
 
     @property
@@ -100,7 +100,7 @@ class Candidate:
         return is_policy(self.document)
 
     def is_policy(self, *, linked: bool) -> bool:
-        """Where the classifier abstains, the text must have some length and, if we know its language, the subject."""
+        """Whether it is a policy. Without a verdict it needs some length and, if we know its language, the subject."""
         if self.verdict is not None:
             return self.verdict
         if self.document.words < (_LEAST_LINKED_WORDS if linked else _LEAST_WORDS):
@@ -116,12 +116,12 @@ class Candidate:
         return notice_in(self.document.text)
 
     def likely_notice(self) -> Notice | None:
-        """What a page is, once it is known to be no policy. A notice in a dialog or a header is not in `document`."""
+        """Return the kind of a page that is no policy. A notice in a dialog or a header is not in `document`."""
         lines = filter(None, map(str.strip, self.root.itertext()))
         return self.notice or notice_in("\n".join(lines)) or guess_notice(self.document)
 
     def is_small(self) -> bool:
-        """Told without extracting the text, which most home pages never need."""
+        """Whether the page has little text. That is told without extraction, which most home pages never need."""
         lengths = accumulate(len(word) + 1 for text in self.root.itertext() for word in text.split())
         return all(length <= _SMALL_PAGE_CHARACTERS for length in lengths)
 
@@ -131,7 +131,7 @@ class Candidate:
         return notice_in(self.title) is Notice.PARKED or (self.is_small() and self.notice is Notice.PARKED)
 
     def redirect(self) -> str | None:
-        """Where the page sends a browser by itself, sooner or later."""
+        """Return where the page sends a browser by itself, sooner or later."""
         reply = self.replies[-1]
         return refresh.url if (refresh := reply.refresh()) else script_redirect(self.html, reply.url)
 
@@ -139,7 +139,7 @@ class Candidate:
         return "<script" in self.html.lower()
 
     def is_empty_shell(self) -> bool:
-        """A section of a policy may be one sentence, so this asks for less text than `needs_script` does."""
+        """Whether a script has yet to fill it. A section may be one sentence, so this asks less than `needs_script`."""
         return self.document.words < _SENTENCE_WORDS and self.needs_script()
 
     def needs_script(self) -> bool:

@@ -18,7 +18,7 @@ _GOOGLE_FILE = re.compile(r"(https?://drive\.google\.com(?::\d+)?)/(?:file/d/|op
 
 
 def readable_address(url: str) -> str:
-    """For a viewer, which is all script, the address of the document that it shows. Any other is given back."""
+    """Return the address of the document that a viewer shows, since a viewer is all script. Any other is given back."""
     if match := _GOOGLE_DOCUMENT.match(url):
         return f"{match[1]}/d/{match[2]}/export?format=html"
     if match := _GOOGLE_FILE.match(url):
@@ -32,7 +32,10 @@ def readable_address(url: str) -> str:
 
 
 def frames(root: Element, url: str, *, only_likely: bool = False) -> list[str]:
-    """What the page's frames show. `only_likely` leaves out others' frames that give no sign of being a policy."""
+    """Return what the page's frames show.
+
+    `only_likely` leaves out others' frames that give no sign of being a policy.
+    """
     base = base_address(root, url)
     found: list[str] = []
     for element in root.iter("frame", "iframe", "embed", "object"):
@@ -50,7 +53,7 @@ def frames(root: Element, url: str, *, only_likely: bool = False) -> list[str]:
 
 
 def linked_files(root: Element, url: str) -> list[str]:
-    """The PDFs and other documents that the page's own text links to, those on the subject first."""
+    """Return the PDFs and other documents that the page's own text links to, those on the subject first."""
     files = [link for link in page_links(root, url) if pattern("document_file").search(link.url.lower())]
     files = [link for link in files if is_in_content(link.element) and not is_special(link.text)]
     files.sort(key=lambda link: not phrases("subject").search(f"{link.text} {link.url.lower()}"))
@@ -58,13 +61,13 @@ def linked_files(root: Element, url: str) -> list[str]:
 
 
 def script_redirect(html: str, url: str) -> str | None:
-    """Where a script leads that does nothing else first."""
+    """Return where a script leads that does nothing else first."""
     match = _SCRIPT_REDIRECT.search(html)
     return absolute(url, match[1]) if match else None
 
 
 def language_choice(root: Element, url: str) -> str | None:
-    """The way on from a page that asks for a language or a country: to English, or else to the first."""
+    """Return the way on from a page that asks for a language or a country: to English, or else to the first."""
     links = [link for link in page_links(root, url) if same_owner(link.url, url) and link.url != url]
     english = (link for link in links if pattern("english").match(link.text) or _is_english(link.element, link.url))
     others = (link for link in links if link.element.get("hreflang") or _is_language_path(link.url))

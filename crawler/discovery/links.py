@@ -17,7 +17,7 @@ _ENOUGH = 3
 
 @dataclass(frozen=True)
 class PolicyLink:
-    """Its `text` is folded. One that `is_special` leads to something like a notice for Californians."""
+    """A likely link, with its `text` folded. One that `is_special` leads to, say, a notice for Californians."""
 
     url: str
     text: str
@@ -50,7 +50,7 @@ def policy_links(root: Element, url: str) -> list[PolicyLink]:
 
 
 def legal_links(root: Element, url: str) -> list[str]:
-    """The site's own pages of legal matter."""
+    """Return the site's own pages of legal matter."""
     links = page_links(root, url, phrases("legal"))
     return [link.url for link in links if is_legal(link.text) and same_owner(link.url, url)]
 

@@ -18,7 +18,7 @@ _NUMBERED = re.compile(r"^(?:\w+ )?\d\d?\b")
 
 
 def next_link(root: Element, url: str, first_url: str, number: int) -> str | None:
-    """The link to page `number` of a policy that began at `first_url`."""
+    """Return the link to page `number` of a policy that began at `first_url`."""
     stem = re.sub(r"(?:[-_/]?(?:page|part)?[-_/]?1)?(?:\.\w{3,4})?/?$", "", first_url.partition("?")[0])
     if not urlsplit(stem).path.strip("/"):
         return None
@@ -37,7 +37,7 @@ def _next_hint() -> re.Pattern[str]:
 
 
 def part_links(root: Element, url: str) -> list[str]:
-    """The sections of a policy that has a page for each, in order.
+    """Return the sections of a policy that has a page for each, in order.
 
     They are a list of links that are named like sections, wherever on the site they lead. Failing that, they are the
     pages whose addresses go on from the policy's own.
@@ -65,22 +65,22 @@ def _listed_sections(links: list[Link]) -> list[Link]:
 
 
 def _list_of(link: Link) -> tuple[str, ...]:
-    """Links are in one list if they stand equally deep in one `ul` or `ol` or, outside any, in elements of one kind."""
+    """Return a key that links share if they stand equally deep in one list or, outside any, in like elements."""
     ancestors = list(link.element.iterancestors())
-    within = next((one for one in ancestors if one.tag in ("ul", "ol")), None)
+    within = next((ancestor for ancestor in ancestors if ancestor.tag in ("ul", "ol")), None)
     place = "" if within is None else within.getroottree().getpath(within)
     return (place, *(ancestor.tag for ancestor in ancestors))
 
 
 def _stands_alone(link: Link) -> bool:
-    """Not within a sentence."""
+    """Whether a link is not within a sentence."""
     parent, before = link.element.getparent(), link.element.getprevious()
     lead = parent.text if before is None else before.tail
     return not any(map(str.isalpha, lead or "")) and bool(text_of(link.element))
 
 
 def _names_section(link: Link) -> bool:
-    """ "Cookie policy" is a document of its own, where "Cookies" may be a section."""
+    """Whether a link names a section, as "Cookies" may. "Cookie policy" is a document of its own."""
     is_document = re.search(r"(?:polic\w+|notice|statement|settings|preferences)$", link.text)
     return not is_document and bool(phrases("sections").search(link.text) or _NUMBERED.match(link.text))
 

@@ -27,7 +27,7 @@ class SitemapLinks:
 
 
 def sitemap_links(reply: Reply, home_url: str) -> SitemapLinks:
-    """A reply that is no sitemap has no links."""
+    """Return a sitemap's promising links. A reply that is no sitemap has none."""
     try:
         addresses, is_index = _addresses(reply)
     except (etree.XMLSyntaxError, StopIteration, OSError, EOFError, zlib.error):
@@ -46,7 +46,7 @@ def sitemap_links(reply: Reply, home_url: str) -> SitemapLinks:
 
 
 def _addresses(reply: Reply) -> tuple[list[str], bool]:
-    """Those of an XML sitemap or of a text with one on each line, and whether they are all further sitemaps."""
+    """Return the addresses in an XML sitemap or in lines of text, and whether they are all further sitemaps."""
     # Scrapy is slow to import, and `find_policy_links` has no use for it.
     from scrapy.utils.sitemap import Sitemap
 

@@ -23,7 +23,7 @@ def _fillers() -> frozenset[str]:
 
 
 def other_words(text: str) -> list[str]:
-    """The words that the name of a privacy policy does not account for."""
+    """Return the words that the name of a privacy policy does not account for."""
     rest = _document_word().sub(" ", phrases("subject").sub(" ", text))
     return [word for word in _WORD.findall(rest) if word not in _fillers()]
 
@@ -40,7 +40,7 @@ def names_general_policy(text: str) -> bool:
 
 
 def names_only_policy(text: str) -> bool:
-    """Unlike "privacy policy, part 2" and "privacy and security"."""
+    """Whether a text names the policy alone, unlike "privacy policy, part 2" and "privacy and security"."""
     return names_general_policy(text) and not other_words(text) and not re.search(r"\b\d\b", text)
 
 

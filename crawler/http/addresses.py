@@ -25,7 +25,7 @@ def is_public(address: str) -> bool:
 
 
 class GuardedResolver(AbstractResolver):
-    """Connections go only to the addresses that `check` has passed, so a name cannot change in between."""
+    """Gives connections only the addresses that `check` has passed, so that a name cannot change in between."""
 
     def __init__(self, settings: CrawlSettings) -> None:
         self._settings = settings
@@ -50,7 +50,7 @@ class GuardedResolver(AbstractResolver):
         self._passed[host] = allowed
 
     async def resolve(self, host: str, port: int = 0, family: int = socket.AF_UNSPEC) -> list[ResolveResult]:
-        """With a proxy the only name asked for is the proxy's, which may well be private."""
+        """Return a host's addresses. With a proxy the only name asked for is the proxy's, which may be private."""
         addresses = await self._addresses(host) if self._settings.proxy else self._passed.get(host)
         if not addresses:
             raise socket.gaierror(f"{host} was not found")
@@ -79,12 +79,12 @@ class GuardedResolver(AbstractResolver):
         return None
 
     def _is_left_to_proxy(self, host: str) -> bool:
-        """On some networks only the proxy can look up outside names. A name without a dot is never one of those."""
+        """Whether a name may be an outside one, which on some networks only the proxy can look up. It needs a dot."""
         return bool(self._settings.proxy) and "." in host.strip(".") and self._pinned(host) is None
 
 
 def _look_up(host: str) -> list[str]:
-    """The host's IPv4 and IPv6 addresses. One failed answer is not believed."""
+    """Return the host's IPv4 and IPv6 addresses. One failed answer is not believed."""
     for _ in range(_LOOKUPS):
         with suppress(OSError, UnicodeError):
             found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)

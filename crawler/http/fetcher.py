@@ -44,7 +44,7 @@ class SiteFetcher:
     _asked: set[str] = field(default_factory=set)
 
     def for_browser(self) -> Self:
-        """What a browser loads for one page belongs to one view of it, and is not spaced out."""
+        """Return a fetcher that does not space out its requests, since they all belong to one view of a page."""
         return replace(self, requests_left=settings.BROWSER_REQUESTS, seconds_left=float("inf"), _is_paced=False)
 
     @contextmanager
@@ -57,7 +57,7 @@ class SiteFetcher:
             self._is_hurried = False
 
     async def get(self, url: str, conditions: Mapping[str, Mapping[str, str]] | None = None) -> Reply:
-        """The page at the end of any redirects. `conditions` gives conditional headers by URL."""
+        """Return the page at the end of any redirects. `conditions` gives conditional headers by URL."""
         for _ in range(settings.REDIRECTS + 1):
             headers = (conditions or {}).get(url, {})
             reply = await self.send(Query(url, headers))
@@ -68,7 +68,7 @@ class SiteFetcher:
         raise FetchError(Outcome.HTTP_ERROR, url, "too many redirects")
 
     async def send(self, query: Query) -> Reply:
-        """One request, if robots.txt allows it."""
+        """Make one request, if robots.txt allows it."""
         if not (await self.rules(query.url)).can_fetch(query.url, settings.PRODUCT_TOKEN):
             raise FetchError(Outcome.ROBOTS, query.url, "robots.txt disallows it")
         reply = await self._with_retry(query)

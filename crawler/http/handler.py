@@ -103,7 +103,7 @@ async def _body(answer: aiohttp.ClientResponse, url: str) -> bytes:
 
 
 def _failure(error: Exception, seconds: float) -> tuple[Outcome, str]:
-    """aiohttp's own messages are not passed on, since they can hold the proxy's password."""
+    """Return an error's outcome and detail. aiohttp's own message is left out: it can hold the proxy's password."""
     match error:
         case aiohttp.ConnectionTimeoutError():
             return Outcome.TIMEOUT, NO_CONNECTION
@@ -124,7 +124,7 @@ def _failure(error: Exception, seconds: float) -> tuple[Outcome, str]:
 
 @cache
 def tls_context() -> ssl.SSLContext:
-    """One context for all connections, since each copy of the roots takes a megabyte.
+    """Return the one context of all connections, since each copy of the roots takes a megabyte.
 
     certifi has roots where the system offers Python none. The system's and `SSL_CERT_FILE` add an institution's own.
     """

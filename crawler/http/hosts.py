@@ -24,7 +24,7 @@ _SHARED_BYTES = 4 * 1024 * 1024
 
 @dataclass
 class Turn:
-    """Its holder sets `pause` once it has made a request: the least time for which the host is then left alone."""
+    """A turn at a host. Once it has made a request, its holder sets `pause`: the host's least time of rest."""
 
     pause: float | None = None
 
@@ -41,7 +41,7 @@ class Hosts:
 
     @asynccontextmanager
     async def turn(self, url: str) -> AsyncIterator[Turn]:
-        """One request at a time and a delay apart, whichever process makes it."""
+        """Wait for a host's turn: one request at a time and a delay apart, whichever process makes it."""
         host, turn = host_of(url), Turn()
         if (seconds := self.waits.get(host, 0) - time.time()) > 0:
             raise _asked_to_wait(url, seconds)
@@ -58,7 +58,10 @@ class Hosts:
                 self.scratch.end_turn(host, turn.pause)
 
     def shared_reply(self, query: Query) -> Reply | None:
-        """What another site was answered. The whole page will do for a request that would take "not modified"."""
+        """Return what another site was answered.
+
+        The whole page will do for a request that would take "not modified".
+        """
         for key in dict.fromkeys((query.url, _key(query))):
             if packed := self.scratch.answer(key):
                 self.scratch.keep_answer(key, packed)

@@ -39,7 +39,7 @@ class Tab:
     _failure: FetchError | None = None
 
     async def show(self, context: BrowserContext, seconds: float) -> Reply:
-        """It has `seconds` to load, and as long again to settle."""
+        """Return the page as it is shown. It has `seconds` to load, and as long again to settle."""
         await context.route("**/*", self._answer)
         await context.add_init_script(_OPEN_SHADOW_ROOTS)
         page = await context.new_page()
@@ -101,7 +101,10 @@ class Tab:
 
 
 async def _snapshot(frame: Frame) -> dict[str, Any]:
-    """The frame's `html` and the number of its `characters`. An iframe with more text than its page is part of it."""
+    """Return the frame's `html` and the number of its `characters`.
+
+    An iframe with more text than its page is part of it.
+    """
     own: dict[str, Any] = await frame.evaluate(_SNAPSHOT)
     inner = []
     for child in frame.child_frames:

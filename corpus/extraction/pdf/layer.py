@@ -36,7 +36,7 @@ class Piece:
 
 
 def read_pieces(data: bytes) -> list[list[Piece]]:
-    """A list for each page."""
+    """Return the pieces of each page."""
     try:
         with _PDFIUM, pypdfium2.PdfDocument(data) as pdf:
             return _pages(pdf)

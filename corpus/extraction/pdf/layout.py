@@ -27,12 +27,12 @@ _COLUMN_LINES = 4
 
 
 def reading_order(pages: list[list[Piece]]) -> list[list[Piece]]:
-    """The pieces of each page, as they are read."""
+    """Return the pieces of each page, as they are read."""
     return list(map(_by_columns, _without_running_heads([_with_late_words_in_place(page) for page in pages])))
 
 
 def _rows(pieces: list[Piece]) -> list[list[int]]:
-    """The indices of the level pieces, in rows from the top, each from the left."""
+    """Return the indices of the level pieces, in rows from the top, each from the left."""
     rows: list[list[int]] = []
     level = (index for index, piece in enumerate(pieces) if piece.is_level)
     for index in sorted(level, key=lambda index: -pieces[index].baseline):
@@ -44,7 +44,7 @@ def _rows(pieces: list[Piece]) -> list[list[int]]:
 
 
 def _with_late_words_in_place(pieces: list[Piece]) -> list[Piece]:
-    """Pieces that adjoin each other on the page become one, which stands where the first of them was drawn."""
+    """Join the pieces that adjoin each other on the page. Each stands where the first of its parts was drawn."""
     joined = dict(enumerate(pieces))
     for row in _rows(pieces):
         held = row[0]
@@ -72,14 +72,14 @@ def _without_running_heads(pages: list[list[Piece]]) -> Iterator[list[Piece]]:
 
 
 def _margin_rows(page: list[Piece]) -> dict[str, list[int]]:
-    """The first and the last rows, by their text with each number as 0."""
+    """Return the first and the last rows, by their text with each number as 0."""
     rows = _rows(page)
     outer = rows[:_MARGIN_ROWS] + rows[-_MARGIN_ROWS:]
     return {_DIGITS.sub("0", " ".join(page[index].text for index in row)): row for row in outer}
 
 
 def _by_columns(pieces: list[Piece]) -> list[Piece]:
-    """Between the pieces that reach across the gutter, such as titles, the left column comes before the right."""
+    """Put the left column before the right, between the pieces that reach across the gutter, such as titles."""
     gutter = _gutter(pieces)
     if gutter is None:
         return pieces
@@ -95,7 +95,7 @@ def _by_columns(pieces: list[Piece]) -> list[Piece]:
 
 
 def _gutter(pieces: list[Piece]) -> float | None:
-    """Just left of the place in the middle half of the text at which most pieces begin."""
+    """Return a place just left of where most pieces begin, in the middle half of the text."""
     if not pieces:
         return None
     left, right = min(piece.left for piece in pieces), max(piece.right for piece in pieces)
@@ -105,7 +105,7 @@ def _gutter(pieces: list[Piece]) -> float | None:
 
 
 def _is_column(pieces: list[Piece]) -> bool:
-    """Its lines are long and go on from each other, unlike the cells of a table."""
+    """Whether the lines are long and go on from each other, unlike the cells of a table."""
     if len(pieces) < _COLUMN_LINES or not all(piece.is_level for piece in pieces):
         return False
     continuing = mean(piece.text[0].islower() for piece in pieces)

@@ -23,7 +23,7 @@ _Stack = list[Piece]
 
 
 def typeset_lines(pages: list[list[Piece]], mend: Callable[[str], str]) -> Iterator[Line]:
-    """The lines of pages whose pieces are in reading order. `mend` joins the words that a line's end has cut."""
+    """Yield the lines of pages whose pieces are in reading order. `mend` joins the words that a line's end has cut."""
     pages = [list(_printed_lines(page)) for page in pages]
     lines = [line for page in pages for line in page]
     if not lines:
@@ -64,7 +64,7 @@ def _printed_lines(pieces: list[Piece]) -> Iterator[Piece]:
 
 
 def _rows(lines: list[Piece], step: float) -> Iterator[list[_Stack]]:
-    """A page as rows of cells, with other text between them. A cell begins to the right of the last, and no lower."""
+    """Yield a page's rows of cells, and the text between them. A cell begins right of the last, and no lower."""
     row: list[_Stack] = [[]]
     for line in lines:
         stack = row[-1]
@@ -81,7 +81,7 @@ def _rows(lines: list[Piece], step: float) -> Iterator[list[_Stack]]:
 
 
 def _first_cell_lines(stack: _Stack, beside: Piece, step: float) -> int:
-    """How many of the last lines of a text form the cell to the left of another."""
+    """Return how many of the last lines of a text form the cell to the left of another."""
     count = 1
     for below, above in pairwise(reversed(stack)):
         is_close = above.baseline - below.baseline < (step + 0.1) * above.height and abs(above.left - below.left) < 1
@@ -92,7 +92,7 @@ def _first_cell_lines(stack: _Stack, beside: Piece, step: float) -> int:
 
 
 def _aligned(rows: list[list[_Stack]]) -> Iterator[list[_Stack]]:
-    """The rows with their empty cells, which the places of the last full row's cells show."""
+    """Yield the rows with their empty cells, which the places of the last full row's cells show."""
     full = rows[0]
     for row in rows:
         if len(row) >= len(full):
@@ -117,7 +117,7 @@ class _Setting:
         return SourceCell([line._replace(level=0) for line in paragraphs])
 
     def paragraphs(self, lines: list[tuple[Piece, float]]) -> Iterator[Line]:
-        """The paragraphs of lines that come with their right margins."""
+        """Yield the paragraphs of lines that come with their right margins."""
         groups = [[line] for line, _ in lines[:1]]
         for (above, margin), (below, _) in pairwise(lines):
             if self._is_wrapped(above, below, margin):

@@ -19,7 +19,7 @@ _JUDGED_WORDS = 30
 
 
 def word_mender(text: str) -> Callable[[str], str]:
-    """A function that joins "infor-" and "mation", and keeps the hyphen of "third-" and "party", as `text` suggests."""
+    """Return a function that joins "infor-" and "mation", but keeps the hyphen of "third-party", as `text` suggests."""
     whole = set(_WORD.findall(_BROKEN.sub(" ", text).lower()))
 
     def mended(broken: re.Match[str]) -> str:

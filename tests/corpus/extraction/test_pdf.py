@@ -27,7 +27,7 @@ def test_columns_that_are_drawn_row_by_row(count, width, offset):
     lines = wrapped(width)
     height = len(lines) // count + 1
     columns = [column(lines[n * height :][:height], 40 + n * (6 * width + 24), 780 - n * offset) for n in range(count)]
-    by_row = sorted((piece for one in columns for piece in one), key=lambda piece: (-piece[1], piece[0]))
+    by_row = sorted((piece for column in columns for piece in column), key=lambda piece: (-piece[1], piece[0]))
     title = "A title of the privacy policy that reaches all the way across the columns of this page"
     assert text_of([(40, 800, title), *by_row]) == f"{title} {PROSE}"
 
