@@ -8,19 +8,15 @@ from dataclasses import dataclass, replace
 from html import escape
 from typing import NamedTuple
 
-from w3lib.html import get_meta_refresh, remove_tags
+from w3lib.html import get_meta_refresh
 
-from policytopics.corpus.document import HTML, Page
-from policytopics.corpus.extraction import Notice, decode, notice_in
+from policytopics.corpus.document import Page
+from policytopics.corpus.extraction import decode
 from policytopics.corpus.outcomes import TRANSIENT, Outcome
-from policytopics.crawler.patterns import pattern
 from policytopics.crawler.urls import absolute
 
 _FAILURE_SECONDS = 60
 _REFRESH = re.compile(rb"refresh", re.IGNORECASE)
-_CHALLENGE_HEADERS = ("x-amzn-waf-action", "cf-mitigated", "sg-captcha", "x-vercel-mitigated")
-_CHALLENGE_BYTES = 50_000
-_ACCEPTED, _UNAVAILABLE = 202, 503
 
 
 class Refresh(NamedTuple):
@@ -44,20 +40,6 @@ class Reply:
     def text(self, most_bytes: int | None = None) -> str:
         """Return the body, or its beginning, in the encoding that the reply declares."""
         return decode(replace(self.page, body=self.page.body[:most_bytes]))
-
-    def is_challenge(self) -> bool:
-        """Whether its headers, its status or its script show a challenge, with which a site keeps robots out.
-
-        One that looks like an ordinary page is left to `Candidate`.
-        """
-        if any(name in self.headers for name in _CHALLENGE_HEADERS):
-            return True
-        if len(self.page.body) > _CHALLENGE_BYTES or HTML not in self.page.content_type.lower():
-            return False
-        markup = self.text().lower()
-        if pattern("challenge_script").search(markup) or (self.status == _ACCEPTED and "<script" in markup):
-            return True
-        return self.status == _UNAVAILABLE and notice_in(remove_tags(markup)[:1000]) is Notice.CHALLENGE
 
     def refresh(self) -> Refresh | None:
         """Return the other address to which the Refresh header, or a tag in its place, sends a browser."""

@@ -13,6 +13,7 @@ from protego import Protego
 from policytopics.corpus.outcomes import Outcome
 from policytopics.corpus.store import DueSite
 from policytopics.crawler import settings
+from policytopics.crawler.http.challenges import is_challenge
 from policytopics.crawler.http.downloader import Query
 from policytopics.crawler.http.handler import CUT_SHORT
 from policytopics.crawler.http.hosts import Hosts
@@ -72,7 +73,7 @@ class SiteFetcher:
         if not (await self.rules(query.url)).can_fetch(query.url, settings.PRODUCT_TOKEN):
             raise FetchError(Outcome.ROBOTS, query.url, "robots.txt disallows it")
         reply = await self._with_retry(query)
-        if reply.is_challenge():
+        if is_challenge(reply):
             raise FetchError(Outcome.BLOCKED, query.url, "a challenge page")
         return reply
 
@@ -88,7 +89,7 @@ class SiteFetcher:
         timer = asyncio.get_running_loop().call_later(settings.STALL_SECONDS + self._delay, self.stalled.set)
         try:
             reply = await self._in_turn(query, may_reuse)
-            if reply.status not in _PASSING or reply.is_challenge():
+            if reply.status not in _PASSING or is_challenge(reply):
                 return reply
         except FetchError as error:
             if error.detail != CUT_SHORT:

@@ -4,12 +4,7 @@ Scrapy's own handlers take no resolver or TLS context, and its default one loads
 and tries a single IPv4 address. This one uses aiohttp, which Scrapy installs.
 """
 
-import os
-import ssl
-from functools import cache
-
 import aiohttp
-import certifi
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
@@ -22,6 +17,7 @@ from policytopics.corpus.errors import InputError, TooLargeError
 from policytopics.corpus.outcomes import Outcome
 from policytopics.crawler.http.addresses import GuardedResolver
 from policytopics.crawler.http.headers import use_lenient_parser
+from policytopics.crawler.http.tls import tls_context
 from policytopics.crawler.replies import FetchError
 from policytopics.crawler.settings import CONNECT_SECONDS, HEADER_BYTES, HEADERS, CrawlSettings
 
@@ -120,22 +116,3 @@ def _failure(error: Exception, seconds: float) -> tuple[Outcome, str]:
         case aiohttp.ClientConnectorError():
             return Outcome.CONNECTION, "the connection was refused"
     return Outcome.CONNECTION, CUT_SHORT
-
-
-@cache
-def tls_context() -> ssl.SSLContext:
-    """Return the one context of all connections, since each copy of the roots takes a megabyte.
-
-    certifi has roots where the system offers Python none. The system's and `SSL_CERT_FILE` add an institution's own.
-    """
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.load_verify_locations(certifi.where())
-    context.load_default_certs()
-    if path := os.environ.get("SSL_CERT_FILE"):
-        try:
-            context.load_verify_locations(path)
-        except OSError as error:
-            raise InputError(
-                f"SSL_CERT_FILE must name a file of PEM certificates, and {path} is none ({error})"
-            ) from None
-    return context
