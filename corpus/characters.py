@@ -3,7 +3,11 @@
 import re
 import unicodedata
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ufffe\ud800-\udfff]"
+    # A joiner shapes the letters around it. Site builders also put one in each empty paragraph.
+    r"|[\u200c\u200d](?<!\S.)[\u200c\u200d]*"
+)
 # A ligature, or what a UTF-8 character looks like in Windows-1252. Few lines have either, and ftfy is slow.
 _REPAIRABLE = re.compile("[ﬀ-ﬆ]|[Â-ô][^\x00-\x7fÀ-ÿ]|Ã ")
 # The mark of a note, after a word or a number. "m²" is a unit.

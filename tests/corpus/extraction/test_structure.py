@@ -36,6 +36,7 @@ def html(body):
     [
         html(f"<p>{NEVER}</p><ul><li>your name<li>your age</ul><p>{AFTER}</p>"),
         html(f"<p><b>{NEVER}</b></p><ol><li><p>your name<li><p>your age</ol><p>{AFTER}</p>"),
+        html(f"<p>{NEVER}</p><p>&zwj;</p><ul><li>your name<li>your age</ul><p>&zwj;</p><p>{AFTER}</p>"),
         html(f"<h3>{NEVER}</h3><ul><li><b>your name</b><li><b>your age</b></ul><p>{AFTER}</p>"),
         html(f"<p>{NEVER}<br>- your name<br>- your age</p><p>{AFTER}</p>"),
         html(f"<p>{NEVER}</p><table><tr><td>•<td>your name<tr><td>•<td>your age</table><p>{AFTER}</p>"),
