@@ -126,7 +126,7 @@ class AnnotatedDocuments:
         rows = self.rows(document)
         return measures_of(self.sums[rows][self.prose[rows]])
 
-    def word_counts(self) -> WordCounts:
-        """Count the words of each document's prose."""
-        rows = np.flatnonzero(self.prose)
-        return self.topic_lemmas.take(rows).count_by_document(self.owners[rows], len(self))
+    def word_counts(self, document: int) -> WordCounts:
+        """Count the words of one document's prose."""
+        rows = np.flatnonzero(self.prose & (self.owners == document))
+        return self.topic_lemmas.take(rows).count_by_document(np.zeros_like(rows), 1)

@@ -48,7 +48,7 @@ def neighbours(workspace, trials=1000):
         removed = set(generator.sample(range(len(paragraphs)), len(paragraphs) // 5))
         name = r"[ -]?".join(map(re.escape, site.partition(".")[0]))
         text = re.sub(rf"(?i)\b{name}\b", "Zorblax", "\n".join(p for i, p in enumerate(paragraphs) if i not in removed))
-        first = hermes.analyze(extract_text(text)).neighbours[:1]
+        first = hermes.analyze(extract_text(text)).analysis.neighbours[:1]
         hits.append((any(site == row.site for row in first), any(site in (row.site, *row.copies) for row in first)))
         if len(hits) == trials:
             break

@@ -427,7 +427,7 @@ class Workspace:
         """
         from policytopics.operations.analyze import analyze
 
-        return analyze(Folder(self.path), source, all_ambiguities=all_ambiguities, allow_private=allow_private)
+        return analyze(Folder(self.path), source, allow_private=allow_private).result(all_ambiguities=all_ambiguities)
 
     def related(self, word: str, *, top: int = 10, depth: int = 1) -> list[Relation]:
         """List the words that policies use in the same contexts as one word.

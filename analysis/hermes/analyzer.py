@@ -106,8 +106,21 @@ class PolicyTopics(NamedTuple):
     led: Mapping[int, Sequence[int]]
 
 
+class AnalysedPolicy(NamedTuple):
+    """A policy with its analysis, which has all ambiguities. `led` has the passages that each topic leads."""
+
+    document: Document
+    analysis: Analysis
+    led: Mapping[int, Sequence[int]]
+
+    def result(self, *, all_ambiguities: bool = False) -> Analysis:
+        """Return the analysis as `analyze` gives it, which is with the first few ambiguities unless asked for all."""
+        listed = self.analysis.ambiguities
+        return replace(self.analysis, ambiguities=listed if all_ambiguities else listed[:FIRST_AMBIGUITIES])
+
+
 def refusal(document: Document, language: Language) -> str | None:
-    """Why a document cannot be analysed against a corpus in this language, if it cannot."""
+    """Say why a document cannot be analysed against a corpus in this language, if it cannot."""
     name = language.name
     if not document.segments:
         return "The text is empty."
@@ -145,51 +158,45 @@ class Hermes:
         return sum(len(self.sites.get(document, ())) for document in learnt)
 
     def analyze(
-        self,
-        document: Document,
-        *,
-        leave_out: Collection[str] = (),
-        all_ambiguities: bool = False,
-        verdict: bool | None = None,
-    ) -> Analysis:
-        """`leave_out` names the policy's own sites. `verdict` stands in for the classifier's."""
+        self, document: Document, leave_out: Collection[str] = (), verdict: bool | None = None
+    ) -> AnalysedPolicy:
+        """Analyse a text afresh. `leave_out` names its own sites, and `verdict` stands in for the classifier's."""
         verdict = is_policy(document) if verdict is None else verdict
         if reason := refusal(document, self.language):
-            return self._unscored(document, verdict, [reason])
-        batch = self.annotated(document)
-        [topics] = self.infer_topics(batch)
-        analysis = self.analyze_annotated(batch, topics, self.practices(batch), leave_out, verdict)
-        return analysis if all_ambiguities else replace(analysis, ambiguities=analysis.ambiguities[:FIRST_AMBIGUITIES])
+            return AnalysedPolicy(document, self._unscored(document, verdict, [reason]), {})
+        batch = AnnotatedDocuments.of(self.categories, self.language, [document])
+        practices = stated_practices(self.finder, batch.sentences) if self.language.is_english else []
+        return self.analyze_batch(batch, self.infer_topics(batch), [practices], [verdict], leave_out)[0]
 
-    def analyze_annotated(
+    def analyze_batch(
         self,
         batch: AnnotatedDocuments,
+        topics: Sequence[PolicyTopics],
+        practices: Sequence[list[StatedPractice]],
+        verdicts: Sequence[bool | None],
+        leave_out: Collection[str] = (),
+        *,
+        in_full: bool = True,
+    ) -> list[AnalysedPolicy]:
+        """Analyse each document from its topics, its practices and its verdict, which may be stored or fresh.
+
+        Unless `in_full`, the slow parts that a site's page does not show are left out: the neighbours, the signature
+        score and the categories' terms.
+        """
+        reviews = review_documents(self.generation.models, self.lexicon.discovered, batch, with_terms=in_full)
+        analyses = list(map(self._scored, batch.documents, reviews, topics, practices, verdicts))
+        if in_full:
+            analyses = [self._with_neighbours(own, batch, index, leave_out) for index, own in enumerate(analyses)]
+        return list(map(AnalysedPolicy, batch.documents, analyses, (own.led for own in topics)))
+
+    def _scored(
+        self,
+        document: Document,
+        review: Review,
         topics: PolicyTopics,
         practices: list[StatedPractice],
-        leave_out: Collection[str],
         verdict: bool | None,
     ) -> Analysis:
-        """The whole analysis of a batch of one policy, from parts that may be stored or fresh."""
-        models, counts, read = self.generation.models, batch.word_counts(), self.read_counts
-        [review] = self.review(batch)
-        [vector] = models.project(counts)
-        refine = (lambda ids: neighbours.wording_similarities(models, counts, read(ids))) if read else None
-        return replace(
-            self.reviewed(batch.documents[0], review, topics.shares, verdict),
-            # The paper's division by S₁ cancels against the maximum's.
-            signature_score=round(float(np.clip(vector[0] / models.policy_vectors.largest_projection, 0, 1)), 4),
-            neighbours=neighbours.nearest(vector, models.policy_vectors, self.sites, leave_out, refine),
-            practices=practices,
-        )
-
-    def practices(self, batch: AnnotatedDocuments) -> list[StatedPractice]:
-        """Find the practices of a batch of one policy."""
-        return stated_practices(self.finder, batch.sentences) if self.language.is_english else []
-
-    def reviewed(
-        self, document: Document, review: Review, shares: Mapping[int, float], verdict: bool | None
-    ) -> Analysis:
-        """The part of an analysis that can be made for many policies at once, with all ambiguities."""
         ranks = percentiles_of(self.generation, review.scores)
         return replace(
             self._unscored(document, verdict, self._warnings(document, verdict, ranks["typicality"])),
@@ -201,23 +208,30 @@ class Hermes:
             reading_grade=review.scores["reading_grade"],
             percentiles=ranks,
             categories=review.categories,
-            topics=self.topic_mix(shares),
+            topics=self.topic_mix(topics.shares),
             unusual=review.unusual,
+            practices=practices,
         )
 
     def _unscored(self, document: Document, verdict: bool | None, warnings: list[str]) -> Analysis:
         generation = None if self.is_reference else self.generation.id
         return Analysis(document.text, document.words, document.language, verdict, generation, warnings)
 
-    def annotated(self, document: Document) -> AnnotatedDocuments:
-        return AnnotatedDocuments.of(self.categories, self.language, [document])
-
-    def review(self, batch: AnnotatedDocuments, *, with_terms: bool = True) -> list[Review]:
-        """Review each document. Finding the terms that mark its categories takes a fifth of the time."""
-        return review_documents(self.generation.models, self.lexicon.discovered, batch, with_terms=with_terms)
+    def _with_neighbours(
+        self, analysis: Analysis, batch: AnnotatedDocuments, index: int, leave_out: Collection[str]
+    ) -> Analysis:
+        models, counts, read = self.generation.models, batch.word_counts(index), self.read_counts
+        [vector] = models.project(counts)
+        refine = (lambda ids: neighbours.wording_similarities(models, counts, read(ids))) if read else None
+        return replace(
+            analysis,
+            # The paper's division by S₁ cancels against the maximum's.
+            signature_score=round(float(np.clip(vector[0] / models.policy_vectors.largest_projection, 0, 1)), 4),
+            neighbours=neighbours.nearest(vector, models.policy_vectors, self.sites, leave_out, refine),
+        )
 
     def infer_topics(self, batch: AnnotatedDocuments) -> list[PolicyTopics]:
-        """For documents whose topics are not stored."""
+        """Infer the topics of documents that have none stored."""
         models, ids = self.generation.models, [topic.id for topic in self.generation.summary.topics["nmf"]]
         weights = models.topic_weights("nmf", models.terms.count(batch.terms))
         shares = topic_shares(weights[batch.prose], batch.owners[batch.prose], len(batch))
@@ -228,13 +242,13 @@ class Hermes:
         ]
 
     def stored_topics(self, store: Store, ids: Sequence[int]) -> list[PolicyTopics]:
-        """As `update` stored them, so that they agree with the trends and the topics' passages."""
+        """Read the topics as `update` stored them, so that they agree with the trends and the topics' passages."""
         stored = TopicShares.of(self.generation, self.language).of_documents(store, ids)
         led = LeadingTopics.of(self.generation, self.language).led_positions(store, ids)
-        return [PolicyTopics(one.shares["nmf"], own) for one, own in zip(stored, led, strict=True)]
+        return [PolicyTopics(mix.shares["nmf"], positions) for mix, positions in zip(stored, led, strict=True)]
 
     def topic_mix(self, shares: Mapping[int, float]) -> list[TopicShare]:
-        """The NMF topics that have a share, with their names, the largest first."""
+        """List the NMF topics that have a share, with their names, the largest first."""
         mix = (
             TopicShare(topic.id, self.names.get(topic.id, topic.name), round(shares[topic.id], 4))
             for topic in self.generation.summary.topics["nmf"]
@@ -274,4 +288,4 @@ def analyze(text: str) -> Analysis:
     """
     if not isinstance(text, str):
         raise InputError(f"`analyze` takes text, not {type(text).__name__}; for a page, pass `extract(data).text`")
-    return reference().analyze(extract_text(text))
+    return reference().analyze(extract_text(text)).result()

@@ -133,7 +133,7 @@ def _add_analysis_routes(app: Flask, models: Models, offers: bool) -> None:
         document = submitted(hermes.language.code).document
         if reason := refusal(document, hermes.language):
             return _json({"error": reason}, 422)
-        return _json(hermes.analyze(document, all_ambiguities="all" in request.args))
+        return _json(hermes.analyze(document).result(all_ambiguities="all" in request.args))
 
     @app.post("/offer")
     def take_offer() -> Response:

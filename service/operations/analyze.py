@@ -1,18 +1,17 @@
 """`analyze` and `related`: finds the policy that was asked for, and the corpus to hold it against."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from policytopics.analysis.annotated import AnnotatedDocuments
-from policytopics.analysis.hermes import Analysis, Hermes, Lexicon, reference, refusal
-from policytopics.analysis.statements import DocumentPractices, StatedPractice
+from policytopics.analysis.hermes import AnalysedPolicy, Hermes, Lexicon, reference, refusal
+from policytopics.analysis.statements import DocumentPractices
 from policytopics.corpus.document import Document, Page
 from policytopics.corpus.errors import InputError, PolicyTopicsError
-from policytopics.corpus.extraction import MIN_WORDS, extract_pages, extract_text, is_policy
+from policytopics.corpus.extraction import MIN_WORDS, extract_pages, extract_text
 from policytopics.corpus.lemmas import WordCounts
 from policytopics.corpus.site_names import is_url, parse_address
 from policytopics.corpus.sources import read_page
@@ -24,14 +23,6 @@ from policytopics.operations.policies import stored_document
 from policytopics.operations.practices import current_versions, stated_in
 from policytopics.operations.readiness import is_ready
 from policytopics.storage import Folder
-
-
-class AnalysedPolicy(NamedTuple):
-    """A policy with its analysis, which has all ambiguities. `led` has the passages that each topic leads."""
-
-    document: Document
-    analysis: Analysis
-    led: Mapping[int, Sequence[int]]
 
 
 def hermes_for(folder: Folder, store: Store) -> Hermes:
@@ -63,85 +54,64 @@ def lexicon_for(store: Store, hermes: Hermes) -> Lexicon:
     return Lexicon(models, hermes.language, models.word_sums.log_entropy(counts))
 
 
-def analyze_document(
-    hermes: Hermes, document: Document, leave_out: Sequence[str] = (), verdict: bool | None = None
-) -> AnalysedPolicy:
-    """Analyse a text afresh. `leave_out` names its own sites, and `verdict` stands in for the classifier's."""
-    verdict = is_policy(document) if verdict is None else verdict
-    if refusal(document, hermes.language):
-        return AnalysedPolicy(document, hermes.analyze(document, verdict=verdict), {})
-    batch = hermes.annotated(document)
-    return _analyze_batch(hermes, batch, hermes.practices(batch), leave_out, verdict)
+def analyze(folder: Folder, source: str | os.PathLike[str] | bytes, *, allow_private: bool) -> AnalysedPolicy:
+    """Analyse a file's bytes, a text, the page at an address, a stored site or a file."""
+    with folder.reading() as store:
+        hermes = hermes_for(folder, store)
+        if isinstance(source, bytes):
+            return hermes.analyze(extract_pages([Page(source)], hermes.language.code))
+        if not isinstance(source, str) or _is_file(source):
+            return hermes.analyze(_read(source, hermes.language.code))
+        if _is_text(source):
+            return hermes.analyze(extract_text(source, hermes.language.code))
+        if is_url(source):
+            return hermes.analyze(_fetch(folder, source, allow_private), leave_out=[parse_address(source)[0]])
+        if sites.lookup(store, source) is None:
+            raise InputError(
+                f"{source[:200]!r} is not a file, a stored site, a URL that begins with https://, "
+                f"or a text of {MIN_WORDS} words or more"
+            )
+        return analyze_site(store, hermes, source)
 
 
-def analyze_stored(store: Store, hermes: Hermes, site: str, id_: int) -> AnalysedPolicy:
-    """Analyse a site's document, from what `update` has stored if that is all there, down to the practices."""
-    document, verdict = load_structured(store, [id_])[id_], documents.verdict(store, id_)
+def analyze_site(store: Store, hermes: Hermes, site: str) -> AnalysedPolicy:
+    """Analyse a site's policy: from what `update` has stored if that is all there, and otherwise afresh."""
+    name, id_ = stored_document(store, site, None)
+    document = load_structured(store, [id_])[id_]
     is_learnt = not hermes.is_reference and id_ in hermes.sites and is_ready(store, DocumentPractices(hermes.finder))
-    if not (is_learnt and current_versions(store, sites.require(store, site))) or refusal(document, hermes.language):
-        return analyze_document(hermes, document, [site], verdict)
-    batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, [id_])
-    return _analyze_batch(hermes, batch, stated_in(store, hermes.finder, id_, document), [site], verdict)
+    if is_learnt and current_versions(store, sites.require(store, site)) and not refusal(document, hermes.language):
+        return analyze_stored(store, hermes, [id_], leave_out=[name])[id_]
+    return hermes.analyze(document, leave_out=[name], verdict=documents.verdict(store, id_))
 
 
-def _analyze_batch(
-    hermes: Hermes,
-    batch: AnnotatedDocuments,
-    practices: list[StatedPractice],
-    leave_out: Sequence[str],
-    verdict: bool | None,
-) -> AnalysedPolicy:
-    [topics] = hermes.infer_topics(batch)
-    analysis = hermes.analyze_annotated(batch, topics, practices, leave_out, verdict)
-    return AnalysedPolicy(batch.documents[0], analysis, topics.led)
-
-
-def review_stored(store: Store, hermes: Hermes, ids: Sequence[int]) -> dict[int, AnalysedPolicy]:
-    """Analyse many stored policies at once, less their neighbours, their practices and their categories' terms."""
+def analyze_stored(
+    store: Store, hermes: Hermes, ids: Sequence[int], leave_out: Sequence[str] = (), *, in_full: bool = True
+) -> dict[int, AnalysedPolicy]:
+    """Analyse documents from what `update` has stored. The other arguments are as for `Hermes.analyze_batch`."""
     if not ids:
         return {}
     batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, ids)
     topics = hermes.infer_topics(batch) if hermes.is_reference else hermes.stored_topics(store, ids)
-    analysed = {}
-    for id_, document, review, own in zip(
-        ids, batch.documents, hermes.review(batch, with_terms=False), topics, strict=True
-    ):
-        analysis = hermes.reviewed(document, review, own.shares, verdict=True)
-        analysed[id_] = AnalysedPolicy(document, analysis, {} if hermes.is_reference else own.led)
-    return analysed
+    has_practices = is_ready(store, DocumentPractices(hermes.finder))
+    practices = [
+        stated_in(store, hermes.finder, id_, document) if has_practices else []
+        for id_, document in zip(ids, batch.documents, strict=True)
+    ]
+    verdicts = [documents.verdict(store, id_) for id_ in ids]
+    analysed = hermes.analyze_batch(batch, topics, practices, verdicts, leave_out, in_full=in_full)
+    return dict(zip(ids, analysed, strict=True))
 
 
-def analyze(
-    folder: Folder, source: str | os.PathLike[str] | bytes, *, all_ambiguities: bool, allow_private: bool
-) -> Analysis:
-    with folder.reading() as store:
-        hermes, leave_out, verdict = hermes_for(folder, store), [], None
-        language = hermes.language.code
-        if isinstance(source, bytes):
-            document = extract_pages([Page(source)], language)
-        elif isinstance(source, str) and _is_text(source):
-            document = extract_text(source, language)
-        elif isinstance(source, str) and is_url(source):
-            document, leave_out = _fetch(folder, source, allow_private), [parse_address(source)[0]]
-        elif isinstance(source, str) and not _is_file(source):
-            if sites.lookup(store, source) is None:
-                raise InputError(
-                    f"{source[:200]!r} is not a file, a stored site, a URL that begins with https://, "
-                    f"or a text of {MIN_WORDS} words or more"
-                )
-            name, id_ = stored_document(store, source, None)
-            document, leave_out, verdict = load_structured(store, [id_])[id_], [name], documents.verdict(store, id_)
-        else:
-            try:
-                document = extract_pages([read_page(Path(source))], language)
-            except InputError as error:
-                raise InputError(f"{os.fspath(source)}: {error}") from None
-    return hermes.analyze(document, leave_out=leave_out, all_ambiguities=all_ambiguities, verdict=verdict)
+def _read(path: str | os.PathLike[str], language: str) -> Document:
+    try:
+        return extract_pages([read_page(Path(path))], language)
+    except InputError as error:
+        raise InputError(f"{os.fspath(path)}: {error}") from None
 
 
 def _is_text(source: str) -> bool:
     """Say whether a source is a policy's text. A short one is more likely a mistyped name."""
-    return len(source.split(maxsplit=MIN_WORDS)) >= MIN_WORDS and not _is_file(source)
+    return len(source.split(maxsplit=MIN_WORDS)) >= MIN_WORDS
 
 
 def _is_file(name: str) -> bool:
@@ -151,7 +121,7 @@ def _is_file(name: str) -> bool:
 
 
 def _fetch(folder: Folder, address: str, allow_private: bool) -> Document:
-    """The page at the address or, for a home page, the site's policy."""
+    """Fetch the page at the address or, for a home page, the site's policy."""
     from policytopics.crawler.attempts import CrawlBatch
     from policytopics.crawler.batches import crawl_batch
 

@@ -3,24 +3,20 @@
 import json
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Sequence
 
-from policytopics.analysis.hermes import Hermes
-from policytopics.analysis.statements import StatedPractice
+from policytopics.analysis.hermes import AnalysedPolicy, Hermes
 from policytopics.corpus.document import Document
 from policytopics.corpus.store import Store, now, observations, sites
 from policytopics.explorer import addresses
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.rendering import View
 from policytopics.explorer.wording import day, highlighted, is_web_address, practice_groups
-from policytopics.operations.analyze import AnalysedPolicy, analyze_document, analyze_stored
+from policytopics.operations.analyze import analyze_site
 from policytopics.operations.policies import stored_document
 
 
-def policy_context(
-    hermes: Hermes, analysed: AnalysedPolicy, practices: Sequence[StatedPractice] | None
-) -> dict[str, object]:
-    """Return what a page shows of one policy. `practices` is None if they have not been read."""
+def policy_context(hermes: Hermes, analysed: AnalysedPolicy, *, has_practices: bool) -> dict[str, object]:
+    """Return what a page shows of one policy. It `has_practices` if those have been read."""
     document, analysis, led = analysed
     labels = defaultdict(list)
     for found in analysis.categories:
@@ -33,31 +29,30 @@ def policy_context(
         "marked": list(highlighted(document, analysis.ambiguities)),
         "labels": labels,
         "groups": practice_groups(hermes.finder.practices),
-        "stated": None if practices is None else {stated.practice: stated for stated in practices},
+        "stated": {stated.practice: stated for stated in analysis.practices} if has_practices else None,
         "led": led,
     }
 
 
 def analysis_page(hermes: Hermes, document: Document, title: str, origin: str) -> View:
     """Show the analysis of a text that was sent to the server. `origin` says where it is from."""
-    return _page(hermes, analyze_document(hermes, document), title, origin, None)
+    return _page(hermes, hermes.analyze(document), title, origin, None)
 
 
 def stored_analysis_page(store: Store, hermes: Hermes, site: str) -> View:
-    name, id_ = stored_document(store, site, None)
-    analysed = analyze_stored(store, hermes, name, id_)
+    name, _ = stored_document(store, site, None)
     origin = f"the last page that was seen on {name}"
     if version := observations.current_version(store, sites.require(store, site)):
         origin = f"{name}, version {version.number}, {day(version.first_seen)}"
         origin += f", from {version.url}" if is_web_address(version.url) else ""
-    return _page(hermes, analysed, name, origin, name)
+    return _page(hermes, analyze_site(store, hermes, site), name, origin, name)
 
 
 def _page(hermes: Hermes, analysed: AnalysedPolicy, title: str, origin: str, site: str | None) -> View:
     """Show an analysis. The downloads are in the page itself, so that the server keeps nothing."""
     analysis = analysed.analysis
-    practices = analysis.practices if analysis.typicality is not None and hermes.language.is_english else None
-    context = policy_context(hermes, analysed, practices)
+    has_practices = analysis.typicality is not None and hermes.language.is_english
+    context = policy_context(hermes, analysed, has_practices=has_practices)
     context |= {"title": title, "origin": origin, "site": site, "today": now()[:10]}
     name = f"analysis-{addresses.slug(title)}"
     downloads = {

@@ -11,8 +11,7 @@ from policytopics.corpus.store import Site, Store, Version, documents
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot
 from policytopics.explorer.views.analysis import policy_context
-from policytopics.operations.analyze import review_stored
-from policytopics.operations.practices import stated_in
+from policytopics.operations.analyze import analyze_stored
 
 
 @dataclass(frozen=True)
@@ -50,13 +49,11 @@ class SitePage:
 def site_views(store: Store, hermes: Hermes, pages: Sequence[SitePage]) -> Iterator[View]:
     """Yield each site's view. The policies are analysed together, which is faster than one by one."""
     ids = {page.shown.document for page in pages if page.shown and not page.reason}
-    analysed = review_stored(store, hermes, sorted(ids))
+    analysed = analyze_stored(store, hermes, sorted(ids), in_full=False)
     for page in pages:
         context: dict[str, object] = {"page": page, "hermes": hermes, "analysis": None}
         if page.shown and page.reason:
             context["document"] = documents.load(store, page.shown.document)
         elif page.shown:
-            id_, policy = page.shown.document, analysed[page.shown.document]
-            stated = stated_in(store, hermes.finder, id_, policy.document) if page.has_practices else None
-            context |= policy_context(hermes, policy, stated)
+            context |= policy_context(hermes, analysed[page.shown.document], has_practices=page.has_practices)
         yield View("site.html", context)

@@ -34,6 +34,16 @@ def test_the_json_route_is_the_commands_analysis(client, trained):
     ]
 
 
+def test_a_stored_sites_page_is_the_commands_analysis(client, trained, add):
+    add([{"site": "unlearnt.test", "text": samples.policy(90)}])
+    for site in ("site2.test", "unlearnt.test"):
+        [link] = html.fromstring(client.get(f"/policy?site={site}").text).xpath("//a[contains(@download, '.json')]")
+        downloaded = json.loads(b64decode(link.get("href").partition(",")[2]))
+        del downloaded["source"]
+        assert downloaded == json.loads(json.dumps(trained.analyze(site, all_ambiguities=True), default=vars))
+        assert site not in [neighbour["site"] for neighbour in downloaded["neighbours"]]
+
+
 def test_other_origins_cannot_post(client):
     for headers in (
         {"Origin": "http://evil.test"},
