@@ -12,19 +12,26 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from policytopics.analysis.hermes import CAVEAT, ENGLISH_ONLY
 from policytopics.analysis.statements import WORDING_ONLY
 from policytopics.corpus.phrasing import counted, plural
-from policytopics.explorer import addresses, wording
+from policytopics.explorer import addresses, fragments, wording
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.listing import Listing
 
 _HERE = Path(__file__).parent
 STATIC = _HERE / "static"
 ASSETS = ("style.css", "page.js", "lists.js")
-# Each site's page calls these dozens of times, mostly with the same arguments as the others.
-_REPEATED_MACROS = ("link", "more", "explain", "tag", "stance")
+# Each site's page calls these, mostly with the same arguments as the others.
+_REPEATED_MACROS = ("header", "footer", "link", "topic", "more", "definition", "explain", "category_head", "legend")
 _FILTERS = (
     counted,
     plural,
-    wording.around,
+    fragments.ambiguity_items,
+    fragments.passage_links,
+    fragments.passages,
+    fragments.quoted_evidence,
+    fragments.stance_label,
+    fragments.stance_title,
+    fragments.tag,
+    addresses.slug,
     wording.change_score,
     wording.clip,
     wording.day,
@@ -34,7 +41,6 @@ _FILTERS = (
     wording.notice,
     wording.percent,
     wording.practice_title,
-    wording.spoken_values,
 )
 
 

@@ -86,22 +86,22 @@ class ReportFiles:
 
     def require_free(self, paths: Iterable[str]) -> None:
         """Refuse to begin a first report among files that have its paths."""
-        if not self.checksums and (taken := [path for path in paths if self._content(path)]):
+        if not self.checksums and (taken := [path for path in paths if _content(self.folder / path)]):
             raise FileInTheWayError(self.folder, taken, is_rest_written=False)
 
     def write(self, path: str, text: str) -> None:
-        data, present = text.encode(errors="replace"), self._content(path)
-        checksum = _checksum(data)
+        """Write a file, unless it has this text already or another's file is in the way."""
+        file, data = self.folder / path, text.encode(errors="replace")
+        present, checksum = _content(file), _checksum(data)
         if present != data and not self._is_own(path, present):
             self.in_the_way.append(path)
             return
-        if self.checksums.get(path, [])[-1:] != [checksum]:
-            self.checksums.setdefault(path, []).append(checksum)
-            with (self.folder / _JOURNAL).open("a") as journal:
-                journal.write(f"\n{checksum} {path}\n")
+        if self._add_checksum(path, checksum):
+            with (self.folder / _JOURNAL).open("ab", buffering=0) as journal:
+                journal.write(f"\n{checksum} {path}\n".encode())
         if present != data:
-            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-            with replacing(self.folder / path) as temporary:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(file) as temporary:
                 temporary.write_bytes(data)
 
     def save(self) -> None:
@@ -140,24 +140,33 @@ class ReportFiles:
         with suppress(FileNotFoundError):
             for line in filter(None, (self.folder / _JOURNAL).read_text(errors="replace").splitlines()):
                 checksum, _, path = line.partition(" ")
-                if path and self.checksums.get(path, [])[-1:] != [checksum]:
-                    self.checksums.setdefault(path, []).append(checksum)
+                if path:
+                    self._add_checksum(path, checksum)
 
-    def _content(self, path: str) -> bytes:
-        """Return what a file holds. An absent one is like an empty one, in which there is nothing to lose."""
-        try:
-            return (self.folder / path).read_bytes()
-        except FileNotFoundError:
-            return b""
+    def _add_checksum(self, path: str, checksum: str) -> bool:
+        """Make a checksum a file's latest, and say whether that is news."""
+        own = self.checksums.setdefault(path, [])
+        is_new = own[-1:] != [checksum]
+        if is_new:
+            own.append(checksum)
+        return is_new
 
     def _is_own(self, path: str, content: bytes) -> bool:
         return not content or not {_ANY, _checksum(content)}.isdisjoint(self.checksums.get(path, ()))
 
     def _delete(self, path: str) -> None:
-        if self._is_own(path, self._content(path)):
+        if self._is_own(path, _content(self.folder / path)):
             (self.folder / path).unlink(missing_ok=True)
         else:
             log.warning("%s is no longer part of the report, and stays because it was changed", self.folder / path)
+
+
+def _content(file: Path) -> bytes:
+    """Return what a file holds. An absent one is like an empty one, in which there is nothing to lose."""
+    try:
+        return file.read_bytes()
+    except FileNotFoundError:
+        return b""
 
 
 def _checksum(data: bytes) -> str:

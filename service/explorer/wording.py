@@ -1,16 +1,15 @@
 """Puts numbers, practices and findings into the words that pages show. The definitions are in `data`."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from policytopics.analysis.changes import Change
-from policytopics.analysis.hermes import Ambiguity
-from policytopics.analysis.statements import Practice, group_titles, presentation_of, spoken_duration
-from policytopics.corpus.document import Document
+from policytopics.analysis.statements import PracticeFinder, group_titles, presentation_of, spoken_duration
 from policytopics.corpus.wordlists import wordlist
 
 
@@ -67,19 +66,26 @@ def headline(change: Change) -> str:
 
 @dataclass(frozen=True)
 class PracticeGroup:
+    """Practices that are shown together. `titles` has each one's title by its id."""
+
     title: str
-    practices: list[Practice]
+    titles: dict[str, str]
 
     def titles_without(self, ids: Container[str]) -> str:
-        return " · ".join(practice_title(practice.id) for practice in self.practices if practice.id not in ids)
+        return " · ".join([title for id_, title in self.titles.items() if id_ not in ids])
 
 
-def practice_groups(practices: Sequence[Practice]) -> list[PracticeGroup]:
+def practice_groups(finder: PracticeFinder) -> list[PracticeGroup]:
     """Group the practices as pages show them, with a workspace's own last."""
-    groups = {title: PracticeGroup(title, []) for title in group_titles()}
-    for practice in practices:
-        groups[presentation_of(practice.id).group].practices.append(practice)
-    return [group for group in groups.values() if group.practices]
+    return _grouped(tuple(practice.id for practice in finder.practices))
+
+
+@lru_cache(maxsize=1)
+def _grouped(ids: tuple[str, ...]) -> list[PracticeGroup]:
+    groups = {title: PracticeGroup(title, {}) for title in group_titles()}
+    for id_ in ids:
+        groups[presentation_of(id_).group].titles[id_] = practice_title(id_)
+    return [group for group in groups.values() if group.titles]
 
 
 def practice_title(id_: str) -> str:
@@ -95,35 +101,6 @@ def marked_words(text: str, words: Sequence[str]) -> Markup:
     longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
     parts = re.split(rf"(?<!\w)({longest_first})(?!\w)", text) if words else [text]
     return _every_second_in("mark", parts)
-
-
-def around(ambiguity: Ambiguity, length: int = 170) -> tuple[str, str, str]:
-    """The ambiguity's sentence before, in and after its phrase, shortened at both ends."""
-    start, end = ambiguity.start - ambiguity.sentence_start, ambiguity.end - ambiguity.sentence_start
-    before, after = ambiguity.sentence[:start], ambiguity.sentence[end:]
-    if len(before) > length:
-        before = "… " + before[-length:].partition(" ")[2]
-    if len(after) > length:
-        after = after[:length].rpartition(" ")[0] + " …"
-    return before, ambiguity.sentence[start:end], after
-
-
-def highlighted(document: Document, ambiguities: Sequence[Ambiguity]) -> Iterator[Markup]:
-    """Yield each segment's text, with its ambiguities marked."""
-    pending = sorted(ambiguities, key=lambda ambiguity: -ambiguity.start)
-    for position, (segment, offset) in enumerate(zip(document.segments, document.layout()[1], strict=True)):
-        parts: list[str] = []
-        done = 0
-        while pending and pending[-1].position == position:
-            ambiguity = pending.pop()
-            parts.append(escape(segment.text[done : ambiguity.start - offset]))
-            parts.append(_mark(ambiguity.pattern, ambiguity.why, ambiguity.phrase))
-            done = ambiguity.end - offset
-        yield Markup("".join([*parts, escape(segment.text[done:])]))
-
-
-def _mark(pattern: str, why: str, phrase: str) -> str:
-    return f'<mark class="{escape(pattern)}" title="{escape(why)}">{escape(phrase)}</mark>'
 
 
 def is_web_address(url: str | None) -> bool:

@@ -35,26 +35,28 @@ def temporary_for(path: Path) -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` in one step, if the block succeeds.
+    """Yield a temporary path that takes the place of `path` in one step, if the block succeeds.
 
     It has the permissions of the file that it replaces.
     """
-    if path.exists() and not path.is_file():
+    exists = path.exists()
+    if exists and not path.is_file():
         # A pipe or a device is written to, not replaced.
         yield path
         return
     path = path.resolve() if path.is_symlink() else path
     temporary = temporary_for(path)
     try:
-        if path.exists():
+        if exists:
             temporary.unlink(missing_ok=True)
             temporary.touch(0o600)
         yield temporary
         with suppress(FileNotFoundError):
             shutil.copymode(path, temporary)
         temporary.replace(path)
-    finally:
+    except BaseException:
         temporary.unlink(missing_ok=True)
+        raise
 
 
 def write_if_changed(path: Path, text: str) -> None:

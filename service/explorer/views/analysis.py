@@ -2,7 +2,6 @@
 
 import json
 from base64 import b64encode
-from collections import defaultdict
 
 from policytopics.analysis.hermes import AnalysedPolicy, Hermes
 from policytopics.corpus.document import Document
@@ -10,7 +9,7 @@ from policytopics.corpus.store import Store, now, observations, sites
 from policytopics.explorer import addresses
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.rendering import View
-from policytopics.explorer.wording import day, highlighted, is_web_address, practice_groups
+from policytopics.explorer.wording import day, is_web_address, practice_groups
 from policytopics.operations.analyze import analyze_site
 from policytopics.operations.policies import stored_document
 
@@ -18,17 +17,11 @@ from policytopics.operations.policies import stored_document
 def policy_context(hermes: Hermes, analysed: AnalysedPolicy, *, has_practices: bool) -> dict[str, object]:
     """Return what a page shows of one policy. It `has_practices` if those have been read."""
     document, analysis, led = analysed
-    labels = defaultdict(list)
-    for found in analysis.categories:
-        for position in found.positions:
-            labels[position].append(found.category)
     return {
         "hermes": hermes,
         "document": document,
         "analysis": analysis,
-        "marked": list(highlighted(document, analysis.ambiguities)),
-        "labels": labels,
-        "groups": practice_groups(hermes.finder.practices),
+        "groups": practice_groups(hermes.finder),
         "stated": {stated.practice: stated for stated in analysis.practices} if has_practices else None,
         "led": led,
     }

@@ -8,6 +8,7 @@ from policytopics.analysis.changes import LEVELS, Change
 from policytopics.corpus.phrasing import some_of
 from policytopics.corpus.store import memoized
 from policytopics.explorer import addresses
+from policytopics.explorer.fragments import tag
 from policytopics.explorer.listing import Column, Listing
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot, Source
@@ -39,7 +40,7 @@ def _listing(snapshot: Snapshot) -> Listing:
             "level",
             "Level",
             [change.level for change in changes],
-            _tag,
+            tag,
             "short",
             choices=_menu(LEVELS),
             order=LEVELS.index,
@@ -63,10 +64,6 @@ def change_list(source: Source, page: int) -> View:
 
 def _menu(names: list[str] | tuple[str, ...]) -> dict[str, str]:
     return {name: name for name in names}
-
-
-def _tag(level: str) -> Markup:
-    return Markup('<span class="tag {0}">{0}</span>').format(level)
 
 
 def _site(names: tuple[str, ...]) -> Markup:

@@ -41,7 +41,7 @@ def front_page(snapshot: Snapshot) -> View:
         "standings": standing_counts(snapshot),
         "attempted": max((site.attempted or "" for site in sites), default=""),
         "fictional": any("fictional" in site.columns for site in sites),
-        "practices": practice_groups(snapshot.hermes.finder.practices)[0].practices,
+        "practices": practice_groups(snapshot.hermes.finder)[0].titles,
         "experimental": experimental_ids(snapshot),
         "tallies": stance_tallies(snapshot),
     }

@@ -1,12 +1,12 @@
 """What the policies say: all practices with their shares, and the sites behind each."""
 
 import numpy as np
-from markupsafe import Markup
 
 from policytopics.analysis.statements import MIXED, NO, SILENT, YES
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.store import memoized
 from policytopics.explorer import addresses
+from policytopics.explorer.fragments import tag
 from policytopics.explorer.listing import Coded, Column
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import MeasuredPolicy, Snapshot, Source
@@ -45,7 +45,7 @@ def practices_page(source: Source) -> View:
     snapshot, finder = source.snapshot, source.snapshot.hermes.finder
     context = {
         "snapshot": snapshot,
-        "groups": practice_groups(finder.practices),
+        "groups": practice_groups(finder),
         "tallies": stance_tallies(snapshot),
         "experimental": experimental_ids(snapshot),
     }
@@ -64,7 +64,7 @@ def practice_page(source: Source, id_: str) -> View:
         [stated] = stored_practices(source.store, policy.document, [id_])
         return stated.evidence[0].position, stated.evidence[0].text
 
-    stances = Column("stance", "Stance", Coded(STANCE_ORDER, codes), _tag, "short", choices=_CHOICES, keys=_keys)
+    stances = Column("stance", "Stance", Coded(STANCE_ORDER, codes), tag, "short", choices=_CHOICES, keys=_keys)
     context = {
         "snapshot": snapshot,
         "practice": practice_info(snapshot.folder, finder, practice),
@@ -74,10 +74,6 @@ def practice_page(source: Source, id_: str) -> View:
     }
     listing = policy_listing(source, f"practice-{addresses.slug(id_)}", stances, quote, {"sort": "stance"})
     return View("practice.html", context, listing)
-
-
-def _tag(stance: str) -> Markup:
-    return Markup('<span class="tag {0}">{0}</span>').format(stance)
 
 
 def _keys(stance: str) -> list[str]:
