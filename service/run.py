@@ -88,7 +88,8 @@ def _write_summary(folder: Folder, result: RunResult) -> None:
 def _steps(
     folder: Folder, listed: SiteList | None, options: CrawlOptions, topics: int | None, result: RunResult
 ) -> None:
-    from policytopics.explorer import FEED_FILE, renew_reports, write_report
+    from policytopics.explorer.feed import FEED_FILE
+    from policytopics.explorer.report import renew_reports, write_report
 
     check_topics(topics)
     result.crawl = crawl(folder, listed, options)

@@ -1,6 +1,6 @@
 """`Workspace`: the library's face. Each method mirrors a command, and delegates to a module of `operations`.
 
-An operation that needs NumPy is imported when it is called, so that `status` does not wait for it.
+A module that needs NumPy is imported when it is first used, so that `status` does not wait for it.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from policytopics import operations
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.outcomes import outcome_named
 from policytopics.corpus.runtime import log
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from policytopics.corpus.sources import ImportResult
     from policytopics.models.algorithms import Reiterable, Vector
     from policytopics.models.generations import Comparison
+    from policytopics.operations import export, gensim_export, import_  # noqa: F401 - So that mypy sees them.
     from policytopics.operations.backup import BackupResult
     from policytopics.operations.check import CheckResult
     from policytopics.operations.columns import ColumnsResult
@@ -60,7 +62,7 @@ def _names(sites: Iterable[str | Iterable[str]]) -> list[str]:
 
 
 def _renew_reports(folder: Folder) -> None:
-    from policytopics.explorer import renew_reports
+    from policytopics.explorer.report import renew_reports
 
     renew_reports(folder)
 
@@ -124,11 +126,10 @@ class Workspace:
         columns: Mapping[str, str] | None = None,
     ) -> RunResult:
         """`crawl`, `update` and `report`, with their arguments. The result is also left in reports/run.json."""
-        from policytopics.operations.crawl import CrawlOptions, read_sites
         from policytopics.run import run
 
-        options = CrawlOptions(force, retry, allow_private, budget, scheduler)
-        return run(Folder(self.path), read_sites(sites, columns), options, topics)
+        options = operations.crawl.CrawlOptions(force, retry, allow_private, budget, scheduler)
+        return run(Folder(self.path), operations.crawl.read_sites(sites, columns), options, topics)
 
     def crawl(
         self,
@@ -153,10 +154,8 @@ class Workspace:
         :param columns: The names of the list's columns for the roles `url`, `site` and `policy_url`, where they are
             others, such as `{"url": "Web address"}`.
         """
-        from policytopics.operations.crawl import CrawlOptions, crawl, read_sites
-
-        options = CrawlOptions(force, retry, allow_private, budget, scheduler)
-        return crawl(Folder(self.path), read_sites(sites, columns), options)
+        options = operations.crawl.CrawlOptions(force, retry, allow_private, budget, scheduler)
+        return operations.crawl.crawl(Folder(self.path), operations.crawl.read_sites(sites, columns), options)
 
     def import_(
         self,
@@ -180,12 +179,9 @@ class Workspace:
             text that makes no sense in that is refused.
         :param scheduler: The address of a Dask scheduler to send the work to.
         """
-        from policytopics.operations.import_ import ImportOptions, import_files
-
         places = [Path(path) for item in paths for path in ([item] if isinstance(item, str | os.PathLike) else item)]
-        return import_files(
-            Folder(self.path), places, ImportOptions(site, date, day_first, columns, encoding), scheduler
-        )
+        options = operations.import_.ImportOptions(site, date, day_first, columns, encoding)
+        return operations.import_.import_files(Folder(self.path), places, options, scheduler)
 
     def update(self, *, topics: int | None = None, rebuild: bool = False, scheduler: str | None = None) -> UpdateResult:
         """Lemmatize, label and compare the new text, and train the models on it.
@@ -239,9 +235,7 @@ class Workspace:
         :param path: A table with `site`, `domain` or `url`, and any other columns.
         :param columns: The names of its columns for the roles `site` and `url`, where they are others.
         """
-        from policytopics.operations.columns import attach_columns
-
-        return attach_columns(Folder(self.path), Path(path), columns)
+        return operations.columns.attach_columns(Folder(self.path), Path(path), columns)
 
     def imports(self) -> list[Import]:
         """List the imports that `remove` can undo, the oldest first."""
@@ -268,9 +262,7 @@ class Workspace:
 
             print(workspace.remove("coinwren.example", dry_run=True).versions)
         """
-        from policytopics.operations.remove import remove
-
-        return remove(Folder(self.path), _renew_reports, _names(sites), version, undo_import, dry_run)
+        return operations.remove.remove(Folder(self.path), _renew_reports, _names(sites), version, undo_import, dry_run)
 
     def pause(self, *sites: str | Iterable[str]) -> None:
         """Stop crawling sites, even if a site list has them. Their history stays.
@@ -290,18 +282,14 @@ class Workspace:
 
     def check(self) -> CheckResult:
         """Read the whole workspace, and name any damage with its remedy. Nothing is changed."""
-        from policytopics.operations.check import check
-
-        return check(Folder(self.path))
+        return operations.check.check(Folder(self.path))
 
     def backup(self, path: Place) -> BackupResult:
         """Copy the workspace as it is at one moment, even while a writer runs, and check the copy.
 
         :param path: A new folder. It becomes a workspace, without the reports.
         """
-        from policytopics.operations.backup import backup
-
-        return backup(Folder(self.path), Path(path))
+        return operations.backup.backup(Folder(self.path), Path(path))
 
     def topics(self, model: str = "nmf") -> list[Topic]:
         """List a model's topics by id or, for LSI, by singular value.
@@ -318,10 +306,8 @@ class Workspace:
         :param model: `nmf`, `lda` or `guided`. Only NMF's topics have subtopics.
         :param where: Only the sites that meet these conditions on their own columns.
         """
-        from policytopics.operations.topic_detail import topic_detail
-
         with self._reading(where) as (folder, store):
-            return topic_detail(folder, store, model, topic)
+            return operations.topic_detail.topic_detail(folder, store, model, topic)
 
     def emerging(
         self, *, since: str | None = None, generation: int | None = None, where: Where = None
@@ -334,10 +320,8 @@ class Workspace:
         :param generation: In what has been learnt after this generation.
         :param where: Only the sites that meet these conditions on their own columns.
         """
-        from policytopics.operations.emerging import emerging
-
         with self._reading(where) as (folder, store):
-            return emerging(folder, store, since, generation)
+            return operations.emerging.emerging(folder, store, since, generation)
 
     def rename_topic(self, topic: int, name: str, *, model: str = "nmf") -> None:
         """Give a topic or a subtopic a name, which it keeps for as long as it keeps its meaning.
@@ -392,18 +376,14 @@ class Workspace:
 
         :param path: OPP-115, or a table with the columns `text` and `label`.
         """
-        from policytopics.operations.categories import train
-
-        return train(Folder(self.path), Path(path))
+        return operations.categories.train(Folder(self.path), Path(path))
 
     def evaluate_categories(self, path: Place) -> Evaluation:
         """Cross-validate a category model in five folds by policy. Nothing is changed.
 
         :param path: As for `train_categories`.
         """
-        from policytopics.operations.categories import evaluate
-
-        return evaluate(Path(path))
+        return operations.categories.evaluate(Path(path))
 
     def align(self, model: str = "nmf", *, top: int = 10, subtopics: bool = False) -> Alignment:
         """Match the categories with the topics, as Liu et al. (2016) do.
@@ -412,10 +392,8 @@ class Workspace:
         :param top: How many of each one's terms are compared.
         :param subtopics: Compare NMF's subtopics too, which the paper does not. They follow the topics in the result.
         """
-        from policytopics.operations.categories import align
-
         with self._reading() as (folder, store):
-            return align(folder, store, model, _at_least_one(top, "top"), subtopics=subtopics)
+            return operations.categories.align(folder, store, model, _at_least_one(top, "top"), subtopics=subtopics)
 
     def analyze(self, source: Place | bytes, *, all_ambiguities: bool = False, allow_private: bool = False) -> Analysis:
         """Analyse one policy against this corpus or, if there are no models yet, the bundled reference.
@@ -425,9 +403,8 @@ class Workspace:
         :param all_ambiguities: List every ambiguity, and not only the first 15.
         :param allow_private: Allow a URL with a private or loopback address.
         """
-        from policytopics.operations.analyze import analyze
-
-        return analyze(Folder(self.path), source, allow_private=allow_private).result(all_ambiguities=all_ambiguities)
+        analysed = operations.analyze.analyze(Folder(self.path), source, allow_private=allow_private)
+        return analysed.result(all_ambiguities=all_ambiguities)
 
     def related(self, word: str, *, top: int = 10, depth: int = 1) -> list[Relation]:
         """List the words that policies use in the same contexts as one word.
@@ -436,11 +413,7 @@ class Workspace:
         :param top: How many of its nearest words.
         :param depth: Follow the relations this many steps, up to 3.
         """
-        from policytopics.operations.analyze import hermes_for, lexicon_for
-
-        folder = Folder(self.path)
-        with folder.reading() as store:
-            return lexicon_for(store, hermes_for(folder, store)).related(word, _at_least_one(top, "top"), depth)
+        return operations.analyze.related(Folder(self.path), word, _at_least_one(top, "top"), depth)
 
     def practices(
         self, site: str | None = None, *, practice: str | None = None, stance: str | None = None, where: Where = None
@@ -457,21 +430,17 @@ class Workspace:
             for row in workspace.practices(practice="trains-ai", stance="yes"):
                 print(row.site, row.evidence[0].text)
         """
-        from policytopics.operations.practices import site_practices
-
         with self._reading(where) as (folder, store):
-            return site_practices(folder, store, site, practice, stance)
+            return operations.practices.site_practices(folder, store, site, practice, stance)
 
     def list_practices(self, *, where: Where = None) -> list[PracticeInfo]:
         """List the bundled practices and the workspace's own, with their accuracy and their counts of sites.
 
         :param where: Only the sites that meet these conditions on their own columns.
         """
-        from policytopics.operations.practice_accuracy import list_practices
-
         folder = Folder(self.path, subsets.parse_conditions(where))
         with folder.reading() as store:
-            return list_practices(folder, store)
+            return operations.practice_accuracy.list_practices(folder, store)
 
     def evaluate_practices(self, path: Place | None = None) -> list[Accuracy]:
         """Give precision and recall for each practice and stance. Nothing is changed.
@@ -479,9 +448,7 @@ class Workspace:
         :param path: A table with the columns `text`, `practice` and `stance`. Without one, the figures are those that
             were measured on each set of test data.
         """
-        from policytopics.operations.practice_accuracy import evaluate
-
-        return evaluate(Folder(self.path), None if path is None else Path(path))
+        return operations.practice_accuracy.evaluate(Folder(self.path), None if path is None else Path(path))
 
     def draw_audit(
         self, practices: str | Sequence[str] = (), *, size: int = 25, output: Place | None = None, where: Where = None
@@ -493,20 +460,16 @@ class Workspace:
         :param output: Also write it to this new CSV file, which `read_audit` reads back.
         :param where: Only the sites that meet these conditions on their own columns.
         """
-        from policytopics.operations.practice_accuracy import draw_audit
-
         names, path = [practices] if isinstance(practices, str) else practices, None if output is None else Path(output)
         with self._reading(where) as (folder, store):
-            return draw_audit(folder, store, names, _at_least_one(size, "size"), path)
+            return operations.practice_accuracy.draw_audit(folder, store, names, _at_least_one(size, "size"), path)
 
     def read_audit(self, path: Place) -> list[Accuracy]:
         """Estimate precision and recall for the corpus from a checked sample. Those of your own practices are kept.
 
         :param path: What `draw_audit` wrote, with `true_stance` filled in.
         """
-        from policytopics.operations.practice_accuracy import read_audit
-
-        return read_audit(Folder(self.path), Path(path))
+        return operations.practice_accuracy.read_audit(Folder(self.path), Path(path))
 
     def changes(
         self,
@@ -539,11 +502,9 @@ class Workspace:
             for change in workspace.changes(level="major", since="2026-01", limit=5):
                 print(change.site, [finding.summary for finding in change.findings])
         """
-        from policytopics.operations.changes import ChangeFilters, changes
-
-        filters = ChangeFilters(site, since, until, all_changes, level, category, practice)
+        filters = operations.changes.ChangeFilters(site, since, until, all_changes, level, category, practice)
         with self._reading(where) as (folder, store):
-            return changes(folder, store, filters, limit)
+            return operations.changes.changes(folder, store, filters, limit)
 
     def diff(self, site: str, start: int | str | None = None, end: int | str | None = None) -> Change:
         """Compare two versions of a site's policy. The result has all edits, cosmetic ones too, in the text's order.
@@ -553,10 +514,8 @@ class Workspace:
             the version before `end`.
         :param end: The same for the later version. By default, the current one.
         """
-        from policytopics.operations.changes import diff
-
         with self._reading() as (folder, store):
-            return diff(folder, store, site, start, end)
+            return operations.changes.diff(folder, store, site, start, end)
 
     def trends(
         self,
@@ -597,15 +556,13 @@ class Workspace:
             for point in workspace.trends(only="words").points:
                 print(point.period, point.median, point.median_low, point.median_high)
         """
-        from policytopics.operations.trends import TrendRequest, trend_book
-
-        request = TrendRequest(
+        request = operations.trends.TrendRequest(
             phrase, practice, only, group_by, carry_days, one_per_family, by, constant_panel, since, until
         )
         with self._reading(where) as (folder, store):
-            found = trend_book(folder, store, request).trends()
+            found = operations.trends.trend_book(folder, store, request).trends()
         if figure is not None:
-            from policytopics.explorer import draw_trends
+            from policytopics.explorer.drawings import draw_trends
 
             draw_trends(found, Path(figure), only_measures=request.is_overview, with_method=method)
         return found
@@ -638,11 +595,11 @@ class Workspace:
             [row] = workspace.compare(group_by="sector", only="sells", where=["sector=news", "sector=health"]).rows
             print(row.first.value, row.second.value, row.p_value)
         """
-        from policytopics.operations.compare import ContrastRequest, compare
-
-        request = ContrastRequest(phrase, practice, only, group_by, carry_days, one_per_family, around, days, until)
+        request = operations.compare.ContrastRequest(
+            phrase, practice, only, group_by, carry_days, one_per_family, around, days, until
+        )
         with self._reading(where) as (folder, store):
-            return compare(folder, store, request)
+            return operations.compare.compare(folder, store, request)
 
     def families(self, *, where: Where = None) -> list[Family]:
         """List the groups of sites whose current policies are near-copies, the largest first.
@@ -687,18 +644,16 @@ class Workspace:
         :param current: Only those that a site shows today.
         :param where: Only the sites that meet these conditions on their own columns.
         """
-        from policytopics.operations.search import SearchRequest, find
-
-        request = SearchRequest(query, topic, model, category, practice, stance, site, since, until, current)
+        request = operations.search.SearchRequest(
+            query, topic, model, category, practice, stance, site, since, until, current
+        )
         with self._reading(where) as (folder, store):
-            return find(folder, store, request).passages(0, _at_least_one(limit, "limit"))
+            return operations.search.find(folder, store, request).passages(0, _at_least_one(limit, "limit"))
 
     def count_matches(self, query: str = "", *, where: Where = None, **filters: Any) -> MatchCount:
         """Count all the passages that `search` would find, and their sites. It takes the same arguments but `limit`."""
-        from policytopics.operations.search import SearchRequest, find
-
         with self._reading(where) as (folder, store):
-            return find(folder, store, SearchRequest(query, **filters)).count()
+            return operations.search.find(folder, store, operations.search.SearchRequest(query, **filters)).count()
 
     def export(
         self,
@@ -722,11 +677,9 @@ class Workspace:
         :param method: Write a statement of method to `PATH.method.txt` or, for an open file, to the log.
         :param trend_options: For the table `trends`, the arguments of that method, such as `phrase` and `by`.
         """
-        from policytopics.operations.export import export
-        from policytopics.operations.trends import TrendRequest
-
-        target, trend = Path(output) if isinstance(output, str | os.PathLike) else output, TrendRequest(**trend_options)
-        return export(self._folder(where), table, target, format, matrix=matrix, method=method, trend=trend)
+        target = Path(output) if isinstance(output, str | os.PathLike) else output
+        folder, trend = self._folder(where), operations.trends.TrendRequest(**trend_options)
+        return operations.export.export(folder, table, target, format, matrix=matrix, method=method, trend=trend)
 
     def report(self, *, where: Where = None, output: Place | None = None, renew: bool = False) -> Path:
         """Write reports/index.html and the pages that it links to, and return its path.
@@ -735,7 +688,7 @@ class Workspace:
         :param output: Write it in this folder, which must be new or an earlier report's.
         :param renew: Make every site's page again, with the current generation's percentiles and topics.
         """
-        from policytopics.explorer import write_report
+        from policytopics.explorer.report import write_report
 
         return write_report(self._folder(where), None if output is None else Path(output).expanduser(), renew=renew)
 
@@ -746,7 +699,7 @@ class Workspace:
         :param port: The port. With 0, a free one is picked and logged.
         :param accept_offers: Let visitors offer policies, which wait in the inbox until you import them.
         """
-        from policytopics.explorer import serve
+        from policytopics.explorer.server import serve
 
         folder = Folder(self.path)
         if not folder.database.exists():
@@ -760,10 +713,8 @@ class Workspace:
 
         :param model: As for `topics`.
         """
-        from policytopics.operations.gensim_export import gensim_model
-
         with self._reading() as (folder, store):
-            return gensim_model(folder, store, model)
+            return operations.gensim_export.gensim_model(folder, store, model)
 
     def gensim_corpus(self, model: str = "nmf", *, texts: Iterable[str] | None = None) -> Reiterable[Vector]:
         """Return the current policies as a re-iterable gensim corpus, weighted for a model and streamed from the store.
@@ -779,14 +730,10 @@ class Workspace:
             [vector] = workspace.gensim_corpus("lda", texts=["We keep your data for a year."])
             print(lda[vector])
         """
-        from policytopics.operations.gensim_export import gensim_corpus
-
         with self._reading() as (folder, store):
-            return gensim_corpus(folder, store, model, texts)
+            return operations.gensim_export.gensim_corpus(folder, store, model, texts)
 
     def gensim_texts(self, model: str = "nmf", *, texts: Iterable[str] | None = None) -> Reiterable[list[str]]:
         """Return the re-iterable lists of terms behind `gensim_corpus`, which takes the same arguments."""
-        from policytopics.operations.gensim_export import gensim_texts
-
         with self._reading() as (folder, store):
-            return gensim_texts(folder, store, model, texts)
+            return operations.gensim_export.gensim_texts(folder, store, model, texts)

@@ -1,8 +1,7 @@
 """What the three models have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import Self
 
 from policytopics.corpus.arrays import Floats
 from policytopics.corpus.runtime import Workers
@@ -25,13 +24,6 @@ class TopicModel(ABC):
     @abstractmethod
     def transform(self, matrix: Matrix) -> Floats:
         """A row of topic weights for each text."""
-
-    @abstractmethod
-    def to_gensim(self, id2word: Mapping[int, str], order: Sequence[int]) -> Any:
-        """A copy as gensim's own class, in which the topics with these rows come first, in this order."""
-
-    def _rows_starting_with(self, order: Sequence[int]) -> list[int]:
-        return list(dict.fromkeys([*order, *range(len(self.components))]))
 
     def top_terms(self, terms: Vocabulary, count: int = 10) -> list[list[str]]:
         return [terms.top(weights, count) for weights in self.components]

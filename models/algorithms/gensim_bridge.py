@@ -3,18 +3,19 @@
 tests/models/algorithms/test_gensim_bridge.py fails if a release of gensim changes what is used here.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from gensim import matutils
+from gensim import matutils, models
 from gensim.corpora import Dictionary
-from gensim.models import LdaModel, LsiModel, Nmf
 from gensim.models.lsimodel import Projection
 from gensim.models.nmf_pgd import solve_h
 from scipy import sparse
 
 from policytopics.corpus.arrays import Floats
+from policytopics.models.algorithms import Lda, Lsi, Nmf, TopicModel
+from policytopics.models.algorithms.lda import ALPHA, ETA
 from policytopics.models.terms import Matrix, TermSums, Vocabulary
 
 Factors = tuple[Floats, Floats]
@@ -74,22 +75,23 @@ def expected_term_weights(posterior: Floats) -> Floats:
     return weights
 
 
-def lda_model(counts: Floats, texts: float, alpha: float, eta: float, id2word: Mapping[int, str]) -> LdaModel:
-    model = LdaModel(num_topics=counts.shape[1], id2word=id2word, alpha=alpha, eta=eta, random_state=0, eval_every=None)
-    model.state.sstats, model.state.numdocs, model.num_updates = counts.T.copy(), int(texts), int(texts)
-    model.sync_state()
-    return model
-
-
-def nmf_model(topics: Floats, gram: Floats, cross: Floats, id2word: Mapping[int, str]) -> Nmf:
-    # With `normalize`, reading a topic would rescale the model in place.
-    model = Nmf(num_topics=topics.shape[1], id2word=id2word, normalize=False, random_state=0, eval_every=None)
-    model._W, model.A, model.B = (np.array(array, np.float64, order="C") for array in (topics, gram, cross))
-    return model
-
-
-def lsi_model(factors: Factors, texts: float, id2word: Mapping[int, str]) -> LsiModel:
-    model = LsiModel(num_topics=len(factors[1]), id2word=id2word, random_seed=0)
-    model.projection = _projection((factors[0].astype(np.float64), factors[1].astype(np.float64)), len(factors[1]))
-    model.docs_processed = int(texts)
+def to_gensim(ours: TopicModel, id2word: Mapping[int, str], order: Sequence[int] = ()) -> Any:
+    """Return a copy of a model as gensim's own class, in which the topics with the rows in `order` come first."""
+    rows = list(dict.fromkeys([*order, *range(len(ours.components))]))
+    shared = {"num_topics": len(rows), "id2word": id2word}
+    if isinstance(ours, Lda):
+        model = models.LdaModel(**shared, alpha=ALPHA, eta=ETA, random_state=0, eval_every=None)
+        model.state.sstats = ours.counts[:, rows].T.copy()
+        model.state.numdocs = model.num_updates = int(ours.texts)
+        model.sync_state()
+    elif isinstance(ours, Nmf):
+        # With `normalize`, reading a topic would rescale the model in place.
+        model = models.Nmf(**shared, normalize=False, random_state=0, eval_every=None)
+        arrays = ours.topics[:, rows], ours.gram[np.ix_(rows, rows)], ours.cross[:, rows]
+        model._W, model.A, model.B = (np.array(array, np.float64, order="C") for array in arrays)
+    else:
+        assert isinstance(ours, Lsi)
+        model = models.LsiModel(**shared, random_seed=0)
+        factors = ours.directions[:, rows].astype(np.float64), ours.singular_values[rows].astype(np.float64)
+        model.projection, model.docs_processed = _projection(factors, len(rows)), int(ours.texts)
     return model

@@ -4,10 +4,9 @@ The model keeps each term's expected count in each topic, summed over all text. 
 influence is in proportion to its size, and no step size is needed.
 """
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -74,12 +73,6 @@ class Lda(TopicModel):
         chances = np.einsum("ij,ij->i", shares[rows], self.components.T[matrix.indices[held_out]])
         counts = matrix.data[held_out]
         return float(np.exp(-(counts * np.log(chances)).sum() / max(counts.sum(), 1)))
-
-    def to_gensim(self, id2word: Mapping[int, str], order: Sequence[int]) -> Any:
-        from policytopics.models.algorithms import gensim_bridge
-
-        rows = self._rows_starting_with(order)
-        return gensim_bridge.lda_model(self.counts[:, rows], self.texts, ALPHA, ETA, id2word)
 
 
 def _opened(counts: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """LSI: gensim's incremental SVD (Řehůřek 2011). Each chunk is decomposed on its own, and the results merge."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -67,12 +66,6 @@ class Lsi(TopicModel):
 
     def transform(self, matrix: Matrix) -> Floats:
         return np.asarray(matrix @ self.directions)
-
-    def to_gensim(self, id2word: Mapping[int, str], order: Sequence[int]) -> Any:
-        from policytopics.models.algorithms import gensim_bridge
-
-        rows = self._rows_starting_with(order)
-        return gensim_bridge.lsi_model((self.directions[:, rows], self.singular_values[rows]), self.texts, id2word)
 
     def signed_like(self, earlier: Floats) -> Self:
         """The same model, each direction pointing the way of the nearest of some `earlier` directions."""

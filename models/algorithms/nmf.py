@@ -4,10 +4,10 @@ All that the model keeps of the text is two sums over the texts' topic weights h
 Σ v·hᵀ. The topics are the best fit to those sums, so a batch's influence is in proportion to its size.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -121,14 +121,6 @@ class Nmf(TopicModel):
     def explained_variance(self, matrix: Matrix) -> float:
         """The share of the matrix's squared length that the topics reconstruct."""
         return _weights(matrix, self.topics)[1] / max(float(np.square(matrix.data, dtype=np.float64).sum()), 1e-12)
-
-    def to_gensim(self, id2word: Mapping[int, str], order: Sequence[int]) -> Any:
-        from policytopics.models.algorithms import gensim_bridge
-
-        rows = self._rows_starting_with(order)
-        return gensim_bridge.nmf_model(
-            self.topics[:, rows], self.gram[np.ix_(rows, rows)], self.cross[:, rows], id2word
-        )
 
 
 def _fit_weights(matrix: Matrix, topics: Floats, weights: Floats, sweeps: int) -> float:

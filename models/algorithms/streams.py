@@ -1,8 +1,10 @@
-"""Re-iterable corpora in sparse chunks. Memory holds one chunk and a sample of bounded size."""
+"""Re-iterable corpora, in sparse chunks or in gensim's form. Memory holds one chunk and a sample of bounded size."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +13,8 @@ from policytopics.models.terms import Matrix
 
 SAMPLE_ROWS = 30_000
 _CHUNK_ENTRIES = 1_000_000
+Item = TypeVar("Item")
+Vector = list[tuple[int, float]]
 
 
 @dataclass(frozen=True)
@@ -70,3 +74,24 @@ def _regrouped(matrices: Iterable[Matrix]) -> Iterator[Matrix]:
             held = []
     if held:
         yield sparse.vstack(held, format="csr")
+
+
+@dataclass(frozen=True)
+class Reiterable(Generic[Item]):
+    """It has a length, and each pass calls `chunks` again, so that only one chunk is in memory."""
+
+    chunks: Callable[[], Iterable[Iterable[Item]]]
+    rows: int
+
+    def __len__(self) -> int:
+        return self.rows
+
+    def __iter__(self) -> Iterator[Item]:
+        for chunk in self.chunks():
+            yield from chunk
+
+
+def gensim_vectors(matrix: Matrix) -> list[Vector]:
+    matrix = matrix.sorted_indices()
+    entries = list(zip(matrix.indices.tolist(), matrix.data.tolist(), strict=True))
+    return [entries[start:end] for start, end in pairwise(matrix.indptr)]

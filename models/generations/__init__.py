@@ -5,10 +5,9 @@ Start at `Trainer` and `Generation`.
 
 from policytopics.models.generations.assessment import keep_signs, summarise
 from policytopics.models.generations.comparison import Comparison, compare_topic_counts
-from policytopics.models.generations.description import describe_topics
+from policytopics.models.generations.description import Lineage, describe_topics
 from policytopics.models.generations.generation import FittedModels, Generation, PolicyVectors
 from policytopics.models.generations.identity import carried_over
-from policytopics.models.generations.lineage import Lineage
 from policytopics.models.generations.storage import DamagedModelError, load_arrays, save_arrays
 from policytopics.models.generations.training import Trainer, TrainingSettings, project_policies
 

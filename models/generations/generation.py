@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -68,13 +68,6 @@ class FittedModels:
             raise AttributeError(name)
         setattr(self, name, load_arrays(self.folder / f"{name}.npz", MODEL_FILES[name], self.remedy))
         return getattr(self, name)
-
-    def to_gensim(self, model: str, order: Sequence[int]) -> Any:
-        """A copy of one model as gensim's own class, with a `Dictionary`. `order` is as in `TopicModel.to_gensim`."""
-        from policytopics.models.algorithms import gensim_bridge
-
-        dictionary = gensim_bridge.gensim_dictionary(self.terms_of(model), self.sums_of(model))
-        return self.model(model).to_gensim(dictionary, order)
 
     def subset(self, *names: str) -> "FittedModels":
         """Some of the arrays, in memory, for a worker that has no access to the folder."""

@@ -77,7 +77,7 @@ def _say_analysis(result: "Analysis") -> None:
         say(f"  {topic.share:4.0%}  {topic.name}")
     say("\nMost similar policies")
     for neighbour in result.neighbours:
-        copies = f" and {neighbour.count - 1:,} copies" * (neighbour.count > 1)
+        copies = f" and {counted(neighbour.count - 1, 'copy')}" * (neighbour.count > 1)
         say(f"  {neighbour.similarity:.2f}  {neighbour.site}{copies}")
 
 
@@ -130,7 +130,7 @@ def related(
             "The workspace has no models, so these come from the bundled reference, which cannot tell which are latent."
         )
     if graph:
-        from policytopics.explorer import draw_relations
+        from policytopics.explorer.drawings import draw_relations
 
         draw_relations(found, graph)
     rows = ((relation.word, relation.similarity, relation.source, relation.latent) for relation in found)

@@ -22,9 +22,9 @@ def group(description: str) -> typer.Typer:
 app = group("Crawl privacy policies, model their topics and watch them change. Start with `policytopics demo`.")
 
 
-def _inherited(context: typer.Context, path: Path | None) -> Path | None:
-    """Return the last `--workspace`, which may stand before or after a command's name."""
-    return path or (context.parent.params.get("workspace") if context.parent else None)
+def inherited(context: typer.Context, option: typer.CallbackParam, value: Any) -> Any:
+    """Return the last value of an option that may stand before or after a command's name."""
+    return value or (context.parent.params.get(option.name or "", value) if context.parent else value)
 
 
 WorkspaceOption = Annotated[
@@ -32,11 +32,11 @@ WorkspaceOption = Annotated[
     typer.Option(
         "--workspace",
         metavar="FOLDER",
-        callback=_inherited,
+        callback=inherited,
         help=f"The workspace. Default: $POLICYTOPICS_WORKSPACE, else ./{DEFAULT_WORKSPACE}.",
     ),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+AsJson = Annotated[bool, typer.Option("--json", callback=inherited, help="Print the result as JSON.")]
 Model = Annotated[str, typer.Option(help="nmf, lda, lsi or guided.")]
 Top = Annotated[int, typer.Option(help="How many terms.")]
 TopicCount = Annotated[

@@ -13,22 +13,17 @@ from policytopics.corpus.runtime import Progress, log
 _SECONDS_BETWEEN_LINES = 30
 
 
-class _Handler(logging.Handler):
+class _Lines(logging.Handler):
+    """Prints lines. A step is mentioned once it has taken a second, so that a quick command prints only its result."""
+
+    started = last_line = 0.0
+    current: Progress | None = None
+
     def emit(self, record: logging.LogRecord) -> None:
         if progress := getattr(record, "progress", None):
             self.show(progress)
         else:
             note(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
-
-    def show(self, progress: Progress) -> None:
-        raise NotImplementedError
-
-
-class _Lines(_Handler):
-    """A step is mentioned once it has taken a second, so that a quick command prints only its result."""
-
-    started = last_line = 0.0
-    current: Progress | None = None
 
     def show(self, progress: Progress) -> None:
         now = time.monotonic()
@@ -41,7 +36,9 @@ class _Lines(_Handler):
             self.last_line = now
 
 
-class _Bars(_Handler):
+class _Bars(_Lines):
+    """Prints messages as lines, and draws a bar for each step."""
+
     bars: Any = None
 
     def show(self, progress: Progress) -> None:

@@ -8,9 +8,11 @@ import typer
 from policytopics.commands import output
 from policytopics.commands.app import AsJson, Model, Top, WorkspaceOption, app, group, opened
 from policytopics.commands.output import note, say
+from policytopics.corpus.phrasing import counted
 
 if TYPE_CHECKING:
     from policytopics.analysis.categories import Evaluation
+    from policytopics.operations.models import GenerationInfo
 
 models_app = group("List the generations, roll back, prune, or compare numbers of topics.")
 categories_app = group("Show, train or evaluate the category model.")
@@ -32,8 +34,12 @@ def models(context: typer.Context, workspace: WorkspaceOption = None, json: AsJs
         say(f"There are no models: {chosen.status().next_step}.")
     else:
         header = ["id", "current", "created", "kind", "topics", "policies", "terms", "coherence", "diversity", "moved"]
-        sizes = ((g, (str(g.id), g.current, g.created[:16], g.kind, g.topics, g.policies, g.terms)) for g in found)
-        output.table(header, ((*row, g.coherence["nmf"], g.diversity["nmf"], g.moved) for g, row in sizes))
+        output.table(header, map(_cells, found))
+
+
+def _cells(info: "GenerationInfo") -> list[object]:
+    sizes, quality = (info.topics, info.policies, info.terms), (info.coherence["nmf"], info.diversity["nmf"])
+    return [str(info.id), info.current, info.created[:16], info.kind, *sizes, *quality, info.moved]
 
 
 @models_app.command()
@@ -55,7 +61,7 @@ def prune(
 ) -> None:
     """Delete old generations."""
     pruned = opened(workspace).prune(keep)
-    output.as_json({"pruned": pruned}) if json else say(f"Deleted {len(pruned)} generations.")
+    output.as_json({"pruned": pruned}) if json else say(f"Deleted {counted(len(pruned), 'generation')}.")
 
 
 @models_app.command()

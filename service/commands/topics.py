@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from policytopics.commands import output
-from policytopics.commands.app import AsJson, Model, Since, Where, WorkspaceOption, app, group, opened
+from policytopics.commands.app import AsJson, Model, Since, Where, WorkspaceOption, app, group, inherited, opened
 from policytopics.commands.output import clipped, say
 from policytopics.corpus.phrasing import counted
 
@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 topics_app = group("List the topics, read or rename one, or find the themes that are new.")
 app.add_typer(topics_app, name="topics")
 TopicId = Annotated[int, typer.Argument(metavar="ID")]
-OwnModel = Annotated[str | None, typer.Option(help="nmf (the default), lda, lsi or guided.")]
+OwnModel = Annotated[
+    str, typer.Option(callback=inherited, show_default=False, help="nmf (the default), lda, lsi or guided.")
+]
 _SITES_SHOWN, _PERIODS_SHOWN = 8, 10
 
 
@@ -28,7 +30,6 @@ def topics(
     context: typer.Context, model: Model = "nmf", workspace: WorkspaceOption = None, json: AsJson = False
 ) -> None:
     if context.invoked_subcommand:
-        context.obj = model
         return
     found = opened(workspace).topics(model)
     if json:
@@ -41,9 +42,8 @@ def topics(
 
 @topics_app.command()
 def show(
-    context: typer.Context,
     topic: TopicId,
-    model: OwnModel = None,
+    model: OwnModel = "",
     where: Where = None,
     workspace: WorkspaceOption = None,
     json: AsJson = False,
@@ -52,7 +52,6 @@ def show(
 
     Example: policytopics topics show 3
     """
-    model = model or context.obj
     detail = opened(workspace).topic(topic, model=model, where=where)
     output.as_json(detail) if json else _say_topic(detail, model)
 
@@ -125,7 +124,7 @@ def _say_theme(number: int, theme: "EmergingTheme") -> None:
     first, *later = theme.sites[:_SITES_SHOWN]
     more = f" and {len(theme.sites) - _SITES_SHOWN:,} more" * (len(theme.sites) > _SITES_SHOWN)
     if theme.first_seen:
-        say(f"First: {first}, {theme.first_seen[:10]}. Then: {', '.join(later)}{more}.")
+        say(f"First: {first}, {theme.first_seen[:10]}." + f" Then: {', '.join(later)}{more}." * bool(later))
     else:
         say(f"Sites: {', '.join([first, *later])}{more}.")
     _say_curve(theme.curve)
@@ -134,14 +133,13 @@ def _say_theme(number: int, theme: "EmergingTheme") -> None:
 
 @topics_app.command()
 def rename(
-    context: typer.Context,
     topic: TopicId,
     name: Annotated[str, typer.Argument(metavar="NAME")],
-    model: OwnModel = None,
+    model: OwnModel = "",
     workspace: WorkspaceOption = None,
 ) -> None:
     """Name a topic or a subtopic. It keeps the name for as long as it keeps its meaning.
 
     Example: policytopics topics rename 3 "Children"
     """
-    opened(workspace).rename_topic(topic, name, model=model or context.obj)
+    opened(workspace).rename_topic(topic, name, model=model)

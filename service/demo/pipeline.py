@@ -12,7 +12,8 @@ from policytopics.corpus.sources import Origin, Record, import_records, listed_s
 from policytopics.corpus.store import generations, imports, sites
 from policytopics.crawler.settings import CrawlSettings
 from policytopics.demo.sites import SITES, archived_policies, serving
-from policytopics.explorer import ReportFiles, renew_reports, write_report
+from policytopics.explorer.report import renew_reports, write_report
+from policytopics.explorer.report_files import ReportFiles
 from policytopics.operations.crawl import CrawlOptions, SiteList, crawl
 from policytopics.operations.update import update
 from policytopics.storage import Folder

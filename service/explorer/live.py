@@ -11,7 +11,7 @@ from policytopics.corpus.document import Document, Segment
 from policytopics.corpus.runtime import Workers
 from policytopics.corpus.store import Store, generations, observations, revision
 from policytopics.explorer.snapshot import Snapshot, Source
-from policytopics.explorer.views import prepare
+from policytopics.explorer.views.catalogue import prepare
 from policytopics.operations.analyze import hermes_for, lexicon_for
 from policytopics.storage import Folder
 
@@ -110,7 +110,7 @@ class Snapshots:
         folder, started = self._models.folder, time.monotonic()
         try:
             with folder.reading() as store:
-                snapshot = Snapshot.of(folder, store, self._models.hermes_at(store), Workers(1))
+                snapshot = Snapshot(folder, store, self._models.hermes_at(store), Workers(1))
                 prepare(Source(snapshot, store, live=True))
                 self._models.lexicon()
                 state, removals = self._state(store), observations.removal_count(store)

@@ -15,7 +15,7 @@ from policytopics.explorer.listing import column_script
 from policytopics.explorer.report_files import FileInTheWayError, ReportFiles, report_folder
 from policytopics.explorer.site_files import write_site_files
 from policytopics.explorer.snapshot import Snapshot, Source
-from policytopics.explorer.views import corpus_pages, corpus_tables
+from policytopics.explorer.views.catalogue import corpus_pages, corpus_tables
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.readiness import require_ready
 from policytopics.storage import ADD_POLICIES, Folder, csv_text
@@ -33,7 +33,7 @@ def write_report(folder: Folder, output: Path | None = None, *, renew: bool = Fa
         files, folder = ReportFiles.of(reports), folder.as_last_updated(store)
         _require_current_results(folder, store, files)
         with folder.workers() as workers:
-            source = Source(Snapshot.of(folder, store, hermes_for(folder, store), workers), store, live=False)
+            source = Source(Snapshot(folder, store, hermes_for(folder, store), workers), store, live=False)
             snapshot = source.snapshot
             files.require_free([*rendering.ASSETS, feed.FEED_FILE, *corpus_pages(snapshot), *corpus_tables(snapshot)])
             written = write_site_files(source, files, workers, renew=renew)

@@ -1,15 +1,19 @@
-"""The routes of `serve`: every page of the report, and those that need a server."""
+"""`serve`: every page of the report, and the routes that need a server, in Flask and waitress."""
 
 import json
+import logging
 from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, request, send_file
+from threadpoolctl import threadpool_limits
+from waitress import create_server
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from policytopics.analysis.hermes import refusal
 from policytopics.corpus import limits
 from policytopics.corpus.errors import InputError, PolicyTopicsError, TooLargeError
+from policytopics.corpus.runtime import log
 from policytopics.corpus.site_names import is_ip_address
 from policytopics.explorer import addresses, feed, rendering
 from policytopics.explorer.addresses import Place
@@ -17,26 +21,42 @@ from policytopics.explorer.live import Models, Snapshots
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.submissions import submitted
-from policytopics.explorer.views import (
-    analysis_page,
-    comparison_page,
-    corpus_tables,
-    front_page,
-    lexicon_page,
-    reference_sites_page,
-    related_page,
-    search_page,
-    stored_analysis_page,
-    view_at,
-)
+from policytopics.explorer.views.analysis import analysis_page, stored_analysis_page
+from policytopics.explorer.views.catalogue import corpus_tables, view_at
+from policytopics.explorer.views.front import front_page
+from policytopics.explorer.views.search import search_page
+from policytopics.explorer.views.site import comparison_page
+from policytopics.explorer.views.words import lexicon_page, reference_sites_page, related_page
 from policytopics.operations.offers import offer
 from policytopics.storage import Folder, csv_text
 
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_THREADS = 8
+# waitress reads a body of up to this size into a temporary file, so that the app can refuse it in its own words.
+_MOST_BYTES_READ = 5 * limits.PAGE_BYTES
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; "
     "form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
 }
+
+
+def serve(folder: Folder, host: str, port: int, offers: bool) -> None:
+    app = create_app(folder, offers=offers, local=host in _LOOPBACK, read_ahead=True)
+    # A browser asks for several files at once, and a request that waits its turn is no news.
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    options = {"threads": _THREADS, "max_request_body_size": _MOST_BYTES_READ, "ident": "policytopics"}
+    try:
+        server = create_server(app, host=host, port=port, **options)
+    except (OSError, ValueError) as error:
+        raise PolicyTopicsError(
+            f"cannot listen on {host}, port {port}: {error}; pass another --host or --port"
+        ) from None
+    port = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
+    log.info("Serving on http://%s:%s/", f"[{host}]" if ":" in host else host, port)
+    # The matrices of one policy are small, and on a busy machine BLAS's own threads make them ten times as slow.
+    with threadpool_limits(1):
+        server.run()
 
 
 def _page(view: View, status: int = 200, **more: object) -> Response:

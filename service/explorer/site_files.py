@@ -15,7 +15,7 @@ from policytopics.explorer import addresses
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.report_files import ReportFiles
 from policytopics.explorer.snapshot import Source
-from policytopics.explorer.views import SitePage, history_page, history_pages, site_views
+from policytopics.explorer.views.site import SitePage, history_page, history_pages, site_views
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.changes import diffs_for
 from policytopics.storage import Folder

@@ -4,16 +4,16 @@ It holds ids and figures, and little text. A view reads the text that it quotes 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from policytopics.analysis.categories import Alignment, Labels
-from policytopics.analysis.changes import Change, Diffs, find_changes, rank_changes
+from policytopics.analysis.categories import Labels
+from policytopics.analysis.changes import Change, find_changes, rank_changes
 from policytopics.analysis.hermes import (
     SHORT_WORDS,
     AmbiguityRates,
@@ -23,22 +23,12 @@ from policytopics.analysis.hermes import (
     percentiles_of,
 )
 from policytopics.analysis.themes import LeadingTopics
-from policytopics.analysis.trends import Family, find_families, having_series, topic_series
+from policytopics.analysis.trends import find_families, having_series, topic_series
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import UNKNOWN, Language, english_name, has_sentences
 from policytopics.corpus.runtime import Progress, Workers
-from policytopics.corpus.store import (
-    Site,
-    Store,
-    Version,
-    columns,
-    documents,
-    eligible,
-    labels,
-    observations,
-    search,
-    sites,
-)
+from policytopics.corpus.store import Site, Store, Version, columns, documents, eligible, labels, observations, sites
+from policytopics.corpus.store.search import documents_with
 from policytopics.explorer import addresses
 from policytopics.explorer.charts import Trend, charted_trends
 from policytopics.explorer.feed import feed_id
@@ -47,9 +37,9 @@ from policytopics.models.summary import Topic
 from policytopics.operations.categories import align
 from policytopics.operations.changes import LISTED_EDITS, diffs_for
 from policytopics.operations.emerging import FollowedTheme, followed_themes
-from policytopics.operations.method import method_statement
+from policytopics.operations.figures import method_statement
 from policytopics.operations.practices import StanceTable, stance_table
-from policytopics.operations.status import Status, status
+from policytopics.operations.status import status
 from policytopics.operations.topics import listed_subtopics, listed_topics
 from policytopics.operations.trends import TrendBook, TrendRequest, trend_book
 from policytopics.storage import Folder
@@ -80,7 +70,6 @@ class TopicReach:
     documents: Ints
 
 
-@dataclass(frozen=True)
 class Snapshot:
     """The corpus at one moment. `policies` are those that count in figures, by their site's name and in its order.
 
@@ -89,66 +78,33 @@ class Snapshot:
     `menus` are the sites whose text only seems to be in another language, since it has no sentences.
     """
 
-    folder: Folder
-    hermes: Hermes
-    language: Language
-    diffs: Diffs
-    status: Status
-    method: str
-    feed_id: str
-    sites: Mapping[str, Site]
-    versions: Mapping[str, list[Version]]
-    menus: Set[str]
-    policies: Mapping[str, MeasuredPolicy]
-    ambiguity_rates: Mapping[int, float]
-    stances: StanceTable
-    categories: Mapping[str, Ints]
-    topics: Mapping[int, TopicReach]
-    alignment: Alignment | None
-    themes: Sequence[FollowedTheme]
-    changes: Sequence[Change]
-    families: Sequence[Family]
-    book: TrendBook | None
-    caches: defaultdict[str, dict[Any, Any]] = field(default_factory=lambda: defaultdict(dict))
-
+    # Nothing in it changes once it is read, so `memoized` functions may keep their results in its `caches`.
     is_frozen = True
 
-    @classmethod
-    def of(cls, folder: Folder, store: Store, hermes: Hermes, workers: Workers) -> Self:
-        folder = folder.as_last_updated(store)
+    def __init__(self, folder: Folder, store: Store, hermes: Hermes, workers: Workers) -> None:
+        self.caches: defaultdict[str, dict[Any, Any]] = defaultdict(dict)
+        self.folder = folder = folder.as_last_updated(store)
         if hermes.finder != folder.practice_finder():
             hermes = replace(hermes, finder=folder.practice_finder())
-        language, diffs = folder.generation_language(store), diffs_for(folder)
-        changes = rank_changes(find_changes(store, diffs, workers), LISTED_EDITS)
+        self.hermes, self.language, self.diffs = hermes, folder.generation_language(store), diffs_for(folder)
+        self.changes = rank_changes(find_changes(store, self.diffs, workers), LISTED_EDITS)
         with Progress("Reading the corpus's figures"):
-            by_name, versions = _shown_sites(folder, store), _versions(store)
-            policies = _policies(store, hermes, language)
-            has_topics, has_labels = not hermes.is_reference, bool(policies) and language.is_english
-            topics = _topics(folder, store, hermes) if has_topics else {}
+            self.status, self.method = status(folder, store), method_statement(folder, store)
+            self.feed_id = feed_id(store, folder.where)
+            self.sites, self.versions = _shown_sites(folder, store), _versions(store)
+            self.menus = _menus(store, self.language, self.sites, self.versions)
+            self.policies = _policies(store, hermes, self.language)
+            has_topics, has_labels = not hermes.is_reference, bool(self.policies) and self.language.is_english
+            has_alignment = has_topics and self.language.is_english
             has_themes = has_topics and hermes.generation.summary.announced
-            themes = followed_themes(folder, store, None, None) if has_themes else []
-            return cls(
-                folder,
-                hermes,
-                language,
-                diffs,
-                status(folder, store),
-                method_statement(folder, store),
-                feed_id(store, folder.where),
-                by_name,
-                versions,
-                _menus(store, language, by_name, versions),
-                policies,
-                _ambiguity_rates(store, policies) if has_labels else {},
-                stance_table(store, hermes.finder) if has_labels else StanceTable({}),
-                _categories(store, hermes) if has_labels else {},
-                topics,
-                align(folder, store, "nmf", _ALIGNED_TERMS) if has_topics and language.is_english else None,
-                themes,
-                changes,
-                find_families(store, language) if policies else [],
-                _trend_book(folder, store, topics, themes) if policies else None,
-            )
+            self.ambiguity_rates = _ambiguity_rates(store, self.policies) if has_labels else {}
+            self.stances = stance_table(store, hermes.finder) if has_labels else StanceTable({})
+            self.categories = _categories(store, hermes) if has_labels else {}
+            self.topics = _topics(folder, store, hermes) if has_topics else {}
+            self.alignment = align(folder, store, "nmf", _ALIGNED_TERMS) if has_alignment else None
+            self.themes = followed_themes(folder, store, None, None) if has_themes else []
+            self.families = find_families(store, self.language) if self.policies else []
+            self.book = _trend_book(folder, store, self.topics, self.themes) if self.policies else None
 
     @cached_property
     def site_at(self) -> dict[str, str]:
@@ -319,6 +275,6 @@ def _trend_book(
     more = [
         *(topic_series(reach.topic, ids, reach.documents) for reach in topics.values() if reach.topic.parent),
         *(having_series("theme", followed.theme.name, ids, followed.documents) for followed in themes),
-        *(having_series("phrase", phrase, ids, search.documents_with(store, phrase)) for phrase in phrases),
+        *(having_series("phrase", phrase, ids, documents_with(store, phrase)) for phrase in phrases),
     ]
     return replace(book, series=[*book.series, *more])

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from policytopics.analysis.annotated import AnnotatedDocuments
-from policytopics.analysis.hermes import AnalysedPolicy, Hermes, Lexicon, reference, refusal
+from policytopics.analysis.hermes import AnalysedPolicy, Hermes, Lexicon, Relation, reference, refusal
 from policytopics.analysis.statements import DocumentPractices
 from policytopics.corpus.document import Document, Page
 from policytopics.corpus.errors import InputError, PolicyTopicsError
@@ -52,6 +52,11 @@ def lexicon_for(store: Store, hermes: Hermes) -> Lexicon:
     models = hermes.generation.models
     counts = models.terms.words.count(sample_terms(store, hermes.language, SAMPLE_ROWS))
     return Lexicon(models, hermes.language, models.word_sums.log_entropy(counts))
+
+
+def related(folder: Folder, word: str, top: int, depth: int) -> list[Relation]:
+    with folder.reading() as store:
+        return lexicon_for(store, hermes_for(folder, store)).related(word, top, depth)
 
 
 def analyze(folder: Folder, source: str | os.PathLike[str] | bytes, *, allow_private: bool) -> AnalysedPolicy:

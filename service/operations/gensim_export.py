@@ -15,7 +15,7 @@ from policytopics.corpus.lemmas import Lemmas
 from policytopics.corpus.runtime import batched
 from policytopics.corpus.store import Store, admissions
 from policytopics.corpus.streams import DOCUMENTS_PER_CHUNK, SEGMENTS_PER_CHUNK, document_lemmas, segment_terms
-from policytopics.models.algorithms import Reiterable, Vector, gensim_vectors
+from policytopics.models.algorithms import Reiterable, Vector, gensim_bridge, gensim_vectors
 from policytopics.models.generations import FittedModels
 from policytopics.operations.topics import check_model, listed_topics, topics_by_row
 from policytopics.storage import Folder
@@ -24,7 +24,9 @@ from policytopics.storage import Folder
 def gensim_model(folder: Folder, store: Store, model: str) -> Any:
     rows = {topic.id: row for row, topic in enumerate(topics_by_row(folder, store, model))}
     order = [rows[topic.id] for topic in listed_topics(folder, store, model)]
-    return folder.required_generation(store).models.to_gensim(model, order)
+    models = folder.required_generation(store).models
+    dictionary = gensim_bridge.gensim_dictionary(models.terms_of(model), models.sums_of(model))
+    return gensim_bridge.to_gensim(models.model(model), dictionary, order)
 
 
 def gensim_texts(folder: Folder, store: Store, model: str, texts: Iterable[str] | None) -> Reiterable[list[str]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import filterfalse, islice
 from typing import TYPE_CHECKING
 
+from policytopics import operations
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.sources import parse_bound
 from policytopics.corpus.store import Match, MatchCount, SearchQuery, Store, search, sites
@@ -77,14 +78,10 @@ def find(folder: Folder, store: Store, request: SearchRequest, most_ranked: int 
             search.ranked(store, query.whole, filters.site) if is_ranked else search.latest(store, query.whole)
         )
     if request.topic is not None:
-        from policytopics.operations.topic_detail import topic_passages
-
-        selections.append(topic_passages(folder, store, request.model, request.topic).tolist())
+        selections.append(operations.topic_detail.topic_passages(folder, store, request.model, request.topic).tolist())
     statements = {}
     if request.practice is not None:
-        from policytopics.operations.practices import best_statements
-
-        statements = best_statements(folder, store, request.practice, request.stance)
+        statements = operations.practices.best_statements(folder, store, request.practice, request.stance)
         selections.append(statements)
     segments = selections[0]
     for selection in selections[1:]:
@@ -97,10 +94,8 @@ def find(folder: Folder, store: Store, request: SearchRequest, most_ranked: int 
 def _filters(folder: Folder, store: Store, request: SearchRequest) -> search.Filters:
     category = None
     if request.category:
-        from policytopics.operations.categories import category_named, require_labels
-
-        category = category_named(folder, request.category)
-        require_labels(folder, store)
+        category = operations.categories.category_named(folder, request.category)
+        operations.categories.require_labels(folder, store)
     site_id = sites.require(store, request.site) if request.site else None
     since, until = parse_bound(request.since), parse_bound(request.until, end=True)
     return search.Filters(category, site_id, since, until, request.current)

@@ -13,8 +13,7 @@ from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.views import categories, practices, topics, trends
 from policytopics.explorer.views.changes import change_list, level_counts
 from policytopics.explorer.views.front import definitions_page, front_page
-from policytopics.explorer.views.history import history_page, history_pages
-from policytopics.explorer.views.site import SitePage, site_views
+from policytopics.explorer.views.site import SitePage, history_page, history_pages, site_views
 from policytopics.explorer.views.sites import ambiguity_list, crawl_page, family_list, site_list
 from policytopics.operations.trends import trend_table
 from policytopics.storage import Table

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from policytopics.corpus.runtime import Workers
-from policytopics.models.algorithms import Lda, Lsi, Nmf, Stream, gensim_vectors, streams
+from policytopics.models.algorithms import Lda, Lsi, Nmf, Stream, gensim_bridge, gensim_vectors, streams
 from policytopics.models.generations import load_arrays, save_arrays
 from policytopics.models.terms import unit, unit_rows
 
@@ -96,7 +96,7 @@ def test_repeatable_unchanged_by_reading_and_equal_after_saving(kind, tmp_path):
     counts = planted(300, 0)
     model = taught(kind, counts)
     before, first = arrays(model), model.transform(counts)
-    handed = model.to_gensim(dict(enumerate(map(str, range(WIDTH)))), ())
+    handed = gensim_bridge.to_gensim(model, dict(enumerate(map(str, range(WIDTH)))))
     assert [word for word, _ in handed.show_topic(1, 1)] == [str(np.abs(model.components[1]).argmax())]
     assert handed[gensim_vectors(counts)[0]]
     save_arrays(tmp_path / "model.npz", model)

@@ -41,7 +41,7 @@ def test_our_decomposition_of_a_chunk_is_gensims(texts, rank):
 
 def test_our_lda_inference_is_gensims():
     counts, model = planted(50, 1), taught(Lda, planted(400, 0))
-    stock = model.to_gensim(NAMES, ())
+    stock = gensim_bridge.to_gensim(model, NAMES)
     gamma, statistics = stock.inference(gensim_vectors(counts), collect_sstats=True)
     assert type(stock) is LdaModel
     assert model.transform(counts) == pytest.approx(gamma / gamma.sum(axis=1, keepdims=True), abs=0.005)
@@ -56,7 +56,7 @@ def test_exp_digamma():
 def test_gensims_nmf_gives_our_weights():
     matrix = unit_rows(planted(300, 0))
     model = taught(Nmf, matrix)
-    theirs = dict(model.to_gensim(NAMES, ()).get_document_topics(gensim_vectors(matrix)[0], 0))
+    theirs = dict(gensim_bridge.to_gensim(model, NAMES).get_document_topics(gensim_vectors(matrix)[0], 0))
     assert [theirs.get(topic, 0) for topic in range(5)] == pytest.approx(
         model.transform(matrix[0])[0].tolist(), abs=0.01
     )

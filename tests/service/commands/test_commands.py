@@ -68,6 +68,14 @@ def test_a_subcommand_inherits_the_workspace_and_a_later_command_does_not(fitted
     assert json.loads(CliRunner().invoke(app, ["status", "--json"]).stdout)["sites"] == 0
 
 
+def test_json_and_the_model_may_stand_before_a_subcommand(fitted):
+    def shown(*line):
+        return json.loads(CliRunner().invoke(app, ["--workspace", str(fitted.path), "topics", *line]).stdout)
+
+    assert shown("--json", "--model", "lda", "show", "2") == shown("show", "2", "--model", "lda", "--json")
+    assert shown("--json", "--model", "lda", "show", "2", "--model", "nmf")["words"] == fitted.topic(2).words
+
+
 def test_quick_commands_import_nothing_heavy(fitted):
     for name in ("--help", "status", "update"):
         line = [sys.executable, "-X", "importtime", *COMMAND[1:], "--workspace", fitted.path, name]

@@ -1,22 +1,30 @@
-"""Draws trends as a labelled figure for a paper."""
+"""Draws the figures for a paper, as PNG, SVG or PDF: trends, and a word's relations as a radial tree."""
 
 import math
 import textwrap
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
+
+from policytopics.analysis.hermes import Relation
 from policytopics.analysis.trends import MEASURE, Point, Trends, alternatives
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
 from policytopics.explorer.charts import labelled_places
-from policytopics.explorer.figure_files import saved_figure
+from policytopics.storage import refuse_workspace_file, replacing
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
+# Each format's name for a description in its metadata.
+_DESCRIPTION_KEYS = {"png": "Description", "svg": "Description", "pdf": "Subject"}
 # Okabe and Ito's colours, which readers with any colour vision can tell apart. The markers do so in grey.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#777777")
 _MARKERS = "osD^vPX*"
@@ -34,6 +42,21 @@ _INCHES_WIDE, _INCHES_A_PANEL, _INCHES_A_LINE = 7.5, 3.3, 0.13
 _Panels = dict[str, dict[str, list[Point]]]
 
 
+@contextmanager
+def _saved_figure(path: Path, inches: tuple[float, float], description: str) -> Iterator[Figure]:
+    """Yield a figure to draw in, which is saved when the block ends."""
+    form = path.suffix.lower().removeprefix(".")
+    if form not in _DESCRIPTION_KEYS or not path.parent.is_dir() or path.is_dir():
+        raise InputError(f"cannot draw in {path}: it must be a .png, .svg or .pdf file in a folder that exists")
+    refuse_workspace_file(path)
+    # Text stays text: a dollar sign begins no formula, and an editor or a publisher's checker finds the fonts.
+    with rc_context({"text.parse_math": False, "svg.fonttype": "none", "pdf.fonttype": 42, "font.size": 9}):
+        figure = Figure(figsize=inches, layout="constrained")
+        yield figure
+        with replacing(path) as temporary:
+            figure.savefig(temporary, format=form, dpi=200, metadata={_DESCRIPTION_KEYS[form]: description})
+
+
 def draw_trends(trends: Trends, path: Path, *, only_measures: bool, with_method: bool) -> None:
     """Draw the trends in a file. Its metadata has the statement of method, and `with_method` a caption too."""
     panels, same = (_panels(points, only_measures) for points in (trends.points, trends.same_sites))
@@ -42,7 +65,7 @@ def draw_trends(trends: Trends, path: Path, *, only_measures: bool, with_method:
     rows, width = math.ceil(len(panels) / columns), _INCHES_WIDE * (1 + 0.6 * (columns - 1))
     caption = textwrap.wrap(trends.method, int(width * 18)) if with_method else []
     height = rows * _INCHES_A_PANEL + len(caption) * _INCHES_A_LINE
-    with saved_figure(path, (width, height), trends.method) as figure:
+    with _saved_figure(path, (width, height), trends.method) as figure:
         for number, (title, lines) in enumerate(panels.items(), 1):
             _draw_panel(figure.add_subplot(rows, columns, number), trends, title, lines, same.get(title, {}))
         if caption:
@@ -76,12 +99,8 @@ def _check_size(panels: _Panels) -> None:
 
 
 def _draw_panel(
-    axes: "Axes", trends: Trends, title: str, lines: dict[str, list[Point]], same: dict[str, list[Point]]
+    axes: Axes, trends: Trends, title: str, lines: dict[str, list[Point]], same: dict[str, list[Point]]
 ) -> None:
-    from matplotlib.lines import Line2D
-    from matplotlib.patches import Patch
-    from matplotlib.ticker import PercentFormatter
-
     periods = trends.periods
     [first, *_], *_ = lines.values()
     is_measure, legend = first.kind == MEASURE, []
@@ -117,7 +136,7 @@ def _along(periods: Sequence[str], points: Sequence[Point], field: str) -> list[
     return [math.nan if values.get(period) is None else values[period] for period in periods]
 
 
-def _draw_line(axes: "Axes", periods: Sequence[str], points: Sequence[Point], style: dict[str, Any]) -> object:
+def _draw_line(axes: Axes, periods: Sequence[str], points: Sequence[Point], style: dict[str, Any]) -> object:
     low, high = _along(periods, points, "estimate.low"), _along(periods, points, "estimate.high")
     if len(points) > 1:
         axes.fill_between(range(len(periods)), low, high, color=style["color"], alpha=0.15, linewidth=0)
@@ -126,7 +145,7 @@ def _draw_line(axes: "Axes", periods: Sequence[str], points: Sequence[Point], st
     return axes.plot(_along(periods, points, "estimate.value"), **style)[0]
 
 
-def _draw_spread(axes: "Axes", periods: Sequence[str], points: Sequence[Point]) -> list[tuple[object, str]]:
+def _draw_spread(axes: Axes, periods: Sequence[str], points: Sequence[Point]) -> list[tuple[object, str]]:
     for quartile in ("lower_quartile", "upper_quartile"):
         [quartiles] = axes.plot(_along(periods, points, quartile), ":", color=_COLOURS[0], linewidth=1)
     [mean] = axes.plot(_along(periods, points, "value"), color=_COLOURS[1], linewidth=1)
@@ -141,8 +160,38 @@ def _sites_by_period(lines: dict[str, list[Point]]) -> dict[str, int]:
     return totals
 
 
-def _label_periods(axes: "Axes", trends: Trends, sites: dict[str, int]) -> None:
+def _label_periods(axes: Axes, trends: Trends, sites: dict[str, int]) -> None:
     ticks = labelled_places(len(trends.periods), _MOST_TICKS)
     names = (trends.periods[tick] for tick in ticks)
     axes.set_xticks(ticks, [f"{name}\n({sites.get(name, 0):,})" for name in names], fontsize=8)
     axes.set_xlabel(f"{trends.by.capitalize()} (number of sites)")
+
+
+def draw_relations(relations: Sequence[Relation], path: Path) -> None:
+    if not relations:
+        raise InputError("the word has no relations to draw")
+    inches, root = 3 + 3.5 * relations[-1].depth, relations[0].source
+    with _saved_figure(path, (inches, inches), f"The words that privacy policies use like {root}") as figure:
+        _draw_tree(figure.subplots(), root, relations)
+
+
+def _draw_tree(axes: Axes, root: str, relations: Sequence[Relation]) -> None:
+    places = {root: (0.0, 0.0)}
+
+    def spread(source: str, start: float, end: float) -> None:
+        children = [relation for relation in relations if relation.source == source]
+        for index, child in enumerate(children):
+            step = (end - start) / len(children)
+            angle = start + (index + 0.5) * step
+            places[child.word] = child.depth * math.cos(angle), child.depth * math.sin(angle)
+            colour, style = ("#b4501e", "--") if child.latent else ("#7a8794", "-")
+            xs, ys = zip(places[source], places[child.word], strict=True)
+            axes.plot(xs, ys, style, color=colour, linewidth=0.5 + 2.5 * child.similarity)
+            spread(child.word, start + index * step, start + (index + 1) * step)
+
+    spread(root, 0, 2 * math.pi)
+    for word, (x, y) in places.items():
+        box = {"boxstyle": "round", "facecolor": "white", "edgecolor": "#c9d1d9"}
+        axes.text(x, y, word, ha="center", va="center", bbox=box, weight=700 if word == root else 400)
+    axes.set_axis_off()
+    axes.set_title("Thicker lines are closer. Dashed relations are latent.", fontsize=9)
