@@ -11,7 +11,7 @@ MAX_TOPICS = 500
 
 
 def owning_model(listing: str) -> str:
-    """The model in whose series of ids, and among whose names, the topics listed under this key stand."""
+    """Return the model in whose series of ids, and among whose names, the topics listed under this key stand."""
     return "nmf" if listing == SUBTOPICS else listing
 
 
@@ -63,8 +63,9 @@ class Announcement:
 
 @dataclass(frozen=True)
 class Summary:
-    """`kind` is `rebuild` for a fit from nothing and `update` for one that builds on its parent.
+    """A generation's sizes, quality and topics.
 
+    `kind` is `rebuild` for a fit from nothing and `update` for one that builds on its parent.
     `drift` is the parent's fit to this generation's new text, and `baseline` the last rebuild's fit to its own.
     """
 
@@ -101,5 +102,5 @@ class Summary:
 
 
 def _topic(data: dict[str, Any]) -> Topic:
-    """A generation of format 1 has no phrases."""
+    """Read a topic from JSON. A generation of format 1 has no phrases."""
     return Topic(**{"phrases": data["words"]} | data)

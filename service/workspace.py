@@ -125,7 +125,7 @@ class Workspace:
         scheduler: str | None = None,
         columns: Mapping[str, str] | None = None,
     ) -> RunResult:
-        """`crawl`, `update` and `report`, with their arguments. The result is also left in reports/run.json."""
+        """Run `crawl`, `update` and `report`, with their arguments. The result is also left in reports/run.json."""
         from policytopics.run import run
 
         options = operations.crawl.CrawlOptions(force, retry, allow_private, budget, scheduler)

@@ -19,11 +19,11 @@ class TopicModel(ABC):
 
     @abstractmethod
     def learn(self, stream: Stream, workers: Workers, *, memory: float = 1, seed: int = 0) -> Self:
-        """The model after more text, which may have more terms. What it learnt before is weighted by `memory`."""
+        """Return the model after more text, which may have more terms. What it knew is weighted by `memory`."""
 
     @abstractmethod
     def transform(self, matrix: Matrix) -> Floats:
-        """A row of topic weights for each text."""
+        """Return a row of topic weights for each text."""
 
     def top_terms(self, terms: Vocabulary, count: int = 10) -> list[list[str]]:
         return [terms.top(weights, count) for weights in self.components]

@@ -22,7 +22,7 @@ Factors = tuple[Floats, Floats]
 
 
 def decompose(matrix: Matrix, rank: int, seed: int, power_iterations: int = 1) -> Factors:
-    """The term directions and singular values of one chunk. `LsiModel` itself would ignore the seed here."""
+    """Return a matrix's term directions and singular values. `LsiModel` itself would ignore the seed here."""
     width = matrix.shape[1]
     projection = Projection(
         width,
@@ -60,7 +60,7 @@ def descend(solution: Floats, gram: Floats, cross: Floats, sweeps: int) -> None:
 
 
 def gensim_dictionary(terms: Vocabulary, sums: TermSums) -> Dictionary:
-    """A `Dictionary` whose ids are the vocabulary's columns, with the frequencies of the texts that were learnt."""
+    """Make a `Dictionary` whose ids are the vocabulary's columns, with the frequencies in the texts learnt."""
     made = Dictionary()
     made.token2id, made.id2token = dict(terms.columns), dict(enumerate(terms.names))
     made.dfs = dict(enumerate(sums.having.astype(int).tolist()))
@@ -70,7 +70,7 @@ def gensim_dictionary(terms: Vocabulary, sums: TermSums) -> Dictionary:
 
 
 def expected_term_weights(posterior: Floats) -> Floats:
-    """exp(E[log β]) as `LdaModel` computes it, with a row for each term in the argument and in the result."""
+    """Return exp(E[log β]) as `LdaModel` computes it, with a row for each term in the argument and in the result."""
     weights: Floats = np.exp(matutils.dirichlet_expectation(np.ascontiguousarray(posterior.T))).T
     return weights
 

@@ -25,14 +25,14 @@ _CONVERGED = 1.5e-3
 
 @dataclass(frozen=True)
 class Lda(TopicModel):
-    """`counts` has a row for each term. While `texts` is 0 they are only a starting point."""
+    """An LDA's expected `counts`, with a row for each term. While `texts` is 0 they are only a starting point."""
 
     counts: Floats
     texts: float
 
     @classmethod
     def start(cls, sample: Matrix, weights: Floats, topics: Floats) -> Self:
-        """A model that has learnt nothing, started from a non-negative factorisation of the sample.
+        """Return a model that has learnt nothing, started from a non-negative factorisation of the sample.
 
         Each count is shared among the topics as the factorisation shares it. From a random start, LDA needs tens
         of passes to find what this has at once.
@@ -66,7 +66,7 @@ class Lda(TopicModel):
         return shares
 
     def perplexity(self, matrix: Matrix) -> float:
-        """By document completion: half of each text's terms give its topics, and the other half is predicted."""
+        """Measure by document completion: half of each text's terms give its topics, and the rest is predicted."""
         held_out = np.random.default_rng(0).random(matrix.nnz) < 0.5
         shares = self.transform(with_data(matrix, matrix.data * ~held_out))
         rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))[held_out]
@@ -88,7 +88,7 @@ def _term_weights(counts: Floats) -> Floats:
 
 
 def _chunk_counts(counts: Floats, chunk: Matrix) -> Floats:
-    """Each term's expected count in each topic, over one chunk."""
+    """Return each term's expected count in each topic, over one chunk."""
     from policytopics.models.algorithms import gensim_bridge
 
     return expectation(chunk, gensim_bridge.expected_term_weights(counts + np.float32(ETA)), ALPHA)[1]

@@ -15,7 +15,7 @@ ITERATIONS = 12
 
 
 def exp_digamma(x: Floats) -> Floats:
-    """exp(ψ(x)) to within 0.1%, at a tenth of the cost: two steps of the recurrence, then the asymptotic series."""
+    """Return exp(ψ(x)) within 0.1% at a tenth of the cost: two steps of the recurrence, then the asymptotic series."""
     shifted = x + np.float32(1.5)
     result: Floats = (shifted + np.float32(1 / 24) / shifted) * np.exp(-1 / x - 1 / (x + 1))
     return result
@@ -24,7 +24,7 @@ def exp_digamma(x: Floats) -> Floats:
 def expectation(
     counts: Matrix, term_weights: Floats, alpha: float, gamma: Floats | None = None, iterations: int = ITERATIONS
 ) -> tuple[Floats, Floats, float]:
-    """Each text's topic parameters, each term's expected count in each topic, and the log likelihood of the terms.
+    """Return each text's topic parameters, each term's expected count in each topic, and the log likelihood.
 
     `term_weights` is exp(E[log β]) with a row for each term. `gamma` continues from an earlier call.
     """

@@ -20,7 +20,7 @@ _NEGLIGIBLE = 1e-6
 
 @dataclass(frozen=True)
 class Lsi(TopicModel):
-    """`directions` is U, with a row for each term. `energy` is each term's sum of squares over all texts."""
+    """A truncated SVD. `directions` is U, with a row for each term, and `energy` each term's sum of squares."""
 
     directions: Floats
     singular_values: Floats
@@ -50,7 +50,7 @@ class Lsi(TopicModel):
         return type(self)(np.ascontiguousarray(factors[0] * _signs(factors[0], before)), factors[1], texts, energy)
 
     def reweighted(self, ratios: Floats) -> Self:
-        """The model as if each term had always had its weight times its ratio, in texts that are of unit length.
+        """Return the model as if each term had always had its weight times its ratio, in texts of unit length.
 
         Entropy weights shift as a corpus grows, and text learnt under the early ones would distort the directions.
         """
@@ -68,7 +68,7 @@ class Lsi(TopicModel):
         return np.asarray(matrix @ self.directions)
 
     def signed_like(self, earlier: Floats) -> Self:
-        """The same model, each direction pointing the way of the nearest of some `earlier` directions."""
+        """Return the same model, each direction pointing the way of the nearest of some `earlier` directions."""
         return replace(self, directions=self.directions * _signs(self.directions, earlier))
 
 
@@ -105,7 +105,7 @@ def _decomposed(rank: int, seed: int, chunk: Matrix) -> tuple[tuple[Floats, Floa
 
 
 def _signs(directions: Floats, earlier: Floats) -> Floats:
-    """A direction's sign is arbitrary. It follows its predecessor's, or else makes the heavier end positive."""
+    """Choose each direction's arbitrary sign: its predecessor's, or else that which makes the heavier end positive."""
     leaning = (directions * directions * directions).sum(axis=0)
     if earlier.shape[1]:
         cosines = earlier.T @ directions

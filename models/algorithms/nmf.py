@@ -28,7 +28,7 @@ _PULL = 4.0
 
 @dataclass(frozen=True)
 class Nmf(TopicModel):
-    """`topics` has a unit column for each topic. The first topics are each pulled toward a column of `guides`."""
+    """An NMF, whose `topics` are unit columns. The first topics are each pulled toward a column of `guides`."""
 
     topics: Floats
     gram: Floats
@@ -37,7 +37,7 @@ class Nmf(TopicModel):
 
     @classmethod
     def start(cls, sample: Matrix, count: int, *, seed: int = 0, guides: Floats | None = None) -> Self:
-        """A model that has learnt nothing, with topics from NNDSVD (Boutsidis and Gallopoulos 2008)."""
+        """Return a model that has learnt nothing, with topics from NNDSVD (Boutsidis and Gallopoulos 2008)."""
         from policytopics.models.algorithms import gensim_bridge
 
         width = sample.shape[1]
@@ -46,7 +46,7 @@ class Nmf(TopicModel):
         weights = sample @ directions
 
         def strength(sign: int) -> Floats:
-            """How much of each direction is left when only its entries of this sign are kept."""
+            """Return how much of each direction is left when only its entries of this sign are kept."""
             term_part = np.linalg.norm(np.maximum(sign * directions, 0), axis=0)
             text_part = np.linalg.norm(np.maximum(sign * weights, 0), axis=0)
             product: Floats = term_part * text_part
@@ -64,7 +64,7 @@ class Nmf(TopicModel):
 
     @classmethod
     def starting_at(cls, topics: Floats, guided: int = 0) -> Self:
-        """A model that has learnt nothing, with these topics, of which the first `guided` are their own guides."""
+        """Return a model that has learnt nothing, with these topics. The first `guided` are their own guides."""
         topics, count = topics.astype(np.float32), topics.shape[1]
         return cls(topics, np.zeros((count, count)), np.zeros_like(topics), topics[:, :guided])
 
@@ -119,7 +119,7 @@ class Nmf(TopicModel):
         return _weights(matrix, self.topics)[0].T.astype(np.float32)
 
     def explained_variance(self, matrix: Matrix) -> float:
-        """The share of the matrix's squared length that the topics reconstruct."""
+        """Return the share of the matrix's squared length that the topics reconstruct."""
         return _weights(matrix, self.topics)[1] / max(float(np.square(matrix.data, dtype=np.float64).sum()), 1e-12)
 
 
@@ -144,7 +144,7 @@ def _fit_weights(matrix: Matrix, topics: Floats, weights: Floats, sweeps: int) -
 
 
 def _groups(solution: Floats, gram: Floats, target: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
-    """One sweep towards `gram @ solution = target`, as the same problem for each group of rows in turn.
+    """Yield one sweep towards `gram @ solution = target`, as the same problem for each group of rows in turn.
 
     The caller improves a group's rows in place. What the others explain is taken off in one product, which is far
     quicker than a product for each row when topics are many.

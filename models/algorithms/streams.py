@@ -19,7 +19,7 @@ Vector = list[tuple[int, float]]
 
 @dataclass(frozen=True)
 class Stream:
-    """`rows` texts. `sample` is an even sample of them, or all where they are few."""
+    """A corpus of `rows` texts in sparse chunks. `sample` is an even sample of them, or all where they are few."""
 
     chunks: Callable[[], Iterable[Matrix]]
     rows: int
@@ -27,7 +27,7 @@ class Stream:
 
     @classmethod
     def of(cls, matrix: Matrix) -> "Stream":
-        """A matrix that is already in memory."""
+        """Stream a matrix that is already in memory."""
         rows, step = matrix.shape[0], max(1, matrix.shape[0] * _CHUNK_ENTRIES // max(1, matrix.nnz))
         chosen = _sampled(0, rows, rows)
         return cls(lambda: (matrix[start : start + step] for start in range(0, rows, step)), rows, matrix[chosen])
@@ -59,7 +59,7 @@ class Stream:
 
 
 def _sampled(start: int, end: int, total: int) -> list[int]:
-    """Of the rows from `start` to `end`, counted from `start`, those in an even sample of `total` rows."""
+    """List the rows from `start` to `end`, counted from `start`, that are in an even sample of `total` rows."""
     sampled_before = np.arange(start, end + 1) * min(SAMPLE_ROWS, total) // max(1, total)
     return list(np.flatnonzero(np.diff(sampled_before)).tolist())
 
@@ -78,7 +78,7 @@ def _regrouped(matrices: Iterable[Matrix]) -> Iterator[Matrix]:
 
 @dataclass(frozen=True)
 class Reiterable(Generic[Item]):
-    """It has a length, and each pass calls `chunks` again, so that only one chunk is in memory."""
+    """A gensim corpus with a length. Each pass calls `chunks` again, so that only one chunk is in memory."""
 
     chunks: Callable[[], Iterable[Iterable[Item]]]
     rows: int

@@ -44,7 +44,7 @@ class _Branch:
         return len(self.model.gram)
 
     def widened(self, texts: Matrix, topic: Floats) -> Self:
-        """With columns for the texts' new terms. `topic` has the parent's weight for each term."""
+        """Add columns for the texts' new terms. `topic` has the parent's weight for each term."""
         new = np.setdiff1d(texts.indices, self.columns)
         emphasis = 1 - _DAMPING * topic[new] / topic.max()
         return replace(self, columns=np.append(self.columns, new), emphasis=np.append(self.emphasis, emphasis))
@@ -54,14 +54,14 @@ class _Branch:
         return unit_rows(with_data(own, own.data * self.emphasis[own.indices]))
 
     def learn(self, texts: Matrix, scale: float, memory: float = 1) -> Self:
-        """Each text stands for `scale` texts of the corpus. The model's sums are quadratic in the texts."""
+        """Learn texts that each stand for `scale` of the corpus. The model's sums are quadratic in the texts."""
         stream = Stream.of(self.read(texts) * np.float32(np.sqrt(scale)))
         return replace(self, model=self.model.learn(stream, Workers(1), memory=memory))
 
 
 @dataclass(frozen=True)
 class Subtopics:
-    """Topic `i` has `counts[i]` subtopics, over the terms `columns[offsets[i]:offsets[i + 1]]`.
+    """All topics' subtopics. Topic `i` has `counts[i]`, over the terms `columns[offsets[i]:offsets[i + 1]]`.
 
     `emphasis`, `topics` and `cross` have a row for each of the `columns`. They and `grams` are padded to `MOST`
     subtopics. Subtopics are numbered from 0 through all of the topics.
@@ -106,7 +106,7 @@ class Subtopics:
         return np.repeat(np.arange(len(self.counts)), self.counts)
 
     def components(self, width: int) -> Floats:
-        """A row for each subtopic, and a column for each of the vocabulary's `width` terms."""
+        """Return a row for each subtopic, and a column for each of the vocabulary's `width` terms."""
         rows = np.zeros((len(self.parents), width), np.float32)
         for topic, branch in enumerate(self._branches()):
             rows[np.ix_(self.parents == topic, branch.columns)] = branch.model.components
@@ -115,7 +115,7 @@ class Subtopics:
     def learn(
         self, before: Nmf, after: Nmf, batch: Stream, corpus: Callable[[], Stream], *, memory: float, seed: int
     ) -> Self:
-        """The subtopics once the topics have gone from `before` to `after` by learning the `batch`.
+        """Return the subtopics once the topics have gone from `before` to `after` by learning the `batch`.
 
         They learn the batch's sample, weighted to its size. A topic that has none yet gets them from the sample of
         the whole `corpus`, the batch included.
@@ -135,7 +135,7 @@ class Subtopics:
         return self._packed(branches)
 
     def heaviest(self, texts: Matrix, topic_weights: Floats) -> tuple[Ints, Floats]:
-        """For each text, the heaviest subtopic of its heaviest topic, or `NONE`, and that subtopic's weight."""
+        """Return for each text the heaviest subtopic of its heaviest topic, or `NONE`, and that subtopic's weight."""
         parents, firsts = _heaviest_topics(topic_weights), offsets_of(self.counts)
         subtopics, weights = np.full(len(parents), NONE), np.zeros(len(parents), np.float32)
         for topic, branch in enumerate(self._branches()):
@@ -156,7 +156,7 @@ def _by_topic(model: Nmf, texts: Matrix) -> list[Matrix]:
 
 
 def _started(texts: Matrix, topic: Floats, corpus: Stream, topic_count: int, seed: int) -> _Branch:
-    """`texts` are the topic's part of the corpus's sample."""
+    """Fit a topic's first subtopics. `texts` are its part of the corpus's sample."""
     size = texts.shape[0] * topic_count / corpus.sample.shape[0]
     branch = _Branch.empty().widened(texts, topic)
     supported = min(texts.shape[0], len(branch.columns)) // _TEXTS_EACH

@@ -24,7 +24,7 @@ def _fit_to(models: FittedModels, corpus: TrainingCorpus) -> Fit:
 
 
 def keep_signs(models: FittedModels, before: FittedModels) -> None:
-    """After a rebuild, turn LSI's directions the way that they pointed before."""
+    """Turn LSI's directions after a rebuild the way that they pointed before."""
     for name in ("lsi", "segment_lsi"):
         earlier = carried_over(before.model(name).components, before.terms.words, models.terms.words)
         setattr(models, name, getattr(models, name).signed_like(earlier.T))
@@ -39,7 +39,7 @@ def summarise(
     *,
     rebuilt: bool,
 ) -> Summary:
-    """`corpus` is what this generation learnt, and `counts` are of a sample of all the segments that have been."""
+    """Sum up a generation. `corpus` is what it learnt, and `counts` are of a sample of all the segments learnt."""
     words = {model: [topic.words for topic in found] for model, found in topics.items()}
     earlier = None if rebuilt or parent is None else parent
     segments = int(models.segment_sums.texts)

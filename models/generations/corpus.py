@@ -25,10 +25,10 @@ class TrainingCorpus(Protocol):
         """Apply a pure function to each chunk of the segments, on the workers."""
 
     def map_uses(self, function: Callable[[Lemmas, Ints, Ints], Result]) -> Iterator[Result]:
-        """The same for all of the documents' segments, copies too, with each word's id and each segment's site."""
+        """Apply one to all of the documents' segments, copies too, with each word's id and each segment's site."""
 
     def word_counts(self) -> Iterator[tuple[WordCounts, Floats]]:
-        """The documents' words, counted, and the weight of each document: 0.5 if two like it are to count as one."""
+        """Yield the documents' word counts, and each one's weight: 0.5 if two like it are to count as one."""
 
     def sample(self, size: int) -> Lemmas:
         """At most this many of the segments, evenly spread."""
@@ -37,4 +37,4 @@ class TrainingCorpus(Protocol):
         """At most this many of all the segments that there are to learn, those of earlier batches included."""
 
     def words(self, ids: Ints) -> list[str]:
-        """The words that have these ids. One that is no longer known is empty."""
+        """Return the words that have these ids. One that is no longer known is empty."""

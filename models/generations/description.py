@@ -63,7 +63,7 @@ class Lineage:
 def describe_topics(
     models: FittedModels, counts: Matrix, lineage: Lineage
 ) -> tuple[dict[str, list[Topic]], dict[str, dict[int, Meaning]]]:
-    """Each model's topics, and what their ids stand for. `counts` is a sample of the segments, for the weights."""
+    """List each model's topics, and what their ids stand for. `counts` is a sample of segments, for the weights."""
     weights, topics, meanings = _weights(models, counts), {}, {}
     for model in (*MODELS, SUBTOPICS):
         topics[model], meanings[model] = _identified(model, models, weights[model], lineage)
@@ -73,7 +73,7 @@ def describe_topics(
 
 
 def _weights(models: FittedModels, counts: Matrix) -> dict[str, Floats]:
-    """Shares of the text, or singular values. A topic's share is divided among its subtopics."""
+    """Return shares of the text, or singular values. A topic's share is divided among its subtopics."""
     found = {"lsi": models.lsi.singular_values[: len(models.nmf.components)]}
     by_segment = {name: models.topic_weights(name, counts) for name in MODELS if name != "lsi"}
     for name, weights in by_segment.items():
@@ -118,7 +118,7 @@ def _identified(
 
 
 def _earlier(model: str, lineage: Lineage, models: FittedModels) -> tuple[list[int], list[Meaning], Floats]:
-    """The parent's topics: their ids, what those stand for, and their weights over the terms of `models`."""
+    """Return the parent's topics: their ids, what those stand for, and their weights over the terms of `models`."""
     terms, parent, names = models.terms_of(model), lineage.parent, lineage.names[owning_model(model)]
     if parent is None:
         return _from_listing(lineage.listed.get(model, ()), names, terms)
@@ -136,7 +136,7 @@ def _earlier(model: str, lineage: Lineage, models: FittedModels) -> tuple[list[i
 def _from_listing(
     topics: Sequence[Topic], names: Mapping[int, str], terms: Vocabulary
 ) -> tuple[list[int], list[Meaning], Floats]:
-    """The same from the topics' strongest terms."""
+    """Return what `_earlier` does, from the topics' strongest terms alone."""
     meanings = [Meaning.of_ranks(topic.words, names.get(topic.id)) for topic in topics]
     components = np.zeros((len(topics), len(terms)))
     for row, meaning in enumerate(meanings):

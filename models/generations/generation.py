@@ -70,7 +70,7 @@ class FittedModels:
         return getattr(self, name)
 
     def subset(self, *names: str) -> "FittedModels":
-        """Some of the arrays, in memory, for a worker that has no access to the folder."""
+        """Return some of the arrays, in memory, for a worker that has no access to the folder."""
         chosen = FittedModels()
         for name in names:
             setattr(chosen, name, getattr(self, name))
@@ -80,7 +80,7 @@ class FittedModels:
         return cast(TopicModel, getattr(self, name))
 
     def components(self, model: str, count: int) -> Floats:
-        """The first `count` topics of a model, or all `SUBTOPICS`, as rows over `terms_of(model)`."""
+        """Return the first `count` topics of a model, or all `SUBTOPICS`, as rows over `terms_of(model)`."""
         if model == SUBTOPICS:
             return self.subtopics.components(len(self.terms))
         return self.model(model).components[:count]
@@ -96,16 +96,16 @@ class FittedModels:
         return self.segment_sums.select(self.terms.word_columns)
 
     def project(self, counted: WordCounts) -> Floats:
-        """Whole documents in LSI's reduced space, not scaled to unit length."""
+        """Project whole documents into LSI's reduced space, without scaling them to unit length."""
         counts = self.terms.words.from_counts(counted)
         return self.lsi.transform(self.policy_sums.unscaled_log_entropy(counts))
 
     def topic_weights(self, model: str, counts: Matrix) -> Floats:
-        """From counts over `terms_of(model)`, a row of weights for each text and a column for each topic."""
+        """Turn counts over `terms_of(model)` into a row of weights for each text, with a column for each topic."""
         return self.model(model).transform(self.weighted(model, counts))
 
     def weighted(self, model: str, counts: Matrix) -> Matrix:
-        """Counts over `terms_of(model)`, weighted as that model was taught."""
+        """Weight counts over `terms_of(model)` as that model was taught."""
         if model == "lda":
             return counts
         return self.policy_sums.log_entropy(counts) if model == "lsi" else self.segment_sums.tfidf(counts)

@@ -25,7 +25,7 @@ class Meaning:
 
     @classmethod
     def of(cls, component: Floats, terms: Vocabulary, idf: Floats | None = None) -> Self:
-        """The terms that users are shown. With `idf`, those that are common in every topic count for less."""
+        """Take the terms that users are shown. With `idf`, those that are common in every topic count for less."""
         words = terms.top(component)
         columns = [terms.columns[word] for word in words]
         weights = unit(component[columns] * (1 if idf is None else idf[columns]))
@@ -33,17 +33,17 @@ class Meaning:
 
     @classmethod
     def of_ranks(cls, words: Sequence[str], name: str | None) -> Self:
-        """From the terms alone, the strongest first, where their weights are lost."""
+        """Make a meaning from the terms alone, the strongest first, where their weights are lost."""
         weights = unit(1 / np.sqrt(np.arange(1, len(words) + 1)))
         return cls(dict(zip(words, weights.round(4).tolist(), strict=True)), name)
 
     def likeness(self, other: "Meaning") -> float:
-        """The cosine of the two."""
+        """Return the cosine of the two."""
         return sum(weight * other.weights.get(word, 0) for word, weight in self.weights.items())
 
 
 def carried_over(components: Floats, old: Vocabulary, new: Vocabulary) -> Floats:
-    """Unit-length topics with their weights moved to the columns of `new`."""
+    """Return unit-length topics with their weights moved to the columns of `new`."""
     moved = np.zeros((len(components), len(new)), np.float32)
     columns = np.array([new.columns.get(name, -1) for name in old.names], dtype=np.int64)
     moved[:, columns[columns >= 0]] = unit(components)[:, columns >= 0]
@@ -51,7 +51,7 @@ def carried_over(components: Floats, old: Vocabulary, new: Vocabulary) -> Floats
 
 
 def predecessors(meanings: Sequence[Meaning], earlier: Sequence[Meaning], cosines: Floats) -> dict[int, int]:
-    """For each topic that continues one of the `earlier` ones, that one's row.
+    """Return, for each topic that continues one of the `earlier` ones, that one's row.
 
     Of the pairs that mean the same, those are chosen whose `cosines`, between their latest states, are highest.
     """

@@ -9,7 +9,7 @@ from policytopics.models.terms import Matrix, Vocabulary
 
 
 def coherence(topics: Sequence[Sequence[str]], terms: Vocabulary, counts: Matrix) -> float:
-    """Mean NPMI of each topic's terms, by co-occurrence in the rows of `counts`.
+    """Return the mean NPMI of each topic's terms, by co-occurrence in the rows of `counts`.
 
     Pairs that share a word are skipped, since "third" and "third party" co-occur by construction.
     """
@@ -33,6 +33,6 @@ def coherence(topics: Sequence[Sequence[str]], terms: Vocabulary, counts: Matrix
 
 
 def diversity(topics: Sequence[Sequence[str]]) -> float:
-    """The share of the topics' terms that are distinct."""
+    """Return the share of the topics' terms that are distinct."""
     names = [name for topic in topics for name in topic]
     return len(set(names)) / max(1, len(names))

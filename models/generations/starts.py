@@ -18,7 +18,7 @@ _TIE = 0.005
 
 
 def best_start(sample: Matrix, terms: Vocabulary, count: int, seed: int) -> Nmf:
-    """A model that has learnt nothing, with the topics of the most coherent of a few quick fits."""
+    """Return a model that has learnt nothing, with the topics of the most coherent of a few quick fits."""
     texts = sample[:: sample.shape[0] // _JUDGED_TEXTS + 1]
     trials = max(1, min(_TRIALS, _TRIED_TOPICS // count))
     first, *rivals = (_trial(sample, count, (seed + number) % 2**32) for number in range(trials))

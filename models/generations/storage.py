@@ -27,7 +27,7 @@ class DamagedModelError(PolicyTopicsError):
 
 @contextmanager
 def durable(path: Path) -> Iterator[IO[bytes]]:
-    """A file that is on the disk, and not only in its cache, when the block ends."""
+    """Yield a file that is on the disk, and not only in its cache, when the block ends."""
     with path.open("wb") as file:
         yield file
         file.flush()

@@ -24,7 +24,7 @@ _SEGMENTS_PER_TOPIC = 2
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    """`half_life` is the number of new policies after which earlier text counts half, or 0 to forget nothing."""
+    """How to fit. Earlier text counts half after `half_life` new policies, and with 0 nothing is forgotten."""
 
     topics: int = DEFAULT_TOPICS
     seed: int = 0
@@ -41,7 +41,7 @@ def guide_columns(guides: Guides, terms: Vocabulary) -> Floats:
 
 
 def start_guided(sample: Matrix, terms: Vocabulary, settings: TrainingSettings) -> Nmf:
-    """A topic for each guide, and free topics for the rest: at least a quarter of the usual number."""
+    """Start a topic for each guide, and free topics for the rest: at least a quarter of the usual number."""
     count = max(settings.topics, len(settings.guides) + settings.topics // 4)
     return Nmf.start(sample, count, seed=settings.seed, guides=guide_columns(settings.guides, terms))
 
@@ -57,7 +57,7 @@ def check_size(topics: int, segments: int, terms: int) -> None:
 
 @dataclass(frozen=True)
 class Trainer:
-    """`scratch` is an empty folder for the count matrices of this one run."""
+    """Fits a generation's models. `scratch` is an empty folder for the count matrices of this one run."""
 
     corpus: TrainingCorpus
     workers: Workers
@@ -81,7 +81,7 @@ class Trainer:
         return models
 
     def _weighted_policies(self, models: FittedModels) -> Stream:
-        """LSI minimizes squared errors, so each policy's length is the square root of its weight."""
+        """Stream the policies for LSI. It minimizes squared errors, so each one's length is the root of its weight."""
         words, sums = models.terms.words, models.policy_sums
         matrices = (
             sparse.diags(np.sqrt(weights), dtype=np.float32) @ sums.log_entropy(words.from_counts(counted))
@@ -152,7 +152,7 @@ class Trainer:
 
 
 def _grown(parent: FittedModels, name: str, models: FittedModels, settings: TrainingSettings) -> Nmf | Lda | Lsi:
-    """The parent's model with room for the new terms, whether or not there is text for it to learn."""
+    """Return the parent's model with room for the new terms, whether or not there is text for it to learn."""
     model: Nmf | Lda | Lsi = getattr(parent, name)
     width = len(models.terms)
     if isinstance(model, Lsi):
@@ -169,7 +169,7 @@ def _grown(parent: FittedModels, name: str, models: FittedModels, settings: Trai
 
 
 def _catch_up(parent: FittedModels, models: FittedModels) -> Floats:
-    """Each term's uses over those learnt. LDA would take a term that entered late to be rarer than it is."""
+    """Return each term's uses over those learnt. LDA would take a term that entered late to be rarer than it is."""
     keys = models.term_keys.keys[len(parent.terms) :]
     now, before = models.usage.uses(keys), parent.usage.uses(keys)
     return np.concatenate((np.ones(len(parent.terms)), now / np.maximum(now - before, 1)), dtype=np.float32)

@@ -12,7 +12,7 @@ Matrix = Any
 
 
 def padded(array: Floats, length: int, value: float = 0) -> Floats:
-    """`array` with rows added for new terms."""
+    """Return `array` with rows added for new terms."""
     return np.pad(array, [(0, length - len(array))] + [(0, 0)] * (array.ndim - 1), constant_values=value)
 
 

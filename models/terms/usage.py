@@ -27,14 +27,15 @@ _SITE_BITS = 6
 
 
 def min_sites(sites: int) -> int:
-    """How many sites must use a term. It rises with the corpus, in which a brand's name spreads too."""
+    """Return how many sites must use a term. It rises with the corpus, in which a brand's name spreads too."""
     return min(sites, 2) if sites < 20 else max(3, min(20, round(math.sqrt(sites) / 5)))
 
 
 @dataclass(frozen=True)
 class TermUsage:
-    """A key is a lemma id shifted left by 32 bits, plus the second lemma's id for a pair. Keys are sorted.
+    """The sites and the number of uses of each candidate term, by its key.
 
+    A key is a lemma id shifted left by 32 bits, plus the second lemma's id for a pair. Keys are sorted.
     `largest` is the most uses by one site in one chunk. A generation of format 1 has none.
     """
 
@@ -45,7 +46,7 @@ class TermUsage:
 
     @classmethod
     def of(cls, terms: Lemmas, lemma_ids: Ints, site_ids: Ints) -> "TermUsage":
-        """`lemma_ids` has an id for each of the batch's words, and `site_ids` one for each of its texts."""
+        """Count a batch's uses. `lemma_ids` has an id for each of its words, and `site_ids` one for each text."""
         usable = ~terms.where(GAP)
         token_ids = lemma_ids[terms.tokens]
         token_sites = (site_ids % 2**_SITE_BITS)[terms.rows]
@@ -69,12 +70,12 @@ class TermUsage:
         keys = np.concatenate((self.keys, other.keys))
         order = np.argsort(keys, kind="stable")
         sites, counts = np.concatenate((self.sites, other.sites)), np.concatenate((self.counts, other.counts))
-        largest = np.concatenate([np.pad(one.largest, (0, len(one.keys) - len(one.largest))) for one in (self, other)])
+        largest = np.concatenate([np.pad(own.largest, (0, len(own.keys) - len(own.largest))) for own in (self, other)])
         merged = self._grouped(keys[order], sites[order], counts[order], largest[order])
         return merged._pruned() if len(merged.keys) > 2 * _CANDIDATES else merged
 
     def _pruned(self) -> "TermUsage":
-        """Memory stays bounded by forgetting the candidates with the fewest sites, pairs before words."""
+        """Forget the candidates with the fewest sites, pairs before words, so that memory stays bounded."""
         sites = np.bitwise_count(self.sites).astype(np.int64) + self._is_word()
         # Uses only decide between candidates with as many sites.
         worth = sites * 1000 + np.minimum(self.counts, 999)
@@ -91,7 +92,7 @@ class TermUsage:
         return np.where(self.keys[places] == keys, self.counts[places], 0)
 
     def entering(self, present: Ints, sites: int, names_of: Callable[[Ints], Sequence[str]]) -> Ints:
-        """The keys that become terms beside those `present`: words and then pairs, the most used first.
+        """Return the keys that become terms beside those `present`: words and then pairs, the most used first.
 
         `names_of` gives the keys' terms, which decide ties. A key whose name is empty cannot enter.
         """
@@ -114,12 +115,12 @@ class TermUsage:
 
 
 def lemma_ids_of(keys: Ints) -> tuple[Ints, Ints]:
-    """The first lemma of each key, and the second, or 0 for a word."""
+    """Return the first lemma of each key, and the second, or 0 for a word."""
     return keys >> 32, keys & _SECOND
 
 
 def term_names(keys: Ints, words_of: Callable[[Ints], list[str]]) -> tuple[str, ...]:
-    """`words_of` gives the lemmas that have some ids. If one of a key's is empty, so is its name."""
+    """Return the keys' terms. `words_of` gives the ids' lemmas, and a key with an empty one has an empty name."""
     firsts, seconds = lemma_ids_of(keys)
     ids = np.union1d(firsts, seconds[seconds > 0])
     word = dict(zip(ids.tolist(), words_of(ids), strict=True))

@@ -17,7 +17,7 @@ _POSITION_BITS = 28
 
 
 def pair_starts(lemmas: Lemmas, usable: Flags) -> Ints:
-    """Where a usable token is followed by another in the same text."""
+    """Return the places where a usable token is followed by another in the same text."""
     in_one_text = lemmas.rows[:-1] == lemmas.rows[1:]
     return np.flatnonzero(usable[:-1] & usable[1:] & in_one_text)
 
@@ -36,7 +36,7 @@ class _Index(NamedTuple):
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """A pair is two words that follow one another in the text given, and is written with a space."""
+    """The terms in the order of their columns. A pair is two words in a row, and is written with a space."""
 
     names: tuple[str, ...]
 
@@ -69,7 +69,7 @@ class Vocabulary:
         return _Index(numbers, np.array([*word_columns, _ABSENT]), np.array(pair_keys), np.array(pair_columns))
 
     def find(self, lemmas: Lemmas) -> Lemmas:
-        """The terms of each text, in order, a pair after its first word. The result's tokens are columns."""
+        """Return the terms of each text, in order, a pair after its first word. The result's tokens are columns."""
         index = self._index
         word_numbers = np.array([index.numbers.get(word, _ABSENT) for word in lemmas.words], dtype=np.int64)
         tokens = word_numbers[lemmas.tokens]
@@ -94,7 +94,7 @@ class Vocabulary:
         return matrix
 
     def from_counts(self, counted: WordCounts) -> Matrix:
-        """The matrix for words that have been counted already, which has no pairs."""
+        """Return the matrix for words that have been counted already, which has no pairs."""
         distinct = counted.distinct
         word_columns = np.array([self.columns.get(word, _ABSENT) for word in distinct.words], dtype=np.int32)
         columns = word_columns[distinct.tokens]
@@ -104,7 +104,7 @@ class Vocabulary:
         return sparse.csr_matrix((data, columns[known], offsets), shape=(len(distinct), len(self)))
 
     def top(self, weights: Floats, count: int = 10) -> list[str]:
-        """The terms with the highest positive weights. Of equals, the earlier column comes first."""
+        """Return the terms with the highest positive weights. Of equals, the earlier column comes first."""
         return [self.names[column] for column in highest(weights, count) if weights[column] > 0]
 
 
@@ -116,5 +116,5 @@ def _sorted_together(keys: Ints, positions: Ints) -> tuple[Ints, Ints]:
 
 @lru_cache(maxsize=4)
 def _unpickled(names: str) -> Vocabulary:
-    """A worker is sent the same vocabulary with every chunk, and builds its index once."""
+    """Restore a vocabulary. A worker is sent the same one with every chunk, and builds its index once."""
     return Vocabulary(tuple(names.split("\n")) if names else ())

@@ -47,13 +47,13 @@ class TermSums:
 
     @cached_property
     def idf(self) -> Floats:
-        """As scikit-learn smooths it."""
+        """Each term's inverse document frequency, smoothed as in scikit-learn."""
         weights: Floats = (np.log((1 + self.texts) / (1 + self.having)) + 1).astype(np.float32)
         return weights
 
     @cached_property
     def entropy(self) -> Floats:
-        """As gensim's `LogEntropyModel`: 1 + Σ p·ln p / ln(N + 1)."""
+        """Each term's entropy weight, as in gensim's `LogEntropyModel`: 1 + Σ p·ln p / ln(N + 1)."""
         total = np.maximum(self.total, 1)
         weights: Floats = 1 + (self.total_log / total - np.log(total)) / np.log(max(self.texts, 1) + 1)
         return weights.astype(np.float32)

@@ -95,7 +95,7 @@ def _say_counts(listed: Sequence["PracticeInfo"]) -> None:
 
 
 def say_practice(subject: str, found: "StatedPractice | SitePractice") -> None:
-    """A line for the stance, and one for the best sentence on each side or, for periods, for each of those."""
+    """Print the stance, and the best sentence on each side or, for periods, for each of those."""
     values = f" ({', '.join(found.values)})" if found.values else ""
     say(f"{subject}: {found.stance}{values}")
     best: dict[tuple[str, str | None], Evidence] = {}

@@ -94,7 +94,7 @@ def _between(point: "Point", low: float | None, high: float | None) -> str:
 
 
 def _estimate(point: "Point") -> str:
-    """The share or the median, with its interval."""
+    """Write the share or the median, with its interval."""
     low, value, high = point.estimate
     return f"{_number(point, value)} ({_between(point, low, high)})"
 

@@ -26,7 +26,7 @@ def _page(site: dict[str, str], body: str) -> str:
 
 
 def policy(site: dict[str, str], months_ago: int) -> str:
-    """The page as it was then. The second crawl is at 0, and the first has nothing newer than last month's."""
+    """Return a site's page as it was some months ago. The second crawl is at 0, and the first at 1."""
     name, theme, claims = site["name"], DEMO["theme"], DEMO["claims"][site["sector"]]
     generator = random.Random(site.get("copies", name))
     sections: dict[str, list[str]] = {}
@@ -51,7 +51,7 @@ def _some_of(sentences: list[str], generator: random.Random) -> list[str]:
 
 
 def archived_policies(today: date) -> Iterator[tuple[str, date, str]]:
-    """Each site with its page at the start of each earlier month, as a web archive might have kept it."""
+    """Yield each site with its page at the start of each earlier month, as a web archive might have kept it."""
     for months_ago in range(_ARCHIVED_MONTHS, 0, -1):
         year, month = divmod(12 * today.year + today.month - 1 - months_ago, 12)
         for host, site in SITES.items():
@@ -93,7 +93,7 @@ class _Handler(BaseHTTPRequestHandler):
         return 404, _page(site, "<h1>Page not found</h1>")
 
     def log_message(self, format: str, *args: Any) -> None:
-        """The crawl reports its own progress."""
+        """Log nothing, since the crawl reports its own progress."""
 
 
 @contextmanager

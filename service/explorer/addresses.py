@@ -37,7 +37,7 @@ def _code(name: str) -> str:
 
 @lru_cache(maxsize=2048)
 def slug(name: str | int) -> str:
-    """A name that is safe on every file system, and that no other name gives."""
+    """Return a name that is safe on every file system, and that no other name gives."""
     name = str(name)
     if re.fullmatch(r"[a-z0-9_:-]{1,60}", name):
         return name.replace(":", ".")
@@ -66,12 +66,12 @@ def version(name: str, number: int) -> str:
 
 
 def change(name: str, number: int) -> str:
-    """The change that made this version."""
+    """Return the address of the change that made this version."""
     return site(name).replace(".html", f".change-{number}.html")
 
 
 def owner(path: str) -> str:
-    """The address of the site that a version's or a change's page belongs to."""
+    """Return the address of the site that a version's or a change's page belongs to."""
     return re.sub(r"\.(version|change)-\d+\.html$", ".html", path)
 
 
@@ -84,6 +84,6 @@ class Place:
     alone: bool = False
 
     def to(self, path: str, anchor: str = "", **query: object) -> str:
-        """A relative link, so that a report can be moved and the server can stand behind a proxy."""
+        """Return a relative link, so that a report can be moved and the server can stand behind a proxy."""
         root = "../" * self.path.count("/")
         return root + path + (f"?{urlencode(query)}" if query else "") + (f"#{anchor}" if anchor else "")

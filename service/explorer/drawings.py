@@ -131,7 +131,7 @@ def _draw_panel(
 
 
 def _along(periods: Sequence[str], points: Sequence[Point], field: str) -> list[float]:
-    """One of the points' fields for each period. A line has a gap where that is NaN."""
+    """Return one of the points' fields for each period. A line has a gap where that is NaN."""
     values = {point.period: attrgetter(field)(point) for point in points}
     return [math.nan if values.get(period) is None else values[period] for period in periods]
 

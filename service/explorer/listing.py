@@ -87,7 +87,7 @@ class Column:
         return {-1: self.html(None)}
 
     def has(self, accepts: Callable[[str], bool]) -> Flags:
-        """For each row, whether it has such a key."""
+        """Say for each row whether it has such a key."""
         is_accepted = [any(map(accepts, keys)) for keys in self.distinct_keys]
         return np.array([*is_accepted, False])[self.coded.codes]
 
@@ -157,7 +157,7 @@ class Listing:
         return any(column.style in ("quote", "note") for column in self.shown)
 
     def description(self, place: Place) -> dict[str, object]:
-        """What the script needs to know."""
+        """Return what `lists.js` needs to know of the list."""
         return {
             "columns": [column.key for column in self.columns],
             "defaults": self.defaults,
@@ -197,7 +197,7 @@ class Listing:
 
 
 def page_number(text: str, pages: int) -> int:
-    """The nearest page that there is."""
+    """Read a page's number, and return the nearest that there is."""
     return min(max(1, int(text[:9])), pages) if text.isdecimal() else 1
 
 

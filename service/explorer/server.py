@@ -126,7 +126,7 @@ def create_app(folder: Folder, *, offers: bool, local: bool, read_ahead: bool = 
 
 
 def _form(models: Models, offers: bool, message: str = "") -> dict[str, object]:
-    """What the form for a policy shows. It keeps what was typed."""
+    """Return what the form for a policy shows. It keeps what was typed."""
     typed = request.form.get("text", "")
     return {"hermes": models.hermes(), "offers": offers, "message": message, "text": typed, "limit": limits.PAGE_BYTES}
 
@@ -214,7 +214,7 @@ def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers:
 
     @app.get("/<path:path>")
     def saved_page(path: str) -> Response:
-        """Any file of a report."""
+        """Answer with any file of a report."""
         if path in rendering.ASSETS:
             return send_file(rendering.STATIC / path)
         if path == addresses.FRONT:

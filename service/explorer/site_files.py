@@ -73,14 +73,14 @@ def _software_version() -> str:
 
 
 def _edition(hermes: Hermes) -> str:
-    """What the workspace adds to every site's scores, apart from the generation's own figures."""
+    """Return a checksum of what the workspace adds to every site's scores, apart from the generation's figures."""
     topics = sorted(topic.id for topic in hermes.generation.summary.topics["nmf"])
     practices = DocumentPractices(hermes.finder).version, [practice.id for practice in hermes.finder.practices]
     return digest(repr((topics, hermes.names, hermes.categories.version, practices)).encode()).hex()
 
 
 def _checksums(page: SitePage, edition: str, diffs_version: str) -> Iterator[tuple[str, str, bool]]:
-    """Each of a site's paths, a checksum of what its page shows, and whether that includes the models' scores."""
+    """Yield each of a site's paths, a checksum of what its page shows, and whether that has the models' scores."""
     yield addresses.site(page.site.site), digest(repr((page, edition)).encode()).hex(), page.reason is None
     for path, subject in history_pages(page).items():
         yield path, digest(repr((subject, diffs_version)).encode()).hex(), False
@@ -88,7 +88,7 @@ def _checksums(page: SitePage, edition: str, diffs_version: str) -> Iterator[tup
 
 @lru_cache(maxsize=1)
 def _hermes(folder: Folder, edition: str) -> Hermes:
-    """A worker loads the models once for each edition of the report."""
+    """Load the models, which a worker does once for each edition of the report."""
     with folder.reading() as store:
         return hermes_for(folder, store)
 

@@ -154,18 +154,18 @@ class Snapshot:
         return self.trends.get((kind, str(name)))
 
     def shown_version(self, site: str) -> Version | None:
-        """The one on the site's page: its policy that counts, or else the last text that it showed."""
+        """Return the version on the site's page: its policy that counts, or else the last text that it showed."""
         versions, policy = self.versions.get(site, []), self.policies.get(site)
         counting = [version for version in versions if policy and version.document == policy.document]
         return (counting or versions)[-1] if versions else None
 
     def text_address(self, site: str, number: int) -> str:
-        """The page that has this version's text, with an anchor for each passage."""
+        """Return the address of the page that has this version's text, with an anchor for each passage."""
         shown = self.shown_version(site)
         return addresses.site(site) if shown and shown.number == number else addresses.version(site, number)
 
     def standing(self, name: str) -> str:
-        """Whether a site counts in the figures or why not, as a key of `standings` in the definitions."""
+        """Say whether a site counts in the figures or why not, as a key of `standings` in the definitions."""
         site = self.sites[name]
         if name in self.policies:
             return "analysed"
@@ -183,7 +183,7 @@ class Snapshot:
         return "no_prose" if self.policies and not self.status.next_step else "waiting"
 
     def reason(self, name: str) -> str:
-        """Why a site is left out, in a sentence."""
+        """Say in a sentence why a site is left out."""
         site, standing = self.sites[name], self.standing(name)
         if standing == "no_policy":
             return f"{definitions()['outcomes'][site.outcome]} {f'({site.detail})' if site.detail else ''}".strip()
@@ -253,7 +253,7 @@ def _categories(store: Store, hermes: Hermes) -> dict[str, Ints]:
 
 
 def _topics(folder: Folder, store: Store, hermes: Hermes) -> dict[int, TopicReach]:
-    """NMF's topics and then their subtopics, each the largest first."""
+    """Return NMF's topics and then their subtopics, each the largest first."""
     leaders = LeadingTopics.of(hermes.generation, hermes.language).leaders(store)
     topics = sorted(listed_topics(folder, store, "nmf"), key=lambda topic: -topic.weight)
     led, none = leaders.documents(store), np.zeros(0, np.int64)

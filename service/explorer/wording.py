@@ -43,7 +43,7 @@ def change_score(score: float) -> str:
 
 
 def notice(message: str) -> Markup:
-    """A message of the command line's, with what stands between backticks set as code."""
+    """Write a message of the command line's, with what stands between backticks set as code."""
     return _every_second_in("code", re.split(r"`([^`]+)`", message))
 
 
@@ -97,12 +97,12 @@ def spoken_values(values: Sequence[str], practice: str) -> str:
 
 
 def marked_words(text: str, words: Sequence[str]) -> Markup:
-    """The text with each of these words or phrases highlighted."""
+    """Return the text with each of these words or phrases highlighted."""
     longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
     parts = re.split(rf"(?<!\w)({longest_first})(?!\w)", text) if words else [text]
     return _every_second_in("mark", parts)
 
 
 def is_web_address(url: str | None) -> bool:
-    """Whether a page may show a version's address. An imported `url` may be a path on the user's own machine."""
+    """Say whether a page may show a version's address. An imported `url` may be a path on the user's own machine."""
     return bool(url and re.match(r"https?://|[\w-]+(\.[\w-]+)+/", url, re.IGNORECASE))

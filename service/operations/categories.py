@@ -46,7 +46,7 @@ def train(folder: Folder, path: Path) -> Evaluation:
 
 
 def category_named(folder: Folder, name: str) -> str:
-    """The category that a user means by its name, or by a part of it that no other has."""
+    """Return the category that a user means by its name, or by a part of it that no other has."""
     names = folder.categories().categories
     exact = [known for known in names if name.lower() == known.lower()]
     found = exact or [known for known in names if name.lower() in known.lower()]

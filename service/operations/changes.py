@@ -76,7 +76,7 @@ def _levels(filters: ChangeFilters) -> Sequence[str]:
 
 
 def _narrowed(found: Iterable[Change], category: str | None, practices: Sequence[str] | None) -> Iterator[Change]:
-    """Each change with only the edits and findings that were asked for, if it has any."""
+    """Yield each change with only the edits and findings that were asked for, if it has any."""
     for change in found:
         edits = [edit for edit in change.edits if category is None or category in edit.categories]
         findings = [finding for finding in change.findings if practices is None or finding.practice in practices]
@@ -123,6 +123,6 @@ def version_named(versions: Sequence[Version], wanted: int | str) -> Version:
 
 
 def _version_before(store: Store, site_id: int, versions: Sequence[Version], new: Version) -> Version:
-    """The one that `changes` compares it with, which passes over an error page."""
+    """Return the version that `changes` compares `new` with, which passes over an error page."""
     steps = (step.old for step in version_steps(store, site_id) if step.new.number == new.number)
     return next(steps, versions[max(0, new.number - 2)])

@@ -57,7 +57,7 @@ def _site_id(store: Store, row: SiteColumns) -> int | None:
 
 
 def _agreed(path: Path, rows: list[SiteColumns]) -> Iterator[tuple[str, str] | Problem]:
-    """Each column's value in the rows of one site, or a problem where they differ."""
+    """Yield each column's value in the rows of one site, or a problem where they differ."""
     for name in dict.fromkeys(name for row in rows for name in row.columns):
         first, *others = (row for row in rows if name in row.columns)
         value = first.columns[name]

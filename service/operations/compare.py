@@ -125,7 +125,7 @@ def _of_groups(
 
 
 def _one_period(store: Store, request: ContrastRequest) -> Period:
-    """So many days up to a date or, for the current policies, up to the last that any was seen."""
+    """Return the period of so many days up to a date or, for the current policies, up to the last one seen."""
     until = parse_bound(request.until, end=True)
     if until is None:
         return Period("current", days_after(spans.totals(store)[2] or "1990-01-01", 1 - request.days), None)

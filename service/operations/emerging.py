@@ -141,7 +141,7 @@ def _window(store: Store, since: str | None, generation: int | None) -> Window |
 
 
 def _default_window(store: Store, generation: int | None, position: int) -> Window | None:
-    """The last year or, without dates, what came after the last generation that had not learnt up to `position`."""
+    """Return the last year or, without dates, what came after the last generation that is short of `position`."""
     if start := default_start(store):
         return Window.at_date(store, start)
     last = next((record for record in generations.lineage(store, generation) if record.position < position), None)

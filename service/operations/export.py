@@ -90,7 +90,7 @@ def _table(folder: Folder, store: Store, table: str, *, matrix: bool) -> Table:
 
 
 def _sites(folder: Folder, store: Store) -> Table:
-    """The view, with the user's columns spread out."""
+    """List the sites' view, with the user's columns spread out."""
     header, rows = views.rows(store, "sites")
     own = columns.names(store)
     names = [*header[:-1], *(f"site_{name}" if name in header else name for name in own)]
@@ -150,7 +150,7 @@ def _changes(folder: Folder, store: Store) -> Table:
 
 
 def _practices(folder: Folder, store: Store) -> Table:
-    """A row for each version and practice, the silent ones too, so that the table holds its own denominators."""
+    """List each version with each practice, the silent ones too, so that the table holds its own denominators."""
     ids = practice_ids(ready_finder(folder, store))
 
     def rows() -> Iterator[tuple[Any, ...]]:

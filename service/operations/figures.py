@@ -68,7 +68,7 @@ def _listed(given: str | Sequence[str] | None) -> Sequence[str]:
 
 
 def counted_sites(folder: Folder, store: Store, request: FigureRequest) -> tuple[Panel, list[str]]:
-    """The panel, still without periods, and the sentences that say which sites are in it."""
+    """Return the panel, still without periods, and the sentences that say which sites are in it."""
     panel = Panel.of(store, request.carry_days)
     rules = [f"A site counts in a period if the text in force at its end is a policy in {language_name(store)}."]
     if request.carry_days is None:
@@ -103,7 +103,7 @@ def _later_family_members(folder: Folder, store: Store, panel: Panel) -> set[str
 
 
 def site_groups(store: Store, request: FigureRequest) -> Mapping[str, str] | None:
-    """Each site's group. Values that `--where` takes for equal, such as 1 and 1.0, are one group."""
+    """Return each site's group. Values that `--where` takes for equal, such as 1 and 1.0, are one group."""
     if not request.group_by:
         return None
     values = columns.values(store, columns.require(store, request.group_by))

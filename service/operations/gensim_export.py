@@ -98,5 +98,5 @@ def _new_policies(language: Language, texts: Sequence[str]) -> Lemmas:
 
 
 def _prose(language: Language, segments: Sequence[Segment]) -> Sequence[Segment]:
-    """As in `analyze`, a text with no prose at all is taken for what it has."""
+    """Return the segments that are prose. As in `analyze`, a text with none is taken for what it has."""
     return list(compress(segments, is_prose(language.code, language.tokenize(segments)))) or segments

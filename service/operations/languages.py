@@ -35,7 +35,7 @@ def adopt_language(folder: Folder, store: Store, scheduler: str | None) -> None:
 
 
 def language_advice(store: Store) -> str | None:
-    """What to do if most documents are in another language that the models could learn."""
+    """Say what to do if most documents are in another language that the models could learn."""
     code = next(iter(eligible.language_counts(store)), None)
     if code == eligible.language(store) or code not in language_names():
         return None

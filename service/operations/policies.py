@@ -21,7 +21,7 @@ def stored_version(store: Store, site: str, number: int) -> Version:
 
 
 def stored_document(store: Store, site: str, version: int | None) -> tuple[str, int]:
-    """The site's name and one version's document: by default the current one or, failing that, a rejected page."""
+    """Return the site's name and a version's document: by default the current one or else a rejected page."""
     site_id = sites.require(store, site)
     chosen = observations.current_version(store, site_id) if version is None else stored_version(store, site, version)
     return (chosen.site, chosen.document) if chosen else (site, _last_seen(store, site_id, site))

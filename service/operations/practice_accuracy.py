@@ -150,7 +150,7 @@ def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, ou
 
 
 def _sentences_to_check(store: Store, document: int, practice: Practice) -> str:
-    """Our evidence or, where we found none, the sentences that mention the practice."""
+    """Return our evidence or, where we found none, the sentences that mention the practice."""
     [stated] = stored_practices(store, document, [practice.id])
     quoted = [evidence.text for evidence in stated.evidence]
     if not quoted:

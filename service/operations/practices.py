@@ -93,7 +93,7 @@ def stance_table(store: Store, finder: PracticeFinder) -> StanceTable:
 
 
 def practice_ids(finder: PracticeFinder, names: Iterable[str] = ()) -> list[str]:
-    """The practices that a user means by these names, or all. `shares:*` means all that begin with `shares:`."""
+    """Return the ids that a user means by these names, or all. `shares:*` means all that begin with `shares:`."""
     known = [practice.id for practice in finder.practices]
     meant = []
     for name in names:
@@ -114,7 +114,7 @@ def checked_stance(stance: str) -> str:
 
 
 def ready_finder(folder: Folder, store: Store) -> PracticeFinder:
-    """The workspace's finder, once `update` has stored all that it finds."""
+    """Return the workspace's finder, once `update` has stored all that it finds."""
     finder = folder.practice_finder()
     require_ready(folder, store, DocumentPractices(finder), "practices")
     return finder
@@ -129,7 +129,7 @@ def current_versions(store: Store, site_id: int | None = None) -> list[practices
 
 
 def stored_practices(store: Store, document: int, ids: Sequence[str]) -> Iterator[StatedPractice]:
-    """What one document says of each of these practices, the silent ones too."""
+    """Yield what one document says of each of these practices, the silent ones too."""
     rows = {row[0]: row for row in practices.of_document(store, document)}
     segment_at = cache(partial(documents.segment_at, store, document))
     for id_ in ids:
@@ -162,7 +162,7 @@ def site_practices(
 
 
 def best_statements(folder: Folder, store: Store, practice: str, stance: str | None) -> dict[int, Statement]:
-    """The surest statement of a practice in each segment that has one, by the segment's id, the surest first."""
+    """Return by each segment's id its surest statement of a practice, if it has any, the surest first."""
     finder, sides = ready_finder(folder, store), [checked_stance(stance)] if stance else [YES, NO]
     if sides[0] not in (YES, NO):
         raise InputError(f"a sentence says yes or no; for sites that are {stance}, use `policytopics practices`")

@@ -36,7 +36,7 @@ class Status:
 
 
 def removal_as_reason(store: Store) -> list[str]:
-    """The reason to rebuild that a removal gives, if there is one."""
+    """Return the reason to rebuild that a removal gives, if there is one."""
     return ["the models have learnt text that is removed"] if generations.hold_removed_text(store) else []
 
 

@@ -46,7 +46,7 @@ def curve_panel(store: Store) -> Panel:
 
 
 def topic_passages(folder: Folder, store: Store, model: str, topic: int) -> Ints:
-    """The segments that it leads, the most typical first."""
+    """Return the segments that a topic leads, the most typical first."""
     find_topic(folder, store, model, topic)
     if model == "lsi":
         raise InputError("LSI's directions contrast whole policies and lead no passages; choose another --model")

@@ -54,7 +54,7 @@ def listed_subtopics(folder: Folder, store: Store) -> list[Topic]:
 
 
 def find_topic(folder: Folder, store: Store, model: str, id_: int) -> Topic:
-    """A topic or, of NMF, a subtopic."""
+    """Find a topic or, of NMF, a subtopic by its id."""
     for topic in topics_by_row(folder, store, model) + (subtopics_by_row(folder, store) if model == "nmf" else []):
         if topic.id == id_:
             return topic

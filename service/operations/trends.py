@@ -101,7 +101,7 @@ def _counts(request: TrendRequest, panel: Panel, same: Panel, undated: int) -> I
 
 
 def trend_table(points: Sequence[Point], same_sites: Sequence[Point]) -> Table:
-    """A row for each point. `panel` is `all` or `same`."""
+    """Return a row for each point. `panel` is `all` or `same`."""
     panels = (("all", points), ("same", same_sites))
     rows = ((panel, *vars(point).values()) for panel, own in panels for point in own)
     return ["panel", *(field.name for field in fields(Point))], rows

@@ -186,7 +186,7 @@ class Folder:
         return generation
 
     def language(self, store: Store) -> "Language":
-        """The language, the spaCy pipeline and the word lists that the next generation is to be fitted with."""
+        """Return the language, the spaCy pipeline and the word lists that the next generation is to be fitted with."""
         language = self._language(store, self.settings.pipeline, pinned="")
         return language.with_lists(self.settings.stop_words, self.settings.phrases)
 

@@ -53,6 +53,6 @@ def csv_text(table: Table) -> str:
 
 
 def _cell(value: Any) -> Any:
-    """A spreadsheet runs a cell that begins like a formula, unless an apostrophe comes first."""
+    """Return a value as a CSV cell. An apostrophe keeps a spreadsheet from running one that begins like a formula."""
     value = "; ".join(value) if isinstance(value, list) else value
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value

@@ -54,7 +54,7 @@ def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
 
 @memoized
 def corpus_tables(snapshot: Snapshot) -> dict[str, Callable[[], Table]]:
-    """The CSV file of each chart."""
+    """Return the CSV file of each chart."""
     return {
         addresses.trend(*key, "csv"): partial(trend_table, trend.points, trend.same_sites)
         for key, trend in snapshot.trends.items()

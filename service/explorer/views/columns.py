@@ -25,7 +25,7 @@ Quotation = tuple[int, str]
 
 @dataclass(frozen=True)
 class Tally:
-    """`count` of `total` sites."""
+    """A share of the sites: `count` of `total`."""
 
     count: int
     total: int
@@ -57,7 +57,7 @@ def site_column(names: Sequence[str], root: str, file: str | None = None) -> Col
 
 
 def group_columns(snapshot: Snapshot, names: Sequence[str], file: str | None = None) -> list[Column]:
-    """A filter by the user's column that sorts the sites into groups, if there is one."""
+    """Return a filter by the user's column that sorts the sites into groups, if there is one."""
     groups = list(map(snapshot.group, names))
     commonest = Counter(filter(None, groups)).most_common(_MOST_CHOICES)
     choices = {group: clip(group, 40) for group in sorted(dict(commonest), key=str.lower)}

@@ -19,7 +19,7 @@ _FINDINGS = 5
 
 @memoized
 def _latest(snapshot: Snapshot) -> tuple[str | None, list[Change]]:
-    """The day on which the last 90 days of changes begin, and their weightiest. A long history would bury them."""
+    """Return the start of the last 90 days of changes, and their weightiest. A long history would bury them."""
     material = [change for change in snapshot.changes if change.material and not change.same_as]
     if not material:
         return None, []

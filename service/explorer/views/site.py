@@ -78,7 +78,7 @@ class _Step(NamedTuple):
 
 
 def history_pages(page: SitePage) -> dict[str, _Text | _Step]:
-    """What each address shows. A site's only version has no page but the site's."""
+    """Return what each address shows. A site's only version has no page but the site's."""
     name, versions = page.site.site, page.versions
     found: dict[str, _Text | _Step] = {}
     for version in versions if len(versions) > 1 else ():

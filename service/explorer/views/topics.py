@@ -56,7 +56,7 @@ def topic_page(source: Source, reach: TopicReach) -> View:
 
 
 def _quoting(store: Store, segments: Ints) -> Callable[[int], Quotation]:
-    """A function that quotes from a document whichever of these segments comes first among them."""
+    """Return a function that quotes from a document whichever of these segments comes first among them."""
 
     @cache
     def ranks() -> dict[int, int]:

@@ -125,7 +125,7 @@ def _period_column(
 
 
 def _runs(periods: Sequence[str]) -> Callable[[bytes], str]:
-    """A function that writes the flagged periods as in "2019 to 2021, 2024"."""
+    """Return a function that writes the flagged periods as in "2019 to 2021, 2024"."""
 
     def written(flags: bytes) -> str:
         runs = re.finditer(b"\x01+", flags)
