@@ -1,17 +1,14 @@
-"""`remove`: takes sites, a version or an import out of the store, and then clears their traces from the disk."""
+"""`remove`: takes sites, a version or an import out of the workspace."""
 
-import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from policytopics.corpus.errors import InputError, PolicyTopicsError
-from policytopics.corpus.runtime import Progress, log
-from policytopics.corpus.store import Store, generations, imports, observations, removals, sites, wiping
+from policytopics.corpus.errors import InputError
+from policytopics.corpus.runtime import log
+from policytopics.corpus.store import Store, generations, imports, observations, removals, sites
 from policytopics.operations.policies import stored_version
+from policytopics.operations.traces import RenewReports, finish_removal
 from policytopics.storage import Folder
-
-# Makes the saved reports agree with the store. The explorer does that, and the caller hands it down.
-RenewReports = Callable[[Folder], None]
 
 
 @dataclass(frozen=True)
@@ -90,27 +87,3 @@ def _what_goes(store: Store, names: Sequence[str], version: int | None) -> tuple
     if version is None:
         return [], site_ids
     return observations.of_version(store, site_ids[0], stored_version(store, names[0], version)), []
-
-
-def finish_removal(folder: Folder, store: Store, renew_reports: RenewReports, *, must_succeed: bool = True) -> None:
-    """Clear the reports and the store's file of what was removed, if that is still to do. Call it under the lock.
-
-    An update calls it too. Unless it `must_succeed`, a failure is only a warning, so that it stops no other work.
-    """
-    if not wiping.is_pending(store):
-        return
-    try:
-        folder.remove_leftovers(store)
-        if folder.reports.exists():
-            renew_reports(folder)
-        with Progress("Wiping the store's file"):
-            if not wiping.wipe(store):
-                raise PolicyTopicsError("another program is reading the store")
-    except (PolicyTopicsError, OSError, sqlite3.OperationalError) as error:
-        message = (
-            f"what was removed has left the store, but not yet the disk: {error}. "
-            "The next `policytopics update` tries again"
-        )
-        if must_succeed:
-            raise PolicyTopicsError(message) from None
-        log.warning("%s", message)

@@ -13,9 +13,9 @@ from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Store, eligible, generations, observations
 from policytopics.models.summary import MAX_TOPICS, SUBTOPICS, Summary, owning_model
 from policytopics.operations.languages import adopt_language, language_advice, language_name
-from policytopics.operations.remove import RenewReports, finish_removal
 from policytopics.operations.status import removal_as_reason
 from policytopics.operations.topics import current_summary, usable_models
+from policytopics.operations.traces import RenewReports, finish_removal
 from policytopics.storage import ADD_POLICIES, Folder
 
 
