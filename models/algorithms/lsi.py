@@ -13,9 +13,6 @@ from policytopics.models.algorithms.streams import Stream
 from policytopics.models.terms import Matrix, padded
 
 RANK = 200
-_EXTRA_DIRECTIONS = 20
-# As in gensim, the last directions are dropped if they hold less than this share of the squared length.
-_NEGLIGIBLE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -58,8 +55,9 @@ class Lsi(TopicModel):
         scale = self.energy.sum() / energy.sum()
         scaled = self.directions * (ratios * np.sqrt(scale))[:, None] * self.singular_values
         # The scaled directions are no longer orthogonal. Their SVD follows from the eigenvectors of a small matrix.
-        rotation, squares = _principal_axes(scaled)
-        values = np.sqrt(squares)
+        squares, rotation = np.linalg.eigh(scaled.T @ scaled)
+        squares, rotation = squares[::-1], rotation[:, ::-1]
+        values = np.sqrt(np.maximum(squares, 1e-12))
         directions = (scaled @ rotation / values).astype(np.float32)
         model = type(self)(directions, values.astype(np.float32), self.texts, energy * scale)
         return model.signed_like(self.directions)
@@ -72,36 +70,10 @@ class Lsi(TopicModel):
         return replace(self, directions=self.directions * _signs(self.directions, earlier))
 
 
-def decompose_chunk(chunk: Matrix, rank: int, seed: int) -> tuple[Floats, Floats]:
-    """Return a chunk's term directions and singular values, by the steps and random numbers of gensim's `Projection`.
-
-    That ends with the SVD of a matrix with a column for each text. The eigenvectors of a small one give the same in a
-    third of the time.
-    """
-    chunk = chunk.astype(np.float32, copy=False)
-    mixtures = np.random.RandomState(seed).normal(size=(chunk.shape[0], rank + _EXTRA_DIRECTIONS)).astype(np.float32)
-    basis = _orthonormal(chunk.T @ mixtures)
-    basis = _orthonormal(chunk.T @ (chunk @ basis))
-    rotation, squares = _principal_axes((chunk @ basis).astype(np.float64))
-    left_over = 1 - np.cumsum(squares) / squares.sum()
-    kept = min(rank, 1 + np.count_nonzero(left_over > _NEGLIGIBLE))
-    return basis @ rotation[:, :kept].astype(np.float32), np.sqrt(squares[:kept]).astype(np.float32)
-
-
-def _orthonormal(columns: Floats) -> Any:
-    from scipy.linalg import qr
-
-    return qr(columns, mode="economic", overwrite_a=True, check_finite=False)[0]
-
-
-def _principal_axes(matrix: Floats) -> tuple[Floats, Floats]:
-    """Return a tall matrix's right singular vectors and its squared singular values, the largest first."""
-    squares, rotation = np.linalg.eigh(matrix.T @ matrix)
-    return rotation[:, ::-1], np.maximum(squares[::-1], 1e-12)
-
-
 def _decomposed(rank: int, seed: int, chunk: Matrix) -> tuple[tuple[Floats, Floats], Any]:
-    return decompose_chunk(chunk, rank, seed), np.bincount(chunk.indices, chunk.data**2, chunk.shape[1])
+    from policytopics.models.algorithms import gensim_bridge
+
+    return gensim_bridge.decompose(chunk, rank, seed), np.bincount(chunk.indices, chunk.data**2, chunk.shape[1])
 
 
 def _signs(directions: Floats, earlier: Floats) -> Floats:

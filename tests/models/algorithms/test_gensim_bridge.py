@@ -6,7 +6,7 @@ from gensim.models import LdaModel
 from scipy.optimize import nnls
 from scipy.special import digamma
 
-from policytopics.models.algorithms import Lda, Nmf, gensim_bridge, gensim_vectors, lda, lda_inference, lsi
+from policytopics.models.algorithms import Lda, Nmf, gensim_bridge, gensim_vectors, lda, lda_inference
 from policytopics.models.terms import unit_rows
 from tests.models.algorithms.test_algorithms import WIDTH, planted, taught
 
@@ -26,17 +26,6 @@ def test_projections_merge_and_follow_their_seed():
     exact = np.linalg.svd(matrix.toarray(), compute_uv=False)
     assert gensim_bridge.merge(*halves, 8)[1] == pytest.approx(exact[:8], rel=1e-3)
     assert np.array_equal(*(gensim_bridge.decompose(matrix, 5, 7)[0] for _ in range(2)))
-
-
-@pytest.mark.parametrize(("texts", "rank"), [(200, 5), (200, WIDTH), (3, 10), (1, 2)])
-def test_our_decomposition_of_a_chunk_is_gensims(texts, rank):
-    matrix = unit_rows(planted(texts, 0))
-    (ours, values), (theirs, their_values) = (
-        lsi.decompose_chunk(matrix, rank, 7),
-        gensim_bridge.decompose(matrix, rank, 7),
-    )
-    assert values == pytest.approx(their_values, rel=1e-4)
-    assert np.abs((ours * theirs).sum(axis=0)) == pytest.approx(1, abs=1e-3)
 
 
 def test_our_lda_inference_is_gensims():
