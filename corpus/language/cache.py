@@ -52,11 +52,11 @@ class _PieceCache:
         piece_offsets = offsets_of(list(map(len, split)))
         pieces = np.fromiter(map(self.pieces.__getitem__, chain.from_iterable(split)), np.int32, piece_offsets[-1])
         self._read_new_pieces()
-        offsets, numbers = np.frombuffer(self.offsets, np.int64), np.frombuffer(self.numbers, np.int32)
-        starts = offsets.take(pieces)
-        lengths = offsets.take(pieces + 1) - starts
-        places, segment_offsets = ranges(starts, lengths), offsets_of(lengths)[piece_offsets]
-        return Tokens(self.texts, self.lemmas, numbers.take(places), segment_offsets).compacted()
+        # An array cannot grow while it is viewed. So no view gets a name, which a profiler such as Dask's would keep.
+        starts = np.frombuffer(self.offsets, np.int64).take(pieces)
+        lengths = np.frombuffer(self.offsets, np.int64).take(pieces + 1) - starts
+        numbers = np.frombuffer(self.numbers, np.int32).take(ranges(starts, lengths))
+        return Tokens(self.texts, self.lemmas, numbers, offsets_of(lengths)[piece_offsets]).compacted()
 
     def _read_new_pieces(self) -> None:
         from policytopics.corpus.language.pipeline import forms_by_piece

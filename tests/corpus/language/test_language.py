@@ -1,3 +1,4 @@
+import sys
 from itertools import chain
 
 import numpy as np
@@ -110,6 +111,16 @@ def test_a_long_paragraph_is_cut_only_between_sentences(text):
     parts = at_sure_ends(text)
     assert [sentence for part in parts for sentence in ENGLISH.sentences(part)] == ENGLISH.sentences(text)
     assert len(parts) > text.count("it. We")
+
+
+def test_the_cache_grows_while_a_profiler_keeps_its_frames():
+    frames = []
+    sys.setprofile(lambda frame, *_: frames.append(frame))
+    try:
+        ENGLISH.tokenize(["Quokkas nap."])
+    finally:
+        sys.setprofile(None)
+    assert ENGLISH.sentences("Wombats dig. Numbats " + " ".join(f"w{n}" for n in range(5000)))[0] == "Wombats dig."
 
 
 def test_a_full_cache_starts_afresh(monkeypatch):
