@@ -2,6 +2,7 @@
 
 import json
 import logging
+from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -30,7 +31,6 @@ from policytopics.explorer.views.words import lexicon_page, reference_sites_page
 from policytopics.operations.offers import offer
 from policytopics.storage import Folder, csv_text
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _THREADS = 8
 # waitress reads a body of up to this size into a temporary file, so that the app can refuse it in its own words.
 _MOST_BYTES_READ = 5 * limits.PAGE_BYTES
@@ -42,7 +42,8 @@ _HEADERS = {
 
 
 def serve(folder: Folder, host: str, port: int, offers: bool) -> None:
-    app = create_app(folder, offers=offers, local=host in _LOOPBACK, read_ahead=True)
+    is_loopback = host.lower() == "localhost" or (is_ip_address(host) and ip_address(host).is_loopback)
+    app = create_app(folder, offers=offers, local=is_loopback, read_ahead=True)
     # A browser asks for several files at once, and a request that waits its turn is no news.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     options = {"threads": _THREADS, "max_request_body_size": _MOST_BYTES_READ, "ident": "policytopics"}

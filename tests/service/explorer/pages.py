@@ -16,12 +16,12 @@ ROOT = "http://localhost/"
 
 
 @contextmanager
-def served(workspace):
+def served(workspace, host="127.0.0.1"):
     """Yields the address of a real server, which must have logged nothing else by the end."""
-    line = [*COMMAND, "serve", "--port", "0", "--workspace", workspace.path]
+    line = [*COMMAND, "serve", "--host", host, "--port", "0", "--workspace", workspace.path]
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
         try:
-            yield re.fullmatch(r"Serving on (http://127\.0\.0\.1:\d+/)\n", process.stderr.readline())[1]
+            yield re.fullmatch(rf"Serving on (http://{re.escape(host)}:\d+/)\n", process.stderr.readline())[1]
         finally:
             process.kill()
         assert [line for line in process.stderr if not re.search(r"\(\d+ s\)$", line)] == []

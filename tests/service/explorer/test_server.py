@@ -1,10 +1,14 @@
 import io
 import json
+import sys
 import textwrap
 import threading
 from base64 import b64decode
 from concurrent.futures import Future
+from contextlib import closing
 from html import escape
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 from lxml import html
@@ -14,7 +18,7 @@ from policytopics.explorer.views import search
 from policytopics.storage import Folder
 from tests import samples
 from tests.conftest import command
-from tests.service.explorer.pages import client_for, from_server, row_count, walk, words
+from tests.service.explorer.pages import client_for, from_server, row_count, served, walk, words
 
 
 @pytest.fixture
@@ -42,6 +46,13 @@ def test_a_stored_sites_page_is_the_commands_analysis(client, trained, add):
         del downloaded["source"]
         assert downloaded == json.loads(json.dumps(trained.analyze(site, all_ambiguities=True), default=vars))
         assert site not in [neighbour["site"] for neighbour in downloaded["neighbours"]]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have only one loopback address")
+def test_any_loopback_address_refuses_another_name(trained):
+    with served(trained, "127.0.0.2") as root, closing(HTTPConnection(urlsplit(root).netloc, timeout=30)) as connection:
+        connection.request("GET", "/", headers={"Host": "other.test"})
+        assert connection.getresponse().status == 403
 
 
 def test_other_origins_cannot_post(client):
