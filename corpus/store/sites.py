@@ -68,6 +68,10 @@ def id_of(store: Store, name: str) -> int | None:
     return found
 
 
+def name_of(store: Store, site_id: int) -> str:
+    return str(store.value("select name from sites where id = ?", [site_id]))
+
+
 def find_or_add(store: Store, name: str) -> tuple[int, str]:
     """Return the id and the stored spelling of the site with this `site_name`."""
     key = site_key(name)

@@ -243,9 +243,9 @@ def import_(
         if result.sites_with_new_columns:
             say(f"The columns of {counted(result.sites_with_new_columns, 'stored site')} were added to or changed.")
         if result.not_policies:
-            say(f"{result.not_policies:,} other pages of the web archives are not policies.")
+            say(f"Left out as no policies: {counted(result.not_policies, 'other page')} of the web archives.")
         if result.skipped:
-            say(f"{len(result.skipped):,} files were skipped.")
+            say(f"Skipped {counted(len(result.skipped), 'file')}.")
         if result.import_id:
             say(f"`policytopics remove --import {result.import_id}` undoes this import.")
     raise typer.Exit(2 if result.failed else 0)

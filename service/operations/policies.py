@@ -24,7 +24,9 @@ def stored_document(store: Store, site: str, version: int | None) -> tuple[str, 
     """Return the site's name and a version's document: by default the current one or else a rejected page."""
     site_id = sites.require(store, site)
     chosen = observations.current_version(store, site_id) if version is None else stored_version(store, site, version)
-    return (chosen.site, chosen.document) if chosen else (site, _last_seen(store, site_id, site))
+    return (
+        (chosen.site, chosen.document) if chosen else (sites.name_of(store, site_id), _last_seen(store, site_id, site))
+    )
 
 
 def _last_seen(store: Store, site_id: int, site: str) -> int:
