@@ -11,12 +11,13 @@ from policytopics.analysis.statements.catalogue import MIXED
 from policytopics.analysis.statements.statements import PracticeFinder, Statement
 from policytopics.analysis.statements.values import operators
 from policytopics.corpus.document import Segment
-from policytopics.corpus.language import Sentences
+from policytopics.corpus.language import Sentences, block_at
 
 WORDING_ONLY = (
     "This reports what the wording says. It does not show what a site does, or whether it complies with a law."
 )
 _SENTENCES = 3
+_INTRODUCTION_CHARACTERS = 160
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Evidence:
     :ivar has_exception: Whether it is a denial such as "not without your consent".
     :ivar values: The periods, ages or companies that it names.
     :ivar applies_to: The data that a retention period is for.
+    :ivar introduction: For an item of a list, the last words of what introduces the list, such as "We never collect:".
     """
 
     text: str
@@ -38,6 +40,11 @@ class Evidence:
     has_exception: bool
     values: list[str]
     applies_to: str | None
+    introduction: str | None = None
+
+    def introduced(self) -> str:
+        """Return the sentence after its introduction, if it has one."""
+        return f"{self.introduction} {self.text}" if self.introduction else self.text
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class Stance(NamedTuple):
         """
         evidence: list[Evidence] = []
         for position, statement in self.shown:
-            new = evidence_of(statement, segment_at(position), position)
+            new = _evidence(statement, segment_at(position), position)
             if not any(_repeats(new, earlier) for earlier in evidence):
                 evidence.append(new)
         return StatedPractice(self.practice, self.stance, self.values, evidence)
@@ -82,10 +89,20 @@ def _repeats(new: Evidence, earlier: Evidence) -> bool:
     return is_same_sentence and (not new.values or (new.values, new.applies_to) == (earlier.values, earlier.applies_to))
 
 
-def evidence_of(statement: Statement, segment: Segment, position: int) -> Evidence:
-    text, values = segment.text[statement.start : statement.end], list(statement.values)
+def _evidence(statement: Statement, segment: Segment, position: int) -> Evidence:
+    block = block_at(segment, statement.start)
+    introduction = " ".join(block.introductions) if block else ""
+    if len(introduction) > _INTRODUCTION_CHARACTERS:
+        introduction = "… " + introduction[-_INTRODUCTION_CHARACTERS:].partition(" ")[2]
     return Evidence(
-        text, segment.heading, position, statement.stance, statement.has_exception, values, statement.applies_to
+        text=segment.text[statement.start : statement.end],
+        heading=segment.heading,
+        position=position,
+        stance=statement.stance,
+        has_exception=statement.has_exception,
+        values=list(statement.values),
+        applies_to=statement.applies_to,
+        introduction=introduction or None,
     )
 
 

@@ -106,7 +106,7 @@ def say_practice(subject: str, found: "StatedPractice | SitePractice") -> None:
         side = f"{evidence.stance}: " if evidence.stance != found.stance else ""
         exception = "with an exception: " if evidence.has_exception else ""
         period = f"{', '.join(evidence.values)} for {clipped(evidence.applies_to, 60)}: " if evidence.applies_to else ""
-        say(f'    {side}{exception}{period}"{clipped(evidence.text, 400)}"')
+        say(f'    {side}{exception}{period}"{clipped(evidence.introduced(), 400)}"')
 
 
 @practices_app.command("list")

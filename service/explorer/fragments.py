@@ -124,5 +124,8 @@ def quoted_evidence(sentences: Iterable[Evidence], stated: StatedPractice) -> Ma
         if evidence.values and evidence.applies_to:
             notes += f"{escape(spoken_values(evidence.values, stated.practice))} for {escape(evidence.applies_to)}. "
         link = f'<a href="#passage-{evidence.position}">In the text</a>'
-        quotations.append(f"<blockquote><p>{escape(evidence.text)}</p><small>{notes}{link}</small></blockquote>\n")
+        lead = f'<span class="faint">{escape(evidence.introduction)}</span> ' if evidence.introduction else ""
+        quotations.append(
+            f"<blockquote><p>{lead}{escape(evidence.text)}</p><small>{notes}{link}</small></blockquote>\n"
+        )
     return Markup("".join(quotations))

@@ -152,7 +152,7 @@ def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, ou
 def _sentences_to_check(store: Store, document: int, practice: Practice) -> str:
     """Return our evidence or, where we found none, the sentences that mention the practice."""
     [stated] = stored_practices(store, document, [practice.id])
-    quoted = [evidence.text for evidence in stated.evidence]
+    quoted = [evidence.introduced() for evidence in stated.evidence]
     if not quoted:
         rows = stored_sentences(store, ENGLISH, documents.segment_ids(store, document)).with_whole_rows()
         quoted = list(compress(rows.texts, mentions_in([practice], rows)))

@@ -137,3 +137,18 @@ def test_an_item_or_a_row_is_read_with_what_leads_up_to_it(text, stances):
     found = stated(text)
     assert [found[f"collects:{kind}"].stance for kind in ("email", "precise-location")] == stances
     assert [practice for practice in found if practice.startswith("shares:")] == []
+
+
+def test_an_item_is_quoted_with_the_end_of_its_introduction():
+    [short], [long], [alone] = (
+        stated(text)["collects:email"].evidence
+        for text in (
+            "We never collect:\n- Your email address\n- Your age",
+            "This is our promise. " * 9 + "We never collect:\n- Your email address\n- Your age",
+            "We collect your email address.",
+        )
+    )
+    assert (short.text, short.introduced()) == ("Your email address", "We never collect: Your email address")
+    assert long.introduction.startswith("… ")
+    assert long.introduction.endswith("promise. We never collect:")
+    assert alone.introduction is None

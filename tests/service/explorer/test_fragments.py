@@ -33,7 +33,7 @@ def test_every_text_stays_text():
     )
     assert occurrences(fragments.ambiguity_items([ambiguity])) == 4
 
-    evidence = Evidence(HOSTILE, "", 0, "no", True, [HOSTILE], HOSTILE)
+    evidence = Evidence(HOSTILE, "", 0, "no", True, [HOSTILE], HOSTILE, HOSTILE)
     stated = StatedPractice(HOSTILE, "mixed", [HOSTILE], [evidence])
     assert occurrences(fragments.stance_label(stated)) == 2
-    assert occurrences(fragments.quoted_evidence([evidence], stated)) == 3
+    assert occurrences(fragments.quoted_evidence([evidence], stated)) == 4
