@@ -82,10 +82,12 @@ def _strongest_sentences(batch: AnnotatedDocuments, rows: Ints, categories: Ints
     model, offsets = batch.categories, np.searchsorted(batch.sentences.owners, [rows, rows + 1])
     counts = offsets[1] - offsets[0]
     indices = ranges(offsets[0], counts)
-    lemmas = batch.sentence_lemmas.take(indices)
+    # One segment is often the surest for several categories.
+    distinct, places = np.unique(indices, return_inverse=True)
+    lemmas = batch.sentence_lemmas.take(distinct)
     # Features have unit length, so without this a fragment of two apt words would outscore any sentence.
     fullness = np.minimum(1, np.diff(lemmas.offsets) / _FULL_SENTENCE_LEMMAS)
-    scores = (model.scores(lemmas)[:, :-1] - model.intercepts)[np.arange(len(indices)), np.repeat(categories, counts)]
-    order = np.lexsort((-scores * fullness, owners_of(offsets_of(counts))))
+    scores = (model.scores(lemmas)[:, :-1] - model.intercepts)[places, np.repeat(categories, counts)]
+    order = np.lexsort((-scores * fullness[places], owners_of(offsets_of(counts))))
     strongest = iter(batch.sentences.take(indices[order[offsets_of(counts)[:-1][counts > 0]]]).texts)
     return [next(strongest) if count else "" for count in counts.tolist()]

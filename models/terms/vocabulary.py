@@ -72,14 +72,14 @@ class Vocabulary:
         """Return the terms of each text, in order, a pair after its first word. The result's tokens are columns."""
         index = self._index
         word_numbers = np.array([index.numbers.get(word, _ABSENT) for word in lemmas.words], dtype=np.int64)
-        tokens = word_numbers[lemmas.tokens]
+        tokens = word_numbers.take(lemmas.tokens)
         # For each token, the column of its word and that of the pair that starts with it.
         found = np.full((len(tokens), 2), _ABSENT, dtype=np.int32)
-        found[:, 0] = index.word_columns[tokens]
+        found[:, 0] = index.word_columns.take(tokens)
         if len(index.pair_keys) > 1:
             starts = pair_starts(lemmas, tokens != _ABSENT)
             # A search for sorted keys stays in the processor's cache, and is worth the sorting.
-            keys, starts = _sorted_together(tokens[starts] * len(index.numbers) + tokens[starts + 1], starts)
+            keys, starts = _sorted_together(tokens.take(starts) * len(index.numbers) + tokens.take(starts + 1), starts)
             places = np.searchsorted(index.pair_keys, keys)
             is_term = index.pair_keys[places] == keys
             found[starts, 1] = np.where(is_term, index.pair_columns[places], _ABSENT)
