@@ -34,9 +34,11 @@ def first_run(name, commands, environment=None):
 
 
 def release():
-    commands = ("update", "report")
-    ours, theirs = first_run("ours", commands), first_run("e5883d3", commands, earlier_release("e5883d3"))
-    print(f"ours takes {ours / theirs:.2f} of that release's time")
+    """A machine's speed drifts by more than the difference that is measured, so the two take turns at going first."""
+    environments, seconds = {"ours": None, "e5883d3": earlier_release("e5883d3")}, Counter()
+    for name in ("ours", "e5883d3", "e5883d3", "ours", "ours", "e5883d3"):
+        seconds[name] += first_run(name, ("update", "report"), environments[name])
+    print(f"ours takes {seconds['ours'] / seconds['e5883d3']:.2f} of that release's time")
 
 
 def stock():
