@@ -38,7 +38,7 @@ def follow_parent(parent: int) -> None:
             time.sleep(0.2)
         os._exit(1)
 
-    gc.set_threshold(50_000)  # Text makes millions of small objects and few cycles.
+    gc.set_threshold(300_000)  # Text makes millions of small objects and few cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 
