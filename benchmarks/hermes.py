@@ -34,6 +34,12 @@ def separation(score):
     return roc_auc_score(is_policy, scores), spearmanr(scores, [analysis.words for analysis in analyses])[0]
 
 
+def length_among_policies(score):
+    """The rank correlation with length without the terms of service, which are longer than policies."""
+    policies = [analysis for is_policy, analysis in _legal_pages() if is_policy]
+    return spearmanr([getattr(policy, score) for policy in policies], [policy.words for policy in policies])[0]
+
+
 def neighbours(workspace, trials=1000):
     with Folder(workspace.path).reading() as store:
         hermes = hermes_for(Folder(workspace.path), store)
@@ -76,6 +82,7 @@ def latency(workspace):
 def main():
     for score in ("typicality", "signature_score"):
         print("{}: AUC {:.3f}, rank correlation with length {:.2f}".format(score, *separation(score)))
+        print(f"  among the policies alone: {length_among_policies(score):.2f}")
     neighbours(fitted("crawl"))
     latency(fitted("crawl"))
 

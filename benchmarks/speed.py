@@ -21,23 +21,27 @@ from policytopics.corpus.sources import read_labelled
 from training import datasets
 
 
-def first_run(name, commands, environment=None):
-    workspace = fresh("race")
-    path = written(workspace, datasets.rows("crawl.jsonl.xz"))
-    lines = [("import", path), *([command] for command in commands)]
-    costs = {line[0]: Cost.of(policytopics(workspace, *line), env=environment) for line in lines}
+def first_runs(environments, commands):
+    """Import the crawl and run some commands in each environment, and return the seconds of each.
+
+    A machine's speed drifts from minute to minute, so the environments take turns at each command.
+    """
+    path = written(fresh("race"), datasets.rows("crawl.jsonl.xz"))
+    workspaces, costs = {name: fresh(f"race-{name}") for name in environments}, {name: {} for name in environments}
+    for line in [("import", path), *([command] for command in commands)]:
+        for name, environment in environments.items():
+            costs[name][line[0]] = Cost.of(policytopics(workspaces[name], *line), env=environment)
     text = sum(len(row["text"].encode()) for row in datasets.rows(path))
-    store = (workspace.path / "policies.db").stat().st_size
-    print(f"{name}:", *(f"{command} {cost};" for command, cost in costs.items()), end=" ")
-    print(f"the store is {store / text:.2f} times its text", flush=True)
-    return Cost.total(costs.values()).seconds
+    for name, own in costs.items():
+        store = (workspaces[name].path / "policies.db").stat().st_size
+        print(f"{name}:", *(f"{command} {cost};" for command, cost in own.items()), end=" ")
+        print(f"the store is {store / text:.2f} times its text", flush=True)
+    return Counter({name: Cost.total(own.values()).seconds for name, own in costs.items()})
 
 
 def release():
-    """A machine's speed drifts by more than the difference that is measured, so the two take turns at going first."""
-    environments, seconds = {"ours": None, "e5883d3": earlier_release("e5883d3")}, Counter()
-    for name in ("ours", "e5883d3", "e5883d3", "ours", "ours", "e5883d3"):
-        seconds[name] += first_run(name, ("update", "report"), environments[name])
+    environments, commands = {"ours": None, "e5883d3": earlier_release("e5883d3")}, ("update", "report")
+    seconds = first_runs(environments, commands) + first_runs(dict(reversed(environments.items())), commands)
     print(f"ours takes {seconds['ours'] / seconds['e5883d3']:.2f} of that release's time")
 
 
@@ -50,7 +54,8 @@ def stock():
     ]
     policies = ([one.text for one in extract_text(row["text"]).segments] for row in datasets.rows("crawl.jsonl.xz"))
     files = written(fresh("peer"), policies), written(fresh("labels"), rows)
-    ours, peer = first_run("ours", ["update"]), Cost.of([sys.executable, stock_pipeline.__file__, *files])
+    ours = first_runs({"ours": None}, ["update"])["ours"]
+    peer = Cost.of([sys.executable, stock_pipeline.__file__, *files])
     print(f"the stock pipeline: {peer}; ours is {peer.seconds / ours:.2f} times as fast")
 
 

@@ -49,6 +49,7 @@ def test_typicality():
     assert area >= 0.95
     # Terms of service are longer than policies, so telling them apart brings some correlation with it.
     assert abs(with_length) <= 0.35
+    assert abs(hermes.length_among_policies("typicality")) <= 0.3
 
 
 def test_churn(workspace):
