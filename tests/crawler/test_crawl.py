@@ -123,6 +123,8 @@ def test_a_site_that_kills_the_crawler_costs_no_other(workspace, server):
             if batches.SPIDER in child.cmdline():
                 child.kill()
 
+    # A killed process keeps its turn at the host for twice the timeout.
+    (workspace.path / "policytopics.toml").write_text(servers.OFFLINE.replace("timeout = 5", "timeout = 2"))
     urls = [server.add("a.test"), server.add("deadly.test", pages={LINKED: kill}), server.add("z.test")]
     workspace.crawl(urls, allow_private=True)
     assert [site.outcome for site in workspace.sites()] == ["found", "unreadable", "found"]
