@@ -18,3 +18,8 @@ def plural(noun: str) -> str:
 def some_of(names: Sequence[str]) -> str:
     """The first few, and how many more there are."""
     return ", ".join(names[:_LISTED]) + f" and {len(names) - _LISTED:,} more" * (len(names) > _LISTED)
+
+
+def last_words(text: str, length: int) -> str:
+    """Return a text or, if it has more than `length` characters, an ellipsis and the whole words at its end."""
+    return text if len(text) <= length else "… " + text[-length:].partition(" ")[2]

@@ -12,6 +12,7 @@ from policytopics.analysis.statements.statements import PracticeFinder, Statemen
 from policytopics.analysis.statements.values import operators
 from policytopics.corpus.document import Segment
 from policytopics.corpus.language import Sentences, block_at
+from policytopics.corpus.phrasing import last_words
 
 WORDING_ONLY = (
     "This reports what the wording says. It does not show what a site does, or whether it complies with a law."
@@ -92,8 +93,6 @@ def _repeats(new: Evidence, earlier: Evidence) -> bool:
 def _evidence(statement: Statement, segment: Segment, position: int) -> Evidence:
     block = block_at(segment, statement.start)
     introduction = " ".join(block.introductions) if block else ""
-    if len(introduction) > _INTRODUCTION_CHARACTERS:
-        introduction = "… " + introduction[-_INTRODUCTION_CHARACTERS:].partition(" ")[2]
     return Evidence(
         text=segment.text[statement.start : statement.end],
         heading=segment.heading,
@@ -102,7 +101,7 @@ def _evidence(statement: Statement, segment: Segment, position: int) -> Evidence
         has_exception=statement.has_exception,
         values=list(statement.values),
         applies_to=statement.applies_to,
-        introduction=introduction or None,
+        introduction=last_words(introduction, _INTRODUCTION_CHARACTERS) or None,
     )
 
 

@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from policytopics.analysis.hermes import Ambiguity, Analysis
 from policytopics.analysis.statements import MIXED, Evidence, StatedPractice
 from policytopics.corpus.document import Document
-from policytopics.corpus.phrasing import counted
+from policytopics.corpus.phrasing import counted, last_words
 from policytopics.explorer.wording import clip, practice_title, spoken_values
 
 # An ambiguity is shown with up to this much of its sentence on either side.
@@ -74,8 +74,7 @@ def ambiguity_items(ambiguities: Iterable[Ambiguity]) -> Markup:
 def _ambiguity_item(ambiguity: Ambiguity) -> str:
     start, end = ambiguity.start - ambiguity.sentence_start, ambiguity.end - ambiguity.sentence_start
     before, phrase, after = ambiguity.sentence[:start], ambiguity.sentence[start:end], ambiguity.sentence[end:]
-    if len(before) > _CHARACTERS_AROUND:
-        before = "… " + before[-_CHARACTERS_AROUND:].partition(" ")[2]
+    before = last_words(before, _CHARACTERS_AROUND)
     if len(after) > _CHARACTERS_AROUND:
         after = after[:_CHARACTERS_AROUND].rpartition(" ")[0] + " …"
     sentence = f"{escape(before)}{_mark(ambiguity.pattern, phrase)}{escape(after)}"
