@@ -37,7 +37,7 @@ from policytopics.models.summary import Topic
 from policytopics.operations.categories import align
 from policytopics.operations.changes import LISTED_EDITS, diffs_for
 from policytopics.operations.emerging import FollowedTheme, followed_themes
-from policytopics.operations.figures import method_statement
+from policytopics.operations.method import method_statement
 from policytopics.operations.practices import StanceTable, stance_table
 from policytopics.operations.status import status
 from policytopics.operations.topics import listed_subtopics, listed_topics

@@ -16,14 +16,8 @@ from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
 from policytopics.corpus.sources import parse_bound
 from policytopics.corpus.store import Store, now, spans
-from policytopics.operations.figures import (
-    INTERVALS,
-    FigureRequest,
-    counted_sites,
-    method_statement,
-    requested_series,
-    site_groups,
-)
+from policytopics.operations.figures import INTERVALS, FigureRequest, counted_sites, requested_series, site_groups
+from policytopics.operations.method import method_statement
 from policytopics.storage import Folder
 
 _MOST_DAYS = 36_500

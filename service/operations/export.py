@@ -20,8 +20,8 @@ from policytopics.corpus.store import Store, columns, labels, observations, view
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.categories import require_labels
 from policytopics.operations.changes import LISTED_EDITS, diffs_for
-from policytopics.operations.figures import method_statement
 from policytopics.operations.languages import require_english
+from policytopics.operations.method import method_statement
 from policytopics.operations.practices import (
     current_versions,
     practice_ids,

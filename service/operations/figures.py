@@ -1,9 +1,8 @@
-"""What `trends` and `compare` share: the series asked for, the sites that count, and the statement of method."""
+"""What `trends` and `compare` share: the series that are asked for, and the sites that count."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 
 from policytopics.analysis.themes import TopicShares
 from policytopics.analysis.trends import (
@@ -14,12 +13,11 @@ from policytopics.analysis.trends import (
     having_series,
     standing_series,
 )
-from policytopics.corpus.document import EXTRACTOR_VERSION
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.numerals import has_decimal_commas, number_in
 from policytopics.corpus.phrasing import counted
 from policytopics.corpus.runtime import log
-from policytopics.corpus.store import Store, columns, eligible, generations, labels, results, sites, spans
+from policytopics.corpus.store import Store, columns, eligible, labels
 from policytopics.operations.categories import require_labels
 from policytopics.operations.languages import language_name
 from policytopics.operations.practices import practice_series
@@ -31,8 +29,6 @@ INTERVALS = (
     "sites for an independent sample, and leave out the models' own errors."
 )
 _MOST_CARRY_DAYS = 36_500
-# Each model, and the stage whose version names the one that gave the stored results.
-_STAGES = {"lemmas": "lemmas", "categories": "labels", "practices": "practices", "measures": "measures"}
 
 
 @dataclass(frozen=True)
@@ -164,27 +160,3 @@ def _named(overview: Sequence[Series], name: str) -> Series:
     if found[0].is_empty:
         raise InputError(f"`{found[0].name}` is measured in English only")
     return found[0]
-
-
-def method_statement(folder: Folder, store: Store, details: Iterable[str] = ()) -> str:
-    """Write the statement, with `details` as further sentences. It is the same on any day."""
-    return " ".join([_software(store), _corpus(folder, store), *details])
-
-
-def _software(store: Store) -> str:
-    generation, summary = generations.current_id(store), generations.current_summary(store)
-    topics = (
-        f"generation {generation} of the topic models ({summary['topic_count']} topics)" if summary else "no topics"
-    )
-    stored = {model: results.version(store, stage) for model, stage in _STAGES.items()}
-    models = [f"extractor {EXTRACTOR_VERSION}", *(f"{model} {code}" for model, code in stored.items() if code)]
-    return f"Made with policytopics {version('policytopics')} and {topics}; model versions: {', '.join(models)}."
-
-
-def _corpus(folder: Folder, store: Store) -> str:
-    current, first, last = spans.totals(store)
-    text = f"The workspace has {counted(sites.count(store, whole=True), 'site')}"
-    if folder.where:
-        text += f", and the filter {', '.join(map(str, folder.where))} selects {sites.count(store):,}"
-    text += f"; a policy in {language_name(store)} is current on {current:,} of them."
-    return text + (f" The policies were seen from {first[:10]} to {last[:10]}." if first and last else "")
