@@ -14,9 +14,9 @@ _REPAIRABLE = re.compile("[ﬀ-ﬆ]|[Â-ô][^\x00-\x7fÀ-ÿ]|Ã ")
 _RAISED_NUMBER = re.compile(r"[⁰¹²³⁴-⁹](?<=\S.)(?<!\bm.)(?<!\b[ck]m.)[⁰¹²³⁴-⁹]*")
 _SUSPECT = re.compile("[ﬀ-ﬆÂ-ô⁰¹²³⁴-⁹]")
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f]")
-_PLAIN_LETTERS = str.maketrans(
-    {"ł": "l", "ø": "o", "đ": "d", "ı": "i", "ħ": "h", "æ": "ae", "œ": "oe", "’": "'", "\u200c": " "}
-)
+_PLAIN_LETTERS = {"ł": "l", "ø": "o", "đ": "d", "ı": "i", "ħ": "h", "æ": "ae", "œ": "oe", "’": "'", "\u200c": " "}
+# On text that is not ASCII, this is many times as fast as `str.translate`.
+_SPECIAL_LETTER = re.compile(f"[{''.join(_PLAIN_LETTERS)}]")
 HAN_AND_KANA, THAI = "\u3040-\u30ff\u3400-\u9fff", "\u0e00-\u0e7f"
 # In UTF-8, no character of those scripts begins with one of these. Bytes are sifted far faster than a pattern searches.
 _OTHER_BYTES = bytes(byte for byte in range(256) if byte != 0xE0 and not 0xE3 <= byte <= 0xE9)
@@ -47,7 +47,7 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
-    return unicodedata.normalize("NFC", bare.translate(_PLAIN_LETTERS))
+    return unicodedata.normalize("NFC", _SPECIAL_LETTER.sub(lambda letter: _PLAIN_LETTERS[letter[0]], bare))
 
 
 def unspaced_words(text: str) -> int:

@@ -31,7 +31,7 @@ from policytopics.corpus.tokens import Tokens
 from policytopics.corpus.wordlists import language_names, wordlist
 
 # Raise this when the code changes any comparison, so that stored ones are made again.
-_VERSION = 5
+_VERSION = 6
 _CHURN_EDITS = 20
 _STEPS_IN_MEMORY = 2000
 # A list's item of this length is understood without its introduction.

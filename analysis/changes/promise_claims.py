@@ -1,30 +1,22 @@
 """Finds the promises and the conditions that were dropped, whatever they were about."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from policytopics.analysis.changes.claims import FINDINGS, WEIGHTS, Claim, Direction
 from policytopics.analysis.changes.differences import is_negated, word_list
 from policytopics.analysis.changes.sentences import ComparedSentence
 from policytopics.analysis.changes.similarity import overlap
 from policytopics.analysis.changes.words import Words
+from policytopics.corpus.language import Matcher, parse_pattern
+from policytopics.corpus.language import Words as MatchedWords
+from policytopics.corpus.lemmas import Lemmas
 
 # A sentence of the new version that has this share of a promise's stems may be that promise in other words.
 _REWORDING_OVERLAP = 0.35
 _WEIGHTY = 0.7
 _REWRITTEN_WORDS, _CONDITION_WORDS = 3, 10
-# Over compared words, which are lemmas without "do" and "will". It leaves out advice, requests and "Do Not Track".
-_DENIAL = re.compile(
-    r"""
-    \bwe\ (?:not|never)(?=(?P<after_we>(?:\ \w+){1,3}))             # "We do not rent or share",
-    | ^(?: (?!you\b)(?:our\ )?\w+(?:\ may)?\ (?:not|never)          # "Our staff cannot read",
-        | (?:(?!(?:if|you|ensure|ask)\b)\w+\ ){1,8}?                # "Your name is never sold".
-          (?:be\ (?:not|never)|(?:not|never)\ be)
-    )\ (?P<verb>\w+)
-    """,
-    re.VERBOSE,
-)
+_DENIALS = FINDINGS["denials"]
 
 
 def promise_claims(old: Direction, specific: Sequence[Claim]) -> Iterator[Claim]:
@@ -62,8 +54,13 @@ def _dropped_promise(sentence: ComparedSentence, counterparts: Sequence[Compared
 
 def _denied_verb(words: Words) -> str | None:
     """Return the verb that a sentence denies. A denial with "knowingly" promises nothing."""
-    denials = [] if "knowingly" in words else _DENIAL.finditer(" ".join(words))
-    following = (word for denial in denials for word in (denial["after_we"] or denial["verb"]).split())
+    if "knowingly" in words or not is_negated(words) or FINDINGS["promises"].keys().isdisjoint(words):
+        return None
+    opening = takewhile(lambda word: word not in _DENIALS["advice"].split(), words)
+    following = []
+    for text, place, last_words in ((words, "anywhere", slice(2, None)), ([".", *opening], "opening", slice(-1, None))):
+        spans = Matcher(MatchedWords.as_given(Lemmas.of([text]))).find(map(parse_pattern, _DENIALS[place]))
+        following += [word for start, end in zip(*spans, strict=True) for word in text[start:end][last_words]]
     return next((word for word in following if word in FINDINGS["promises"]), None)
 
 

@@ -1,18 +1,17 @@
 """Puts changes in order, and finds the sites that made the same one, as a company's sites do."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from policytopics.analysis.changes.records import Change, Edit
+from policytopics.corpus.store.search_query import words_of
 
 _COMPARED_EDITS = 10
 _LEADING_EDITS = 3
 # Sites are not all seen on one day, and some histories have one version a quarter.
 _SAME_TIME = timedelta(days=100)
-_WORD = re.compile(r"\w+")
 
 
 @dataclass
@@ -64,10 +63,10 @@ def _rows(changes: list[Change]) -> list[_Row]:
 
 def _keys(edit: Edit, site: str) -> set[int]:
     """Hash an edit as it is, and without the site's name. A company's sites may each use their own, or not."""
-    runs = [(kind, _WORD.findall(text.lower())) for kind, text in edit.marks]
+    runs = [(kind, words_of(text)) for kind, text in edit.marks]
     return {
         hash(tuple((kind, *(word for word in words if word not in name)) for kind, words in runs))
-        for name in (set(), set(_WORD.findall(site.lower())))
+        for name in (set(), set(words_of(site)))
     }
 
 

@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from policytopics.analysis.changes.words import (
@@ -19,6 +19,7 @@ from policytopics.analysis.changes.words import (
     comparable_words,
     plain_tokens,
 )
+from policytopics.corpus.blocks import Block
 from policytopics.corpus.document import Document, Segment, digest, distinct_segments
 from policytopics.corpus.extraction import ends_clause
 from policytopics.corpus.language import ENGLISH, SHORT_ROW, Sentence, Sentences, language_for
@@ -33,8 +34,6 @@ _TITLE_WORDS = frozenset(("privacy", "policy"))
 _SURE_VOICE = 5
 _SPOKEN_SHARE = 0.3
 _MENU_ENTRY_WORDS = 4
-# An introduction is looked for among this many sentences before an item.
-_LONGEST_LIST = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +112,13 @@ def compared_units(segments: Sequence[Segment], tokens: Tokens) -> Sentences:
 def comparable_texts(documents: Sequence[Document], stored: Tokens | None = None) -> list["ComparableText"]:
     """Prepare documents of one language. `stored` has the tokens of their distinct segments, in order."""
     segments = distinct_segments(documents)
-    units = compared_units(segments, language_for(documents[0].language).completed(segments, stored))
+    language = language_for(documents[0].language)
+    units = compared_units(segments, language.completed(segments, stored))
+    owners = {
+        line: owner for owner, block in zip(units.owners.tolist(), units.blocks, strict=True) for line in _lead(block)
+    }
+    closing = units.closing([(owner, line) for line, owner in owners.items()], language.read)
+    last_sentences = dict(zip(owners, closing.texts, strict=True))
     passages = [_Passage([], []) for _ in segments]
     # Most sentences of a changed segment are in its other version too.
     wordings: dict[str, _Wording] = {}
@@ -123,44 +128,59 @@ def comparable_texts(documents: Sequence[Document], stored: Tokens | None = None
         passage = passages[sentence.segment]
         (passage.body if in_body else passage.heading).append((sentence, wordings[sentence.text]))
     by_segment = dict(zip(segments, passages, strict=True))
-    return [ComparableText(document, _sentences(document, by_segment)) for document in documents]
+    return [ComparableText(document, _sentences(document, by_segment, last_sentences)) for document in documents]
 
 
-def _sentences(document: Document, by_segment: dict[Segment, _Passage]) -> list[ComparedSentence]:
+def _lead(block: Block | None) -> tuple[str, ...]:
+    """Return the lines that lead up to a block: the introductions of its lists, and its row's name."""
+    if block is None:
+        return ()
+    return (*block.introductions, block.cell.row_name) if block.cell else block.introductions
+
+
+def _sentences(
+    document: Document, by_segment: dict[Segment, _Passage], last_sentences: dict[str, str]
+) -> list[ComparedSentence]:
+    """Return a document's sentences. `last_sentences` has the one that ends each line which leads up to a block."""
     passages = [by_segment[segment] for segment in document.segments]
     sure = [position for position, passage in enumerate(passages) if passage.is_surely_policy()]
     body = range(sure[0], sure[-1] + 1) if sure else range(0)
     found: list[ComparedSentence] = []
+    latest: dict[str, ComparedSentence] = {}
+
+    def leads_of(block: Block) -> list[ComparedSentence]:
+        return [latest[last_sentences[line]] for line in _lead(block) if last_sentences[line] in latest]
+
     for position, passage in enumerate(passages):
-        if position == 0 or document.segments[position].heading != document.segments[position - 1].heading:
-            found += (
-                ComparedSentence(sentence.text, wording.plain, wording.words, position, 0, is_heading=True)
-                for sentence, wording in passage.heading
-            )
-        _add_body(found, passage, position, position in body)
+        is_new = position == 0 or document.segments[position].heading != document.segments[position - 1].heading
+        heading = [
+            ComparedSentence(sentence.text, wording.plain, wording.words, position, 0, is_heading=True)
+            for sentence, wording in (passage.heading if is_new else ())
+        ]
+        for sentence in chain(heading, _body(passage, position, position in body, leads_of)):
+            found.append(sentence)
+            latest[sentence.text] = sentence
     return found
 
 
-def _add_body(found: list[ComparedSentence], passage: _Passage, position: int, in_body: bool) -> None:
-    """Append a passage's sentences to those before it, among which its lists' introductions are."""
+def _body(
+    passage: _Passage, position: int, in_body: bool, leads_of: Callable[[Block], list[ComparedSentence]]
+) -> Iterator[ComparedSentence]:
+    """Yield the sentences of a passage's body. `leads_of` finds a block's introductions among the earlier ones."""
     is_spoken = passage.is_spoken()
     is_prose, holds_lists = is_spoken or in_body, is_spoken or passage.has_policy_heading()
-    leads_by_lines: dict[tuple[str, ...], list[ComparedSentence]] = {}
     for sentence, wording in passage.body:
         text, block = sentence.text, sentence.block
         counts = wording.speaks or (is_prose and ends_clause(text) and wording.length >= 3)
         if block is None:
             is_kept = counts and not wording.is_aside
-            found.append(ComparedSentence(text, wording.plain, wording.words, position, sentence.start, is_kept))
+            yield ComparedSentence(text, wording.plain, wording.words, position, sentence.start, is_kept)
             continue
-        lines = (*block.introductions, block.cell.row_name) if block.cell else block.introductions
-        if lines not in leads_by_lines:
-            leads_by_lines[lines] = list(_leads(lines, found))
-        leads = leads_by_lines[lines]
+        leads = leads_of(block)
         is_menu_entry = not block.cell and text.count(" ") < _MENU_ENTRY_WORDS and "." not in text
         has_marks = block.cell is not None and not {TICK, CROSS, "x"}.isdisjoint(wording.words)
         is_listed = holds_lists or any(lead.counts for lead in leads) or (in_body and not is_menu_entry)
-        found.append(
+        yield (
             ComparedSentence(
                 text,
                 wording.plain,
@@ -173,12 +193,6 @@ def _add_body(found: list[ComparedSentence], passage: _Passage, position: int, i
                 list_name=tuple(word for lead in leads for word in lead.words),
             )
         )
-
-
-def _leads(lines: Sequence[str], earlier: Sequence[ComparedSentence]) -> Iterator[ComparedSentence]:
-    """Yield the sentence that ends each of the lines, if it is among the latest of the earlier ones."""
-    for line in filter(None, lines):
-        yield from islice((sentence for sentence in earlier[:-_LONGEST_LIST:-1] if line.endswith(sentence.text)), 1)
 
 
 @dataclass(frozen=True)

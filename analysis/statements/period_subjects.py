@@ -1,55 +1,103 @@
 """Finds the words that name the data which a retention period applies to."""
 
 import re
+from collections.abc import Iterator
+from itertools import pairwise
 
-from policytopics.corpus.document import Segment
-from policytopics.corpus.language import block_at
+import numpy as np
 
-_KEEPING = r"keep|retain|store|hold|maintain|preserve|save|delete|erase|destroy|remove|anonymi[sz]e|process"
-_KEPT = (
-    r"kept|retained|stored|held|maintained|preserved|saved|deleted|erased|destroyed|removed|purged|anonymi[sz]ed|"
-    r"processed|set to expire"
-)
-_DATA = r"(?P<data>(?:(?!\b(?:if|but|will|until|unless)\b|, we )(?:[^.;:|]|\.\w)){2,160}?)"
-_OPENING_CLAUSE = r"\b(?:if|when|once|after|to|in|for|as|by|however|more|\w+ly)\b[^,.;]{0,160}, "
-_ADVERBS = r"(?: (?:\w+ly|also|only|not|then))*"
-# "We keep DATA for ...".
-_OBJECT = re.compile(
-    rf"\b(?:{_KEEPING})(?:s|ing)? (?!or |for )(?:and \w+ )?{_DATA},?{_ADVERBS} "
-    r"(?:for|until|within|after|up to|no (?:longer|more|later)|\d+)\b",
-    re.IGNORECASE,
-)
-# "DATA will be kept ...", or "DATA expires ...".
-_SUBJECT = re.compile(
-    rf"(?:(?:^|[.;:|] )(?:{_OPENING_CLAUSE})?|, (?:and|while|but) ){_DATA}(?: will| shall| may| can| must)?{_ADVERBS} "
-    rf"(?:(?:is|are|be){_ADVERBS} (?:{_KEPT})|expires?|lasts?|remains?|persists?)\b",
-    re.IGNORECASE,
-)
-_LABEL = re.compile(r"(?P<data>[^.:|]{3,80}?)(?::| [-–—]) ")
-# These name nothing by themselves.
-_UNNAMED = re.compile(
-    r"(?:(?:it|them|up to)\b.*|they|which|that|this|these|"
-    r"(?:this|that|these|those|such|the) (?:personal |aforementioned )?(?:data|information)|"
-    r"note|purposes?|lifetime|duration|expiry|retention(?: period)?|(?:\w+ )?\(?\d+\)? \w+|\W*)",
-    re.IGNORECASE,
-)
-# A period, a table's cells, the rest of a phrase or a whole sentence is no name for data.
-_NO_NAME = re.compile(r"\d\)? (?:minute|hour|day|week|month|year)|\||^of |\.$", re.IGNORECASE)
-_LONGEST_CELL = 100
-_CONTEXT_CHARACTERS = 400
+from policytopics.analysis.statements.reading import Reading
+from policytopics.corpus.language import Spans, block_at, parse_pattern
+from policytopics.corpus.store.search_query import words_of
+from policytopics.corpus.wordlists import wordlist
+
+_RULES = wordlist("analysis.statements", "period_subjects")
+_NO_NAME = {kind: frozenset(words.split()) for kind, words in _RULES["no_name"].items()}
+_LABEL = re.compile(r"([^.:|]{3,80}?)(?::| [-–—]) ")
+_LONGEST_NAME = 160
+_CONTEXT_WORDS = 80
 
 
-def period_subject(segment: Segment, start: int, period: int, end: int) -> str | None:
-    """Return the data that a sentence names last before its period, or else its label, row's name or heading."""
-    first, block = max(start, period - _CONTEXT_CHARACTERS), block_at(segment, period)
-    sentence = segment.text[first : min(end, period + _CONTEXT_CHARACTERS)]
-    line = segment.text[block.start if block else segment.text.rfind("\n", 0, start) + 1 : end]
-    matches = [*_SUBJECT.finditer(sentence), *_OBJECT.finditer(sentence)]
-    # Those before the period come first, the nearest first.
-    matches.sort(key=lambda match: (first + match.start("data") > period, abs(period - first - match.start("data"))))
-    candidates = [match["data"] for match in (*matches[:1], _LABEL.match(line)) if match]
-    if block and block.cell and len(block.cell.row_name) <= _LONGEST_CELL:
-        candidates.append(block.cell.row_name)
-    candidates.append(segment.heading.rpartition("\n")[2])
-    names = (candidate.replace("**", "").strip(" *,|") for candidate in candidates)
-    return next((name for name in names if not _UNNAMED.fullmatch(name) and not _NO_NAME.search(name)), None)
+class PeriodSubjects:
+    """Where the patterns of data/period_subjects.toml match in some sentences."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        roles = _RULES.keys() - {"no_name"}
+        self._spans = {role: reading.matcher.find(map(parse_pattern, _RULES[role])) for role in roles}
+
+    def subject(self, period: int) -> str | None:
+        """Return the data that is named last before the period at this word, or else a label, row's name or heading."""
+        sentences, places = self._reading.sentences, self._reading.words.places
+        [sentence] = self._reading.sentences_at(np.array([period]))
+        segment = sentences.segments[sentences.owners[sentence]]
+        start, end = (int(offsets[sentence]) for offsets in sentences.spans)
+        # Later words are those of headings, whose places begin again.
+        in_units = places[: self._reading.words.lemmas.offsets[len(self._reading.units)]]
+        first, last = np.searchsorted(in_units, [sentences.first[sentence], sentences.last[sentence]]).tolist()
+        first, last = max(first, period - _CONTEXT_WORDS), min(last, period + _CONTEXT_WORDS)
+        runs = [*self._subjects(first, last), *self._objects(first, last)]
+        candidates = []
+        if runs:
+            # Those before the period come first, the nearest first.
+            first, last = min(runs, key=lambda run: (run[0] > period, abs(period - run[0])))
+            [begins], [ends] = sentences.tokens.character_spans(places[[first]], places[[last - 1]] + 1)
+            candidates.append(segment.text[begins:ends])
+        block = block_at(segment, start)
+        if label := _LABEL.match(segment.text, block.start if block else segment.text.rfind("\n", 0, start) + 1, end):
+            candidates.append(label[1])
+        if block and block.cell:
+            candidates.append(block.cell.row_name)
+        candidates.append(segment.heading.rpartition("\n")[2])
+        return next(filter(_is_name, (candidate.replace("**", "").strip(" *,|(") for candidate in candidates)), None)
+
+    def _subjects(self, first: int, last: int) -> Iterator[tuple[int, int]]:
+        """Yield the run of words before each verb such as "will be kept"."""
+        for verb in self._within("being_kept", first, last).starts.tolist():
+            start = max([first, *self._within("stop", first, verb).ends])
+            end = self._without_trailing(start, verb)
+            if self._has("being_kept", start, end) or self._has("next_clause", start, end, after="other_clause"):
+                start = max(self._within("next_clause", start, end).ends, default=end)
+            elif self._has("opening", start, start + 1) and "," in (words := self._reading.words.between(start, end)):
+                start += words.index(",") + 1
+            if start < end and not self._has("other_clause", start, end):
+                yield start, end
+
+    def _objects(self, first: int, last: int) -> Iterator[tuple[int, int]]:
+        """Yield the run of words between each verb such as "keep" and the words that say for how long."""
+        for start in self._within("keeping", first, last).ends.tolist():
+            words = self._reading.words.between(start, last)
+            ends = [*self._within("how_long", start, last).starts]
+            ends += [place for place, word in enumerate(words, start) if word.isdecimal()]
+            end = self._without_trailing(start, min(ends, default=start))
+            # In "keep and use DATA", it follows the second verb.
+            start += 2 * (words[:1] == ["and"])
+            is_broken = self._has("stop", start, end) or self._has("other_clause", start, end)
+            if start < end and words[0] != "or" and not is_broken:
+                yield start, end
+
+    def _within(self, role: str, first: int, last: int) -> Spans:
+        starts, ends = self._spans[role]
+        matches = slice(np.searchsorted(starts, first), np.searchsorted(ends, last, side="right"))
+        return Spans(starts[matches], ends[matches])
+
+    def _has(self, role: str, first: int, last: int, after: str | None = None) -> bool:
+        """Return whether one of a role's patterns matches among these words, or after the first of another role."""
+        if after:
+            first = min(self._within(after, first, last).starts - 1, default=last)
+        return len(self._within(role, first, last).starts) > 0
+
+    def _without_trailing(self, first: int, last: int) -> int:
+        while first < last and self._has("trailing", last - 1, last):
+            last -= 1
+        return last
+
+
+def _is_name(text: str) -> bool:
+    """Return whether a text can name data. A pronoun, a period, a table's cells and a whole sentence cannot."""
+    words = words_of(text)
+    if not words or len(text) > _LONGEST_NAME or "|" in text or text.endswith("."):
+        return False
+    has_period = any(number.isdecimal() and unit in _NO_NAME["units"] for number, unit in pairwise(words))
+    is_vague = words[0] in _NO_NAME["vague"] and (_NO_NAME["vague"] | _NO_NAME["general"]).issuperset(words)
+    return not (has_period or is_vague or words[0] in _NO_NAME["pronouns"])

@@ -9,9 +9,7 @@ import numpy as np
 
 from policytopics.corpus.arrays import Flags, Ints, offsets_of, owners_of
 from policytopics.corpus.blocks import Block
-from policytopics.corpus.document import Segment
 from policytopics.corpus.language import ENGLISH, Matcher, Sentences, Words, pattern_words
-from policytopics.corpus.tokens import Tokens
 from policytopics.corpus.wordlists import wordlist
 
 
@@ -43,28 +41,6 @@ def _lead(block: Block | None) -> tuple[str, ...]:
     return (*block.introductions, block.cell.column_name) if block.cell else block.introductions
 
 
-def _closing_sentences(sentences: Sentences, lines: list[tuple[int, str]]) -> tuple[Tokens, Ints, Ints]:
-    """Return the tokens of the sentence that ends each line. A line comes with the segment in which it is needed.
-
-    Most stand in that segment. Those from a heading or an earlier segment are read, and added to the tokens.
-    """
-    tokens, owners = sentences.tokens, np.array([owner for owner, _ in lines], np.int64)
-    starts = np.array(
-        [f"{sentences.segments[owner].text}\n".find(f"{line}\n") if line else -1 for owner, line in lines], np.int64
-    )
-    own, carried = np.flatnonzero(starts >= 0), np.flatnonzero(starts < 0)
-    first, last = np.zeros((2, len(lines)), np.int64)
-    line_starts = tokens.places_at(owners[own], starts[own])
-    ends = starts + np.array([len(line) for _, line in lines], np.int64)
-    last[own] = tokens.places_at(owners[own], ends[own] - 1) + 1
-    first[own] = np.maximum(line_starts, sentences.first[np.maximum(0, sentences.containing(last[own] - 1))])
-    read = ENGLISH.read([Segment("", lines[index][1]) for index in carried])
-    closing = read.take(np.flatnonzero(np.diff(read.owners, append=-1)))
-    first[carried[closing.owners]] = closing.first + len(tokens.numbers)
-    last[carried[closing.owners]] = closing.last + len(tokens.numbers)
-    return tokens + read.tokens, np.minimum(first, last), last
-
-
 @dataclass(frozen=True)
 class Reading:
     """The model reads `units`, which are the `sentences` with each table's row as one.
@@ -86,14 +62,14 @@ class Reading:
         placed = zip(sentences.owners.tolist(), map(_lead, sentences.blocks), strict=True)
         lead_numbers = np.array([leads.setdefault(key, len(leads)) if key[1] else -1 for key in placed], np.int64)
         lines = [(owner, line) for owner, lead in leads for line in lead]
-        tokens, line_first, line_last = _closing_sentences(sentences, lines)
-        first = np.concatenate([units.first, sentences.tokens.offsets[:-1], line_first])
-        last = np.concatenate([units.last, sentences.tokens.heading_ends, line_last])
+        closing = sentences.closing(lines, ENGLISH.read)
+        first = np.concatenate([units.first, sentences.tokens.offsets[:-1], closing.first])
+        last = np.concatenate([units.last, sentences.tokens.heading_ends, closing.last])
         own_texts = len(units) + len(sentences.segments)
         owners = owners_of(offsets_of([1] * own_texts + [len(lead) for _, lead in leads]))
-        words = Words.of(tokens, first, last)
+        words = Words.of(closing.tokens, first, last)
         words = replace(words, lemmas=words.lemmas.joined(owners, own_texts + len(leads) + 1))
-        capitalised = words.capitalised(tokens)
+        capitalised = words.capitalised(closing.tokens)
         return cls(sentences, units, words, capitalised, np.where(lead_numbers < 0, -1, own_texts + lead_numbers))
 
     @cached_property

@@ -11,14 +11,14 @@ import numpy as np
 from policytopics.analysis.statements.catalogue import NO, YES, Practice, bundled_catalogue, read_catalogue
 from policytopics.analysis.statements.examples import check_examples, taught_model
 from policytopics.analysis.statements.model import DATA, DENIES, PracticeModel, may_deny, one_sided
-from policytopics.analysis.statements.period_subjects import period_subject
+from policytopics.analysis.statements.period_subjects import PeriodSubjects
 from policytopics.analysis.statements.questions import find_mentions, questions_of
 from policytopics.analysis.statements.reading import Reading
 from policytopics.corpus.document import digest
 from policytopics.corpus.language import ENGLISH, SHORT_ROW, Sentences
 
 # Raise this when the code would find other statements. An edit to the files in `data` is noticed by itself.
-_CODE_VERSION = 2
+_CODE_VERSION = 3
 
 
 class Statement(NamedTuple):
@@ -71,17 +71,16 @@ class PracticeFinder:
         margins[np.array([question.of_values for question in questions])[found.asked], DENIES] = -np.inf
         rows, sides = np.nonzero(margins >= 0)
         places, quoted = reading.words.places, sentences.with_whole_rows(SHORT_ROW)
-        tokens = places[mentions.starts[rows]]
-        quoted = quoted.take(quoted.containing(tokens))
+        quoted = quoted.take(quoted.containing(places[mentions.starts[rows]]))
         in_units = places[: reading.words.lemmas.offsets[len(reading.units)]]
         has_exception = reading.has("exception", *np.searchsorted(in_units, [quoted.first, quoted.last]))
-        offsets, _ = sentences.tokens.character_spans(tokens, tokens + 1)
-        columns = (rows, sides, quoted.owners, *quoted.spans, offsets, has_exception, margins[rows, sides])
+        subjects = PeriodSubjects(reading)
+        columns = (rows, sides, quoted.owners, *quoted.spans, has_exception, margins[rows, sides])
         merged: list[dict[object, Statement]] = [{} for _ in sentences.segments]
-        for row, side, owner, start, end, offset, excepts, margin in zip(*map(np.ndarray.tolist, columns), strict=True):
+        for row, side, owner, start, end, excepts, margin in zip(*map(np.ndarray.tolist, columns), strict=True):
             practice, values, subject = questions[found.asked[row]].practice.id, found.values[row], None
             if values and practice == "retention":
-                subject = period_subject(sentences.segments[owner], start, offset, end)
+                subject = subjects.subject(mentions.starts[row])
             stance = (YES, NO)[side]
             new = Statement(practice, stance, start, end, round(margin, 2), excepts and stance == NO, values, subject)
             own, key = merged[owner], (practice, stance, start, subject)

@@ -3,22 +3,22 @@
 Formats differ in their line breaks, bullets, numbering and page headers, so texts are compared by runs of words.
 """
 
-import re
 import unicodedata
 from collections import Counter
 
 from policytopics.corpus.document import Document
 from policytopics.corpus.store import Store, documents, search
+from policytopics.corpus.store.search_query import fts_phrase, words_of
 
 _RUN = 3
 # A copy has at least this share of its runs from the other text.
 _COPIED_SHARE = 0.9
 _PROBES, _PROBE_WORDS, _CANDIDATES = 24, 6, 20
-_WORD = re.compile(r"[^\W\d_]+")
 
 
 def word_runs(text: str) -> set[tuple[str, ...]]:
-    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    """Return the runs of the text's words. Numbers are left out, since formats number items and pages differently."""
+    words = [word for word in words_of(unicodedata.normalize("NFKC", text)) if word.isalpha()]
     return {tuple(words[start : start + _RUN]) for start in range(len(words) - _RUN + 1)}
 
 
@@ -33,11 +33,9 @@ def is_stored(store: Store, document: Document) -> bool:
 
 def _candidates(store: Store, document: Document) -> list[int]:
     """The stored documents that have the most of some phrases from all over the text, and then the nearest length."""
-    words = document.text.split()
+    words = words_of(document.text)
     starts = range(0, len(words), max(_PROBE_WORDS, len(words) // _PROBES))
-    probes = (" ".join(words[start : start + _PROBE_WORDS]) for start in starts)
-    votes = Counter(
-        id_ for probe in probes if _WORD.search(probe) for id_ in search.documents_with(store, probe, inflected=False)
-    )
+    probes = (fts_phrase(words[start : start + _PROBE_WORDS]) for start in starts)
+    votes = Counter(id_ for probe in probes for id_ in search.documents_of(store, search.latest(store, probe)))
     lengths = documents.word_counts(store, votes)
     return sorted(votes, key=lambda id_: (-votes[id_], abs(lengths[id_] - document.words)))[:_CANDIDATES]

@@ -13,10 +13,11 @@ import numpy as np
 from policytopics.analysis.statistics import rounded, share_interval
 from policytopics.analysis.trends.panel import Panel
 from policytopics.analysis.trends.phrase_finder import PhraseFinder
+from policytopics.analysis.trends.phrases import documents_with_phrase
 from policytopics.corpus.arrays import Flags, Ints
 from policytopics.corpus.language import Language
 from policytopics.corpus.lemmas import Lemmas
-from policytopics.corpus.store import Store, labels, search
+from policytopics.corpus.store import Store, labels
 
 COUNT, _SPARE = 25, 5
 _LEAST_KEPT_MOVE = 0.75
@@ -87,7 +88,7 @@ def moving_phrases(store: Store, language: Language, panel: Panel) -> tuple[list
     def counted(candidates: dict[str, float]) -> list[PhraseTrend]:
         trends = []
         for written, move in candidates.items():
-            before, after = np.isin(pairs, list(search.documents_with(store, written))).sum(axis=0).tolist()
+            before, after = np.isin(pairs, list(documents_with_phrase(store, written))).sum(axis=0).tolist()
             # The search index reads headings and menus too. The move must outlast that.
             if abs(after - before) >= _MIN_MOVES and (after - before) / len(pairs) / move >= _LEAST_KEPT_MOVE:
                 trends.append(PhraseTrend.of(written, start.name, end.name, len(pairs), before, after))

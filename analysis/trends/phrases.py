@@ -3,6 +3,7 @@
 import re
 
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.phrase_search import segments_with
 from policytopics.corpus.store import Store, search
 
 
@@ -15,5 +16,6 @@ def alternatives(phrase: str) -> list[str]:
 
 
 def documents_with_phrase(store: Store, phrase: str) -> set[int]:
-    """Return the documents in which the words of any of the phrase's alternatives stand together, in any inflection."""
-    return set().union(*(search.documents_with(store, alternative) for alternative in alternatives(phrase)))
+    """Return the documents that have any of the phrase's alternatives within a sentence, in any inflection."""
+    terms = [search.parse_term(store, alternative) for alternative in alternatives(phrase)]
+    return search.documents_of(store, segments_with(store, terms))

@@ -8,7 +8,7 @@ from policytopics.corpus.language.detection import UNKNOWN, detect_language, eng
 from policytopics.corpus.language.dictionary import american_spellings, dictionary_words
 from policytopics.corpus.language.inflections import inflections
 from policytopics.corpus.language.language import ENGLISH, Language, language_for
-from policytopics.corpus.language.matcher import Matcher, Pattern, Spans, parse_pattern
+from policytopics.corpus.language.matcher import Matcher, Pattern, PatternStep, Spans, parse_pattern
 from policytopics.corpus.language.numbers import NUMBER_WORDS, spelt_number
 from policytopics.corpus.language.sentences import SHORT_ROW, Sentence, Sentences, block_at
 from policytopics.corpus.language.templates import is_prose, template_hashes
@@ -22,6 +22,7 @@ __all__ = [
     "Language",
     "Matcher",
     "Pattern",
+    "PatternStep",
     "Sentence",
     "Sentences",
     "Spans",

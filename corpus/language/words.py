@@ -42,6 +42,11 @@ class Words:
         by_run = Lemmas(lemmas.words, by_token.tokens, by_token.offsets[offsets_of(last - first)])
         return cls(by_run, [spelling for _, spelling in known], places.take(by_token.rows))
 
+    @classmethod
+    def as_given(cls, texts: Lemmas) -> Self:
+        """Take words that are reduced already. Each is its own spelling."""
+        return cls(texts, texts.words, np.arange(len(texts.tokens)))
+
     def capitalised(self, tokens: Tokens) -> Flags:
         """Return whether each word has a capital letter, given the tokens that the words were read from."""
         return tokens.text_flags(lambda text: text != text.lower()).take(self.places)

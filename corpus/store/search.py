@@ -7,10 +7,9 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from policytopics.corpus.errors import InputError
 from policytopics.corpus.store import eligible
 from policytopics.corpus.store.connection import Store, id_list
-from policytopics.corpus.store.search_query import SearchQuery, fts_phrase, words_of
+from policytopics.corpus.store.search_query import SearchQuery, SearchTerm, fts_phrase
 
 
 @dataclass(frozen=True)
@@ -121,8 +120,12 @@ def parse_query(store: Store, text: str) -> SearchQuery:
     return SearchQuery.parse(text, partial(_in_any_inflection, store))
 
 
-def _in_any_inflection(store: Store, words: Sequence[str]) -> str:
-    """Return an expression for the words together, each in any of its forms in the workspace's language.
+def parse_term(store: Store, text: str) -> SearchTerm:
+    return SearchTerm.parse(text, partial(_in_any_inflection, store))
+
+
+def _in_any_inflection(store: Store, words: list[str]) -> list[list[str]]:
+    """Return the phrases that the words make, each word in any of its forms in the workspace's language.
 
     FTS5 has no OR inside a phrase. So each whole phrase is listed, and only those that some passage has are built on.
     """
@@ -134,7 +137,7 @@ def _in_any_inflection(store: Store, words: Sequence[str]) -> str:
     for word in words:
         longer = ([*phrase, form] for form in inflections(language, word) for phrase in phrases)
         phrases = [phrase for phrase in longer if next(latest(store, fts_phrase(phrase)), None)]
-    return " OR ".join(map(fts_phrase, phrases or [list(words)]))
+    return phrases or [words]
 
 
 def ranked(store: Store, expression: str, site_id: int | None) -> Iterator[int]:
@@ -152,10 +155,6 @@ def latest(store: Store, expression: str) -> Iterator[int]:
     """The segments that match, the last to be stored first. Unlike `ranked`, it looks no further than it is read."""
     sql = "select rowid from segments_fts where segments_fts match ? order by rowid desc"
     return (row[0] for row in store.execute(sql, [expression]))
-
-
-def segments_with(store: Store, expression: str) -> set[int]:
-    return set(store.column("select rowid from segments_fts where segments_fts match ?", [expression]))
 
 
 def matches(store: Store, segment_ids: Iterable[int], filters: Filters) -> Iterator[Match]:
@@ -242,14 +241,13 @@ def _matched_words(store: Store, expression: str, segment_id: int) -> list[str]:
     return list(dict.fromkeys(re.findall("\x02([^\x02\x03]+)\x03", " ".join(marked.fetchone()))))
 
 
-def documents_with(store: Store, phrase: str, *, inflected: bool = True) -> set[int]:
-    """Return the documents in which the words stand together, by default in any inflection."""
-    if not (words := words_of(phrase)):
-        raise InputError(f"{phrase!r} has no word to search for")
-    expression = _in_any_inflection(store, words) if inflected else fts_phrase(words)
-    rows = store.execute(
-        """select distinct p.document_id from segments_fts f cross join document_segments p on p.segment_id = f.rowid
-        where segments_fts match ?""",
-        [expression],
-    )
-    return {row[0] for row in rows}
+def texts_of(store: Store, segment_ids: Iterable[int]) -> Iterator[tuple[int, str]]:
+    """Yield each segment's id, and its heading and its text together."""
+    sql = "select s.id, heading || ' ' || text from json_each(?) j cross join segments s on s.id = j.value"
+    return store.execute(sql, [id_list(segment_ids)])
+
+
+def documents_of(store: Store, segment_ids: Iterable[int]) -> set[int]:
+    """Return the documents that have any of the segments."""
+    sql = "select distinct document_id from json_each(?) j cross join document_segments p on p.segment_id = j.value"
+    return set(store.column(sql, [id_list(segment_ids)]))

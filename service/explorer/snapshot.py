@@ -23,12 +23,11 @@ from policytopics.analysis.hermes import (
     percentiles_of,
 )
 from policytopics.analysis.themes import LeadingTopics
-from policytopics.analysis.trends import find_families, having_series, topic_series
+from policytopics.analysis.trends import documents_with_phrase, find_families, having_series, topic_series
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import UNKNOWN, Language, english_name, has_sentences
 from policytopics.corpus.runtime import Progress, Workers
 from policytopics.corpus.store import Site, Store, Version, columns, documents, eligible, labels, observations, sites
-from policytopics.corpus.store.search import documents_with
 from policytopics.explorer import addresses
 from policytopics.explorer.charts import Trend, charted_trends
 from policytopics.explorer.feed import feed_id
@@ -275,6 +274,6 @@ def _trend_book(
     more = [
         *(topic_series(reach.topic, ids, reach.documents) for reach in topics.values() if reach.topic.parent),
         *(having_series("theme", followed.theme.name, ids, followed.documents) for followed in themes),
-        *(having_series("phrase", phrase, ids, documents_with(store, phrase)) for phrase in phrases),
+        *(having_series("phrase", phrase, ids, documents_with_phrase(store, phrase)) for phrase in phrases),
     ]
     return replace(book, series=[*book.series, *more])

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import filterfalse, islice
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from policytopics import operations
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.phrase_search import confirmed
 from policytopics.corpus.sources import parse_bound
 from policytopics.corpus.store import Match, MatchCount, SearchQuery, Store, search, sites
 from policytopics.storage import Folder
@@ -63,8 +64,8 @@ class Search:
 def find(folder: Folder, store: Store, request: SearchRequest, most_ranked: int | None = None) -> Search:
     """Find the segments. If more than `most_ranked` have the query's words, they are not ranked."""
     query = search.parse_query(store, request.query)
-    if request.topic is None and request.practice is None and not query.wanted:
-        if query.unwanted:
+    if request.topic is None and request.practice is None and not query.choices:
+        if query.excluded:
             raise InputError("a minus only leaves words out; give some words to search for, too")
         raise InputError("give some words to search for, --topic ID or --practice ID")
     if request.stance and request.practice is None:
@@ -73,7 +74,7 @@ def find(folder: Folder, store: Store, request: SearchRequest, most_ranked: int 
     is_ranked = most_ranked is None or not any(islice(search.latest(store, query.whole), most_ranked, None))
     # The first of these gives the order, and the others narrow it.
     selections: list[Iterable[int]] = []
-    if query.wanted:
+    if query.choices:
         selections.append(
             search.ranked(store, query.whole, filters.site) if is_ranked else search.latest(store, query.whole)
         )
@@ -86,8 +87,7 @@ def find(folder: Folder, store: Store, request: SearchRequest, most_ranked: int 
     segments = selections[0]
     for selection in selections[1:]:
         segments = filter(set(selection).__contains__, segments)
-    if query.unwanted and not query.wanted:
-        segments = filterfalse(search.segments_with(store, query.unwanted).__contains__, segments)
+    segments = confirmed(store, query, segments)
     return Search(store, query, list(segments) if is_ranked else segments, filters, statements, is_ranked)
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from policytopics.analysis.statements import PracticeFinder, stated_practices
-from policytopics.analysis.statements.period_subjects import period_subject
+from policytopics.analysis.statements.period_subjects import PeriodSubjects
+from policytopics.analysis.statements.reading import Reading
 from policytopics.corpus.document import Segment
 from policytopics.corpus.extraction import extract_text, passage
 from policytopics.corpus.language import ENGLISH
@@ -122,7 +123,8 @@ def test_ages_and_companies():
     ],
 )
 def test_only_a_name_says_what_a_period_applies_to(segment, subject):
-    assert period_subject(segment, 0, segment.text.index("30"), len(segment.text)) == subject
+    reading = Reading.of(ENGLISH.read([segment]))
+    assert PeriodSubjects(reading).subject(int(reading.words.lemmas.where("30").argmax())) == subject
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ SENTENCES = {
     "sold": "Your trinkets were sold to a Café in Zürich or İzmir.",
     "selling": "We are selling trinkets, and anonymizing the chatbots.",
     "organ": "An organ donor of the university may feed geotagged IPs by http.",
+    "parted": "We write to pen friends. Yaks carry the post.\nGnus do not.",
+    "joined": "Each of our pen-friend yaks, and the post, gnus and all, is known to us.",
     "news": "Our news on the kids' marketing is made for the organization.",
 }
 
@@ -47,6 +49,9 @@ def worded(tmp_path_factory):
         ("fee", ""),
         ("geotag IP", "organ"),
         ("İzmir", "sold"),
+        ("pen friend yak", "joined"),
+        ("post gnus", "joined"),
+        ("pen friends. Yaks carry", "parted"),
         ("CAFÉ in zurich", "sold"),
         (unicodedata.normalize("NFD", "Café in Zürich"), "sold"),
     ],
@@ -58,6 +63,19 @@ def test_a_word_matches_its_inflections_and_nothing_else(worded, phrase, sites):
 
 def test_an_unwanted_word_leaves_out_only_its_inflections(worded):
     assert [hit.site for hit in worded.search("letters -general")] == ["generative"]
+
+
+@pytest.mark.parametrize(
+    ("query", "sites"),
+    [
+        ('yaks -"friends yaks"', "parted"),
+        ('"friends yaks" OR carry', "joined parted"),
+        ('"friends yaks" OR "post. Gnus do"', "joined parted"),
+        ('"friends yaks" carry', ""),
+    ],
+)
+def test_a_phrase_stands_within_a_sentence_in_every_kind_of_query(worded, query, sites):
+    assert " ".join(sorted(hit.site for hit in worded.search(query))) == sites
 
 
 def test_a_hit_leads_to_the_current_version_on_each_of_its_sites(workspace, add):
