@@ -145,3 +145,11 @@ class WordCounts(NamedTuple):
 
     distinct: Lemmas
     uses: Ints
+
+
+class SegmentSample(NamedTuple):
+    """The terms of some segments' `bodies` and of their `headings`, and a number for each one's site."""
+
+    bodies: Lemmas
+    headings: Lemmas
+    sites: Ints

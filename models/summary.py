@@ -20,13 +20,15 @@ class Topic:
     """A topic or a subtopic.
 
     :ivar id: Its number, which is never given to another topic.
-    :ivar name: The name that you gave it, or else a phrase from its passages.
+    :ivar name: The name that you gave it, or else a phrase from its passages. For LSI, it names both ends.
     :ivar words: Its ten strongest terms, as lemmas.
     :ivar weight: Its share of the text or, for LSI, its singular value.
     :ivar moved: 1 minus its cosine with the same topic in the generation before, if that had it.
     :ivar new: Whether it first appeared in this generation. It is false throughout the first.
     :ivar phrases: The `words` as the policies write them, without repeats.
     :ivar parent: For a subtopic, its topic's id.
+    :ivar stability: How nearly fresh fits on samples of the sites find it again, from 0 to 1. A subtopic has none.
+    :ivar opposite_words, opposite_phrases: For LSI, the terms at the direction's other end, if it has one.
     """
 
     id: int
@@ -37,6 +39,9 @@ class Topic:
     new: bool
     phrases: list[str]
     parent: int | None = None
+    stability: float | None = None
+    opposite_words: list[str] = field(default_factory=list)
+    opposite_phrases: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -89,6 +94,9 @@ class Summary:
     inputs: dict[str, str] = field(default_factory=dict)
     # By the updates that made this generation and its ancestors, so that none is mentioned twice.
     announced: list[Announcement] = field(default_factory=list)
+    is_damped: bool = False
+    # How many segments had been learnt when the topics' stability was last measured.
+    segments_at_stability: int = 0
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:

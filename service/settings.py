@@ -33,6 +33,7 @@ class Settings:
     stop_words: Sequence[str] = field(default_factory=list)
     phrases: Sequence[str] = field(default_factory=list)
     report_columns: Sequence[str] = field(default_factory=lambda: ["sector"])
+    damp_common_terms: bool = True
     seed: int = 0
     half_life: float = 0.0
     keep_generations: int = 5

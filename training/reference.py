@@ -20,6 +20,7 @@ from training import datasets
 
 NAMED_POLICIES = 5000
 _QUANTILE_SAMPLE = 5000
+_KEPT_WHOLE = ("terms", "segment_sums", "policy_sums", "weighting", "lsi", "segment_lsi")
 
 
 def bundle(folder: Folder, target: Path) -> None:
@@ -37,7 +38,7 @@ def bundle(folder: Folder, target: Path) -> None:
     vectors = PolicyVectors(
         np.arange(len(named)), models.policy_vectors.vectors[rows], models.policy_vectors.largest_projection
     )
-    kept = {name: getattr(models, name) for name in ("terms", "segment_sums", "policy_sums", "lsi", "segment_lsi")}
+    kept = {name: getattr(models, name) for name in _KEPT_WHOLE}
     kept |= {"nmf": replace(models.nmf, gram=np.zeros(0), cross=np.zeros(0)), "policy_vectors": vectors}
     shutil.rmtree(target, ignore_errors=True)
     target.mkdir(parents=True)

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import accumulate, chain
 from typing import NamedTuple
 
+import numpy as np
+
 from policytopics.analysis.changes.words import (
     COMMA,
     CROSS,
@@ -112,13 +114,10 @@ def compared_units(segments: Sequence[Segment], tokens: Tokens) -> Sentences:
 def comparable_texts(documents: Sequence[Document], stored: Tokens | None = None) -> list["ComparableText"]:
     """Prepare documents of one language. `stored` has the tokens of their distinct segments, in order."""
     segments = distinct_segments(documents)
-    language = language_for(documents[0].language)
-    units = compared_units(segments, language.completed(segments, stored))
-    owners = {
-        line: owner for owner, block in zip(units.owners.tolist(), units.blocks, strict=True) for line in _lead(block)
-    }
-    closing = units.closing([(owner, line) for line, owner in owners.items()], language.read)
-    last_sentences = dict(zip(owners, closing.texts, strict=True))
+    units = compared_units(segments, language_for(documents[0].language).completed(segments, stored))
+    lines = list({line for block in units.blocks for line in _lead(block)})
+    endings = units.ending(((0, line) for line in lines), np.zeros(len(units), np.int64)).tolist()
+    last_sentences = {line: units.texts[index] for line, index in zip(lines, endings, strict=True) if index >= 0}
     passages = [_Passage([], []) for _ in segments]
     # Most sentences of a changed segment are in its other version too.
     wordings: dict[str, _Wording] = {}
@@ -149,7 +148,7 @@ def _sentences(
     latest: dict[str, ComparedSentence] = {}
 
     def leads_of(block: Block) -> list[ComparedSentence]:
-        return [latest[last_sentences[line]] for line in _lead(block) if last_sentences[line] in latest]
+        return [latest[last_sentences[line]] for line in _lead(block) if last_sentences.get(line) in latest]
 
     for position, passage in enumerate(passages):
         is_new = position == 0 or document.segments[position].heading != document.segments[position - 1].heading

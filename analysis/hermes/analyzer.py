@@ -235,7 +235,7 @@ class Hermes:
         models, ids = self.generation.models, [topic.id for topic in self.generation.summary.topics["nmf"]]
         weights = models.topic_weights("nmf", models.terms.count(batch.terms))
         shares = topic_shares(weights[batch.prose], batch.owners[batch.prose], len(batch))
-        leaders = leading_ids(weights, ids) * batch.prose
+        leaders = leading_ids(weights, ids, models.leading_weight("nmf")) * batch.prose
         return [
             PolicyTopics(dict(zip(ids, row, strict=True)), positions_by_topic(leaders[batch.rows(index)]))
             for index, row in enumerate(shares.tolist())

@@ -9,7 +9,9 @@ import numpy as np
 
 from policytopics.corpus.arrays import Flags, Ints, offsets_of, owners_of
 from policytopics.corpus.blocks import Block
+from policytopics.corpus.document import Segment
 from policytopics.corpus.language import ENGLISH, Matcher, Sentences, Words, pattern_words
+from policytopics.corpus.tokens import Tokens
 from policytopics.corpus.wordlists import wordlist
 
 
@@ -41,6 +43,24 @@ def _lead(block: Block | None) -> tuple[str, ...]:
     return (*block.introductions, block.cell.column_name) if block.cell else block.introductions
 
 
+def _last_sentences(sentences: Sentences, lines: list[tuple[int, str]]) -> tuple[Tokens, Ints, Ints]:
+    """Return the tokens of the sentence that ends each line. A line comes with the segment in which it is needed.
+
+    Most stand in that segment. Those from a heading or an earlier segment are read, and added to the tokens.
+    """
+    own = sentences.take(np.flatnonzero(np.isin(sentences.owners, [owner for owner, _ in lines])))
+    found = own.ending(lines, own.owners)
+    carried = np.flatnonzero(found < 0)
+    read = ENGLISH.read([Segment("", lines[index][1]) for index in carried.tolist()])
+    # Of a line's sentences, the last is written last. A line without words stays at -1, which is an empty run.
+    found[carried[read.owners]] = len(own) + np.arange(len(read))
+    shift = len(sentences.tokens.numbers)
+    first, last = (
+        np.concatenate([*ends, [0]]) for ends in ((own.first, read.first + shift), (own.last, read.last + shift))
+    )
+    return sentences.tokens + read.tokens, first[found], last[found]
+
+
 @dataclass(frozen=True)
 class Reading:
     """The model reads `units`, which are the `sentences` with each table's row as one.
@@ -62,14 +82,14 @@ class Reading:
         placed = zip(sentences.owners.tolist(), map(_lead, sentences.blocks), strict=True)
         lead_numbers = np.array([leads.setdefault(key, len(leads)) if key[1] else -1 for key in placed], np.int64)
         lines = [(owner, line) for owner, lead in leads for line in lead]
-        closing = sentences.closing(lines, ENGLISH.read)
-        first = np.concatenate([units.first, sentences.tokens.offsets[:-1], closing.first])
-        last = np.concatenate([units.last, sentences.tokens.heading_ends, closing.last])
+        tokens, line_first, line_last = _last_sentences(sentences, lines)
+        first = np.concatenate([units.first, sentences.tokens.offsets[:-1], line_first])
+        last = np.concatenate([units.last, sentences.tokens.heading_ends, line_last])
         own_texts = len(units) + len(sentences.segments)
         owners = owners_of(offsets_of([1] * own_texts + [len(lead) for _, lead in leads]))
-        words = Words.of(closing.tokens, first, last)
+        words = Words.of(tokens, first, last)
         words = replace(words, lemmas=words.lemmas.joined(owners, own_texts + len(leads) + 1))
-        capitalised = words.capitalised(closing.tokens)
+        capitalised = words.capitalised(tokens)
         return cls(sentences, units, words, capitalised, np.where(lead_numbers < 0, -1, own_texts + lead_numbers))
 
     @cached_property

@@ -17,14 +17,12 @@ from policytopics.models.summary import SUBTOPICS
 
 # Raise this when the results below change, so that stored ones are made again.
 _VERSION = 1
-# A topic leads a segment if it is the heaviest there, with at least this weight. So does a subtopic of the heaviest.
-_LEADING_WEIGHT = 0.2
 
 
-def leading_ids(weights: Floats, topic_ids: Sequence[int]) -> Ints:
+def leading_ids(weights: Floats, topic_ids: Sequence[int], least: float) -> Ints:
     """Return each segment's leading topic, or 0. `weights` has a row for each segment and a column for each topic."""
     heaviest = np.take(topic_ids, weights.argmax(axis=1))
-    return np.where(weights.max(axis=1) >= _LEADING_WEIGHT, heaviest, 0)
+    return np.where(weights.max(axis=1) >= least, heaviest, 0)
 
 
 def positions_by_topic(leaders: Ints) -> dict[int, list[int]]:
@@ -80,7 +78,7 @@ class LeadingTopics(SegmentStage):
     @classmethod
     def of(cls, generation: Generation, language: Language, model: str = "nmf") -> Self:
         models, topics = (
-            generation.models.subset("terms", "segment_sums", "subtopics", model),
+            generation.models.subset("terms", "segment_sums", "weighting", "subtopics", model),
             generation.summary.topics,
         )
         subtopic_ids = [topic.id for topic in topics[SUBTOPICS]] if model == "nmf" else []
@@ -99,10 +97,11 @@ class LeadingTopics(SegmentStage):
         texts = self.models.weighted(self.model, self.models.terms.count(self.language.terms(chunk)))
         by_topic = self.models.model(self.model).transform(texts)
         ids, weights = np.zeros((2, len(chunk), 2))
-        ids[:, 0], weights[:, 0] = leading_ids(by_topic, self.topic_ids), by_topic.max(axis=1)
+        least = self.models.leading_weight(self.model)
+        ids[:, 0], weights[:, 0] = leading_ids(by_topic, self.topic_ids, least), by_topic.max(axis=1)
         if self.subtopic_ids:
             rows, weights[:, 1] = self.models.subtopics.heaviest(texts, by_topic)
-            ids[:, 1] = np.take(self.subtopic_ids, rows) * (weights[:, 1] >= _LEADING_WEIGHT)
+            ids[:, 1] = np.take(self.subtopic_ids, rows) * (weights[:, 1] >= least)
         return packed_rows(np.hstack([ids, weights]))
 
     def led_positions(self, store: Store, documents: Sequence[int]) -> list[dict[int, list[int]]]:

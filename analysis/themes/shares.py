@@ -59,7 +59,7 @@ class TopicShares(DocumentStage):
 
     @classmethod
     def of(cls, generation: Generation, language: Language) -> Self:
-        models = generation.models.subset("terms", "segment_sums", *SHARE_MODELS)
+        models = generation.models.subset("terms", "segment_sums", "weighting", *SHARE_MODELS)
         ids = {model: [topic.id for topic in generation.summary.topics[model]] for model in SHARE_MODELS}
         return cls(generation.id, generation.measured_in, language, models, ids)
 
@@ -80,7 +80,9 @@ class TopicShares(DocumentStage):
         shares = {model: topic_shares(weights[model], chunk.owners, chunk.documents) for model in weights}
         parts = {model: np.rint(own * _PARTS).astype(int).tolist() for model, own in shares.items()}
         starts = np.searchsorted(chunk.owners, np.arange(1, chunk.documents))
-        leaders = np.split(leading_ids(weights["nmf"], self.topic_ids["nmf"]), starts)
+        leaders = np.split(
+            leading_ids(weights["nmf"], self.topic_ids["nmf"], self.models.leading_weight("nmf")), starts
+        )
         found = []
         for document in range(chunk.documents):
             leading = sorted(set(leaders[document].tolist()) - {0})

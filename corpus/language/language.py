@@ -190,10 +190,16 @@ class Language:
 
         Headings are left out, since one that stands over ten segments would count ten times.
         """
-        bodies = lemmas.bodies()
+        return self._as_terms(lemmas.bodies())
+
+    def heading_terms(self, lemmas: Lemmas) -> Lemmas:
+        """Return the terms of some segments' headings."""
+        return self._as_terms(lemmas.headings())
+
+    def _as_terms(self, texts: Lemmas) -> Lemmas:
         if self.joined_phrases:
-            bodies = bodies.merged(self.joined_phrases)
-        kept = bodies.keep(~bodies.flags(self.stop_words.__contains__))
+            texts = texts.merged(self.joined_phrases)
+        kept = texts.keep(~texts.flags(self.stop_words.__contains__))
         words = [word if self.can_be_term(word) else GAP for word in kept.words]
         return Lemmas(words, kept.tokens, kept.offsets)
 

@@ -1,7 +1,7 @@
 """`Sentence`, and the batch of them that every analysis reads."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
@@ -110,27 +110,17 @@ class Sentences:
         """Return the sentence that each of these tokens stands in, or else the last one before it."""
         return np.searchsorted(self.first, places, side="right") - 1
 
-    def closing(self, lines: Sequence[tuple[int, str]], read: Callable[[list[Segment]], Self]) -> Self:
-        """Return the sentence that ends each line, such as a list's introduction. A line comes with its segment.
+    def ending(self, lines: Iterable[tuple[int, str]], groups: Ints) -> Ints:
+        """Return the sentence that ends each line, such as a list's introduction, or else -1.
 
-        Most stand in that segment. Those from a heading or an earlier segment are `read`, and added to the batch.
-        A line without words gives a sentence without tokens.
+        `groups` has a number for each sentence, and each line comes with the group in which it is looked for.
         """
-        owners = np.array([owner for owner, _ in lines], np.int64)
-        found = [f"{self.segments[owner].text}\n".find(f"{line}\n") if line else -1 for owner, line in lines]
-        starts = np.array(found, np.int64)
-        ends = starts + np.array([len(line) for _, line in lines], np.int64)
-        own, carried = np.flatnonzero(starts >= 0), np.flatnonzero(starts < 0)
-        first, last = np.zeros((2, len(lines)), np.int64)
-        last[own] = self.tokens.places_at(owners[own], ends[own] - 1) + 1
-        sentence_starts = self.first[np.maximum(0, self.containing(last[own] - 1))]
-        first[own] = np.maximum(self.tokens.places_at(owners[own], starts[own]), sentence_starts)
-        added = read([Segment("", lines[index][1]) for index in carried.tolist()])
-        added = added.take(np.flatnonzero(np.diff(added.owners, append=-1)))
-        first[carried[added.owners]] = added.first + len(self.tokens.numbers)
-        last[carried[added.owners]] = added.last + len(self.tokens.numbers)
-        segments, tokens = [*self.segments, *added.segments], self.tokens + added.tokens
-        return type(self)(segments, tokens, np.minimum(first, last), last)
+        known = {key: index for index, key in enumerate(zip(groups.tolist(), self.texts, strict=True))}
+        found = []
+        for group, line in lines:
+            endings = ((group, line[start:]) for start in range(len(line)) if not line[start - 1 : start].isalnum())
+            found.append(next((known[key] for key in endings if key in known), -1))
+        return np.array(found, np.int64)
 
     def with_whole_rows(self, longest: float = np.inf) -> Self:
         """Return the same text with each table's row as one sentence, unless it has more characters than `longest`."""

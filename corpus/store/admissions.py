@@ -25,13 +25,18 @@ class Selection:
 
 
 def admit(store: Store) -> int:
-    """Append each eligible document that is not yet in the log, the earliest first. Returns how many."""
+    """Append each eligible document that is not yet in the log, the earliest first. Returns how many.
+
+    Ties go by the site's name and then by the text, so that the order of a file's rows does not matter.
+    """
     with store.transaction():
         return store.execute(
             f"""insert into admissions (document_id, site_id)
-            select d.id, min(v.site_id) from documents d join versions v on v.document_id = d.id
-            where {ELIGIBLE} and not exists (select 1 from admissions where document_id = d.id)
-            group by d.id order by min(v.first_seen), d.id"""
+            select id, site_id from (
+                select d.id, d.hash, v.site_id, min(coalesce(v.first_seen, '') || ' ' || s.name) as earliest
+                from documents d join versions v on v.document_id = d.id join sites s on s.id = v.site_id
+                where {ELIGIBLE} and not exists (select 1 from admissions where document_id = d.id) group by d.id
+            ) order by earliest, hash"""
         ).rowcount
 
 
@@ -72,16 +77,16 @@ def since(store: Store, position: int) -> Selection:
     segments = store.execute(
         f"""select t.segment_id, a.site_id from templates t join admissions a using (position)
         join documents d on d.id = a.document_id
-        where t.position > ? and not reread and {ELIGIBLE} order by 1""",
+        where t.position > ? and not reread and {ELIGIBLE} order by t.position, t.template""",
         [position],
     )
     return _selection(store, dict(rows), segments)
 
 
 def current(store: Store) -> Selection:
-    """Select each site's current policy, in the order of the sites, whatever else the store has held."""
+    """Select each site's current policy, in the order of their names, whatever else the store has held."""
     site_of: dict[int, int] = {}
-    for policy in eligible.current_policies(store):
+    for policy in sorted(eligible.current_policies(store), key=lambda policy: policy.site):
         site_of.setdefault(policy.document, policy.site_id)
     firsts = store.execute(
         """select l.segment_id, j.value, min((j.key << 32) + p.position) from json_each(?) j
@@ -101,7 +106,7 @@ def _selection(store: Store, site_of: Mapping[int, int], brought: Iterable[tuple
 
 def sample(store: Store, size: int) -> list[int]:
     """Draw learnt segments at random. Templates are hashes, so the first are a sample that changes little."""
-    return sorted(store.column("select segment_id from templates order by template limit ?", [size]))
+    return store.column("select segment_id from templates order by template limit ?", [size])
 
 
 def origins(store: Store, segment_ids: Iterable[int]) -> list[int]:
@@ -132,6 +137,20 @@ def template_counts(store: Store, position: int) -> dict[int, int]:
         [position],
     )
     return dict(rows)
+
+
+def site_numbers(store: Store, rebuilt_at: int) -> dict[int, int]:
+    """Number the sites from 1: by name those that were admitted up to this position, and then the later ones.
+
+    A site keeps its number from one update to the next, and the order of a file's rows does not change it.
+    """
+    return dict(
+        store.execute(
+            """select id, row_number() over (order by max(first, ?) nulls last, name) from sites
+            left join (select site_id, min(position) as first from admissions group by 1) on site_id = id""",
+            [rebuilt_at],
+        )
+    )
 
 
 def site_count(store: Store) -> int:

@@ -122,3 +122,9 @@ def facts(store: Store, document_id: int) -> tuple[str, int, bool | None]:
 def word_counts(store: Store, document_ids: Iterable[int]) -> dict[int, int]:
     sql = "select d.id, d.words from json_each(?) j cross join documents d on d.id = j.value"
     return dict(store.execute(sql, [id_list(document_ids)]))
+
+
+def sample(store: Store, document_ids: Iterable[int], size: int) -> list[int]:
+    """Draw some of the documents at random. The draw goes by their text, and not by their ids."""
+    sql = "select d.id from json_each(?) j cross join documents d on d.id = j.value order by d.hash limit ?"
+    return store.column(sql, [id_list(document_ids), size])

@@ -75,9 +75,9 @@ def current_summary(store: Store) -> dict[str, Any] | None:
     return None if current is None else summary(store, current)
 
 
-def position(store: Store) -> int:
-    """How far along the log the current generation has learnt."""
-    return int(store.value("select position from generations where id = ?", [current_id(store)]) or 0)
+def position(store: Store, generation: int | None = None) -> int:
+    """How far along the log a generation has learnt, by default the current one."""
+    return int(store.value("select position from generations where id = ?", [generation or current_id(store)]) or 0)
 
 
 def last_id(store: Store) -> int:
@@ -125,7 +125,7 @@ def forget_all_but(store: Store, kept: int | None) -> None:
     with store.transaction():
         for record in (record for record in entries(store) if record.id != kept):
             for topic in (topic for topics in record.summary["topics"].values() for topic in topics):
-                topic.update(name="", words=[], phrases=[])
+                topic.update(name="", words=[], phrases=[], opposite_words=[], opposite_phrases=[])
             emptied = json.dumps(record.summary | {"announced": []})
             store.execute("update generations set pruned = 1, summary = ? where id = ?", [emptied, record.id])
         store.execute("delete from state where key = 'generation' and value is not ?", [kept])

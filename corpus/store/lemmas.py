@@ -219,8 +219,10 @@ def templates(store: Store, segment_ids: Iterable[int]) -> list[int]:
 def add_templates(store: Store, document_ids: Sequence[int]) -> None:
     """Register the templates that these documents are the first to bring."""
     store.execute(
-        """insert or ignore into templates select l.template, l.segment_id, a.position from json_each(?) j
+        """insert into templates select l.template, l.segment_id, a.position from json_each(?) j
         cross join admissions a on a.document_id = j.value cross join document_segments p on p.document_id = j.value
-        cross join segment_tokens l on l.segment_id = p.segment_id where l.template is not null""",
+        cross join segment_tokens l on l.segment_id = p.segment_id where l.template is not null
+        on conflict do update set segment_id = excluded.segment_id, position = excluded.position
+        where excluded.position < position""",
         [id_list(document_ids)],
     )

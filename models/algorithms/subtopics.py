@@ -6,11 +6,12 @@ Those texts all have the topic's own terms, which are therefore damped, so that 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import count as count_from
 from typing import Self
 
 import numpy as np
 
-from policytopics.corpus.arrays import Floats, Ints, offsets_of
+from policytopics.corpus.arrays import Flags, Floats, Ints, offsets_of
 from policytopics.corpus.runtime import Workers
 from policytopics.models.algorithms.nmf import Nmf
 from policytopics.models.algorithms.streams import Stream
@@ -24,6 +25,10 @@ _DAMPING = 0.8
 _LEAST_WEIGHT = 0.05
 # A topic whose cosine with its earlier self falls below this has other texts now, and its subtopics start again.
 _SAME_PARENT = 0.7
+# The first subtopics learn at most this share of a topic's texts from one site, or else this many texts.
+_SITE_SHARE, _SITE_TEXTS = 0.02, 6
+# A subtopic is one site's if that site has more than this share of its texts. Those are left out for another try.
+_ONE_SITES_SHARE, _TRIES = 1 / 3, 3
 NONE = -1
 
 
@@ -113,24 +118,31 @@ class Subtopics:
         return rows
 
     def learn(
-        self, before: Nmf, after: Nmf, batch: Stream, corpus: Callable[[], Stream], *, memory: float, seed: int
+        self,
+        before: Nmf,
+        after: Nmf,
+        batch: Stream,
+        corpus: Callable[[], tuple[Stream, Ints]],
+        *,
+        memory: float,
+        seed: int,
     ) -> Self:
         """Return the subtopics once the topics have gone from `before` to `after` by learning the `batch`.
 
         They learn the batch's sample, weighted to its size. A topic that has none yet gets them from the sample of
-        the whole `corpus`, the batch included.
+        the whole `corpus`, the batch included, which comes with each text's site.
         """
-        new_texts = _by_topic(after, batch.sample)
-        all_texts = cache(lambda: (whole := corpus(), _by_topic(after, whole.sample)))
+        corpus = cache(corpus)
+        in_batch = cache(lambda: _heaviest_topics(after.transform(batch.sample)))
+        in_corpus = cache(lambda: _heaviest_topics(after.transform(corpus()[0].sample)))
         cosines = np.einsum("ij,ij->j", before.topics, after.topics[: len(before.topics)])
         branches = []
         for topic, branch in enumerate(self._branches()):
             if not branch.count or cosines[topic] < _SAME_PARENT:
-                whole, texts = all_texts()
-                branch = _started(texts[topic], after.topics[:, topic], whole, len(self.counts), seed)
-            elif new_texts[topic].nnz:
-                branch = branch.widened(new_texts[topic], after.topics[:, topic])
-                branch = branch.learn(new_texts[topic], batch.scale, memory)
+                rows = np.flatnonzero(in_corpus() == topic)
+                branch = _started(*corpus(), rows, after.topics[:, topic], len(self.counts), seed)
+            elif (texts := batch.sample[in_batch() == topic]).nnz:
+                branch = branch.widened(texts, after.topics[:, topic]).learn(texts, batch.scale, memory)
             branches.append(branch)
         return self._packed(branches)
 
@@ -150,17 +162,38 @@ def _heaviest_topics(weights: Floats) -> Ints:
     return np.where(weights.max(axis=1) >= _LEAST_WEIGHT, weights.argmax(axis=1), NONE)
 
 
-def _by_topic(model: Nmf, texts: Matrix) -> list[Matrix]:
-    heaviest = _heaviest_topics(model.transform(texts))
-    return [texts[np.flatnonzero(heaviest == topic)] for topic in range(len(model.components))]
+def _started(corpus: Stream, sites: Ints, rows: Ints, topic: Floats, topic_count: int, seed: int) -> _Branch:
+    """Fit a topic's first subtopics, none of which is one site's. `rows` are its texts in the corpus's sample."""
+    texts, sites, size = corpus.sample[rows], sites[rows], len(rows) * topic_count / corpus.sample.shape[0]
+    wanted = min(max(FEWEST, round(_USUAL * size)), MOST)
+    is_learnt = _places_within_sites(sites) < max(_SITE_TEXTS, _SITE_SHARE * len(rows))
+    for tries in count_from(1):
+        branch = _Branch.empty().widened(texts[is_learnt], topic)
+        wanted = min(wanted, min(int(is_learnt.sum()), len(branch.columns)) // _TEXTS_EACH)
+        if wanted < FEWEST:
+            break
+        branch = replace(branch, model=Nmf.start(branch.read(texts[is_learnt]), wanted, seed=seed))
+        branch = branch.learn(texts[is_learnt], corpus.scale)
+        weights, is_dominant = branch.model.transform(branch.read(texts)), np.zeros(len(rows), bool)
+        # A site may have few of a subtopic's texts, and still most of the typical ones.
+        for is_judged in (weights.max(axis=1) >= least for least in (0, np.median(weights.max(axis=1)))):
+            is_dominant[is_judged] |= _of_dominant_sites(weights.argmax(axis=1)[is_judged], sites[is_judged])
+        if not is_dominant.any():
+            return branch
+        wanted -= tries >= _TRIES or not (is_learnt & is_dominant).any()
+        is_learnt &= ~is_dominant
+    return _Branch.empty()
 
 
-def _started(texts: Matrix, topic: Floats, corpus: Stream, topic_count: int, seed: int) -> _Branch:
-    """Fit a topic's first subtopics. `texts` are its part of the corpus's sample."""
-    size = texts.shape[0] * topic_count / corpus.sample.shape[0]
-    branch = _Branch.empty().widened(texts, topic)
-    supported = min(texts.shape[0], len(branch.columns)) // _TEXTS_EACH
-    count = min(max(FEWEST, round(_USUAL * size)), MOST, supported)
-    if count < FEWEST:
-        return _Branch.empty()
-    return replace(branch, model=Nmf.start(branch.read(texts), count, seed=seed)).learn(texts, corpus.scale)
+def _places_within_sites(sites: Ints) -> Ints:
+    """Return how many of the earlier texts are of each text's site."""
+    order, places = np.argsort(sites, kind="stable"), np.zeros(len(sites), np.int64)
+    places[order] = np.arange(len(sites)) - np.searchsorted(sites[order], sites[order])
+    return places
+
+
+def _of_dominant_sites(subtopics: Ints, sites: Ints) -> Flags:
+    """Return whether each text is of a site that has too many of the texts in its subtopic."""
+    _, pairs, sizes = np.unique(sites * MOST + subtopics, return_inverse=True, return_counts=True)
+    is_dominant: Flags = sizes[pairs] > np.maximum(1, _ONE_SITES_SHARE * np.bincount(subtopics)[subtopics])
+    return is_dominant

@@ -8,6 +8,7 @@ from policytopics.models.generations.comparison import Comparison, compare_topic
 from policytopics.models.generations.description import Lineage, describe_topics
 from policytopics.models.generations.generation import FittedModels, Generation, PolicyVectors
 from policytopics.models.generations.identity import carried_over
+from policytopics.models.generations.stability import topic_stability
 from policytopics.models.generations.storage import DamagedModelError, load_arrays, save_arrays
 from policytopics.models.generations.training import Trainer, TrainingSettings, project_policies
 
@@ -28,4 +29,5 @@ __all__ = [
     "project_policies",
     "save_arrays",
     "summarise",
+    "topic_stability",
 ]

@@ -16,7 +16,7 @@ _TELLING_SEGMENTS = 200
 def _fit_to(models: FittedModels, corpus: TrainingCorpus) -> Fit:
     sample = corpus.sample(_FIT_SAMPLE)
     counts = models.terms.count(sample)
-    explained = models.nmf.explained_variance(models.segment_sums.tfidf(counts))
+    explained = models.nmf.explained_variance(models.weighted("nmf", counts))
     possible_terms = int((~sample.where(GAP)).sum())
     known_terms = int(sample.flags(models.terms.columns.__contains__).sum())
     unknown_share = (possible_terms - known_terms) / max(1, possible_terms)
@@ -64,6 +64,7 @@ def summarise(
         coherence={model: round(quality.coherence(words[model], models.terms, counts), 4) for model in MODELS},
         diversity={model: round(quality.diversity(words[model]), 4) for model in MODELS},
         topics=topics,
+        is_damped=models.weighting.is_damped,
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Protocol, TypeVar
 
 from policytopics.corpus.arrays import Floats, Ints
-from policytopics.corpus.lemmas import Lemmas, WordCounts
+from policytopics.corpus.lemmas import Lemmas, SegmentSample, WordCounts
 
 Result = TypeVar("Result")
 
@@ -21,8 +21,8 @@ class TrainingCorpus(Protocol):
     @property
     def document_count(self) -> int: ...
 
-    def map_segments(self, function: Callable[[Lemmas], Result]) -> Iterator[Result]:
-        """Apply a pure function to each chunk of the segments, on the workers."""
+    def map_segments(self, function: Callable[[Lemmas, Lemmas], Result]) -> Iterator[Result]:
+        """Apply a pure function to the bodies and the headings of each chunk of the segments, on the workers."""
 
     def map_uses(self, function: Callable[[Lemmas, Ints, Ints], Result]) -> Iterator[Result]:
         """Apply one to all of the documents' segments, copies too, with each word's id and each segment's site."""
@@ -33,7 +33,10 @@ class TrainingCorpus(Protocol):
     def sample(self, size: int) -> Lemmas:
         """At most this many of the segments, evenly spread."""
 
-    def whole_sample(self, size: int) -> Lemmas:
+    def site_sample(self, size: int) -> SegmentSample:
+        """At most this many of the segments, which are all those of some of the sites."""
+
+    def whole_sample(self, size: int) -> SegmentSample:
         """At most this many of all the segments that there are to learn, those of earlier batches included."""
 
     def words(self, ids: Ints) -> list[str]:

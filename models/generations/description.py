@@ -112,7 +112,9 @@ def _identified(
         else:
             id_, meaning, moved = next(lineage.free_ids[series]), own[row], None
         is_new = bool(lineage.listed) and row not in matches
-        topics.append(Topic(id_, "", terms.top(component), round(float(weights[row]), 4), moved, is_new, phrases=[]))
+        topic = Topic(id_, "", terms.top(component), round(float(weights[row]), 4), moved, is_new, phrases=[])
+        # The first direction is what all policies share. Anything at its other end is a rounding error.
+        topics.append(replace(topic, opposite_words=terms.top(-component)) if model == "lsi" and row else topic)
         meanings[id_] = meaning
     return topics, meanings
 

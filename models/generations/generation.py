@@ -12,14 +12,16 @@ import numpy as np
 
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.errors import PolicyTopicsError
-from policytopics.corpus.lemmas import WordCounts
+from policytopics.corpus.lemmas import SegmentSample, WordCounts
 from policytopics.models.algorithms import Lda, Lsi, Nmf, Subtopics, TopicModel
 from policytopics.models.generations.identity import Meaning
 from policytopics.models.generations.storage import REINSTALL, DamagedModelError, durable, load_arrays, save_arrays
 from policytopics.models.summary import SUBTOPICS, Summary
-from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary
+from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary, Weighting
 
-FORMAT = 2
+FORMAT = 3
+# Damping leaves more of a segment's length to its rare terms, which no topic explains, and so halves its weights.
+_LEADING_WEIGHT, _DAMPED_LEADING_WEIGHT = 0.2, 0.08
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class FittedModels:
     usage: TermUsage
     segment_sums: TermSums
     policy_sums: TermSums
+    weighting: Weighting
     nmf: Nmf
     subtopics: Subtopics
     guided: Nmf
@@ -108,7 +111,18 @@ class FittedModels:
         """Weight counts over `terms_of(model)` as that model was taught."""
         if model == "lda":
             return counts
-        return self.policy_sums.log_entropy(counts) if model == "lsi" else self.segment_sums.tfidf(counts)
+        if model == "lsi":
+            return self.policy_sums.log_entropy(counts)
+        return self.weighting.vectors(self.segment_sums, counts)
+
+    def leading_weight(self, model: str) -> float:
+        """Return the least weight with which the heaviest topic, or its heaviest subtopic, leads a segment."""
+        return _DAMPED_LEADING_WEIGHT if self.weighting.is_damped and model != "lda" else _LEADING_WEIGHT
+
+    def training_vectors(self, sample: SegmentSample) -> Matrix:
+        """Return segments as NMF learns them, with what their headings add."""
+        counted = self.weighting.count(self.terms, sample.bodies, sample.headings)
+        return self.weighting.training_vectors(self.segment_sums, counted)
 
 
 MODEL_FILES: Mapping[str, Any] = dict(FittedModels.__annotations__)
@@ -170,6 +184,8 @@ class Generation:
             models = FittedModels(folder, remedy)
             if data["format"] == 1:
                 models.subtopics = Subtopics.none(summary.topic_count)
+            if data["format"] <= 2:
+                models.weighting = Weighting()
             meanings = {
                 model: {int(id_): Meaning(**meaning) for id_, meaning in by_id.items()}
                 for model, by_id in data.get("meanings", {}).items()

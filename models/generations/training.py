@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +10,14 @@ from scipy import sparse
 
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.corpus.errors import TooLittleTextError
-from policytopics.corpus.lemmas import WordCounts
+from policytopics.corpus.lemmas import SegmentSample, WordCounts
 from policytopics.corpus.runtime import Progress, Workers
 from policytopics.models.algorithms import SAMPLE_ROWS, Lda, Lsi, Nmf, Stream, Subtopics
 from policytopics.models.generations.corpus import TrainingCorpus
 from policytopics.models.generations.generation import FittedModels, PolicyVectors, TermKeys
-from policytopics.models.generations.starts import best_start
+from policytopics.models.generations.refits import consensus, trials
 from policytopics.models.summary import DEFAULT_TOPICS
-from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary, padded, term_names, unit
+from policytopics.models.terms import Matrix, TermSums, TermUsage, Vocabulary, Weighting, padded, term_names, unit
 
 Guides = Mapping[str, Mapping[str, float]]
 _SEGMENTS_PER_TOPIC = 2
@@ -24,12 +25,16 @@ _SEGMENTS_PER_TOPIC = 2
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    """How to fit. Earlier text counts half after `half_life` new policies, and with 0 nothing is forgotten."""
+    """How to fit. Earlier text counts half after `half_life` new policies, and with 0 nothing is forgotten.
+
+    `damp_common_terms` counts only for a fit from nothing.
+    """
 
     topics: int = DEFAULT_TOPICS
     seed: int = 0
     half_life: float = 0
     guides: Guides = field(default_factory=dict)
+    damp_common_terms: bool = True
 
 
 def guide_columns(guides: Guides, terms: Vocabulary) -> Floats:
@@ -70,15 +75,26 @@ class Trainer:
         self._choose_terms(models, sites, parent)
         terms = models.terms
         with Progress("Counting terms", corpus.segment_count) as progress:
-            counts = _counted(corpus.map_segments(terms.count), progress)
-            segments = Stream.spooled(counts, corpus.segment_count, len(terms), self.scratch / "segments")
+            models.weighting = weighting = parent.weighting if parent else self._first_weighting(terms)
+            counts = _counted(corpus.map_segments(partial(weighting.count, terms)), progress)
+            width = len(terms) + len(weighting.heading_terms)
+            with_headings = Stream.spooled(counts, corpus.segment_count, width, self.scratch / "segments")
+        segments = with_headings.map(lambda counted: counted[:, : len(terms)])
         if parent is None:
             check_size(self.settings.topics, segments.rows, len(terms))
         policies = (terms.words.from_counts(counted) for counted, _ in corpus.word_counts())
         models.segment_sums = _summed(parent.segment_sums if parent else None, segments.chunks(), len(terms))
         models.policy_sums = _summed(parent.policy_sums if parent else None, policies, len(terms.words))
-        self._fit(models, parent, segments)
+        self._fit(models, parent, segments, with_headings)
         return models
+
+    @cached_property
+    def _sample(self) -> SegmentSample:
+        return self.corpus.site_sample(SAMPLE_ROWS)
+
+    def _first_weighting(self, terms: Vocabulary) -> Weighting:
+        is_damped = self.settings.damp_common_terms and len(terms) and self.corpus.segment_count
+        return Weighting.damped(terms, self._sample) if is_damped else Weighting()
 
     def _weighted_policies(self, models: FittedModels) -> Stream:
         """Stream the policies for LSI. It minimizes squared errors, so each one's length is the root of its weight."""
@@ -104,11 +120,11 @@ class Trainer:
         models.term_keys = TermKeys(np.concatenate((keys, entering)))
         models.terms = Vocabulary(names + term_names(entering, self.corpus.words))
 
-    def _fit(self, models: FittedModels, parent: FittedModels | None, segments: Stream) -> None:
+    def _fit(self, models: FittedModels, parent: FittedModels | None, segments: Stream, with_headings: Stream) -> None:
         settings, word_sums, word_columns = self.settings, models.word_sums, models.terms.word_columns
-        tfidf = segments.map(models.segment_sums.tfidf)
+        tfidf = segments.map(partial(models.weighted, "nmf"))
         streams = {
-            "nmf": tfidf,
+            "nmf": with_headings.map(partial(models.weighting.training_vectors, models.segment_sums)),
             "guided": tfidf,
             "lda": segments,
             "segment_lsi": segments.map(lambda counts: word_sums.log_entropy(counts[:, word_columns])),
@@ -131,11 +147,11 @@ class Trainer:
             models.lda = replace(models.lda, counts=models.lda.counts * _catch_up(parent, models)[:, None])
 
     def _subtopics(self, models: FittedModels, parent: FittedModels | None, tfidf: Stream, memory: float) -> Subtopics:
-        def whole_corpus() -> Stream:
-            if parent is None:
-                return tfidf
-            sample = models.segment_sums.tfidf(models.terms.count(self.corpus.whole_sample(SAMPLE_ROWS)))
-            return replace(Stream.of(sample), rows=int(models.segment_sums.texts))
+        def whole_corpus() -> tuple[Stream, Ints]:
+            sample = self.corpus.whole_sample(SAMPLE_ROWS)
+            texts = models.weighted("nmf", models.terms.count(sample.bodies))
+            rows = int(models.segment_sums.texts)
+            return replace(Stream.of(texts), rows=rows), sample.sites
 
         earlier = parent.subtopics if parent else Subtopics.none(self.settings.topics)
         before = (parent or models).nmf
@@ -143,7 +159,8 @@ class Trainer:
 
     def _start(self, name: str, models: FittedModels, segments: Stream, tfidf: Stream) -> Nmf | Lda | Lsi:
         if name == "nmf":
-            return best_start(tfidf.sample, models.terms, self.settings.topics, self.settings.seed)
+            texts = models.training_vectors(self._sample)
+            return consensus(trials(texts, self._sample.sites, self.settings.topics, self.settings.seed, self.workers))
         if name == "guided":
             return start_guided(tfidf.sample, models.terms, self.settings)
         if name == "lda":

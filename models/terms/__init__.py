@@ -6,6 +6,7 @@ Start at `Vocabulary`.
 from policytopics.models.terms.matrices import Matrix, padded, unit, unit_rows, with_data
 from policytopics.models.terms.usage import MAX_WORDS, TermUsage, term_names
 from policytopics.models.terms.vocabulary import Vocabulary
+from policytopics.models.terms.weighting import Weighting
 from policytopics.models.terms.weights import TermSums
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "TermSums",
     "TermUsage",
     "Vocabulary",
+    "Weighting",
     "padded",
     "term_names",
     "unit",

@@ -13,10 +13,11 @@ from policytopics.analysis.trends import family_numbers, store_families
 from policytopics.corpus.document import digest
 from policytopics.corpus.runtime import Progress, Workers, log
 from policytopics.corpus.stages import Reextraction
-from policytopics.corpus.store import Store, admissions, eligible, generations, lemmas, wiping
+from policytopics.corpus.store import Store, admissions, documents, eligible, generations, lemmas, wiping
 from policytopics.corpus.streams import StoredCorpus, sample_terms, word_counts
 from policytopics.models.generations import (
     DamagedModelError,
+    FittedModels,
     Generation,
     Lineage,
     Trainer,
@@ -25,6 +26,7 @@ from policytopics.models.generations import (
     keep_signs,
     project_policies,
     summarise,
+    topic_stability,
 )
 from policytopics.models.summary import DEFAULT_TOPICS, MODELS, Summary
 from policytopics.operations.emerging import announcements, coming_themes
@@ -36,6 +38,7 @@ from policytopics.storage import Folder
 # Other lemmas and word lists make other terms, and other categories make other guided topics.
 _INPUTS_THAT_REBUILD = ("lemmatizer", "stop_words", "phrases", "categories")
 _QUALITY_SAMPLE = 6000
+_STABILITY_SAMPLE, _STABILITY_POLICIES = 15_000, 1500
 # A large corpus is measured anew once it has grown by this factor, or a topic's moves add up to this distance.
 _GROWTH, _MOVED = 1.25, 0.01
 
@@ -80,14 +83,18 @@ def _learn(folder: Folder, store: Store, workers: Workers, topics: int | None, r
         seed=folder.settings.seed,
         half_life=folder.settings.half_life,
         guides=folder.categories().guides() if language.is_english else {},
+        damp_common_terms=folder.settings.damp_common_terms,
     )
     lemmas.register(store, language.joined_phrases.values())
     families = family_numbers(store, language, selection.documents)
     weights = policy_weights(store, selection, families, learnt_up_to)
     selection = balanced(store, selection, families, learnt_up_to)
+    is_first = rebuild or before is None
+    rebuilt_at = selection.position if is_first else generations.position(store, generations.since_rebuild(store)[-1])
+    site_numbers = admissions.site_numbers(store, rebuilt_at)
     # The workers use the cores. Threads in BLAS would fight them, and make sums depend on the machine.
     with threadpool_limits(1):
-        corpus = StoredCorpus(store, workers, language, selection, weights)
+        corpus = StoredCorpus(store, workers, language, selection, weights, site_numbers)
         generation = _fit(folder, corpus, training, policies, rebuild)
     with Progress("Looking for new themes"):
         themes = coming_themes(store, language)
@@ -137,10 +144,36 @@ def _fit(
             quantiles, measured_in = parent.quantiles, parent.measured_in
         else:
             quantiles, measured_in = corpus_quantiles(store, models, folder.categories(), language, policies), id_
+    with Progress("Measuring the topics' stability"):
+        summary = _with_stability(corpus, models, summary, parent, policies, training.seed)
     with Progress("Naming the topics"):
         keep = parent.summary.topics if parent and measured_in != id_ else {}
-        named = named_topics(store, language, models, topics, list(training.guides), keep)
+        named = named_topics(store, language, models, summary.topics, list(training.guides), keep)
     return Generation(id_, replace(summary, topics=named), quantiles, models, measured_in, meanings)
+
+
+def _with_stability(
+    corpus: StoredCorpus,
+    models: FittedModels,
+    summary: Summary,
+    parent: Generation | None,
+    policies: list[int],
+    seed: int,
+) -> Summary:
+    """Add each topic's stability. The parent's stands until a topic is new or the corpus has grown much."""
+    earlier = parent.summary if parent and summary.kind == "update" else summary
+    known = {(model, topic.id): topic.stability for model in MODELS for topic in earlier.topics[model]}
+    values = {model: [known.get((model, topic.id)) for topic in summary.topics[model]] for model in MODELS}
+    segments = earlier.segments_at_stability
+    if summary.segments > _GROWTH * segments or None in chain(*values.values()):
+        sampled = lemmas.counts(corpus.store, documents.sample(corpus.store, policies, _STABILITY_POLICIES))
+        found = topic_stability(models, corpus.whole_sample(_STABILITY_SAMPLE), sampled, seed, corpus.workers)
+        values, segments = {model: found[model].round(3).tolist() for model in MODELS}, summary.segments
+    topics = {
+        model: [replace(topic, stability=value) for topic, value in zip(summary.topics[model], own, strict=True)]
+        for model, own in values.items()
+    }
+    return replace(summary, topics=summary.topics | topics, segments_at_stability=segments)
 
 
 def _parent(folder: Folder, store: Store, rebuild: bool) -> Generation | None:

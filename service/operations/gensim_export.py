@@ -57,7 +57,7 @@ class _Source:
 def _source(folder: Folder, store: Store, model: str, texts: Iterable[str] | None) -> _Source:
     check_model(store, model)
     # In memory, since the generation may be pruned while the user still iterates.
-    models = folder.required_generation(store).models.subset("terms", "segment_sums", "policy_sums")
+    models = folder.required_generation(store).models.subset("terms", "segment_sums", "weighting", "policy_sums")
     language, whole = folder.generation_language(store), model == "lsi"
     size = DOCUMENTS_PER_CHUNK if whole else SEGMENTS_PER_CHUNK
     if texts is not None:

@@ -113,12 +113,17 @@ def prune(folder: Folder, store: Store, keep: int) -> list[int]:
 
 
 def compare_topics(folder: Folder, store: Store, counts: Sequence[int]) -> "list[Comparison]":
-    from policytopics.corpus.streams import sample_terms
+    from threadpoolctl import threadpool_limits
+
+    from policytopics.corpus.streams import segment_sample
     from policytopics.models.algorithms import SAMPLE_ROWS
     from policytopics.models.generations import compare_topic_counts
 
+    if not counts:
+        raise InputError("give some numbers of topics to compare, such as 12, 24 and 48")
     for count in counts:
         check_topics(count)
     models = folder.required_generation(store).models
-    sample = sample_terms(store, folder.generation_language(store), SAMPLE_ROWS)
-    return compare_topic_counts(models, sample, counts, folder.settings.seed)
+    sample = segment_sample(store, folder.generation_language(store), SAMPLE_ROWS)
+    with folder.workers() as workers, threadpool_limits(1):
+        return compare_topic_counts(models, sample, list(dict.fromkeys(counts)), folder.settings.seed, workers)

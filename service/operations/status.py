@@ -35,9 +35,13 @@ class Status:
     offers: int
 
 
-def removal_as_reason(store: Store) -> list[str]:
-    """Return the reason to rebuild that a removal gives, if there is one."""
-    return ["the models have learnt text that is removed"] if generations.hold_removed_text(store) else []
+def later_reasons(folder: Folder, store: Store) -> list[str]:
+    """Return the reasons to rebuild that can arise after an update: a removal, and a change of the weighting."""
+    reasons = ["the models have learnt text that is removed"] if generations.hold_removed_text(store) else []
+    summary, is_wanted = generations.current_summary(store), folder.settings.damp_common_terms
+    if summary and summary.get("is_damped", False) != is_wanted:
+        reasons.append(f"the topics were fitted {'without' if is_wanted else 'with'} `damp_common_terms`")
+    return reasons
 
 
 def status(folder: Folder, store: Store) -> Status:
@@ -53,7 +57,7 @@ def status(folder: Folder, store: Store) -> Status:
         step = "`policytopics sites` says why no policy was found" if totals["sites"] else ADD_POLICIES
     elif summary is None or eligible.unlearnt(store, generations.position(store)):
         step = "run `policytopics update` to learn the new text"
-    elif reasons := [*summary["rebuild_due"], *removal_as_reason(store)]:
+    elif reasons := [*summary["rebuild_due"], *later_reasons(folder, store)]:
         step = f"run `policytopics update --rebuild`: {'; '.join(reasons)}"
     not_english, not_policies = eligible.kept_out(store)
     return Status(

@@ -13,7 +13,7 @@ from policytopics.corpus.runtime import log
 from policytopics.corpus.store import Store, eligible, generations, observations
 from policytopics.models.summary import MAX_TOPICS, SUBTOPICS, Summary, owning_model
 from policytopics.operations.languages import adopt_language, language_advice, language_name
-from policytopics.operations.status import removal_as_reason
+from policytopics.operations.status import later_reasons
 from policytopics.operations.topics import current_summary, usable_models
 from policytopics.operations.traces import RenewReports, finish_removal
 from policytopics.storage import ADD_POLICIES, Folder
@@ -104,7 +104,7 @@ def update(
         generation, language = generations.current_id(store), eligible.language(store)
         result = UpdateResult(generation, made is not None, *eligible.kept_out(store), language=language)
         result = _described(store, result, before, made) if made else result
-        return replace(result, rebuild_due=[*result.rebuild_due, *removal_as_reason(store)])
+        return replace(result, rebuild_due=[*result.rebuild_due, *later_reasons(folder, store)])
 
 
 def _inputs(folder: Folder, store: Store) -> str:
