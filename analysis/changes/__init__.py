@@ -9,6 +9,7 @@ from policytopics.analysis.changes.diffs import Diffs, unrated_edits
 from policytopics.analysis.changes.records import COSMETIC, LEVELS, MAJOR, MINOR, Change, Edit, Finding
 from policytopics.analysis.changes.rows import rank_changes
 from policytopics.analysis.changes.steps import version_steps
+from policytopics.analysis.changes.words import comparable_words
 
 __all__ = [
     "COSMETIC",
@@ -20,6 +21,7 @@ __all__ = [
     "Edit",
     "Finding",
     "change_between",
+    "comparable_words",
     "find_changes",
     "rank_changes",
     "stored_edits",

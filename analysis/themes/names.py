@@ -1,19 +1,27 @@
 """Names a group of passages by a short phrase of theirs, such as "international transfers"."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
+from policytopics.analysis.changes import comparable_words
 from policytopics.analysis.themes.wording import Terms, Wording
+from policytopics.corpus.store.search_query import words_of
 
 # A heading says what a passage is about, so it counts this many times as much as the text.
 _HEADING = 6
+# Each word is taken to head this many more passages, so that one of a few sites does not seem telling.
+_RARE_HEADING = 50
 _Users = defaultdict[Terms, set[int]]
 # "Information we collect" can be a name, but is worth this much of a plain noun phrase.
 _CLAUSE = 0.35
 # "Long as necessary" and "Europäischen Union" are cut out of a sentence, and are the last resort.
 _FRAGMENT = 0.15
+# A phrase with the group's strongest term is worth this many times as much.
+_STRONGEST_TERM = 1.3
+_LONG_NAME = 3
 _BY_LENGTH = {1: 0.3, 2: 1.0, 3: 1.0, 4: 0.8, 5: 0.6}
 
 
@@ -29,19 +37,46 @@ class Namer:
     ) -> str | None:
         """The noun phrase that most of these segments' sites use and that has the weightiest terms.
 
-        It is none of those that are `taken`, in lower case.
+        It does not say the same as any name that is `taken`, even in other words.
         `headings` says how far the segments' headings are trusted to be about them, from 0 to 1.
         """
         in_bodies, in_headings = self._sites_using(rows)
-        blended = _blended(weights, _heading_words(in_headings), headings)
-        scores = {}
+        # A word that stands over other groups too, as "privacy" does, says less about this one.
+        telling = {
+            word: (sites - 1) * (sites / (self._under_word[word] + _RARE_HEADING)) ** 0.5
+            for word, sites in _heading_words(in_headings).items()
+        }
+        blended = _blended(weights, telling, headings)
+        scores, strongest = {}, max(weights, key=weights.__getitem__, default="")
         for terms in in_bodies.keys() | in_headings.keys():
             if _weight(terms, weights):
                 support = len(in_bodies[terms]) + _HEADING * headings * len(in_headings[terms])
-                scores[terms] = support**0.5 * self._fitness(terms, blended)
-        ranked = sorted(scores, key=lambda terms: (-scores[terms], terms))
+                # So does a phrase that other groups have too, as they have "personal information".
+                own_share = len(in_bodies[terms] | in_headings[terms]) / self._having[terms]
+                scores[terms] = support**0.6 * own_share**0.15 * self._fitness(terms, blended)
+                scores[terms] *= _STRONGEST_TERM if strongest in terms else 1
+        # One site's phrase may hold its own name, and is the last resort.
+        ranked = sorted(
+            scores, key=lambda terms: (len(in_bodies[terms] | in_headings[terms]) < 2, -scores[terms], terms)
+        )
         candidates = (self.wording.phrases[terms].title for terms in ranked)
-        return next((text for text in candidates if text.lower() not in taken), None)
+        meanings = [self._meaning(name) for name in taken if name]
+        return next((text for text in candidates if not _is_among(self._meaning(text), meanings)), None)
+
+    def _meaning(self, name: str) -> frozenset[str]:
+        """Return a name's terms, with one word for each set of synonyms."""
+        return _comparable(name) - self.wording.language.stop_words
+
+    @cached_property
+    def _under_word(self) -> Counter[str]:
+        """How many of all the segments have each word in their heading."""
+        return Counter(word for phrases in self.wording.in_headings for word in set().union(*phrases))
+
+    @cached_property
+    def _having(self) -> Counter[Terms]:
+        """How many of all the segments have each phrase."""
+        both = zip(self.wording.in_bodies, self.wording.in_headings, strict=True)
+        return Counter(terms for body, heading in both for terms in {*body, *heading})
 
     def _sites_using(self, rows: Sequence[int]) -> tuple[_Users, _Users]:
         """Return the sites that use each phrase, in the bodies and in the headings."""
@@ -62,7 +97,21 @@ class Namer:
             as_noun *= _CLAUSE
         if self.wording.is_oblique(phrase.title) or not self.wording.ends_in_noun(phrase.title):
             as_noun *= _FRAGMENT
+        if self.wording.is_cut_short(terms):
+            as_noun *= _FRAGMENT
         return float(_weight(terms, weights) / len(terms) ** 0.5 * as_noun * _BY_LENGTH.get(len(words), 0))
+
+
+@lru_cache(maxsize=4096)
+def _comparable(name: str) -> frozenset[str]:
+    return frozenset(comparable_words(words_of(name)))
+
+
+def _is_among(meaning: frozenset[str], others: Sequence[frozenset[str]]) -> bool:
+    """Return whether a name has the terms of another. Between long names, one term more makes no difference."""
+    return any(
+        meaning == other or (len(meaning ^ other) == 1 and len(meaning & other) >= _LONG_NAME) for other in others
+    )
 
 
 def _weight(terms: Terms, weights: Mapping[str, float]) -> float:
@@ -70,13 +119,13 @@ def _weight(terms: Terms, weights: Mapping[str, float]) -> float:
     return sum(weights.get(term, 0) for term in dict.fromkeys([*terms, *map(" ".join, pairwise(terms))]))
 
 
-def _heading_words(in_headings: _Users) -> dict[str, float]:
+def _heading_words(in_headings: _Users) -> dict[str, int]:
     """How many sites have each word in a heading."""
     sites: defaultdict[str, set[int]] = defaultdict(set)
     for terms, users in in_headings.items():
         for word in terms:
             sites[word] |= users
-    return {word: len(users) - 1 for word, users in sites.items()}
+    return {word: len(users) for word, users in sites.items()}
 
 
 def _blended(first: Mapping[str, float], second: Mapping[str, float], share: float) -> dict[str, float]:

@@ -7,18 +7,19 @@ import numpy as np
 
 from policytopics.analysis.themes.names import Namer
 from policytopics.analysis.themes.wording import Wording
-from policytopics.corpus.arrays import Floats, Ints
+from policytopics.corpus.arrays import Floats, Ints, highest
 from policytopics.corpus.language import Language
 from policytopics.corpus.stages import stored_tokens
 from policytopics.corpus.store import Store, admissions
 from policytopics.corpus.streams import segment_terms
 from policytopics.models.generations import FittedModels
-from policytopics.models.summary import SUBTOPICS, Topic, owning_model
+from policytopics.models.summary import MODELS, SUBTOPICS, Topic, owning_model
 from policytopics.models.terms import Matrix
 
 _SAMPLE = 10_000
 _PASSAGES_EACH = 80
 _WEIGHED_TERMS = 30
+_TERMS_OF_AN_END = 3
 # A subtopic often stands under the same headings as its siblings.
 _SUBTOPIC_HEADINGS = 0.2
 Topics = Mapping[str, Sequence[Topic]]
@@ -31,25 +32,29 @@ def named_topics(
 
     A guided topic has its guide's name, and one whose id is in `keep` has the name and the phrases given there.
     """
-    named = {model: _with_kept_names(listed, keep.get(model, ())) for model, listed in topics.items()}
+    # The topics choose their names before their subtopics do.
+    named = {model: _with_kept_names(topics[model], keep.get(model, ())) for model in (*MODELS, SUBTOPICS)}
     if all(topic.name for listed in named.values() for topic in listed):
         return named
     ids = np.array(admissions.sample(store, _SAMPLE))
     weights = _passage_weights(models, models.terms.count(segment_terms(store, language, ids)))
     passages = {
-        (model, row): ids[_strongest(weights[model][:, row])]
+        (model, row): _strongest(weights[model][:, row], model)
         for model, listed in named.items()
         for row, topic in enumerate(listed)
         if not topic.name
     }
     read = np.unique(np.concatenate(list(passages.values())))
-    wording = Wording(language, stored_tokens(store, language, read))
-    namer = Namer(wording, admissions.origins(store, read))
+    wording = Wording(language, stored_tokens(store, language, ids[read]))
+    namer = Namer(wording, admissions.origins(store, ids[read]))
     components = {model: models.components(model, len(listed)) for model, listed in named.items()}
     for (model, row), own in passages.items():
         topic, rivals = named[model][row], (other for other in named if owning_model(other) == owning_model(model))
-        taken = {other.name.lower() for rival in rivals for other in named[rival]}
+        taken = {other.name for rival in rivals for other in named[rival]}
         name = guides[row] if model == "guided" and row < len(guides) else None
+        if model == "lsi":
+            named[model][row] = _named_direction(topic, wording)
+            continue
         if name is None:
             rows, telling = np.searchsorted(read, own).tolist(), _telling(models, model, components[model][row])
             name = namer.name(rows, telling, taken, _SUBTOPIC_HEADINGS if model == SUBTOPICS else 1)
@@ -58,9 +63,22 @@ def named_topics(
     return named
 
 
+def _named_direction(topic: Topic, wording: Wording) -> Topic:
+    """Name one of LSI's directions by the first terms of its two ends. It contrasts policies, and is no subject."""
+    ends = [[wording.as_word(word) for word in words] for words in (topic.words, topic.opposite_words)]
+    one, other = (", ".join(words[:_TERMS_OF_AN_END]) for words in ends)
+    name = f"{one} versus {other}" if other else f"what the policies share: {one}"
+    return replace(topic, name=name, phrases=ends[0], opposite_phrases=ends[1])
+
+
 def _with_kept_names(topics: Sequence[Topic], keep: Sequence[Topic]) -> list[Topic]:
     kept = {topic.id: topic for topic in keep}
-    return [replace(t, name=kept[t.id].name, phrases=kept[t.id].phrases) if t.id in kept else t for t in topics]
+    return [
+        replace(topic, name=old.name, phrases=old.phrases, opposite_phrases=old.opposite_phrases)
+        if (old := kept.get(topic.id)) and bool(old.opposite_words) == bool(topic.opposite_words)
+        else topic
+        for topic in topics
+    ]
 
 
 def _passage_weights(models: FittedModels, counts: Matrix) -> dict[str, Floats]:
@@ -72,8 +90,11 @@ def _passage_weights(models: FittedModels, counts: Matrix) -> dict[str, Floats]:
     return weights
 
 
-def _strongest(weights: Floats) -> Ints:
-    rows = np.argsort(-weights, kind="stable")[:_PASSAGES_EACH]
+def _strongest(weights: Floats, model: str) -> Ints:
+    if model == "lsi":
+        # These only show how the terms at a direction's two ends are spelt.
+        return highest(np.abs(weights), _PASSAGES_EACH // 4)
+    rows = highest(weights, _PASSAGES_EACH)
     return rows[weights[rows] > 0]
 
 

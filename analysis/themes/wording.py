@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -19,12 +19,17 @@ from policytopics.corpus.lemmas import GAP, Lemmas
 from policytopics.corpus.tokens import Tokens
 
 Terms = tuple[str, ...]
-# A phrase's words as they stand in a text, and whether it stands where a verb would.
-_Use = tuple[Terms, bool]
+# A phrase's words as they stand in a text, whether it stands where a verb would, and the next word that is a term.
+_Use = tuple[Terms, bool, str]
 _LONGEST = 5
 # A text is searched as one letter for each of its tokens.
 _WORD, _STOP_WORD, _BREAK = "w", "s", "b"
 _GROUP = re.compile(f"{_WORD}+")
+_NEXT_WORD = re.compile(f"{_STOP_WORD}{{1,2}}{_WORD}")
+# A phrase is cut short if one term follows it in this share of its uses.
+_GOES_ON = 0.6
+# It is too if its last word is used this many times for each time that it ends a sentence or a heading.
+_USES_PER_SENTENCE_END = 60
 # A term is written by itself if it stands so at least this often, relative to its commonest longer phrase.
 _ALONE = 0.3
 # "Changes to this policy" and "change this policy" have the same terms, and the noun's spelling counts this many times.
@@ -39,13 +44,14 @@ _VERB_USES_PER_NOUN = 25
 class Phrase:
     """How one sequence of terms is spelt in bodies and in headings.
 
-    `as_verb` counts the uses that follow a word such as "we".
+    `as_verb` counts the uses that follow a word such as "we", and `next_terms` those in which a term comes next.
     """
 
     spellings: Counter[str] = field(default_factory=Counter)
     in_headings: Counter[str] = field(default_factory=Counter)
     uses: int = 0
     as_verb: int = 0
+    next_terms: Counter[str] = field(default_factory=Counter)
 
     @property
     def text(self) -> str:
@@ -72,6 +78,8 @@ class Wording:
         self.language = replace(language, pipeline="", pinned="")
         headings, bodies, self._lemmas = _written_words(tokens)
         self._forms = Counter(chain.from_iterable(bodies))
+        self._at_ends = Counter(word.lower() for body in bodies for word, after in pairwise(body) if after == ".")
+        self._at_ends.update(heading[-1].lower() for heading in headings if heading)
         as_in_a_sentence = cache(self._as_in_a_sentence)
         headings = [list(map(as_in_a_sentence, heading)) for heading in headings]
         self._kinds = {word: self._kind(self._lemmas_of(word)) for word in {*self._forms, *chain(*headings)}}
@@ -81,7 +89,7 @@ class Wording:
         self.phrases = self._phrases(body_counts, heading_counts, terms_of)
         self._as_verb, self._as_noun = self._word_roles(bodies)
         self.in_bodies, self.in_headings = (
-            [[terms_of[text] for text, _ in found if text in terms_of] for found in by_text]
+            [[terms_of[text] for text, _, _ in found if text in terms_of] for found in by_text]
             for by_text in (body_uses, heading_uses)
         )
         self._having: defaultdict[str, list[Terms]] = defaultdict(list)
@@ -112,7 +120,9 @@ class Wording:
                 if end - start > _LONGEST or _BREAK in kinds[start:end]:
                     break
                 ends_in_no_noun = rules.capitalised_nouns and tokens[end - 1].islower()
-                yield tuple(tokens[start:end]), follows_cue or ends_in_no_noun
+                following = _NEXT_WORD.match(kinds, end)
+                next_word = tokens[following.end() - 1].lower() if following else ""
+                yield tuple(tokens[start:end]), follows_cue or ends_in_no_noun, next_word
 
     def _word_roles(self, texts: Sequence[list[str]]) -> tuple[Counter[str], Counter[str]]:
         """Count how often each word follows one such as "we", and stands by itself after one such as "the"."""
@@ -135,6 +145,13 @@ class Wording:
             return True
         return self._as_verb[last] <= 1 + _VERB_USES_PER_NOUN * self._as_noun[last]
 
+    def is_cut_short(self, terms: Terms) -> bool:
+        """Return whether a phrase nearly always goes on, as "right to lodge" and "satisfying any legal" do."""
+        phrase = self.phrases[terms]
+        last = phrase.title.split()[-1]
+        ends_sentences = self._forms[last] <= _USES_PER_SENTENCE_END * (1 + self._at_ends[last.lower()])
+        return not ends_sentences or max(phrase.next_terms.values(), default=0) > _GOES_ON * phrase.uses
+
     def is_oblique(self, text: str) -> bool:
         """Return whether a phrase has another case than the nominative, or is in capitals, which hide that."""
         pattern = self.language.rules.oblique
@@ -145,18 +162,19 @@ class Wording:
     ) -> dict[Terms, Phrase]:
         phrases: defaultdict[Terms, Phrase] = defaultdict(Phrase)
         for uses in (in_bodies, in_headings):
-            for (words, as_verb), count in uses.items():
+            for (words, as_verb, next_word), count in uses.items():
                 if words in terms_of:
                     phrase, text = phrases[terms_of[words]], " ".join(words)
                     spellings = phrase.spellings if uses is in_bodies else phrase.in_headings
                     spellings[text] += count * (1 if as_verb else _NOUN) * (1 if self.is_oblique(text) else _NOMINATIVE)
                     phrase.uses += count
                     phrase.as_verb += count * as_verb
+                    phrase.next_terms[next_word] += count * bool(next_word)
         return dict(phrases)
 
     def _terms_by_text(self, uses: Counter[_Use]) -> dict[Terms, Terms]:
         """Return the terms of each phrase that is used more than once."""
-        repeated = list(dict.fromkeys(text for (text, _), count in uses.items() if count > 1))
+        repeated = [text for text, count in Counter(text for text, _, _ in uses.elements()).items() if count > 1]
         lemmatized = self.language.terms(Lemmas.of([*chain(*map(self._lemmas_of, words))] for words in repeated))
         terms = map(tuple, lemmatized.keep(~lemmatized.where(GAP)))
         return {text: found for text, found in zip(repeated, terms, strict=True) if found}
@@ -167,6 +185,10 @@ class Wording:
         in_pairs = {word for term in written if " " in term for word in term.split()}
         shown = dict(phrase for term, phrase in written.items() if term not in in_pairs)
         return [text for own, text in shown.items() if not any(_holds(other, own) for other in shown.keys() - {own})]
+
+    def as_word(self, lemma: str) -> str:
+        """Return a single term as it is written where it stands alone, or else as it is."""
+        return self.phrases[lemma,].text if (lemma,) in self.phrases else lemma.replace("_", " ")
 
     def _written(self, term: str) -> tuple[Terms, str] | None:
         """Return a term's terms and spelling.
