@@ -356,13 +356,19 @@ class Workspace:
                 generation.load_all()
             return prune(folder, store, keep)
 
-    def compare_topics(self, counts: Sequence[int]) -> list[Comparison]:
-        """Try NMF with several numbers of topics. Nothing is changed.
+    def compare_topics(self, counts: Sequence[int], *, figure: Place | None = None) -> list[Comparison]:
+        """Try NMF with several numbers of topics, and choose one. Nothing is changed.
 
         :param counts: The numbers to try, such as `[12, 24, 48]`.
+        :param figure: Also draw the results in this PNG, SVG or PDF file.
         """
         with self._reading() as (folder, store):
-            return compare_topics(folder, store, counts)
+            found = compare_topics(folder, store, counts)
+        if figure is not None:
+            from policytopics.explorer.drawings import draw_comparisons
+
+            draw_comparisons(found, Path(figure))
+        return found
 
     def vocabulary(self, top: int = 10) -> dict[str, list[str]]:
         """Return the terms that mark each category most.
@@ -527,6 +533,7 @@ class Workspace:
         since: str | None = None,
         until: str | None = None,
         practice: str | Sequence[str] | None = None,
+        topic: int | Sequence[int] | None = None,
         only: str | Sequence[str] = (),
         carry_days: int | None = None,
         one_per_family: bool = False,
@@ -537,13 +544,14 @@ class Workspace:
         """Give shares and measures, period by period, with their intervals: for all sites, and for the same throughout.
 
         :param phrase: One or more phrases to look for, with `OR` between alternatives. Without any, an overview:
-            categories, topics, measures, practices, and the phrases that rise and fade.
+            categories, topics and their prevalence, measures, practices, and the phrases that rise and fade.
         :param by: `month`, `quarter` or `year`.
         :param group_by: One of the sites' own columns, such as `"sector"`.
         :param constant_panel: Count only the same sites throughout.
         :param since: From this year, month or day on.
         :param until: Up to the end of this year, month or day.
         :param practice: In place of a phrase, the share of each stance on one or more practices.
+        :param topic: In place of a phrase, the share of sites that have these NMF topics, and their prevalence.
         :param only: Only these of the overview, each a measure, a category, a topic's id or a practice.
         :param carry_days: Count only the policies that were seen in a period, or up to this many days before it.
         :param one_per_family: Count each template family once, by its site with the longest history.
@@ -557,7 +565,7 @@ class Workspace:
                 print(point.period, point.median, point.median_low, point.median_high)
         """
         request = operations.trends.TrendRequest(
-            phrase, practice, only, group_by, carry_days, one_per_family, by, constant_panel, since, until
+            phrase, practice, only, group_by, carry_days, one_per_family, by, constant_panel, since, until, topic=topic
         )
         with self._reading(where) as (folder, store):
             found = operations.trends.trend_book(folder, store, request).trends()
@@ -576,6 +584,7 @@ class Workspace:
         group_by: str | None = None,
         until: str | None = None,
         practice: str | Sequence[str] | None = None,
+        topic: int | Sequence[int] | None = None,
         only: str | Sequence[str] = (),
         carry_days: int | None = None,
         one_per_family: bool = False,
@@ -596,7 +605,7 @@ class Workspace:
             print(row.first.value, row.second.value, row.p_value)
         """
         request = operations.compare.ContrastRequest(
-            phrase, practice, only, group_by, carry_days, one_per_family, around, days, until
+            phrase, practice, only, group_by, carry_days, one_per_family, around, days, until, topic=topic
         )
         with self._reading(where) as (folder, store):
             return operations.compare.compare(folder, store, request)

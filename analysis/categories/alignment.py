@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from policytopics.analysis.categories.model import CategoryModel
+from policytopics.analysis.statistics import false_discovery_rates
 from policytopics.corpus.arrays import Flags, Floats
 from policytopics.models.generations import carried_over
 from policytopics.models.summary import Topic
 from policytopics.models.terms import Vocabulary, unit
 
 SIGNIFICANCE = 0.05
-_PERMUTATIONS = 499
+# The least p-value is 1 in 2,000, which leaves room for the correction.
+_PERMUTATIONS = 1999
 _STRATUM = 200
 
 
@@ -21,8 +23,8 @@ class TopicMatch:
     """A topic that matches a category.
 
     :ivar topic: Its id.
-    :ivar shared_words: The top terms that both have.
-    :ivar jaccard, cosine, p_value: Their cells of the `Alignment`.
+    :ivar shared_words: The strongest words that both have.
+    :ivar jaccard, cosine, p_value, q_value: Their cells of the `Alignment`.
     """
 
     topic: int
@@ -30,6 +32,7 @@ class TopicMatch:
     jaccard: float
     cosine: float
     p_value: float
+    q_value: float
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,10 @@ class Alignment:
     :ivar model: The topic model, such as `nmf`.
     :ivar categories: The rows' names.
     :ivar topics: The columns' topics.
-    :ivar jaccard: The share of the two lists of top terms that is in both.
+    :ivar jaccard: The share of the two lists of strongest words that is in both.
     :ivar cosine: The cosine of the category's vocabulary and the topic, over all terms.
     :ivar p_values: The chance of so high a cosine when the vocabulary is permuted.
+    :ivar q_values: Those adjusted for the number of cells, by Benjamini and Hochberg's method.
     :ivar mappings: Each category's matches.
     :ivar unmatched_topics: The ids of the topics that match no category, even through a subtopic.
     """
@@ -68,6 +72,7 @@ class Alignment:
     jaccard: list[list[float]]
     cosine: list[list[float]]
     p_values: list[list[float]]
+    q_values: list[list[float]]
     mappings: list[CategoryMapping]
     unmatched_topics: list[int]
 
@@ -85,21 +90,24 @@ def align_topics(
     categories: CategoryModel,
     top: int,
 ) -> Alignment:
-    """Link a category and a topic if they share a fifth of their `top` terms and their cosine is no accident."""
+    """Link a category and a topic if they share a fifth of their `top` words and their cosine is no accident."""
     from scipy.optimize import linear_sum_assignment
 
-    vocabularies, topic_words = categories.vocabulary(top), [terms.top(row, top) for row in components]
-    shared = [[[word for word in words if word in other] for other in topic_words] for words in vocabularies.values()]
+    vocabularies = [Vocabulary(categories.vocabulary_terms).top_words(row, top) for row in categories.vocabularies]
+    topic_words = [terms.top_words(row, top) for row in components]
+    shared = [[[word for word in words if word in other] for other in topic_words] for words in vocabularies]
     sizes = np.array([[len(words) for words in row] for row in shared])
-    vocabulary_sizes, topic_sizes = list(map(len, vocabularies.values())), list(map(len, topic_words))
+    vocabulary_sizes, topic_sizes = list(map(len, vocabularies)), list(map(len, topic_words))
     unions = np.add.outer(vocabulary_sizes, topic_sizes) - sizes
     jaccard = sizes / np.maximum(unions, 1)
     vectors, components = vocabulary_vectors(categories, terms), unit(components)
     cosine = vectors @ components.T
     p_values = _p_values(vectors, components, frequency, cosine)
-    linked = (p_values <= SIGNIFICANCE) & (sizes >= max(1, top // 5))
+    q_values = np.reshape(false_discovery_rates(p_values.ravel().tolist()), p_values.shape)
+    linked = (q_values <= SIGNIFICANCE) & (sizes >= max(1, top // 5))
     partners = dict(zip(*linear_sum_assignment(cosine, maximize=True), strict=True))
-    jaccard, cosine, p_values = (matrix.astype(float).round(4).tolist() for matrix in (jaccard, cosine, p_values))
+    matrices = (jaccard, cosine, p_values, q_values)
+    jaccard, cosine, p_values, q_values = (matrix.astype(float).round(4).tolist() for matrix in matrices)
     mappings = [
         CategoryMapping(
             category,
@@ -111,6 +119,7 @@ def align_topics(
                     jaccard[row][column],
                     cosine[row][column],
                     p_values[row][column],
+                    q_values[row][column],
                 )
                 for column in sorted(np.flatnonzero(linked[row]).tolist(), key=lambda column: -jaccard[row][column])
             ],
@@ -121,7 +130,9 @@ def align_topics(
     matched = [topic for column, topic in enumerate(topics) if linked[:, column].any()]
     matched_ids = {id_ for topic in matched for id_ in (topic.id, topic.parent)}
     unmatched = [topic.id for topic in topics if topic.id not in matched_ids and topic.parent is None]
-    return Alignment(model, list(categories.categories), list(topics), jaccard, cosine, p_values, mappings, unmatched)
+    return Alignment(
+        model, list(categories.categories), list(topics), jaccard, cosine, p_values, q_values, mappings, unmatched
+    )
 
 
 def _kind(linked: Flags, row: int) -> str:

@@ -50,10 +50,9 @@ def _candidates(store: Store, language: Language, voters: Vocabulary, votes: Flo
 class Adoption:
     """Who took up a theme.
 
-    `versions` has each site's first with the theme, the earliest first, of the sites that lacked it before.
-
-    Those that `joined` had it in their first stored policy, and may have had it for long. `earlier` sites had it
-    before.
+    `versions` has each site's first with the theme, of the sites that lacked it before. Those that added it come first,
+    by date. Those that `joined` had it in their first stored policy, so nobody knows when they added it. `earlier`
+    sites had it before.
     """
 
     versions: list[Version]
@@ -66,11 +65,16 @@ class Adoption:
         earlier = {
             site for site, shown in window.before.items() if any(version.document in having for version in shown)
         }
-        firsts, joined = [], []
+        added: list[Version] = []
+        joined: list[Version] = []
         for site, shown in window.since.items():
             first = next((version for version in shown if version.document in having), None)
             if first and site not in earlier:
-                firsts.append(first)
-                if first is shown[0] and site not in window.before:
-                    joined.append(site)
-        return cls(sorted(firsts, key=lambda version: version.first_seen or ""), joined, sorted(earlier))
+                (joined if first is shown[0] and site not in window.before else added).append(first)
+        added, joined = (sorted(own, key=lambda version: version.first_seen or "") for own in (added, joined))
+        return cls(added + joined, [version.site for version in joined], sorted(earlier))
+
+    @property
+    def first_added(self) -> str | None:
+        """When a site was first seen to add the theme."""
+        return self.versions[0].first_seen if len(self.versions) > len(self.joined) else None

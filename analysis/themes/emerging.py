@@ -23,6 +23,10 @@ from policytopics.corpus.store import Store
 # The chance that any term at all is taken to have risen when none has, by Bonferroni's correction.
 _FALSE_ALARM = 0.05
 _LEAST_RATIO = 2.5
+# At the earlier rate, a seed that has risen this much is in a tenth of its passages. Below that it has other senses,
+# as "addendum" has beside "UK Addendum", and counts only together with another of the theme's terms.
+_SURE_RATIO = 10
+_ROUNDING = 1e-6
 _ROUNDS = 2
 # A term votes for a theme if this many families use it there, and this share of the passages that have it are there.
 _VOTERS, _VOTER_FAMILIES, _VOTER_PRECISION = 20, 3, 0.3
@@ -32,6 +36,8 @@ _TELLING = 0.15
 _PART_OF = 2 / 3
 _NAMING_PASSAGES = 300
 _TRUST_IN_HEADINGS = 0.3
+# A name needs a term that this share of the families use, or it would be narrower than the theme.
+_NAME_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -73,8 +79,8 @@ def find_themes(store: Store, language: Language, window: Window, family_numbers
 def _groups(contrast: Contrast) -> list[_Group]:
     groups: list[_Group] = []
     free, has_voted = np.ones(len(contrast.new.segments), bool), np.zeros(len(contrast.vocabulary), bool)
-    for seed in _seeds(contrast):
-        group = None if has_voted[seed] else _grown(contrast, seed, free)
+    for seed, ratio in _seeds(contrast):
+        group = None if has_voted[seed] else _grown(contrast, seed, free, is_sure=ratio >= _SURE_RATIO)
         if group is None or not _have_risen(contrast, _rise_of(contrast, group)).all():
             continue
         free &= ~group.members
@@ -88,9 +94,11 @@ def _groups(contrast: Contrast) -> list[_Group]:
     return groups
 
 
-def _seeds(contrast: Contrast) -> list[int]:
+def _seeds(contrast: Contrast) -> list[tuple[int, float]]:
+    """Return each term that has risen with the ratio of its rates, the strongest first."""
     rises = contrast.rises(contrast.before.terms, contrast.new.terms)
-    return sorted(np.flatnonzero(_have_risen(contrast, rises)).tolist(), key=lambda term: -rises.strengths[term])
+    risen = sorted(np.flatnonzero(_have_risen(contrast, rises)).tolist(), key=lambda term: -rises.strengths[term])
+    return [(term, rises.ratios[term]) for term in risen]
 
 
 def _have_risen(contrast: Contrast, rises: Rises) -> Flags:
@@ -103,7 +111,7 @@ def _rise_of(contrast: Contrast, group: _Group) -> Rises:
     return contrast.rises(sparse.csr_matrix(in_before[:, None]), sparse.csr_matrix(group.members[:, None]))
 
 
-def _grown(contrast: Contrast, seed: int, free: Flags) -> _Group | None:
+def _grown(contrast: Contrast, seed: int, free: Flags, *, is_sure: bool) -> _Group | None:
     """The group around a seed, of passages that are `free`. It is None if most of the seed's are not."""
     new = contrast.new
     with_seed = new.totals(np.arange(len(contrast.vocabulary)) == seed) > 0
@@ -119,6 +127,10 @@ def _grown(contrast: Contrast, seed: int, free: Flags) -> _Group | None:
         # Squaring keeps many doubtful terms from adding up to a sure one.
         votes = precision**2 * _among_highest(profile * (precision >= _VOTER_PRECISION), _VOTERS)
         votes[seed] = 1
+        members = (new.totals(votes) >= 1) & free
+    if not is_sure:
+        # The least of the other votes then makes up the rest.
+        votes[seed] = 1 - votes[votes > 0].min() + _ROUNDING
         members = (new.totals(votes) >= 1) & free
     return _Group(members, votes, profile * _among_highest(profile * (profile >= _TELLING * profile.max()), _VOTERS))
 
@@ -145,8 +157,16 @@ def _described(store: Store, language: Language, contrast: Contrast, group: _Gro
     )
     words, wording = vocabulary.top(group.profile), Wording(language, tokens)
     namer = Namer(wording, contrast.new.families[rows].tolist())
-    name = namer.name(range(len(rows)), weights, taken, _TRUST_IN_HEADINGS)
+    name = namer.name(range(len(rows)), weights, taken, _TRUST_IN_HEADINGS, _shared_by_nearly_all(contrast, group))
     name = name or spelling_of(words[0].replace("_", " "), tokens)
     adopters, ratio, strength, _ = (float(values[0]) for values in _rise_of(contrast, group))
     phrases = wording.written(words) or [name]
     return Theme(name, words, phrases, votes, int(adopters), round(ratio, 1), round(strength, 1))
+
+
+def _shared_by_nearly_all(contrast: Contrast, group: _Group) -> list[str]:
+    """Return the group's describing terms that nearly all of its families use or, failing that, the most of them."""
+    inside, describing = contrast.new.only(group.members), np.flatnonzero(group.profile)
+    families = np.asarray(inside.by_family(inside.terms[:, describing]).sum(axis=0))[0]
+    least = min(_NAME_SHARE * len(np.unique(inside.families)), families.max(initial=0))
+    return [contrast.vocabulary.names[term] for term in describing[families >= least]]

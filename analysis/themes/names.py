@@ -33,12 +33,18 @@ class Namer:
     sites: Sequence[int]
 
     def name(
-        self, rows: Sequence[int], weights: Mapping[str, float], taken: Collection[str], headings: float
+        self,
+        rows: Sequence[int],
+        weights: Mapping[str, float],
+        taken: Collection[str],
+        headings: float,
+        required: Collection[str] = (),
     ) -> str | None:
         """The noun phrase that most of these segments' sites use and that has the weightiest terms.
 
         It does not say the same as any name that is `taken`, even in other words.
         `headings` says how far the segments' headings are trusted to be about them, from 0 to 1.
+        If any terms are `required`, a phrase with none of them is the last resort.
         """
         in_bodies, in_headings = self._sites_using(rows)
         # A word that stands over other groups too, as "privacy" does, says less about this one.
@@ -55,10 +61,10 @@ class Namer:
                 own_share = len(in_bodies[terms] | in_headings[terms]) / self._having[terms]
                 scores[terms] = support**0.6 * own_share**0.15 * self._fitness(terms, blended)
                 scores[terms] *= _STRONGEST_TERM if strongest in terms else 1
-        # One site's phrase may hold its own name, and is the last resort.
-        ranked = sorted(
-            scores, key=lambda terms: (len(in_bodies[terms] | in_headings[terms]) < 2, -scores[terms], terms)
-        )
+        # A phrase of one site alone may hold that site's name.
+        is_rare = {terms: len(in_bodies[terms] | in_headings[terms]) < 2 for terms in scores}
+        needed = dict.fromkeys(required, 1)
+        ranked = sorted(scores, key=lambda terms: (is_rare[terms], not _weight(terms, needed), -scores[terms], terms))
         candidates = (self.wording.phrases[terms].title for terms in ranked)
         meanings = [self._meaning(name) for name in taken if name]
         return next((text for text in candidates if not _is_among(self._meaning(text), meanings)), None)

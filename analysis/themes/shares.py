@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -35,6 +35,17 @@ class DocumentTopics:
     generation: int
     shares: dict[str, dict[int, float]]
     leading: list[int]
+
+
+class TopicTable(NamedTuple):
+    """By each topic's id: its `shares` of the `documents`, and those of them in which it has `led` a segment.
+
+    A document without any of the models' terms has NaN for its shares.
+    """
+
+    documents: Ints
+    shares: dict[int, Floats]
+    led: defaultdict[int, list[int]]
 
 
 def topic_shares(weights: Floats, owners: Ints, documents: int) -> Floats:
@@ -100,11 +111,15 @@ class TopicShares(DocumentStage):
                 }
                 yield DocumentTopics(result["generation"], shares, result["leading"])
 
-    def led_documents(self, store: Store, ids: Iterable[int]) -> defaultdict[int, list[int]]:
-        """Return, for each NMF topic, those of the documents in which it leads a segment."""
-        found = defaultdict(list)
+    def table(self, store: Store, ids: Sequence[int], model: str = "nmf") -> TopicTable:
+        """Return one model's shares of many documents, and the documents that NMF's topics lead."""
+        parts, led = [np.zeros((0, len(self.topic_ids[model])), np.float32)], defaultdict(list)
         for batch in batched(ids, self.chunk_size):
-            for id_, result in zip(batch, self.results(store, batch), strict=True):
-                for topic in json.loads(result)["leading"]:
-                    found[topic].append(id_)
-        return found
+            results = list(map(json.loads, self.results(store, batch)))
+            parts.append(np.array([result["shares"][model] for result in results], np.float32))
+            for id_, result in zip(batch, results, strict=True):
+                for topic in result["leading"]:
+                    led[topic].append(id_)
+        shares = np.vstack(parts) / _PARTS
+        shares[~shares.any(axis=1)] = np.nan
+        return TopicTable(np.array(ids, np.int64), dict(zip(self.topic_ids[model], shares.T, strict=True)), led)

@@ -15,7 +15,7 @@ from policytopics.analysis.statistics import (
     separate_shares,
 )
 from policytopics.analysis.trends.panel import Panel
-from policytopics.analysis.trends.points import MEASURE, Point, Sample, Series, rounded_or_none
+from policytopics.analysis.trends.points import Point, Sample, Series, rounded_or_none
 
 _OTHER_GROUPS = "(the others)"
 
@@ -66,18 +66,23 @@ def _paired(series: Series, before: Sample, after: Sample) -> Iterator[SiteContr
     first, second = before.point(series), after.point(series)
     if first and second:
         old, new = series.of(before.documents), series.of(after.documents)
-        compare = paired_measures if series.kind == MEASURE else paired_shares
+        compare = paired_shares if series.is_count else paired_measures
         contrast = _contrast(first, second, compare(old, new))
         yield replace(contrast, rose=int((new > old).sum()), fell=int((new < old).sum()))
 
 
 def between_groups(panel: Panel, series: Sequence[Series], groups: Mapping[str, str]) -> list[SiteContrast]:
-    """Compare the second of two groups with the first in the panel's one period, or each of more with the others."""
+    """Compare the groups of sites in the panel's one period."""
     [period] = panel.periods
     policies, named = panel.in_force(period), [groups.get(site) for site in panel.histories]
     rows = np.flatnonzero(np.array([name is not None for name in named], bool) & (policies.documents > 0))
-    everyone, group_of = Sample.of(period, None, policies, rows), np.array([named[row] for row in rows])
-    names = sorted(set(group_of.tolist()))
+    return within_sample(Sample.of(period, None, policies, rows), series, [str(named[row]) for row in rows])
+
+
+def within_sample(everyone: Sample, series: Sequence[Series], groups: Sequence[str]) -> list[SiteContrast]:
+    """Compare the second of two groups with the first, or each of more with the others. Each site is in one."""
+    group_of = np.array(groups)
+    names = sorted(set(groups))
     rest = names[0] if len(names) == 2 else _OTHER_GROUPS
     contrasts: list[SiteContrast] = []
     for name in (name for name in names if name != rest):
@@ -92,7 +97,7 @@ def _separate(series: Series, others: Sample, own: Sample) -> Iterator[SiteContr
     first, second = others.point(series), own.point(series)
     if first and second:
         values = (series.of(sample.documents) for sample in (others, own))
-        compare = separate_measures if series.kind == MEASURE else separate_shares
+        compare = separate_shares if series.is_count else separate_measures
         yield _contrast(first, second, compare(*(some[~np.isnan(some)] for some in values)))
 
 

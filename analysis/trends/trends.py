@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from policytopics.analysis.themes import TopicShares
+from policytopics.analysis.themes import TopicShares, TopicTable
 from policytopics.analysis.trends.panel import Panel
 from policytopics.analysis.trends.phrase_trends import PhraseTrend
-from policytopics.analysis.trends.points import MEASURE, Point, Sample, Series
+from policytopics.analysis.trends.points import MEASURE, PREVALENCE, Point, Sample, Series
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.store import Store, labels
 from policytopics.models.summary import Topic
@@ -55,6 +55,12 @@ def topic_series(topic: Topic, documents: Sequence[int] | Ints, led: Iterable[in
     return replace(having_series("topic", f"{topic.id}. {topic.name}", documents, led), topic=topic)
 
 
+def prevalence_series(topic: Topic, table: TopicTable) -> Series:
+    """Return the share of each document that the topic takes up."""
+    name = f"{topic.id}. {topic.name} (prevalence)"
+    return replace(Series.from_values(PREVALENCE, name, table.documents, table.shares[topic.id]), topic=topic)
+
+
 def share_by_period(panel: Panel, kind: str, name: str, having: Set[int]) -> list[Point]:
     """The share of the sites whose policy in force is one of the documents `having` something."""
     return list(trend_points(panel, [having_series(kind, name, panel.documents(), having)], None))
@@ -67,7 +73,7 @@ def standing_series(
     shares: TopicShares | None,
     topics: Sequence[Topic],
 ) -> list[Series]:
-    """The categories, the NMF topics and the measures of those of the documents that have been measured.
+    """Return the categories, the NMF topics, their prevalence and the measures, of the documents that are measured.
 
     A document has a topic if that topic leads one of its segments.
     """
@@ -76,7 +82,8 @@ def standing_series(
     ids, covered = np.array(measured, np.int64), labels.documents_by_category(store)
     series = [having_series("category", name, ids, covered.get(name, ())) for name in categories]
     if shares:
-        led = shares.led_documents(store, measured)
-        series += (topic_series(topic, ids, led[topic.id]) for topic in topics)
+        table = shares.table(store, measured)
+        series += (topic_series(topic, ids, table.led[topic.id]) for topic in topics)
+        series += (prevalence_series(topic, table) for topic in topics)
     values = np.array([measures[id_] for id_ in measured], float).reshape(len(ids), len(MEASURES))
     return series + [Series.from_values(MEASURE, name, ids, own) for name, own in zip(MEASURES, values.T, strict=True)]

@@ -40,6 +40,7 @@ class Match:
     :ivar categories: Its labels there.
     :ivar sites: The number of sites that have shown it.
     :ivar sentence, stance: In a search for a practice, the sentence that states it, and that sentence's stance.
+        A theme's passage has the sentence with its words.
     :ivar current: Whether the named site shows it today.
     :ivar current_sites: The number of sites that do.
     :ivar matched: The query's words as the passage has them.
@@ -157,10 +158,10 @@ def latest(store: Store, expression: str) -> Iterator[int]:
     return (row[0] for row in store.execute(sql, [expression]))
 
 
-def matches(store: Store, segment_ids: Iterable[int], filters: Filters) -> Iterator[Match]:
-    """Yield those of the segments that pass the filters, in order."""
+def matches(store: Store, segment_ids: Iterable[int], filters: Filters) -> Iterator[tuple[int, Match]]:
+    """Yield those of the segments that pass the filters, in order, each with its match."""
     for segment, places in _shown(store, segment_ids, filters):
-        yield _match(store, segment, places, filters)
+        yield segment, _match(store, segment, places, filters)
 
 
 def hits(

@@ -72,6 +72,12 @@ class Nmf(TopicModel):
     def components(self) -> Floats:
         return self.topics.T
 
+    def nearness(self) -> Floats:
+        """Return the cosine of each two topics' weights over all texts learnt. It is high if they share texts."""
+        lengths = np.sqrt(np.maximum(np.diag(self.gram), 1e-12))
+        cosines: Floats = self.gram / np.outer(lengths, lengths)
+        return cosines
+
     def learn(self, stream: Stream, workers: Workers, *, memory: float = 1, seed: int = 0) -> Self:
         width, sample = stream.sample.shape[1], stream.sample
         past = type(self)(

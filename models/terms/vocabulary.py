@@ -12,6 +12,8 @@ from policytopics.corpus.lemmas import Lemmas, WordCounts
 from policytopics.models.terms.matrices import Matrix
 
 _ABSENT = -1
+# So many of the strongest terms are read for each distinct word that is wanted.
+_TERMS_PER_WORD = 10
 # A batch has fewer tokens than this many bits can count.
 _POSITION_BITS = 28
 
@@ -106,6 +108,11 @@ class Vocabulary:
     def top(self, weights: Floats, count: int = 10) -> list[str]:
         """Return the terms with the highest positive weights. Of equals, the earlier column comes first."""
         return [self.names[column] for column in highest(weights, count) if weights[column] > 0]
+
+    def top_words(self, weights: Floats, count: int = 10) -> list[str]:
+        """Return the first distinct words of the `top` terms. "Collect" and "collect data" do not both count."""
+        terms = self.top(weights, _TERMS_PER_WORD * count)
+        return list(dict.fromkeys(word for term in terms for word in term.split()))[:count]
 
 
 def _sorted_together(keys: Ints, positions: Ints) -> tuple[Ints, Ints]:

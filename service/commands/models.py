@@ -67,16 +67,24 @@ def prune(
 @models_app.command()
 def compare(
     counts: Annotated[list[int], typer.Argument(metavar="K...")],
+    figure: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw them in this PNG, SVG or PDF.")] = None,
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
-    """Try NMF with several numbers of topics, and change nothing.
+    """Try NMF with several numbers of topics, and say which to choose. It changes nothing.
 
     Example: policytopics models compare 12 24 48
     """
-    found = opened(workspace).compare_topics(counts)
-    header = ["topics", "coherence", "diversity", "held-out variance explained"]
-    output.as_json(found) if json else output.table(header, (list(vars(row).values()) for row in found))
+    found = opened(workspace).compare_topics(counts, figure=figure)
+    if figure:
+        note(f"The figure is in {figure}")
+    if json:
+        return output.as_json(found)
+    header = ["topics", "coherence", "diversity", "held-out variance explained", "stability", "chosen"]
+    output.table(header, (list(vars(row).values()) for row in found))
+    [chosen] = (row.topics for row in found if row.chosen)
+    say(f"\nOf these, {chosen} is the largest number whose topics are nearly as stable as any.")
+    return say(f"To use it: policytopics update --topics {chosen} --rebuild")
 
 
 @categories_app.callback()
@@ -128,13 +136,13 @@ def align(
     workspace: WorkspaceOption = None,
     json: AsJson = False,
 ) -> None:
-    """Align the categories with the topics, by their top terms."""
+    """Align the categories with the topics, by their strongest words."""
     result = opened(workspace).align(model, top=top, subtopics=subtopics)
     if json:
         return output.as_json(result)
     topics = {topic.id: topic for topic in result.topics}
     columns = [str(topic.id) for topic in result.topics if topic.parent is None]
-    say(f"Jaccard similarity of the top {top} terms, in percent:")
+    say(f"Jaccard similarity of the {top} strongest words, in percent:")
     cells = (
         [name, *(round(100 * x) or "." for x in row[: len(columns)])]
         for name, row in zip(result.categories, result.jaccard, strict=True)
@@ -143,7 +151,10 @@ def align(
     for mapping in result.mappings:
         say(f"\n{mapping.category}: {mapping.kind}")
         for link in mapping.topics:
-            topic, test = topics[link.topic], f"cosine {link.cosine:.2f}, p = {link.p_value:.3f}"
+            topic, test = (
+                topics[link.topic],
+                f"cosine {link.cosine:.2f}, p = {link.p_value:.4f}, q = {link.q_value:.3f}",
+            )
             kind = "topic" if topic.parent is None else "subtopic"
             say(f"  {kind} {topic.id} ({topic.name}): {', '.join(link.shared_words)} ({test})")
     unmatched = [f"  topic {id_}: {topics[id_].name}" for id_ in result.unmatched_topics]

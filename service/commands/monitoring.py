@@ -42,6 +42,7 @@ def export(
     where: Where = None,
     method: trends.Method = False,
     practice: trends.Practices = None,
+    topic: trends.Topics = None,
     only: trends.Only = None,
     by: trends.By = "year",
     group_by: trends.GroupBy = None,

@@ -1,6 +1,6 @@
 """Commands for reading the topics, and for the themes that are new."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,7 +22,7 @@ TopicId = Annotated[int, typer.Argument(metavar="ID")]
 OwnModel = Annotated[
     str, typer.Option(callback=inherited, show_default=False, help="nmf (the default), lda, lsi or guided.")
 ]
-_SITES_SHOWN, _PERIODS_SHOWN = 8, 10
+_SITES_SHOWN, _PERIODS_SHOWN, _TERMS_AT_AN_END = 8, 10, 6
 
 
 @topics_app.callback(invoke_without_command=True)
@@ -34,10 +34,15 @@ def topics(
     found = opened(workspace).topics(model)
     if json:
         output.as_json(found)
+    elif model == "lsi":
+        ends = (
+            (t.id, t.weight, t.stability, t.phrases[:_TERMS_AT_AN_END], t.opposite_phrases[:_TERMS_AT_AN_END] or None)
+            for t in found
+        )
+        output.table(["direction", "singular value", "stability", "one end", "the other end"], ends)
     else:
-        weight = "singular value" if model == "lsi" else "share"
-        rows = ((topic.id, topic.name + " (new)" * topic.new, topic.weight, topic.phrases) for topic in found)
-        output.table(["id", "name", weight, "terms"], rows)
+        rows = ((t.id, t.name + " (new)" * t.new, t.weight, t.stability, t.phrases) for t in found)
+        output.table(["id", "name", "share", "stability", "terms"], rows)
 
 
 @topics_app.command()
@@ -63,6 +68,11 @@ def _say_topic(topic: "TopicDetail", model: str) -> None:
         f"It is {topic.weight:.1%} of the text, and leads {counted(topic.passage_count, 'passage')}. "
         f"{topic.site_count:,} of {topic.sites:,} sites have one today."
     )
+    if today := topic.prevalence:
+        interval = "" if today.low is None else f" (95% interval {today.low:.1%} to {today.high:.1%})"
+        say(f"Its prevalence, the mean share of a current policy, is {today.value:.1%}{interval}.")
+    if topic.stability is not None:
+        say(f"Stability: {topic.stability:.2f}")
     if topic.categories:
         say(f"Categories: {'; '.join(f'{name} {share:.0%}' for name, share in topic.categories.items())}")
     if topic.subtopics:
@@ -72,24 +82,34 @@ def _say_topic(topic: "TopicDetail", model: str) -> None:
         )
     if len(topic.trend) > 1:
         say()
-        _say_curve(topic.trend)
+        _say_curve(topic.trend, topic.prevalence_trend)
     _say_quotations(topic.passages)
     say(f"\nFor the rest: policytopics search --topic {topic.id}" + f" --model {model}" * (model != "nmf"))
 
 
-def _say_curve(points: Sequence["Point"]) -> None:
-    points = points[-_PERIODS_SHOWN:]
-    shares = ["have it", *(f"{point.value:.0%}" for point in points)]
-    intervals = ["95% interval", *(f"{100 * (point.low or 0):.0f}-{point.high or 0:.0%}" for point in points)]
-    sites = ["of sites", *(f"{point.sites:,}" for point in points)]
-    carried = ["carried forward", *(f"{point.carried:,}" for point in points)]
-    output.table(["", *(point.period for point in points)], [shares, intervals, sites, carried])
+def _say_curve(points: Sequence["Point"], prevalence: Sequence["Point"] = ()) -> None:
+    periods = [point.period for point in points[-_PERIODS_SHOWN:]]
+
+    def row(title: str, own: Sequence["Point"], cell: Callable[["Point"], str]) -> list[str | None]:
+        cells = {point.period: cell(point) for point in own}
+        return [title, *map(cells.get, periods)]
+
+    def estimates(title: str, own: Sequence["Point"], digits: int) -> list[list[str | None]]:
+        def interval(point: "Point") -> str:
+            return "-" if point.low is None else f"{100 * point.low:.{digits}f}-{point.high:.{digits}%}"
+
+        return [row(title, own, lambda point: f"{point.value:.{digits}%}"), row("95% interval", own, interval)]
+
+    rows = estimates("have it", points, 0) + (estimates("prevalence", prevalence, 1) if prevalence else [])
+    rows.append(row("of sites", points, lambda point: f"{point.sites:,}"))
+    rows.append(row("carried forward", points, lambda point: f"{point.carried:,}"))
+    output.table(["", *periods], rows)
 
 
 def _say_quotations(passages: Sequence["Match"]) -> None:
     for passage in passages:
         date = f", {passage.first_seen[:10]}" if passage.first_seen else ""
-        say(f"\n  {passage.site}{date}: {clipped(passage.text, 600)}")
+        say(f"\n  {passage.site}{date}: {clipped(passage.sentence or passage.text, 600)}")
 
 
 @topics_app.command()
@@ -121,14 +141,21 @@ def _say_theme(number: int, theme: "EmergingTheme") -> None:
     rise = f", at {theme.rise:,g} times the earlier rate. {len(theme.earlier_sites):,} had it before"
     before = rise if theme.earlier_sites else ". None had it before"
     say(f"{counted(len(theme.sites), 'site')} took it up since {theme.since}{joined}{before}.")
-    first, *later = theme.sites[:_SITES_SHOWN]
-    more = f" and {len(theme.sites) - _SITES_SHOWN:,} more" * (len(theme.sites) > _SITES_SHOWN)
-    if theme.first_seen:
-        say(f"First: {first}, {theme.first_seen[:10]}." + f" Then: {', '.join(later)}{more}." * bool(later))
-    else:
-        say(f"Sites: {', '.join([first, *later])}{more}.")
+    joined_sites = set(theme.joined)
+    if added := [site for site in theme.sites if site not in joined_sites]:
+        first, *later = added
+        if theme.first_seen:
+            say(f"First to add it: {first}, {theme.first_seen[:10]}." + f" Then: {_some(later)}." * bool(later))
+        else:
+            say(f"Added by: {_some(added)}.")
+    if theme.joined:
+        say(f"Had it when first seen: {_some(theme.joined)}.")
     _say_curve(theme.curve)
     _say_quotations(theme.passages)
+
+
+def _some(sites: Sequence[str]) -> str:
+    return ", ".join(sites[:_SITES_SHOWN]) + f" and {len(sites) - _SITES_SHOWN:,} more" * (len(sites) > _SITES_SHOWN)
 
 
 @topics_app.command()

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from policytopics.analysis.trends import Point, SiteContrast, Trends
 
 _PERIODS_SHOWN, _ROWS_SHOWN = 10, 30
+_HEADERS = {"measure": ["median (95%)", "quartiles", "mean (95%)"], "prevalence": ["mean share of a policy (95%)"]}
 
 Phrases = Annotated[
     list[str] | None,
@@ -23,6 +24,10 @@ Phrases = Annotated[
 ]
 Practices = Annotated[
     list[str] | None, typer.Option("--practice", metavar="ID", help="Each stance on this practice. Repeatable.")
+]
+Topics = Annotated[
+    list[int] | None,
+    typer.Option("--topic", metavar="ID", help="The sites that have this topic, and its prevalence. Repeatable."),
 ]
 Only = Annotated[
     list[str] | None,
@@ -54,6 +59,7 @@ def trends(
     context: typer.Context,
     phrase: Phrases = None,
     practice: Practices = None,
+    topic: Topics = None,
     only: Only = None,
     by: By = "year",
     group_by: GroupBy = None,
@@ -79,14 +85,14 @@ def trends(
         return output.as_json(result)
     if not result.points:
         return say_none(workspace, "No site has a dated policy that counts in those periods.")
-    _say_in_full(result) if phrase or practice or only else _say_overview(result)
+    _say_in_full(result) if phrase or practice or topic or only else _say_overview(result)
     return say(f"\n{result.method}") if method else None
 
 
 def _number(point: "Point", value: float | None) -> str:
     if value is None:
         return "-"
-    return f"{value:.1%}" if point.count is not None else f"{value:,.{0 if point.name == 'words' else 2}f}"
+    return f"{value:.1%}" if point.median is None else f"{value:,.{0 if point.name == 'words' else 2}f}"
 
 
 def _between(point: "Point", low: float | None, high: float | None) -> str:
@@ -94,13 +100,14 @@ def _between(point: "Point", low: float | None, high: float | None) -> str:
 
 
 def _estimate(point: "Point") -> str:
-    """Write the share or the median, with its interval."""
+    """Write the share, the prevalence or the median, with its interval."""
     low, value, high = point.estimate
     return f"{_number(point, value)} ({_between(point, low, high)})"
 
 
 def _title(point: "Point") -> str:
-    return clipped(point.name, 45) + (f" [{point.group}]" if point.group else "")
+    name, suffix, _ = point.name.rpartition(" (") if point.kind == "prevalence" else (point.name, "", "")
+    return clipped(name, 45) + " (prevalence)" * bool(suffix) + (f" [{point.group}]" if point.group else "")
 
 
 def _say_in_full(result: "Trends") -> None:
@@ -109,8 +116,8 @@ def _say_in_full(result: "Trends") -> None:
     for point in result.points:
         lines[point.name, point.group].append(point)
     for (name, group), points in lines.items():
-        is_share, alike = points[0].count is not None, [same.get((name, group, point.period)) for point in points]
-        header = ["have it", "share (95%)"] if is_share else ["median (95%)", "quartiles", "mean (95%)"]
+        alike = [same.get((name, group, point.period)) for point in points]
+        header = _HEADERS.get(points[0].kind, ["have it", "share (95%)"])
         size = max((point.sites for point in alike if point), default=0)
         say(_title(points[0]))
         output.table(
@@ -127,6 +134,8 @@ def _say_in_full(result: "Trends") -> None:
 def _cells(point: "Point") -> list[object]:
     if point.count is not None:
         return [point.count, _estimate(point)]
+    if point.median is None:
+        return [_estimate(point)]
     mean = f"{_number(point, point.value)} ({_between(point, point.low, point.high)})"
     return [_estimate(point), _between(point, point.lower_quartile, point.upper_quartile), mean]
 
@@ -140,8 +149,8 @@ def _say_overview(result: "Trends") -> None:
         cells[f"sites{group}"][point.period] = f"{point.sites:,}"
         cells[f"  carried forward{group}"][point.period] = f"{point.carried:,}"
         cells[f"  the same throughout{group}"][point.period] = f"{twin.sites:,}" if twin else "-"
-        if point.count is not None:
-            cells[_title(point)][point.period] = f"{point.value:.0%}"
+        if point.median is None:
+            cells[_title(point)][point.period] = f"{point.value:.{int(point.count is None)}%}"
             continue
         measures = {
             "median": point.median,
@@ -151,7 +160,7 @@ def _say_overview(result: "Trends") -> None:
         for label, value in measures.items():
             cells[f"{_title(point)}, {label}"][point.period] = _number(point, value)
     output.table(["", *periods], ([name, *map(row.get, periods)] for name, row in cells.items()))
-    say("\nFor intervals, quartiles and the same sites' line, name a row with --only, or use `export trends`.")
+    say("\nFor intervals, quartiles and the same sites, name a row with --only or --topic, or use `export trends`.")
     for title, phrases in (("Rising", result.rising), ("Fading", result.fading)):
         if phrases:
             say(f"\n{title}, on the same {phrases[0].sites:,} sites, with 95% intervals")
@@ -179,6 +188,7 @@ def compare(
         str | None, typer.Option(metavar="DATE", help="Compare the groups as they were then. Default: today.")
     ] = None,
     practice: Practices = None,
+    topic: Topics = None,
     only: Only = None,
     carry_days: CarryDays = None,
     one_per_family: OnePerFamily = False,
@@ -218,13 +228,13 @@ def _group_cells(row: "SiteContrast") -> list[object]:
 
 def _level(point: "Point") -> str:
     value = _number(point, point.value)
-    return value if point.count is not None else f"median {_number(point, point.median)}, mean {value}"
+    return value if point.median is None else f"median {_number(point, point.median)}, mean {value}"
 
 
 def _test(row: "SiteContrast") -> tuple[str, str, str]:
-    """Word the difference, p and q. Shares differ in percentage points, and measures by their means."""
-    is_share = row.second.count is not None
-    scale, digits = (100, 1) if is_share else (1, 0 if row.name == "words" else 3)
+    """Word the difference, p and q. Shares and prevalence differ in percentage points, and measures by their means."""
+    is_share = row.second.median is None
+    scale, digits = (100, 1 + (row.second.count is None)) if is_share else (1, 0 if row.name == "words" else 3)
     value, low, high = (
         "-" if end is None else f"{scale * end:+,.{digits}f}" for end in (row.difference, row.low, row.high)
     )

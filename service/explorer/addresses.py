@@ -48,6 +48,22 @@ def page(folder: str, name: str | int) -> str:
     return f"{folder}/{slug(name)}.html"
 
 
+def themes(year: int | None) -> str:
+    """Return the address of the themes since a year or, with None, of the default ones."""
+    return "themes.html" if year is None else f"themes/since-{year}.html"
+
+
+def theme_key(name: str, year: int | None) -> str:
+    """Return the name under which the pages of a theme since that year are found."""
+    return name if year is None else f"since-{year} {name}"
+
+
+def theme_year(path: str) -> int | None:
+    """Return the year whose themes a path may belong to."""
+    match = re.match(r"(?:themes/|trends/theme-)since-([0-9]{4})\b", path)
+    return int(match[1]) if match else None
+
+
 def trend(kind: str, name: str | int, suffix: str = "html") -> str:
     return f"trends/{kind}-{slug(name)}.{suffix}"
 

@@ -5,13 +5,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from policytopics.analysis.trends import MEASURE, Point, Series
-from policytopics.explorer.wording import definitions, figure, percent, practice_title
+from policytopics.analysis.trends import MEASURE, PREVALENCE, Point, Series
+from policytopics.explorer.wording import definitions, figure, fine_percent, percent, practice_title
 from policytopics.operations.trends import TrendBook
 
 _MOST_STEPS, _MOST_PERIOD_LABELS = 5, 5
 # A period with a smaller share of the sites than this swings by chance, and would set a chart's scale.
 _STEADY_SHARE = 0.2
+
+
+def axis_title(kind: str) -> str:
+    """Say what a chart of this kind of series shows."""
+    return {MEASURE: "Median of the sites", PREVALENCE: "Mean share of a policy"}.get(kind, "Share of sites")
 
 
 def labelled_places(count: int, most: int) -> range:
@@ -33,6 +38,10 @@ class Chart:
     @property
     def is_share(self) -> bool:
         return self.points[0].kind != MEASURE
+
+    @property
+    def axis_title(self) -> str:
+        return axis_title(self.points[0].kind)
 
     @cached_property
     def ticks(self) -> list[float]:
@@ -105,7 +114,7 @@ class Trend:
 
     def label(self, value: float | None) -> str:
         if self.series.kind != MEASURE:
-            return percent(value)
+            return percent(value) if self.series.is_count else fine_percent(value)
         return figure(value, definitions()["terms"][self.series.name]["digits"])
 
 

@@ -1,4 +1,4 @@
-"""Draws the figures for a paper, as PNG, SVG or PDF: trends, and a word's relations as a radial tree."""
+"""Draws the figures for a paper, as PNG, SVG or PDF: trends, numbers of topics, and a word's relations."""
 
 import math
 import textwrap
@@ -17,10 +17,11 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from policytopics.analysis.hermes import Relation
-from policytopics.analysis.trends import MEASURE, Point, Trends, alternatives
+from policytopics.analysis.trends import MEASURE, PREVALENCE, Point, Trends, alternatives
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.phrasing import counted
-from policytopics.explorer.charts import labelled_places
+from policytopics.explorer.charts import axis_title, labelled_places
+from policytopics.models.generations import Comparison
 from policytopics.storage import refuse_workspace_file, replacing
 
 # Each format's name for a description in its metadata.
@@ -35,6 +36,13 @@ _SHARE_TITLES = {
     "practice": "Policies that state the practice",
     "category": "Policies with the category",
     "topic": "Policies with the topic",
+    PREVALENCE: "Prevalence of the topic",
+}
+_COMPARISON_TITLES = {
+    "stability": "Stability",
+    "coherence": "Coherence (NPMI)",
+    "diversity": "Diversity",
+    "explained_variance": "Held-out variance explained",
 }
 _INCHES_WIDE, _INCHES_A_PANEL, _INCHES_A_LINE = 7.5, 3.3, 0.13
 
@@ -76,9 +84,9 @@ def _panels(points: Sequence[Point], only_measures: bool) -> _Panels:
     """Sort the points into panels: one for each kind of share or measure or, with groups, for each series."""
     panels: _Panels = defaultdict(lambda: defaultdict(list))
     for point in points:
-        name = (
-            " or ".join(f"“{phrase}”" for phrase in alternatives(point.name)) if point.kind == "phrase" else point.name
-        )
+        name = point.name.removesuffix(f" ({PREVALENCE})")
+        if point.kind == "phrase":
+            name = " or ".join(f"“{phrase}”" for phrase in alternatives(point.name))
         if point.kind == MEASURE:
             panels[_MEASURE_LABELS[point.name]][point.group or "median"].append(point)
         elif not only_measures:
@@ -120,9 +128,7 @@ def _draw_panel(
         legend.append((Line2D([], [], color="#777777", linestyle="--"), label))
     axes.legend(*zip(*legend, strict=True), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=8)
     axes.set_title(textwrap.fill(title, 60), loc="left", fontsize=10)
-    axes.set_ylabel(
-        "Median of the sites" if is_measure and len(lines) > 1 else title if is_measure else "Share of sites"
-    )
+    axes.set_ylabel(title if is_measure and len(lines) == 1 else axis_title(first.kind))
     axes.yaxis.set_major_formatter("{x:,g}" if is_measure else PercentFormatter(xmax=1))
     axes.set_ylim(bottom=None if is_measure else 0)
     _label_periods(axes, trends, _sites_by_period(lines))
@@ -165,6 +171,22 @@ def _label_periods(axes: Axes, trends: Trends, sites: dict[str, int]) -> None:
     names = (trends.periods[tick] for tick in ticks)
     axes.set_xticks(ticks, [f"{name}\n({sites.get(name, 0):,})" for name in names], fontsize=8)
     axes.set_xlabel(f"{trends.by.capitalize()} (number of sites)")
+
+
+def draw_comparisons(comparisons: Sequence[Comparison], path: Path) -> None:
+    """Draw how NMF does with each number of topics, with the chosen number marked."""
+    rows = sorted(comparisons, key=lambda row: row.topics)
+    counts, [chosen] = [row.topics for row in rows], [row.topics for row in rows if row.chosen]
+    with _saved_figure(path, (_INCHES_WIDE, 5), f"NMF by its number of topics; {chosen} is chosen") as figure:
+        for axes, (field, title) in zip(figure.subplots(2, 2).flat, _COMPARISON_TITLES.items(), strict=True):
+            axes.plot(counts, [getattr(row, field) for row in rows], color=_COLOURS[0], marker="o")
+            line = axes.axvline(chosen, color=_COLOURS[1], linestyle="--", linewidth=1)
+            axes.set_title(title, loc="left", fontsize=10)
+            axes.set_xticks([counts[place] for place in labelled_places(len(counts), _MOST_TICKS)])
+            axes.grid(axis="y", color="#e5e5e5")
+            axes.spines[["top", "right"]].set_visible(False)
+        figure.supxlabel("Number of topics", fontsize=9)
+        figure.legend([line], [f"chosen: {chosen} topics"], loc="outside upper right", frameon=False)
 
 
 def draw_relations(relations: Sequence[Relation], path: Path) -> None:

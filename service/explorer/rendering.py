@@ -36,6 +36,7 @@ _FILTERS = (
     wording.clip,
     wording.day,
     wording.figure,
+    wording.fine_percent,
     wording.headline,
     wording.marked_words,
     wording.notice,

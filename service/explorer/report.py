@@ -15,7 +15,7 @@ from policytopics.explorer.listing import column_script
 from policytopics.explorer.report_files import FileInTheWayError, ReportFiles, report_folder
 from policytopics.explorer.site_files import write_site_files
 from policytopics.explorer.snapshot import Snapshot, Source
-from policytopics.explorer.views.catalogue import corpus_pages, corpus_tables
+from policytopics.explorer.views.catalogue import saved_pages, saved_tables
 from policytopics.operations.analyze import hermes_for
 from policytopics.operations.readiness import require_ready
 from policytopics.storage import ADD_POLICIES, Folder, csv_text
@@ -34,8 +34,7 @@ def write_report(folder: Folder, output: Path | None = None, *, renew: bool = Fa
         _require_current_results(folder, store, files)
         with folder.workers() as workers:
             source = Source(Snapshot(folder, store, hermes_for(folder, store), workers), store, live=False)
-            snapshot = source.snapshot
-            files.require_free([*rendering.ASSETS, feed.FEED_FILE, *corpus_pages(snapshot), *corpus_tables(snapshot)])
+            files.require_free([*rendering.ASSETS, feed.FEED_FILE, *saved_pages(source), *saved_tables(source)])
             written = write_site_files(source, files, workers, renew=renew)
         with Progress("Writing the corpus's pages"):
             for path, text in _corpus_files(source):
@@ -79,10 +78,10 @@ def _corpus_files(source: Source) -> Iterator[tuple[str, str]]:
     for name in rendering.ASSETS:
         yield name, (rendering.STATIC / name).read_text("utf-8")
     yield feed.FEED_FILE, feed.atom_feed(snapshot.changes, snapshot.feed_id)
-    for path, table in corpus_tables(snapshot).items():
+    for path, table in saved_tables(source).items():
         yield path, csv_text(table())
     saved_lists = set()
-    for path, view_of in corpus_pages(snapshot).items():
+    for path, view_of in saved_pages(source).items():
         view = view_of(source)
         html = view.html(Place(path))
         for name, columns in view.listing.by_file.items() if view.listing else ():

@@ -23,7 +23,7 @@ from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.submissions import submitted
 from policytopics.explorer.views.analysis import analysis_page, stored_analysis_page
-from policytopics.explorer.views.catalogue import corpus_tables, view_at
+from policytopics.explorer.views.catalogue import tables, view_at
 from policytopics.explorer.views.front import front_page
 from policytopics.explorer.views.search import search_page
 from policytopics.explorer.views.site import comparison_page
@@ -223,8 +223,6 @@ def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers:
         snapshot = snapshots.current()
         if path == feed.FEED_FILE:
             return Response(feed.atom_feed(snapshot.changes, snapshot.feed_id), mimetype="application/atom+xml")
-        if table := corpus_tables(snapshot).get(path):
-            return Response(csv_text(table()), mimetype="text/csv")
         page = page_at(snapshot, path)
         if page is None and path.startswith(addresses.SITE_FOLDER):
             # A search reads the store itself, and so can link to a site that only the next snapshot has.
@@ -233,5 +231,8 @@ def _add_corpus_routes(app: Flask, models: Models, snapshots: Snapshots, offers:
 
     def page_at(snapshot: Snapshot, path: str) -> Response | None:
         with folder.reading() as store:
-            view = view_at(Source(snapshot, store, live=True), path)
+            source = Source(snapshot, store, live=True)
+            if table := tables(source, addresses.theme_year(path)).get(path):
+                return Response(csv_text(table()), mimetype="text/csv")
+            view = view_at(source, path)
             return _page(view, is_behind=snapshots.is_renewing) if view else None

@@ -22,8 +22,15 @@ from policytopics.analysis.hermes import (
     percentile_sample,
     percentiles_of,
 )
-from policytopics.analysis.themes import LeadingTopics
-from policytopics.analysis.trends import documents_with_phrase, find_families, having_series, topic_series
+from policytopics.analysis.themes import LeadingTopics, TopicShares
+from policytopics.analysis.trends import (
+    Series,
+    documents_with_phrase,
+    find_families,
+    having_series,
+    prevalence_series,
+    topic_series,
+)
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.language import UNKNOWN, Language, english_name, has_sentences
 from policytopics.corpus.runtime import Progress, Workers
@@ -62,11 +69,15 @@ class MeasuredPolicy:
 
 @dataclass(frozen=True)
 class TopicReach:
-    """A topic or a subtopic, the `segments` that it leads with the most typical first, and their `documents`."""
+    """A topic or a subtopic, the `segments` that it leads with the most typical first, and their `documents`.
+
+    `shares` is how much of each current policy a topic takes up.
+    """
 
     topic: Topic
     segments: Ints
     documents: Ints
+    shares: Series | None
 
 
 class Snapshot:
@@ -99,7 +110,7 @@ class Snapshot:
             self.ambiguity_rates = _ambiguity_rates(store, self.policies) if has_labels else {}
             self.stances = stance_table(store, hermes.finder) if has_labels else StanceTable({})
             self.categories = _categories(store, hermes) if has_labels else {}
-            self.topics = _topics(folder, store, hermes) if has_topics else {}
+            self.topics = _topics(folder, store, hermes, self.documents) if has_topics else {}
             self.alignment = align(folder, store, "nmf", _ALIGNED_TERMS) if has_alignment else None
             self.themes = followed_themes(folder, store, None, None) if has_themes else []
             self.families = find_families(store, self.language) if self.policies else []
@@ -199,6 +210,13 @@ class Source:
     store: Store
     live: bool
 
+    # A `memoized` function that reads the store keeps its results for as long as the snapshot lasts.
+    is_frozen = True
+
+    @property
+    def caches(self) -> defaultdict[str, dict[Any, Any]]:
+        return self.snapshot.caches
+
 
 def _shown_sites(folder: Folder, store: Store) -> dict[str, Site]:
     """Return the sites by name, with only the columns that pages may show. The demo marks its sites as `fictional`."""
@@ -251,13 +269,17 @@ def _categories(store: Store, hermes: Hermes) -> dict[str, Ints]:
     return {name: np.array(having.get(name, ()), np.int64) for name in hermes.categories.categories}
 
 
-def _topics(folder: Folder, store: Store, hermes: Hermes) -> dict[int, TopicReach]:
+def _topics(folder: Folder, store: Store, hermes: Hermes, current: Ints) -> dict[int, TopicReach]:
     """Return NMF's topics and then their subtopics, each the largest first."""
     leaders = LeadingTopics.of(hermes.generation, hermes.language).leaders(store)
     topics = sorted(listed_topics(folder, store, "nmf"), key=lambda topic: -topic.weight)
     led, none = leaders.documents(store), np.zeros(0, np.int64)
-    every = (*topics, *listed_subtopics(folder, store))
-    return {topic.id: TopicReach(topic, leaders.passages(topic.id), led.get(topic.id, none)) for topic in every}
+    table = TopicShares.of(hermes.generation, hermes.language).table(store, np.unique(current).tolist())
+    shares = {topic.id: prevalence_series(topic, table) for topic in topics}
+    return {
+        topic.id: TopicReach(topic, leaders.passages(topic.id), led.get(topic.id, none), shares.get(topic.id))
+        for topic in (*topics, *listed_subtopics(folder, store))
+    }
 
 
 def _trend_book(

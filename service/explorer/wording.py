@@ -33,6 +33,11 @@ def percent(share: float | None) -> str:
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
+def fine_percent(share: float | None) -> str:
+    """Write a share as a percentage with one decimal."""
+    return "–" if share is None else f"{share:.1%}"
+
+
 def day(time: str | None) -> str:
     return time[:10] if time else "undated"
 

@@ -1,13 +1,19 @@
 """`topics emerging`: the themes that are new since a date or a generation, and which of them `update` announces."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
-from policytopics.analysis.themes import Adoption, Theme, Window, default_start, find_themes, quotations, theme_passages
+from policytopics.analysis.themes import (
+    Adoption,
+    Theme,
+    Window,
+    default_start,
+    find_themes,
+    theme_passages,
+    theme_quotations,
+)
 from policytopics.analysis.trends import Point, Sample, family_numbers, having_series, share_by_period
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
@@ -31,15 +37,15 @@ class EmergingTheme:
     :ivar name: A phrase from its passages.
     :ivar words, phrases: Its terms as lemmas, and as the policies write them.
     :ivar since: The date or the generation from which text counts as new.
-    :ivar sites: The sites that took it up since then, the earliest first.
-    :ivar first_seen: When the first of them did.
+    :ivar sites: The sites that took it up since then: those that added it, the earliest first, and then the `joined`.
+    :ivar first_seen: When the first of them added it. It is None if all of them joined with it.
     :ivar joined: Those of them that had it in their first stored policy.
     :ivar earlier_sites: The sites that had it before.
     :ivar families: The number of template families that took it up.
     :ivar rise: Their rate of taking it up, as a multiple of the earlier rate. It means little if no site had it before.
     :ivar strength: The G statistic of that rise.
     :ivar curve: The share of sites that have it, by period.
-    :ivar passages: Some passages that show it.
+    :ivar passages: Some passages that show it, each with the `sentence` that does.
     """
 
     name: str
@@ -61,6 +67,7 @@ class FollowedTheme(NamedTuple):
     """A theme with its evidence: the `segments` and the `documents` that have it, and each adopter's first version."""
 
     theme: EmergingTheme
+    votes: Mapping[str, float]
     segments: Ints
     documents: Set[int]
     adopted: Sequence[Version]
@@ -94,7 +101,7 @@ def followed_themes(folder: Folder, store: Store, since: str | None, generation:
             phrases=theme.phrases,
             since=window.label,
             sites=sites,
-            first_seen=adoption.versions[0].first_seen,
+            first_seen=adoption.first_added,
             joined=adoption.joined,
             earlier_sites=adoption.earlier,
             families=theme.families,
@@ -105,9 +112,9 @@ def followed_themes(folder: Folder, store: Store, since: str | None, generation:
                 if panel
                 else _share_by_generation(store, window, theme.name, having)
             ),
-            passages=quotations(store, language, segments, _QUOTATIONS, set(sites)),
+            passages=theme_quotations(store, language, segments, _QUOTATIONS, set(sites), theme.votes),
         )
-        found.append(FollowedTheme(described, segments, having, adoption.versions))
+        found.append(FollowedTheme(described, theme.votes, segments, having, adoption.versions))
     return found
 
 
@@ -156,6 +163,5 @@ def _share_by_generation(store: Store, window: Window, name: str, having: Set[in
         shown = {
             version.site: version.document for version in versions if positions[version.document] <= record.position
         }
-        ids = np.array(list(shown.values()), dtype=np.int64)
-        points.append(Sample(f"generation {record.id}", None, ids, np.zeros(len(ids), dtype=bool)).point(series))
+        points.append(Sample.current(list(shown.values()), f"generation {record.id}").point(series))
     return list(filter(None, points))

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from policytopics.analysis.themes import TopicShares
 from policytopics.analysis.trends import (
+    PREVALENCE,
     Panel,
     Series,
     documents_with_phrase,
@@ -21,7 +22,7 @@ from policytopics.corpus.store import Store, columns, eligible, labels
 from policytopics.operations.categories import require_labels
 from policytopics.operations.languages import language_name
 from policytopics.operations.practices import practice_series
-from policytopics.operations.topics import topics_by_row
+from policytopics.operations.topics import find_topic, topics_by_row
 from policytopics.storage import Folder
 
 INTERVALS = (
@@ -41,12 +42,15 @@ class FigureRequest:
     group_by: str | None = None
     carry_days: int | None = None
     one_per_family: bool = False
+    topic: int | Sequence[int] | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.phrases and self.practice:
             raise InputError("give a phrase or --practice, not both")
         if self.only and (self.phrases or self.practice):
             raise InputError("--only picks from the overview, so it goes without a phrase or --practice")
+        if self.topics and (self.phrases or self.practice or self.only):
+            raise InputError("--topic goes without a phrase, --practice or --only")
         if self.carry_days is not None and not 0 <= self.carry_days <= _MOST_CARRY_DAYS:
             raise InputError(f"--carry-days must be from 0 to {_MOST_CARRY_DAYS:,}, not {self.carry_days}")
 
@@ -55,8 +59,12 @@ class FigureRequest:
         return list(dict.fromkeys(_listed(self.phrase)))
 
     @property
+    def topics(self) -> list[int]:
+        return [self.topic] if isinstance(self.topic, int) else list(dict.fromkeys(self.topic or ()))
+
+    @property
     def is_overview(self) -> bool:
-        return not (self.phrases or self.practice or self.only)
+        return not (self.phrases or self.practice or self.only or self.topics)
 
 
 def _listed(given: str | Sequence[str] | None) -> Sequence[str]:
@@ -118,9 +126,12 @@ def requested_series(folder: Folder, store: Store, request: FigureRequest, docum
         return practice_series(folder, store, _listed(request.practice))
     if request.phrases:
         return [_phrase_series(store, phrase, documents) for phrase in request.phrases]
+    if request.topics:
+        return _topic_series(folder, store, request.topics, documents)
     overview = [*_standing_series(folder, store, documents), *practice_series(folder, store, ())]
     names = _listed(request.only) if documents else []
-    chosen = (_named(overview, name) for name in names)
+    nameable = [series for series in overview if series.kind != PREVALENCE]
+    chosen = (_named(nameable, name) for name in names)
     return list({series.name: series for series in chosen}.values()) or overview
 
 
@@ -128,6 +139,15 @@ def _phrase_series(store: Store, phrase: str, documents: Sequence[int]) -> Serie
     if re.search(r"\s-\w", phrase):
         raise InputError(f"{phrase!r} would be one phrase; a minus leaves words out only in `search`")
     return having_series("phrase", phrase, documents, documents_with_phrase(store, phrase))
+
+
+def _topic_series(folder: Folder, store: Store, ids: Sequence[int], documents: Sequence[int]) -> list[Series]:
+    """Return for each topic whether a document has it, and its share of the document."""
+    for id_ in ids:
+        if parent := find_topic(folder, store, "nmf", id_).parent:
+            raise InputError(f"{id_} is a subtopic, which has no share of a policy; its topic is {parent}")
+    standing = _standing_series(folder, store, documents)
+    return [series for id_ in ids for series in standing if series.topic and series.topic.id == id_]
 
 
 def _standing_series(folder: Folder, store: Store, documents: Sequence[int]) -> list[Series]:

@@ -1,12 +1,13 @@
 """`topics show`: one topic or subtopic, down to its passages."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
 
 from policytopics.analysis.statistics import rounded
-from policytopics.analysis.themes import LeadingTopics, quotations
-from policytopics.analysis.trends import Panel, Point, share_by_period
+from policytopics.analysis.themes import LeadingTopics, TopicShares, quotations
+from policytopics.analysis.trends import Panel, Point, Sample, Series, prevalence_series, share_by_period, trend_points
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.store import Match, Store, documents, eligible, labels
@@ -28,6 +29,8 @@ class TopicDetail(Topic):
     :ivar subtopics: Its subtopics.
     :ivar categories: The share of its passages that have each label.
     :ivar trend: The share of sites that have it, by period.
+    :ivar prevalence: Its mean share of a current policy. A subtopic has none.
+    :ivar prevalence_trend: The same by period.
     :ivar passages: Five typical passages, from different sites.
     """
 
@@ -37,6 +40,8 @@ class TopicDetail(Topic):
     subtopics: list[Topic]
     categories: dict[str, float]
     trend: list[Point]
+    prevalence: Point | None
+    prevalence_trend: list[Point]
     passages: list[Match]
 
 
@@ -60,6 +65,12 @@ def topic_detail(folder: Folder, store: Store, model: str, id_: int) -> TopicDet
         segments = segments[np.isin(segments, documents.shown_segments(store))]
     having, policies = documents.containing(store, segments), eligible.current_policies(store)
     shares = {name: count / len(segments) for name, count in labels.category_counts(store, segments).items()}
+    panel, current = curve_panel(store), Sample.current([policy.document for policy in policies])
+    series = (
+        None
+        if topic.parent
+        else _prevalence(folder, store, model, topic, {*panel.documents(), *current.documents.tolist()})
+    )
     return TopicDetail(
         **vars(topic),
         passage_count=len(segments),
@@ -67,6 +78,14 @@ def topic_detail(folder: Folder, store: Store, model: str, id_: int) -> TopicDet
         sites=len(policies),
         subtopics=[finer for finer in listed_subtopics(folder, store) if model == "nmf" and finer.parent == id_],
         categories={name: rounded(share) for name, share in shares.items() if share >= _LEAST_CATEGORY_SHARE},
-        trend=share_by_period(curve_panel(store), "topic", topic.name, having),
+        trend=share_by_period(panel, "topic", topic.name, having),
+        prevalence=series and current.point(series),
+        prevalence_trend=list(trend_points(panel, [series], None)) if series else [],
         passages=quotations(store, folder.generation_language(store), segments, _QUOTATIONS),
     )
+
+
+def _prevalence(folder: Folder, store: Store, model: str, topic: Topic, ids: Set[int]) -> Series:
+    """Return the topic's share of those of the documents that have been read."""
+    shares = TopicShares.of(folder.required_generation(store), folder.generation_language(store))
+    return prevalence_series(topic, shares.table(store, sorted(ids & labels.measures(store).keys()), model))

@@ -1,16 +1,17 @@
 """The view for each address. The server looks one up, and a report saves all."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import islice
 
 from policytopics.corpus.store import memoized
 from policytopics.explorer import addresses
+from policytopics.explorer.charts import Trend
 from policytopics.explorer.listing import PAGE_ROWS
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot, Source
-from policytopics.explorer.views import categories, practices, topics, trends
+from policytopics.explorer.views import categories, practices, themes, topics, trends
 from policytopics.explorer.views.changes import change_list, level_counts
 from policytopics.explorer.views.front import definitions_page, front_page
 from policytopics.explorer.views.site import SitePage, history_page, history_pages, site_views
@@ -21,12 +22,12 @@ from policytopics.storage import Table
 
 @memoized
 def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
-    """Return the view of each page but the sites'. The front page comes last, after all that it links to."""
+    """Return the view of each page but the sites' and the `year_pages`. The front page comes last."""
     pages: dict[str, Callable[[Source], View]] = {
         "practices.html": practices.practices_page,
         "categories.html": categories.categories_page,
         "topics.html": topics.topics_page,
-        "themes.html": topics.themes_page,
+        "themes.html": themes.themes_page,
         "trends.html": trends.trends_page,
         "families.html": family_list,
         "ambiguity.html": ambiguity_list,
@@ -46,24 +47,60 @@ def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
     for topic, reach in snapshot.topics.items():
         pages[addresses.page("topics", topic)] = partial(topics.topic_page, reach=reach)
     for followed in snapshot.themes:
-        pages[addresses.page("themes", followed.theme.name)] = partial(topics.theme_page, followed=followed)
+        pages[addresses.page("themes", followed.theme.name)] = partial(
+            themes.theme_page, year=None, key=followed.theme.name
+        )
     for key, trend in snapshot.trends.items():
         pages[addresses.trend(*key)] = partial(trends.trend_page, trend=trend)
     return pages | {addresses.FRONT: lambda source: front_page(source.snapshot)}
 
 
-@memoized
-def corpus_tables(snapshot: Snapshot) -> dict[str, Callable[[], Table]]:
-    """Return the CSV file of each chart."""
+def year_pages(source: Source, year: int | None) -> dict[str, Callable[[Source], View]]:
+    """Return the pages of the themes since a year, if it is one that can be chosen. The server finds them on demand."""
+    if year not in themes.theme_years(source.snapshot):
+        return {}
+    found = themes.year_themes(source, year)
     return {
-        addresses.trend(*key, "csv"): partial(trend_table, trend.points, trend.same_sites)
-        for key, trend in snapshot.trends.items()
+        **{addresses.page("themes", key): partial(themes.theme_page, year=year, key=key) for key in found.themes},
+        **{addresses.trend("theme", key): partial(trends.trend_page, trend=own) for key, own in found.trends.items()},
+        addresses.themes(year): partial(themes.themes_page, year=year),
     }
+
+
+def tables(source: Source, year: int | None = None) -> dict[str, Callable[[], Table]]:
+    """Return the CSV file of each chart, those of the themes since a year included."""
+    of_year = themes.year_themes(source, year).trends if year in themes.theme_years(source.snapshot) else {}
+    return _corpus_tables(source.snapshot) | _tables(of_year.values())
+
+
+@memoized
+def _corpus_tables(snapshot: Snapshot) -> dict[str, Callable[[], Table]]:
+    return _tables(snapshot.trends.values())
+
+
+def _tables(charted: Iterable[Trend]) -> dict[str, Callable[[], Table]]:
+    return {
+        addresses.trend(trend.series.kind, trend.series.key, "csv"): partial(
+            trend_table, trend.points, trend.same_sites
+        )
+        for trend in charted
+    }
+
+
+def saved_pages(source: Source) -> dict[str, Callable[[Source], View]]:
+    """Return the view of each page that a report has of the whole corpus, each before those that lead to it."""
+    by_year = (year_pages(source, year) for year in themes.theme_years(source.snapshot))
+    return {path: view for own in (*by_year, corpus_pages(source.snapshot)) for path, view in own.items()}
+
+
+def saved_tables(source: Source) -> dict[str, Callable[[], Table]]:
+    years = (None, *themes.theme_years(source.snapshot))
+    return {path: table for year in years for path, table in tables(source, year).items()}
 
 
 def view_at(source: Source, path: str) -> View | None:
     snapshot = source.snapshot
-    if view_of := corpus_pages(snapshot).get(path):
+    if view_of := corpus_pages(snapshot).get(path) or year_pages(source, addresses.theme_year(path)).get(path):
         return view_of(source)
     name = snapshot.site_at.get(addresses.owner(path))
     if name is None:

@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from markupsafe import Markup, escape
 
 from policytopics.analysis.statistics import share_interval
-from policytopics.corpus.arrays import Ints
-from policytopics.corpus.store import memoized
+from policytopics.corpus.arrays import Floats, Ints
+from policytopics.corpus.store import Store, documents, memoized
 from policytopics.explorer import addresses
 from policytopics.explorer.listing import Coded, Column, Listing, number_column
 from policytopics.explorer.snapshot import MeasuredPolicy, Snapshot, Source
-from policytopics.explorer.wording import clip
+from policytopics.explorer.wording import clip, fine_percent
 
 # A saved list holds all of its rows, and with more than this their quotations would outweigh the rest of the report.
 MOST_QUOTED = 1000
@@ -47,6 +48,11 @@ def link(address: str, text: str) -> Markup:
     return Markup(f'<a href="{escape(address)}">{escape(text)}</a>')
 
 
+def prevalence_column(key: str, title: str, shares: Floats) -> Column:
+    """Make a column of a topic's shares of the policies."""
+    return Column(key, title, Coded.of_numbers(np.round(shares, 3)), fine_percent, style="number")
+
+
 def site_column(names: Sequence[str], root: str, file: str | None = None) -> Column:
     """Make the column of links to sites. `root` leads from the list's page to the top."""
 
@@ -78,6 +84,7 @@ def policy_listing(
     own: Column,
     quote: Callable[[MeasuredPolicy, str], Quotation | None],
     defaults: dict[str, str],
+    more: Sequence[Column] = (),
 ) -> Listing:
     """List each current policy with its value in the column `own`, for which `quote` finds the evidence."""
     policies, (values, codes) = list(source.snapshot.policies.values()), own.coded
@@ -90,17 +97,36 @@ def policy_listing(
         return link(address, clip(found[1], _QUOTED_CHARACTERS))
 
     site, *others = _policy_columns(source.snapshot)
-    columns = [site, own, *others]
+    columns = [site, own, *more, *others]
     if source.live or len(policies) <= MOST_QUOTED:
         columns.append(Column("quote", "Its words", Coded.of_rows(len(policies)), quoted, "quote", is_sortable=False))
     return Listing(name, "site", columns, defaults)
 
 
-def having_listing(source: Source, name: str, having: Ints, quote: Callable[[int], Quotation]) -> Listing:
+def most_typical(store: Store, segments: Ints) -> Callable[[int], tuple[int, int]]:
+    """Return a function that gives the position and the id of whichever of a document's segments is first in these."""
+
+    @cache
+    def ranks() -> dict[int, int]:
+        return {segment: rank for rank, segment in enumerate(segments.tolist())}
+
+    def find(document: int) -> tuple[int, int]:
+        own = documents.segment_ids(store, document)
+        segment = min(ranks().keys() & own, key=ranks().__getitem__)
+        return own.index(segment), segment
+
+    return find
+
+
+def having_listing(
+    source: Source, name: str, having: Ints, quote: Callable[[int], Quotation], more: Sequence[Column] = ()
+) -> Listing:
     """List the policies, at first only the documents `having` something. `quote` is given one of those."""
     labels = {"yes": "found", "no": "not found"}
     values = Coded(("no", "yes"), np.isin(source.snapshot.documents, having).astype(np.int8))
     found = Column("found", "Passage", values, labels.__getitem__, style="short", choices=labels)
-    return policy_listing(
-        source, name, found, lambda policy, value: quote(policy.document) if value == "yes" else None, {"found": "yes"}
-    )
+
+    def evidence(policy: MeasuredPolicy, value: str) -> Quotation | None:
+        return quote(policy.document) if value == "yes" else None
+
+    return policy_listing(source, name, found, evidence, {"found": "yes"}, more)

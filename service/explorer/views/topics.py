@@ -1,26 +1,21 @@
-"""The topics and the emerging themes, each with its passages and its sites."""
+"""The topics: their map, and each with its passages, its prevalence and its sites."""
 
-from collections.abc import Callable
-from functools import cache
-
-from markupsafe import Markup
+from itertools import compress
 
 from policytopics.analysis.themes import quotations
-from policytopics.corpus.arrays import Ints
-from policytopics.corpus.store import Store, documents, labels, memoized
-from policytopics.explorer import addresses
-from policytopics.explorer.listing import Column, Listing
+from policytopics.analysis.trends import Sample, Series, SiteContrast, within_sample
+from policytopics.corpus.store import documents, labels, memoized
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot, Source, TopicReach
-from policytopics.explorer.views.columns import Quotation, Tally, having_listing, link, site_column, tally
-from policytopics.explorer.wording import clip, day
-from policytopics.operations.emerging import FollowedTheme
-from policytopics.operations.topics import listed_topics, usable_models
+from policytopics.explorer.topic_map import TopicMap
+from policytopics.explorer.views.columns import Quotation, Tally, having_listing, most_typical, prevalence_column, tally
+from policytopics.operations.topics import listed_topics, topics_by_row, usable_models
 
 _QUOTATIONS = 5
 # A topic's categories and quotations are taken from this many of its most typical passages.
 _TYPICAL = 300
 _LEAST_CATEGORY_SHARE = 0.15
+_MOST_GROUPS = 100
 
 
 @memoized
@@ -28,17 +23,35 @@ def _tallies(snapshot: Snapshot) -> dict[int, Tally]:
     return {id_: tally(snapshot, reach.documents) for id_, reach in snapshot.topics.items()}
 
 
+@memoized
+def _map(source: Source) -> TopicMap:
+    snapshot = source.snapshot
+    nearness = snapshot.hermes.generation.models.nmf.nearness()
+    return TopicMap.of(topics_by_row(snapshot.folder, source.store, "nmf"), nearness, snapshot.alignment)
+
+
 def topics_page(source: Source) -> View:
     snapshot = source.snapshot
     models = [model for model in usable_models(source.store) if model != "nmf" and snapshot.topics]
-    others = {model: listed_topics(snapshot.folder, source.store, model) for model in models}
-    return View("topics.html", {"snapshot": snapshot, "tallies": _tallies(snapshot), "others": others})
+    context = {
+        "snapshot": snapshot,
+        "map": _map(source) if snapshot.topics else None,
+        "tallies": _tallies(snapshot),
+        "others": {model: listed_topics(snapshot.folder, source.store, model) for model in models},
+    }
+    return View("topics.html", context)
 
 
 def topic_page(source: Source, reach: TopicReach) -> View:
     snapshot, topic, typical = source.snapshot, reach.topic, reach.segments[:_TYPICAL]
     counts = labels.category_counts(source.store, typical) if snapshot.categories else {}
     mappings = snapshot.alignment.mappings if snapshot.alignment else []
+    find, shares = most_typical(source.store, reach.segments), reach.shares
+
+    def quote(document: int) -> Quotation:
+        position, _ = find(document)
+        return position, documents.segment_at(source.store, document, position).text
+
     context = {
         "snapshot": snapshot,
         "topic": topic,
@@ -50,46 +63,18 @@ def topic_page(source: Source, reach: TopicReach) -> View:
         ],
         "passages": quotations(source.store, snapshot.language, typical, _QUOTATIONS),
         "trend": snapshot.trend("topic", topic.id),
+        "prevalence": shares and Sample.current(snapshot.documents).point(shares),
+        "prevalence_trend": snapshot.trend("prevalence", topic.id),
+        "contrasts": _by_group(snapshot, shares) if shares else [],
     }
-    listing = having_listing(source, f"topic-{topic.id}", reach.documents, _quoting(source.store, reach.segments))
-    return View("topic.html", context, listing)
+    more = [prevalence_column("share", "Share of its policy", shares.of(snapshot.documents))] if shares else []
+    return View("topic.html", context, having_listing(source, f"topic-{topic.id}", reach.documents, quote, more))
 
 
-def _quoting(store: Store, segments: Ints) -> Callable[[int], Quotation]:
-    """Return a function that quotes from a document whichever of these segments comes first among them."""
-
-    @cache
-    def ranks() -> dict[int, int]:
-        return {segment: rank for rank, segment in enumerate(segments.tolist())}
-
-    def quote(document: int) -> Quotation:
-        own = documents.segment_ids(store, document)
-        position = own.index(min(ranks().keys() & own, key=ranks().__getitem__))
-        return position, documents.segment_at(store, document, position).text
-
-    return quote
-
-
-def themes_page(source: Source) -> View:
-    return View("themes.html", {"snapshot": source.snapshot})
-
-
-def theme_page(source: Source, followed: FollowedTheme) -> View:
-    snapshot, theme, adopted = source.snapshot, followed.theme, followed.adopted
-    quote, joined = _quoting(source.store, followed.segments), set(theme.joined)
-
-    def quoted(row: int) -> Markup:
-        position, text = quote(adopted[row].document)
-        address = snapshot.text_address(adopted[row].site, adopted[row].number)
-        return link(f"../{address}#passage-{position}", clip(text))
-
-    ways = {"added": "added it", "joined": "had it when first seen"}
-    own_ways = ["joined" if site in joined else "added" for site in theme.sites]
-    columns = [
-        site_column(theme.sites, "../"),
-        Column("date", "First seen", [version.first_seen for version in adopted], day, "short"),
-        Column("way", "How", own_ways, ways.__getitem__, choices=ways),
-        Column("quote", "Its words", range(len(adopted)), quoted, "quote", is_sortable=False),
-    ]
-    context = {"snapshot": snapshot, "theme": theme, "trend": snapshot.trend("theme", theme.name)}
-    return View("theme.html", context, Listing(f"theme-{addresses.slug(theme.name)}", "site", columns))
+def _by_group(snapshot: Snapshot, shares: Series) -> list[SiteContrast]:
+    """Compare a topic's prevalence in the groups of sites, if there are a few."""
+    groups = list(map(snapshot.group, snapshot.policies))
+    if not 2 <= len(set(groups) - {None}) <= _MOST_GROUPS:
+        return []
+    grouped = Sample.current(list(compress(snapshot.documents, groups)))
+    return within_sample(grouped, [shares], list(filter(None, groups)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from policytopics.analysis.trends import MEASURE
+from policytopics.analysis.trends import MEASURE, PREVALENCE, Series
 from policytopics.corpus.arrays import Flags, Floats, Ints
 from policytopics.corpus.document import digest
 from policytopics.corpus.store import memoized
@@ -16,11 +16,11 @@ from policytopics.explorer.charts import Trend
 from policytopics.explorer.listing import Coded, Column, Listing, number_column
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot, Source
-from policytopics.explorer.views.columns import site_column
+from policytopics.explorer.views.columns import prevalence_column, site_column
 from policytopics.explorer.wording import definitions
 
 _MOVERS = 6
-_LISTED_KINDS = (MEASURE, "practice", "category", "topic")
+_LISTED_KINDS = (MEASURE, "practice", "category", "topic", PREVALENCE)
 # So many flags, and the number of a row, fit in one integer.
 _FLAGS_PER_KEY = 32
 
@@ -69,17 +69,23 @@ def trend_page(source: Source, trend: Trend) -> View:
     panel, series = _panel(source.snapshot), trend.series
     site, *filters = _panel_columns(source.snapshot)
     is_known = (~np.isnan(series.by_document)).take(panel.documents, mode="clip")
-    if series.kind == MEASURE:
-        digits = definitions()["terms"][series.name]["digits"]
-        by_period = zip(panel.periods, series.of(panel.documents).T, strict=True)
-        own = [number_column(period, period, _rounded(values, digits), digits) for period, values in by_period][::-1]
-        counted = _period_column("counted", "Counted in", panel.periods, is_known, is_shown=False)
-    else:
+    if series.is_count:
         has = (series.by_document == 1).take(panel.documents, mode="clip")
         own = [_period_column("has", "Has it in", panel.periods, has, is_shown=True)]
         counted = _counted_column(source.snapshot, np.packbits(is_known).tobytes())
+    else:
+        by_period = zip(panel.periods, series.of(panel.documents).T, strict=True)
+        own = [_value_column(series, period, values) for period, values in by_period][::-1]
+        counted = _period_column("counted", "Counted in", panel.periods, is_known, is_shown=False)
     listing = Listing(f"trend-{series.kind}-{addresses.slug(series.key)}", "site", [site, *own, counted, *filters])
     return View("trend.html", {"snapshot": source.snapshot, "trend": trend}, listing)
+
+
+def _value_column(series: Series, period: str, values: Floats) -> Column:
+    if series.kind == PREVALENCE:
+        return prevalence_column(period, period, values)
+    digits = definitions()["terms"][series.name]["digits"]
+    return number_column(period, period, _rounded(values, digits), digits)
 
 
 def _rounded(values: Floats, digits: int) -> Coded:
