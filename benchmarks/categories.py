@@ -18,7 +18,7 @@ from policytopics.corpus.sources.labelled import LabelledPolicy
 from policytopics.corpus.sources.opp115 import CATEGORIES
 from policytopics.models.algorithms import Stream
 from policytopics.models.generations import TrainingSettings
-from policytopics.models.generations.starts import best_start
+from policytopics.models.generations.refits import fitted_nmf
 from policytopics.models.generations.training import start_guided
 from policytopics.models.terms import unit
 from training import datasets
@@ -73,7 +73,7 @@ def from_topics(examples):
         train = examples.where(~test)
         categories, (terms, sums, matrix) = fit_categories(train), vocabulary_matrix(train)
         unseen, stream = sums.tfidf(terms.count(ENGLISH.terms(examples.where(test).segments))), Stream.of(matrix)
-        free = best_start(matrix, terms, 24, 0).learn(stream, Workers(1))
+        free = fitted_nmf(matrix, train.owners, 24, 0, Workers(1))
         guided = start_guided(matrix, terms, TrainingSettings(guides=categories.guides())).learn(stream, Workers(1))
         mappings = {
             "unguided topics, mapped by cosine with the vocabularies": (

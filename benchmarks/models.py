@@ -14,10 +14,10 @@ from benchmarks.common import fitted, fresh, timed, written
 from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.runtime import Workers
 from policytopics.corpus.store import admissions, eligible
-from policytopics.corpus.streams import StoredCorpus, sample_terms, segment_terms, word_counts
+from policytopics.corpus.streams import StoredCorpus, segment_sample, segment_terms, word_counts
 from policytopics.models.algorithms import Lda, Nmf, Stream, gensim_vectors
 from policytopics.models.generations import Trainer, TrainingSettings, quality
-from policytopics.models.generations.starts import best_start
+from policytopics.models.generations.refits import fitted_nmf
 from policytopics.models.terms import unit
 from policytopics.storage import Folder
 from training import datasets
@@ -30,9 +30,15 @@ def _models(workspace):
         return Folder(workspace.path).generation(store).models
 
 
-def _our_nmf(tfidf, terms):
-    stream = Stream.of(tfidf)
-    return best_start(stream.sample, terms, K, 0).learn(stream, ALONE)
+def _sample(size):
+    """The crawl's models, and the counts and the sites of a random sample of its segments."""
+    workspace = fitted("crawl")
+    models = _models(workspace)
+    with Folder(workspace.path).reading() as store:
+        sample = segment_sample(store, ENGLISH, size)
+    counts = models.terms.count(sample.bodies)
+    has_terms = np.diff(counts.indptr) > 0
+    return models, counts[has_terms], sample.sites[has_terms]
 
 
 def coherence():
@@ -41,15 +47,13 @@ def coherence():
 
     import policytopics.models.algorithms.gensim_bridge  # noqa: F401 - Imports are not timed.
 
-    models, figures = _models(fitted("crawl")), []
-    with Folder(fitted("crawl").path).reading() as store:
-        everything = models.terms.count(sample_terms(store, ENGLISH, 5 * PEER_SEGMENTS))
-    everything, terms = everything[np.diff(everything.indptr) > 0], models.terms
+    (models, everything, sites), figures = _sample(5 * PEER_SEGMENTS), []
+    terms = models.terms
     for rows in np.array_split(np.random.default_rng(7).permutation(everything.shape[0]), 5):
         counts = everything[rows]
-        tfidf = models.segment_sums.tfidf(counts)
+        tfidf = models.weighted("nmf", counts)
         with threadpool_limits(1):
-            ours, our_seconds = timed(_our_nmf, tfidf, terms)
+            ours, our_seconds = timed(fitted_nmf, tfidf, sites[rows], K, 0, ALONE)
         peer, peer_seconds = timed(NMF(K, init="nndsvd", random_state=0).fit, tfidf)
         fits = (ours.components, peer.components_)
         npmi = [quality.coherence([terms.top(row) for row in fit], terms, counts) for fit in fits]
@@ -65,11 +69,8 @@ def peers():
 
     import policytopics.models.algorithms.gensim_bridge  # noqa: F401 - Imports are not timed.
 
-    models = _models(fitted("crawl"))
-    with Folder(fitted("crawl").path).reading() as store:
-        counts = models.terms.count(sample_terms(store, ENGLISH, PEER_SEGMENTS))
-    counts, terms = counts[np.diff(counts.indptr) > 0], models.terms
-    tfidf = models.segment_sums.tfidf(counts)
+    models, counts, sites = _sample(PEER_SEGMENTS)
+    terms, tfidf = models.terms, models.weighted("nmf", counts)
 
     def say(name, components, seconds, nmf=False):
         npmi = quality.coherence([terms.top(row) for row in components], terms, counts)
@@ -79,12 +80,11 @@ def peers():
 
     def our_lda():
         stream = Stream.of(counts)
-        return Lda.start(stream.sample, nmf.transform(models.segment_sums.tfidf(stream.sample)), nmf.topics).learn(
-            stream, ALONE
-        )
+        weights = nmf.transform(models.weighted("nmf", stream.sample))
+        return Lda.start(stream.sample, weights, nmf.topics).learn(stream, ALONE)
 
     with threadpool_limits(1):
-        nmf, nmf_seconds = timed(_our_nmf, tfidf, terms)
+        nmf, nmf_seconds = timed(fitted_nmf, tfidf, sites, K, 0, ALONE)
         lda, seconds = timed(our_lda)
     say("our NMF", nmf.components, nmf_seconds, nmf=True)
     peer, peer_seconds = timed(NMF(K, init="nndsvd", random_state=0).fit, tfidf)
@@ -109,7 +109,7 @@ def incremental():
     """Twenty updates, vocabulary and weights included, beside one fit. The last twentieth and a bit is held out."""
     workspace, scratch = fitted("crawl"), fresh("scratch").path
     with Folder(workspace.path).reading() as store, Workers() as workers, threadpool_limits(1):
-        step = admissions.end(store) // 21
+        step, site_numbers = admissions.end(store) // 21, admissions.site_numbers(store, 0)
         stretches = [admissions.since(store, start * step) for start in range(21)]
 
         def train(first, last, parent):
@@ -119,7 +119,7 @@ def incremental():
             selection = admissions.Selection(
                 stretch.documents[:end], stretch.sites[:end], [s for s in stretch.segments if s not in later], 0
             )
-            corpus = StoredCorpus(store, workers, ENGLISH, selection, np.ones(len(selection.documents)))
+            corpus = StoredCorpus(store, workers, ENGLISH, selection, np.ones(len(selection.documents)), site_numbers)
             return Trainer(corpus, workers, TrainingSettings(), Path(scratch)).train(last * step, parent)
 
         fits = {"one fit": train(0, 20, None), "20 updates": None}
@@ -130,8 +130,8 @@ def incremental():
         # Both are judged on the terms that they share, under the batch fit's weights.
         shared = [name for name in fits["one fit"].terms.names if name in fits["20 updates"].terms.columns]
         columns = {name: [models.terms.columns[term] for term in shared] for name, models in fits.items()}
-        counts = fits["one fit"].terms.count(held_out)[:, columns["one fit"]]
-        tfidf = fits["one fit"].segment_sums.select(columns["one fit"]).tfidf(counts)
+        counts = fits["one fit"].terms.count(held_out)
+        counts, tfidf = (own[:, columns["one fit"]] for own in (counts, fits["one fit"].weighted("nmf", counts)))
         for name, models in fits.items():
             variance = Nmf(models.nmf.topics[columns[name]], *[np.zeros(0)] * 3).explained_variance(tfidf)
             perplexity = Lda(models.lda.counts[columns[name]], 1).perplexity(counts)

@@ -82,6 +82,7 @@ def _stock_lda(examples):
 
 def unsupervised(examples):
     workspace, alignments = fresh("opp115"), {}
+    (workspace.path / "policytopics.toml").write_text("damp_common_terms = false")
     workspace.import_(datasets.OPP115)
     for count in (6, 24, 12):
         workspace.update(topics=count)
@@ -126,7 +127,7 @@ def _draw(alignments):
         axes.set(title=f"K = {count}", xlabel="topic")
         axes.set_xticks(range(count), map(str, range(1, count + 1)), fontsize=8)
         axes.set_yticks(range(12), alignment.categories, fontsize=9)
-    figure.colorbar(picture, ax=panels, label="Jaccard similarity of the top 10 terms")
+    figure.colorbar(picture, ax=panels, label="Jaccard similarity of the 10 strongest words")
     (DOCS / "images").mkdir(exist_ok=True)
     figure.savefig(DOCS / "images" / "alignment.png", dpi=90)
 

@@ -133,7 +133,7 @@ def table_2():
     workspace, counts = fresh("table-2"), []
     workspace.import_(datasets.OPP115)
     for seed in range(0, 80, 10):
-        (workspace.path / "policytopics.toml").write_text(f"seed = {seed}")
+        (workspace.path / "policytopics.toml").write_text(f"seed = {seed}\ndamp_common_terms = false")
         workspace.update(topics=12, rebuild=True)
         counts.append(recovered([topic.words for topic in workspace.topics()])[0])
     print(f"of Table 2's 120 terms: {counts}, mean {sum(counts) / len(counts):.1f}")

@@ -94,7 +94,8 @@ class Summary:
     inputs: dict[str, str] = field(default_factory=dict)
     # By the updates that made this generation and its ancestors, so that none is mentioned twice.
     announced: list[Announcement] = field(default_factory=list)
-    is_damped: bool = False
+    # It is None for topics from before there was a choice of weighting.
+    is_damped: bool | None = None
     # How many segments had been learnt when the topics' stability was last measured.
     segments_at_stability: int = 0
 

@@ -64,7 +64,7 @@ def summarise(
         coherence={model: round(quality.coherence(words[model], models.terms, counts), 4) for model in MODELS},
         diversity={model: round(quality.diversity(words[model]), 4) for model in MODELS},
         topics=topics,
-        is_damped=models.weighting.is_damped,
+        is_damped=earlier.summary.is_damped if earlier else models.weighting.is_damped,
     )
 
 

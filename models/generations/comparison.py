@@ -7,10 +7,9 @@ import numpy as np
 
 from policytopics.corpus.lemmas import SegmentSample
 from policytopics.corpus.runtime import Workers
-from policytopics.models.algorithms import Stream
 from policytopics.models.generations import quality
 from policytopics.models.generations.generation import FittedModels
-from policytopics.models.generations.refits import consensus, trials
+from policytopics.models.generations.refits import fitted_nmf
 from policytopics.models.generations.stability import nmf_stability
 from policytopics.models.generations.training import check_size
 
@@ -45,7 +44,7 @@ def compare_topic_counts(
     check_size(max(topic_counts), len(sites), len(models.terms))
     comparisons = []
     for count in topic_counts:
-        model = consensus(trials(texts, sites, count, seed, workers)).learn(Stream.of(texts), workers)
+        model = fitted_nmf(texts, sites, count, seed, workers)
         words = model.top_terms(models.terms)
         comparison = Comparison(
             topics=count,

@@ -78,6 +78,11 @@ def consensus(fits: Sequence[Floats]) -> Nmf:
     return Nmf.starting_at(unit(topics).T)
 
 
+def fitted_nmf(texts: Matrix, sites: Ints, count: int, seed: int, workers: Workers) -> Nmf:
+    """Fit NMF to texts in memory, from the `consensus` of its trials."""
+    return consensus(trials(texts, sites, count, seed, workers)).learn(Stream.of(texts), workers)
+
+
 def agreement(topics: Floats, fits: Sequence[Floats]) -> Floats:
     """Return each topic's mean cosine with its partner in each of the fits. Partners are matched one to one."""
     from scipy.optimize import linear_sum_assignment

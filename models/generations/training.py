@@ -77,7 +77,7 @@ class Trainer:
         with Progress("Counting terms", corpus.segment_count) as progress:
             models.weighting = weighting = parent.weighting if parent else self._first_weighting(terms)
             counts = _counted(corpus.map_segments(partial(weighting.count, terms)), progress)
-            width = len(terms) + len(weighting.heading_terms)
+            width = weighting.width(terms)
             with_headings = Stream.spooled(counts, corpus.segment_count, width, self.scratch / "segments")
         segments = with_headings.map(lambda counted: counted[:, : len(terms)])
         if parent is None:
@@ -94,7 +94,7 @@ class Trainer:
 
     def _first_weighting(self, terms: Vocabulary) -> Weighting:
         is_damped = self.settings.damp_common_terms and len(terms) and self.corpus.segment_count
-        return Weighting.damped(terms, self._sample) if is_damped else Weighting()
+        return Weighting.damped(terms, self._sample) if is_damped else Weighting.of_the_paper()
 
     def _weighted_policies(self, models: FittedModels) -> Stream:
         """Stream the policies for LSI. It minimizes squared errors, so each one's length is the root of its weight."""

@@ -5,6 +5,8 @@ term is damped by the root of the number of segments that have it, on average, o
 
 A heading's own words would make one topic of "Retention" and another of "How long we keep data". So a heading adds
 the terms that mark the text under such headings, which are much the same for both.
+
+Liu et al. (2016) have plain TF-IDF, of segments that begin with their headings.
 """
 
 from dataclasses import dataclass, field
@@ -31,13 +33,19 @@ class Weighting:
     """It is chosen at a rebuild, and updates keep it. By default it is plain TF-IDF, to which headings add nothing.
 
     `damping` has a factor for each term that there was then. `heading_terms` come with the most telling first, and
-    `added_columns` and `added_weights` have a row for each.
+    `added_columns` and `added_weights` have a row for each. With `joins_headings`, a heading's own terms count as the
+    segment's while NMF learns.
     """
 
     damping: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
     heading_terms: tuple[str, ...] = ()
     added_columns: Ints = field(default_factory=lambda: np.zeros((0, 0), np.int64))
     added_weights: Floats = field(default_factory=lambda: np.zeros((0, 0), np.float32))
+    joins_headings: bool = False
+
+    @classmethod
+    def of_the_paper(cls) -> Self:
+        return cls(joins_headings=True)
 
     @classmethod
     def damped(cls, terms: Vocabulary, sample: SegmentSample) -> Self:
@@ -76,8 +84,14 @@ class Weighting:
     def _heading_vocabulary(self) -> Vocabulary:
         return Vocabulary(self.heading_terms)
 
+    def width(self, terms: Vocabulary) -> int:
+        """Return the number of columns that `count` gives."""
+        return len(terms) + len(terms if self.joins_headings else self.heading_terms)
+
     def count(self, terms: Vocabulary, bodies: Lemmas, headings: Lemmas) -> Matrix:
-        """Count the bodies' terms. Further columns mark each heading's most telling of the `heading_terms`."""
+        """Count the bodies' terms. Further columns count each heading's, or mark its most telling one."""
+        if self.joins_headings:
+            return sparse.hstack([terms.count(bodies), terms.count(headings)], format="csr")
         counts, found = terms.count(bodies), self._heading_vocabulary.count(headings)
         rows = np.flatnonzero((found.getnnz(axis=1) > 0) & (counts.getnnz(axis=1) > 0))
         firsts = found.sorted_indices().indices[found.indptr[rows]]
@@ -87,6 +101,8 @@ class Weighting:
     def training_vectors(self, sums: TermSums, counted: Matrix) -> Matrix:
         """Turn what `count` gave into the segments' vectors, with what their headings add."""
         width, (headings, each) = len(sums.having), self.added_columns.shape
+        if self.joins_headings:
+            return self.vectors(sums, counted[:, :width] + counted[:, width:])
         entries = self.added_weights.ravel(), self.added_columns.ravel(), np.arange(headings + 1) * each
         added = counted[:, width:] @ sparse.csr_matrix(entries, (headings, width))
         return self.vectors(sums, counted[:, :width]) + added

@@ -39,7 +39,7 @@ def later_reasons(folder: Folder, store: Store) -> list[str]:
     """Return the reasons to rebuild that can arise after an update: a removal, and a change of the weighting."""
     reasons = ["the models have learnt text that is removed"] if generations.hold_removed_text(store) else []
     summary, is_wanted = generations.current_summary(store), folder.settings.damp_common_terms
-    if summary and summary.get("is_damped", False) != is_wanted:
+    if summary and summary.get("is_damped") not in (None, is_wanted):
         reasons.append(f"the topics were fitted {'without' if is_wanted else 'with'} `damp_common_terms`")
     return reasons
 

@@ -79,7 +79,7 @@ def topic_detail(folder: Folder, store: Store, model: str, id_: int) -> TopicDet
         subtopics=[finer for finer in listed_subtopics(folder, store) if model == "nmf" and finer.parent == id_],
         categories={name: rounded(share) for name, share in shares.items() if share >= _LEAST_CATEGORY_SHARE},
         trend=share_by_period(panel, "topic", topic.name, having),
-        prevalence=series and current.point(series),
+        prevalence=current.point(series) if series else None,
         prevalence_trend=list(trend_points(panel, [series], None)) if series else [],
         passages=quotations(store, folder.generation_language(store), segments, _QUOTATIONS),
     )
