@@ -74,7 +74,9 @@ def from_topics(examples):
         categories, (terms, sums, matrix) = fit_categories(train), vocabulary_matrix(train)
         unseen, stream = sums.tfidf(terms.count(ENGLISH.terms(examples.where(test).segments))), Stream.of(matrix)
         free = fitted_nmf(matrix, train.owners, 24, 0, Workers(1))
-        guided = start_guided(matrix, terms, TrainingSettings(guides=categories.guides())).learn(stream, Workers(1))
+        guided = start_guided(free.topics, terms, TrainingSettings(guides=categories.guides())).learn(
+            stream, Workers(1)
+        )
         mappings = {
             "unguided topics, mapped by cosine with the vocabularies": (
                 free,

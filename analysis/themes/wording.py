@@ -121,18 +121,24 @@ class Wording:
                     break
                 ends_in_no_noun = rules.capitalised_nouns and tokens[end - 1].islower()
                 following = _NEXT_WORD.match(kinds, end)
-                next_word = tokens[following.end() - 1].lower() if following else ""
+                # A new clause, as in "period we delete", does not carry the phrase on.
+                if following and tokens[end].lower() not in rules.clause_words:
+                    next_word = tokens[following.end() - 1].lower()
+                else:
+                    next_word = ""
                 yield tuple(tokens[start:end]), follows_cue or ends_in_no_noun, next_word
 
     def _word_roles(self, texts: Sequence[list[str]]) -> tuple[Counter[str], Counter[str]]:
         """Count how often each word follows one such as "we", and stands by itself after one such as "the"."""
         rules, as_verb, as_noun = self.language.rules, Counter[str](), Counter[str]()
-        for tokens in texts:
-            for before, word, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
-                if before.lower() in rules.before_verbs:
-                    as_verb[word] += 1
-                elif before.lower() in rules.before_nouns and self._kinds[after] != _WORD:
-                    as_noun[word] += 1
+        # A sentence that many sites copy counts once.
+        for before, word, after in {
+            three for tokens in texts for three in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        }:
+            if before.lower() in rules.before_verbs:
+                as_verb[word] += 1
+            elif before.lower() in rules.before_nouns and self._kinds[after] != _WORD:
+                as_noun[word] += 1
         return as_verb, as_noun
 
     def ends_in_noun(self, text: str) -> bool:

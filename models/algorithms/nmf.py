@@ -36,12 +36,10 @@ class Nmf(TopicModel):
     guides: Floats
 
     @classmethod
-    def start(cls, sample: Matrix, count: int, *, seed: int = 0, guides: Floats | None = None) -> Self:
+    def start(cls, sample: Matrix, count: int, *, seed: int = 0) -> Self:
         """Return a model that has learnt nothing, with topics from NNDSVD (Boutsidis and Gallopoulos 2008)."""
         from policytopics.models.algorithms import gensim_bridge
 
-        width = sample.shape[1]
-        guides = np.zeros((width, 0), np.float32) if guides is None else unit(guides, axis=0)
         directions, _ = gensim_bridge.decompose(sample, count, seed, power_iterations=2)
         weights = sample @ directions
 
@@ -55,9 +53,13 @@ class Nmf(TopicModel):
         stronger_signs = np.where(strength(1) >= strength(-1), 1, -1)
         free = unit(np.maximum(directions * stronger_signs, 0), axis=0)
         # Texts can span fewer directions than there are topics.
-        spare = np.random.default_rng(seed).random((width, count - free.shape[1]))
-        free = np.hstack([free, unit(spare, axis=0)])
-        # The guides take the places of the free topics that are most like them.
+        spare = np.random.default_rng(seed).random((sample.shape[1], count - free.shape[1]))
+        return cls.starting_at(np.hstack([free, unit(spare, axis=0)]))
+
+    @classmethod
+    def guided_by(cls, guides: Floats, free: Floats, count: int) -> Self:
+        """Return a model that has learnt nothing, with the guides and the `free` topics that are least like them."""
+        guides = unit(guides, axis=0)
         overlap = (guides.T @ free).max(axis=0, initial=0)
         kept = np.sort(np.argsort(overlap, kind="stable")[: count - guides.shape[1]])
         return cls.starting_at(np.hstack([guides, free[:, kept]]), guided=guides.shape[1])

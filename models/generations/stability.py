@@ -75,7 +75,7 @@ def _refitted(
         return start.learn(Stream.of(common), alone).components
 
     def guided(common: Matrix, columns: Ints) -> Floats:
-        start = Nmf.start(common, guided_count, seed=seed, guides=guides[columns])
+        start = Nmf.guided_by(guides[columns], free.T[columns], guided_count)
         return start.learn(Stream.of(common), alone).components
 
     return free, on_common_terms(lda, counts), on_common_terms(guided, texts) if guides.size else free

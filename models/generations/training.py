@@ -45,10 +45,10 @@ def guide_columns(guides: Guides, terms: Vocabulary) -> Floats:
     return unit(columns, axis=0)
 
 
-def start_guided(sample: Matrix, terms: Vocabulary, settings: TrainingSettings) -> Nmf:
-    """Start a topic for each guide, and free topics for the rest: at least a quarter of the usual number."""
+def start_guided(free: Floats, terms: Vocabulary, settings: TrainingSettings) -> Nmf:
+    """Start a topic for each guide. Some of the `free` topics are the rest: at least a quarter of their number."""
     count = max(settings.topics, len(settings.guides) + settings.topics // 4)
-    return Nmf.start(sample, count, seed=settings.seed, guides=guide_columns(settings.guides, terms))
+    return Nmf.guided_by(guide_columns(settings.guides, terms), free, count)
 
 
 def check_size(topics: int, segments: int, terms: int) -> None:
@@ -162,7 +162,7 @@ class Trainer:
             texts = models.training_vectors(self._sample)
             return consensus(trials(texts, self._sample.sites, self.settings.topics, self.settings.seed, self.workers))
         if name == "guided":
-            return start_guided(tfidf.sample, models.terms, self.settings)
+            return start_guided(models.nmf.topics, models.terms, self.settings)
         if name == "lda":
             return Lda.start(segments.sample, models.nmf.transform(tfidf.sample), models.nmf.topics)
         return Lsi.empty()
