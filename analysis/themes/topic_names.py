@@ -57,7 +57,11 @@ def named_topics(
             continue
         if name is None:
             rows, telling = np.searchsorted(read, own).tolist(), _telling(models, model, components[model][row])
-            name = namer.name(rows, telling, taken, _SUBTOPIC_HEADINGS if model == SUBTOPICS else 1, topic.words)
+            if model == SUBTOPICS:
+                name = namer.name(rows, telling, taken, _SUBTOPIC_HEADINGS)
+            else:
+                # Headings weigh much here, and must not bring in a name that has none of the terms shown beside it.
+                name = namer.name(rows, telling, taken, 1, required=topic.words)
         phrases = wording.written(topic.words)
         named[model][row] = replace(topic, name=name or next(iter(phrases), "(empty)"), phrases=phrases)
     return named
