@@ -98,8 +98,8 @@ class Namer:
     def _fitness(self, terms: Terms, weights: Mapping[str, float]) -> float:
         phrase = self.wording.phrases[terms]
         as_noun = 1 - phrase.as_verb / phrase.uses
-        words = phrase.title.lower().split()
-        if not self.wording.language.rules.clause_words.isdisjoint(words):
+        words, rules = phrase.title.lower().split(), self.wording.language.rules
+        if not (rules.clause_words.isdisjoint(words) and rules.reversing_words.isdisjoint(words)):
             as_noun *= _CLAUSE
         if self.wording.is_oblique(phrase.title) or not self.wording.ends_in_noun(phrase.title):
             as_noun *= _FRAGMENT

@@ -44,7 +44,7 @@ _VERB_USES_PER_NOUN = 25
 class Phrase:
     """How one sequence of terms is spelt in bodies and in headings.
 
-    `as_verb` counts the uses that follow a word such as "we", and `next_terms` those in which a term comes next.
+    `as_verb` counts the uses that follow a word such as "we" or "no", and `next_terms` those in which a term comes next.
     """
 
     spellings: Counter[str] = field(default_factory=Counter)
@@ -115,7 +115,8 @@ class Wording:
         groups = [match.span() for match in _GROUP.finditer(kinds)]
         rules = self.language.rules
         for number, (start, _) in enumerate(groups):
-            follows_cue = start > 0 and tokens[start - 1].lower() in rules.before_verbs
+            before = [token.lower() for token in tokens[max(0, start - 2) : start]]
+            follows_cue = not (rules.before_verbs.isdisjoint(before[-1:]) and rules.reversing_words.isdisjoint(before))
             for _, end in groups[number : number + _LONGEST]:
                 if end - start > _LONGEST or _BREAK in kinds[start:end]:
                     break

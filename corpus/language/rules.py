@@ -22,6 +22,7 @@ class LanguageRules:
     before_verbs: frozenset[str]
     before_nouns: frozenset[str]
     clause_words: frozenset[str]
+    reversing_words: frozenset[str]
     oblique: re.Pattern[str] | None
     capitalised_nouns: bool
     lemmas: Mapping[str, str]
@@ -43,6 +44,7 @@ def rules_of(code: str) -> LanguageRules:
         before_verbs=frozenset(data.get("before_verbs", "").split()),
         before_nouns=frozenset(data.get("before_nouns", "").split()),
         clause_words=frozenset(data.get("clause_words", "").split()),
+        reversing_words=frozenset(data.get("reversing_words", "").split()),
         oblique=re.compile(data["oblique"], re.VERBOSE) if "oblique" in data else None,
         capitalised_nouns=data.get("capitalised_nouns", False),
         # spaCy lists forms and not lemmas, and its table would take the Spanish "para" for a form of "parar".

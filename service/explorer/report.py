@@ -34,7 +34,9 @@ def write_report(folder: Folder, output: Path | None = None, *, renew: bool = Fa
         _require_current_results(folder, store, files)
         with folder.workers() as workers:
             source = Source(Snapshot(folder, store, hermes_for(folder, store), workers), store, live=False)
-            files.require_free([*rendering.ASSETS, feed.FEED_FILE, *saved_pages(source), *saved_tables(source)])
+            with Progress("Looking for each year's themes"):
+                paths = [*rendering.ASSETS, feed.FEED_FILE, *saved_pages(source), *saved_tables(source)]
+            files.require_free(paths)
             written = write_site_files(source, files, workers, renew=renew)
         with Progress("Writing the corpus's pages"):
             for path, text in _corpus_files(source):

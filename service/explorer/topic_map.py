@@ -15,9 +15,10 @@ from policytopics.analysis.categories import Alignment
 from policytopics.corpus.arrays import Floats, Ints
 from policytopics.models.summary import Topic
 
-_MOST_COLUMNS, _CELL_WIDTH, _CELL_HEIGHT = 6, 170, 140
+_MOST_COLUMNS, _CELL_WIDTH, _CELL_HEIGHT = 6, 170, 150
 _LARGEST_RADIUS, _LEAST_RADIUS = 36, 5
-_LINE_CHARACTERS, _LINES = 24, 2
+_LONGEST_LINK = 1.2 * _CELL_WIDTH
+_LINE_CHARACTERS, _LINES = 19, 3
 # The style sheet has this many colours for categories.
 _COLOURS = 12
 # Arranging stops at a local optimum, so it is tried again: as often as this many topics in all allow.
@@ -38,7 +39,7 @@ class Circle(NamedTuple):
 
 @dataclass(frozen=True)
 class TopicMap:
-    """The `circles`, and `links` from each to the one that is nearest to it."""
+    """The `circles`, and `links` between neighbours of which one is nearer to the other than to any."""
 
     width: int
     height: int
@@ -68,7 +69,9 @@ class TopicMap:
             for topic, (x, y) in zip(topics, cells[_arrangement(nearness, cells)].tolist(), strict=True)
         ]
         pairs = {tuple(sorted((row, int(own.argmax())))) for row, own in enumerate(nearness) if own.any()}
-        links = [(circles[first], circles[second]) for first, second in sorted(pairs)]
+        ends = ((circles[first], circles[second]) for first, second in sorted(pairs))
+        # A longer line would cross other topics' names.
+        links = [(one, other) for one, other in ends if math.hypot(one.x - other.x, one.y - other.y) < _LONGEST_LINK]
         return cls(int((columns + 0.5) * _CELL_WIDTH), int(rows[-1] + 1) * _CELL_HEIGHT, circles, links)
 
 
