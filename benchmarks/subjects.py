@@ -76,7 +76,10 @@ def categories():
     workspace = fitted("history")
     names = {topic.id: topic.name for topic in workspace.topics()}
     for mapping in workspace.align().mappings:
-        print(f"{mapping.category}: {[names[match.topic] for match in mapping.topics]}")
+        shares = {
+            match.topic: workspace.topic(match.topic).categories.get(mapping.category, 0) for match in mapping.topics
+        }
+        print(f"{mapping.category}: {[f'{names[id_]}, {share:.0%} so labelled' for id_, share in shares.items()]}")
 
 
 if __name__ == "__main__":

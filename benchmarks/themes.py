@@ -55,7 +55,7 @@ def _say_plants(title, announced, themes):
 def history():
     workspace = fitted("history")
     for theme in workspace.emerging(since="2023"):
-        print(f"{theme.name}: {len(theme.sites)} sites, {theme.families} families, first {theme.first_seen[:10]}")
+        print(f"{theme.name}: {len(theme.sites)} sites, {theme.families} families, first added {theme.first_seen}")
     seconds = median_seconds(policytopics(workspace, "topics", "emerging", "--since", "2023"), 3)
     print(f"`topics emerging --since 2023`: {seconds:.1f} s")
 
@@ -114,7 +114,8 @@ def subtopics():
 
 def cost():
     """Each step's time, as a share of the rest of the update."""
-    steps = ("Fitting subtopics", "Finding each segment's topic", "Naming the topics", "Looking for new themes")
+    steps = ("Fitting subtopics", "Finding each segment's topic", "Measuring the topics' stability")
+    steps += ("Naming the topics", "Looking for new themes")
     crawl = list(datasets.rows("crawl.jsonl.xz"))
     jobs = {"history": [list(datasets.rows("history.jsonl.xz"))], "crawl": [crawl[:19_800], crawl[19_800:]]}
     for name, batches in jobs.items():

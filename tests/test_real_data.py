@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from benchmarks import changes, extraction, hermes, links, papers, vagueness
+from tests.conftest import offline_workspace
 from training import vagueness as ratings
 
 pytestmark = pytest.mark.usefixtures("data")
@@ -34,9 +35,10 @@ def test_categories(workspace, data):
 
 
 def test_opp115_from_import_to_report(workspace, data):
+    offline_workspace(workspace.path, "damp_common_terms = false\n")
     assert workspace.import_(data / "OPP-115.zip").added == 115
     assert workspace.update(topics=12).not_policies == 0
-    assert papers.recovered([topic.words for topic in workspace.topics()])[0] >= 58
+    assert papers.recovered([topic.words for topic in workspace.topics()])[0] >= 62
     assert "Heat map" in workspace.report().read_text()
 
 

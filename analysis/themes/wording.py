@@ -44,7 +44,8 @@ _VERB_USES_PER_NOUN = 25
 class Phrase:
     """How one sequence of terms is spelt in bodies and in headings.
 
-    `as_verb` counts the uses that follow a word such as "we" or "no", and `next_terms` those in which a term comes next.
+    `as_verb` counts the uses that follow a word such as "we" or "no", and `next_terms` those in which a term comes
+    next.
     """
 
     spellings: Counter[str] = field(default_factory=Counter)

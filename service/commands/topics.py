@@ -22,7 +22,7 @@ TopicId = Annotated[int, typer.Argument(metavar="ID")]
 OwnModel = Annotated[
     str, typer.Option(callback=inherited, show_default=False, help="nmf (the default), lda, lsi or guided.")
 ]
-_SITES_SHOWN, _PERIODS_SHOWN, _TERMS_AT_AN_END = 8, 10, 6
+_SITES_SHOWN, _PERIODS_SHOWN, _TERMS_AT_AN_END = 8, 10, 5
 
 
 @topics_app.callback(invoke_without_command=True)

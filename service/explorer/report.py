@@ -16,7 +16,9 @@ from policytopics.explorer.report_files import FileInTheWayError, ReportFiles, r
 from policytopics.explorer.site_files import write_site_files
 from policytopics.explorer.snapshot import Snapshot, Source
 from policytopics.explorer.views.catalogue import saved_pages, saved_tables
+from policytopics.explorer.views.themes import theme_years
 from policytopics.operations.analyze import hermes_for
+from policytopics.operations.emerging import themes_by_year
 from policytopics.operations.readiness import require_ready
 from policytopics.storage import ADD_POLICIES, Folder, csv_text
 
@@ -33,10 +35,12 @@ def write_report(folder: Folder, output: Path | None = None, *, renew: bool = Fa
         files, folder = ReportFiles.of(reports), folder.as_last_updated(store)
         _require_current_results(folder, store, files)
         with folder.workers() as workers:
-            source = Source(Snapshot(folder, store, hermes_for(folder, store), workers), store, live=False)
+            snapshot = Snapshot(folder, store, hermes_for(folder, store), workers)
             with Progress("Looking for each year's themes"):
-                paths = [*rendering.ASSETS, feed.FEED_FILE, *saved_pages(source), *saved_tables(source)]
-            files.require_free(paths)
+                years = theme_years(snapshot)
+                themes = themes_by_year(folder, store, years, workers) if years else {}
+            source = Source(snapshot, store, live=False, themes=themes)
+            files.require_free([*rendering.ASSETS, feed.FEED_FILE, *saved_pages(source), *saved_tables(source)])
             written = write_site_files(source, files, workers, renew=renew)
         with Progress("Writing the corpus's pages"):
             for path, text in _corpus_files(source):

@@ -5,7 +5,7 @@ It holds ids and figures, and little text. A view reads the text that it quotes 
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -204,11 +204,15 @@ class Snapshot:
 
 @dataclass(frozen=True)
 class Source:
-    """What a view reads. It is `live` on the server, which shows a page of a list and never saves all of it."""
+    """What a view reads. It is `live` on the server, which shows a page of a list and never saves all of it.
+
+    `themes` has those of the years whose themes were found beforehand.
+    """
 
     snapshot: Snapshot
     store: Store
     live: bool
+    themes: Mapping[int, list[FollowedTheme]] = field(default_factory=dict)
 
     # A `memoized` function that reads the store keeps its results for as long as the snapshot lasts.
     is_frozen = True

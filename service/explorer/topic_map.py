@@ -23,6 +23,7 @@ _LINE_CHARACTERS, _LINES = 19, 3
 _COLOURS = 12
 # Arranging stops at a local optimum, so it is tried again: as often as this many topics in all allow.
 _ARRANGED_TOPICS = 500
+_NO_GAIN = 1e-9
 
 
 class Circle(NamedTuple):
@@ -77,16 +78,29 @@ class TopicMap:
 
 def _arrangement(nearness: Floats, cells: Floats) -> Ints:
     """Return each topic's cell, such that the distances between topics, weighted by their nearness, add up to least."""
-    from scipy.optimize import quadratic_assignment
-
     distances, generator = np.linalg.norm(cells[:, None] - cells, axis=2), np.random.default_rng(0)
     # With the square, a topic's few near ones count for more than its many distant ones.
-    tries = (
-        quadratic_assignment(nearness**2, distances, options={"P0": "randomized", "rng": generator})
-        for _ in range(max(1, _ARRANGED_TOPICS // len(cells)))
-    )
-    best: Ints = min(tries, key=lambda result: result.fun).col_ind
-    return best
+    weights = nearness**2
+    starts = (generator.permutation(len(cells)) for _ in range(max(1, _ARRANGED_TOPICS // len(cells))))
+    tries = (_after_swaps(order, weights, distances) for order in starts)
+    return min(tries, key=lambda order: float((weights * distances[np.ix_(order, order)]).sum()))
+
+
+def _after_swaps(order: Ints, weights: Floats, distances: Floats) -> Ints:
+    """Swap the two topics that shorten the weighted distances most, until no swap does.
+
+    SciPy's `quadratic_assignment` does the same far more slowly, and its quick method leaves near topics apart.
+    """
+    while True:
+        apart = distances[np.ix_(order, order)]
+        # The cost of each topic in each one's cell.
+        costs = weights @ apart
+        moves = costs - np.diag(costs)[:, None] + weights * apart
+        changes = moves + moves.T
+        pair = list(np.unravel_index(changes.argmin(), changes.shape))
+        if changes.min() > -_NO_GAIN:
+            return order
+        order[pair] = order[pair[::-1]]
 
 
 def _categories(alignment: Alignment | None) -> dict[int, tuple[str, int]]:

@@ -1,8 +1,9 @@
 """`topics emerging`: the themes that are new since a date or a generation, and which of them `update` announces."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from policytopics.analysis.themes import (
@@ -18,7 +19,7 @@ from policytopics.analysis.trends import Point, Sample, family_numbers, having_s
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.errors import InputError
 from policytopics.corpus.language import Language
-from policytopics.corpus.runtime import log
+from policytopics.corpus.runtime import Workers, log
 from policytopics.corpus.sources import parse_bound
 from policytopics.corpus.store import Match, Store, Version, admissions, documents, eligible, generations
 from policytopics.models.summary import Announcement
@@ -26,6 +27,8 @@ from policytopics.operations.topic_detail import CURVE_PERIODS, curve_panel
 from policytopics.storage import Folder
 
 _QUOTATIONS = 3
+# With fewer policies, the search takes less time than it does to start the workers.
+_POLICIES_FOR_WORKERS = 2000
 # A theme has been announced if an earlier one had any of its first so many words.
 _TELLING_WORDS = 3
 
@@ -86,10 +89,42 @@ def followed_themes(folder: Folder, store: Store, since: str | None, generation:
     if not (window.before and window.since):
         side = "before" if window.since else "since"
         log.warning("no policy is from %s %s; on an undated corpus, use --generation", side, window.label)
-    stored, found = folder.required_generation(store).themes.get(window.checksum()), []
+    stored = folder.required_generation(store).themes.get(window.checksum())
     themes = _themes(store, language, window) if stored is None else [Theme(**theme) for theme in stored]
+    return list(_followed(store, language, window, zip(themes, theme_passages(store, language, themes), strict=True)))
+
+
+def themes_by_year(
+    folder: Folder, store: Store, years: Sequence[int], workers: Workers
+) -> dict[int, list[FollowedTheme]]:
+    """Return the `followed_themes` since each of the years began. The years share one search for their passages."""
+    language, windows = (
+        folder.generation_language(store),
+        [Window.at_date(store, str(parse_bound(str(year)))) for year in years],
+    )
+    if admissions.end(store) < _POLICIES_FOR_WORKERS:
+        found = [_themes(store, language, window) for window in windows]
+    else:
+        found = list(workers.map(partial(_themes_in_a_worker, folder, language), windows))
+    passages = iter(theme_passages(store, language, list(chain(*found))))
+    return {
+        year: list(_followed(store, language, window, zip(themes, passages, strict=False)))
+        for year, window, themes in zip(years, windows, found, strict=True)
+    }
+
+
+def _themes_in_a_worker(folder: Folder, language: Language, window: Window) -> list[Theme]:
+    """Open the store again, which gives the same themes: the window names its documents, and those never change."""
+    with folder.reading() as store:
+        return _themes(store, language, window)
+
+
+def _followed(
+    store: Store, language: Language, window: Window, themes: Iterable[tuple[Theme, Ints]]
+) -> Iterator[FollowedTheme]:
+    """Describe each of the themes, which come with their segments, if any site took it up."""
     panel = curve_panel(store) if window.date else None
-    for theme, segments in zip(themes, theme_passages(store, language, themes), strict=True):
+    for theme, segments in themes:
         having = documents.containing(store, segments)
         adoption = Adoption.of(window, having)
         if not adoption.versions:
@@ -114,8 +149,7 @@ def followed_themes(folder: Folder, store: Store, since: str | None, generation:
             ),
             passages=theme_quotations(store, language, segments, _QUOTATIONS, set(sites), theme.votes),
         )
-        found.append(FollowedTheme(described, theme.votes, segments, having, adoption.versions))
-    return found
+        yield FollowedTheme(described, theme.votes, segments, having, adoption.versions)
 
 
 def coming_themes(store: Store, language: Language) -> dict[str, list[Theme]]:

@@ -48,7 +48,9 @@ def theme_years(snapshot: Snapshot) -> list[int]:
 def year_themes(source: Source, year: int | None) -> YearThemes:
     """Find the themes since a year began. With None they are the default ones, which the snapshot has."""
     snapshot, book = source.snapshot, source.snapshot.book
-    found = snapshot.themes if year is None else followed_themes(snapshot.folder, source.store, str(year), None)
+    found = snapshot.themes if year is None else source.themes.get(year)
+    if found is None:
+        found = followed_themes(snapshot.folder, source.store, str(year), None)
     themes = {addresses.theme_key(followed.theme.name, year): followed for followed in found}
     if not (book and themes):
         return YearThemes(themes, {})

@@ -3,6 +3,7 @@ import io
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from policytopics import InputError
 from policytopics.analysis.categories import Labels
@@ -82,13 +83,24 @@ def test_kinds_of_mapping():
 
 
 @pytest.mark.parametrize("model", ["nmf", "lda", "lsi", "guided"])
-def test_jaccard_is_that_of_the_top_terms(fitted, model):
-    alignment, vocabulary = fitted.align(model), fitted.vocabulary()
+def test_jaccard_is_that_of_the_strongest_words(fitted, model):
+    def ten_words(terms):
+        return set(list(dict.fromkeys(" ".join(terms).split()))[:10])
+
+    alignment, vocabulary, handed = fitted.align(model), fitted.vocabulary(100), fitted.gensim_model(model)
+    strongest = [np.argsort(-row, kind="stable")[:100] for row in handed.get_topics()[: len(alignment.topics)]]
+    topics = [ten_words(handed.id2word[term] for term in own) for own in strongest]
     for category, row in zip(alignment.categories, alignment.jaccard, strict=True):
-        words = set(vocabulary[category])
-        assert row == pytest.approx(
-            [len(words & {*t.words}) / len(words | {*t.words}) for t in alignment.topics], abs=1e-4
-        )
+        words = ten_words(vocabulary[category])
+        assert row == pytest.approx([len(words & topic) / len(words | topic) for topic in topics], abs=1e-4)
+
+
+def test_a_match_must_survive_the_correction_for_all_cells(fitted):
+    alignment = fitted.align()
+    p_values, q_values = np.ravel(alignment.p_values), np.ravel(alignment.q_values)
+    assert q_values == pytest.approx(stats.false_discovery_control(p_values), abs=1e-4)
+    assert max(match.q_value for mapping in alignment.mappings for match in mapping.topics) <= 0.05
+    assert ((p_values <= 0.05) & (q_values > 0.05)).any()
 
 
 def test_security_aligns_beyond_chance(fitted):

@@ -1,12 +1,20 @@
 import json
 import logging
 import random
+from types import SimpleNamespace
+from urllib.parse import urljoin
 
 import pytest
+from lxml import html
 
 from policytopics import InputError
+from policytopics.analysis.themes import Adoption, Window, theme_sentence
+from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.store import documents
+from policytopics.storage import Folder
 from tests import samples
 from tests.conftest import command, offline_workspace
+from tests.service.explorer.pages import ROOT, client_for, from_files, from_server, words
 
 DRONES = [
     "When a delivery drone brings your order, we record its flight path over your garden.",
@@ -61,10 +69,10 @@ def watched(tmp_path_factory):
 def test_only_what_many_families_took_up_is_a_theme(watched):
     [theme] = watched[0].emerging(since="2023")
     assert (theme.name, theme.words[0], theme.since) == ("flight path", "delivery drone", "2023-01-01")
-    assert theme.sites == [f"site{n}.test" for n in (*range(9, -1, -1), 52, 11)]
+    assert theme.sites == [f"site{n}.test" for n in (*range(9, -1, -1), 11, 52)]
     assert (theme.first_seen[:10], theme.joined, theme.earlier_sites) == ("2024-03-01", ["site52.test"], [])
     assert [(point.count, point.sites) for point in (theme.curve[0], theme.curve[-1])] == [(0, 39), (12, 52)]
-    assert all("drone" in passage.text and passage.site in theme.sites for passage in theme.passages)
+    assert all(passage.sentence in DRONES and passage.site in theme.sites for passage in theme.passages)
     assert len({passage.site for passage in theme.passages}) == len(theme.passages) > 0
 
 
@@ -81,8 +89,53 @@ def test_the_command_and_the_report(watched):
     workspace = watched[0]
     [theme] = json.loads(command(workspace, "topics", "emerging", "--json").stdout)
     assert {"name", "words", "sites", "first_seen", "passages"} <= theme.keys()
-    assert "First: site9.test, 2024-03-01." in command(workspace, "topics", "emerging", "--since", "2023").stdout
+    said = command(workspace, "topics", "emerging", "--since", "2023").stdout
+    assert ("First to add it: site9.test, 2024-03-01." in said, "when first seen: site52.test." in said) == (True, True)
     assert ">flight path</a></h3>" in workspace.report().read_text()
+
+
+def test_a_reader_can_choose_the_year_served_and_saved(watched):
+    workspace = watched[0]
+    for read in (from_files(workspace.report().parent), from_server(client_for(workspace))):
+        choices = html.fromstring(read(f"{ROOT}themes.html")).find_class("sections")[0]
+        assert [words(choice) for choice in choices] == ["Lately", "Since 2024", "Since 2023"]
+        year = urljoin(ROOT, choices[2].get("href"))
+        theme = urljoin(year, html.fromstring(read(year)).find(".//h2/a").get("href"))
+        assert "12 sites took it up since 2023-01-01. The first to add it was site9.test" in words(read(theme))
+        page = html.fromstring(read(theme))
+        assert {words(cell) for cell in page.xpath("//td[@class='quote']")} <= set(DRONES)
+        assert "theme,flight path,2024" in read(urljoin(theme, page.xpath("//a[. = 'CSV']/@href")[0]))
+    assert client_for(workspace).get("/themes/since-1990.html").status_code == 404
+
+
+def test_a_site_that_joined_with_a_theme_is_not_the_first_to_add_it():
+    def versions(site, *documents):
+        return [SimpleNamespace(site=site, document=id_, first_seen=f"2024-0{id_}") for id_ in documents]
+
+    since = {"joiner": versions("joiner", 1), "late": versions("late", 2, 5), "adder": versions("adder", 3)}
+    window = Window("2024", "2024", {"adder": versions("adder", 9)}, since)
+    adoption = Adoption.of(window, {1, 3, 5})
+    assert ([version.site for version in adoption.versions], adoption.joined) == (
+        ["adder", "late", "joiner"],
+        ["joiner"],
+    )
+    assert (adoption.first_added, Adoption.of(window, {1}).first_added) == ("2024-03", None)
+
+
+def test_the_quoted_sentence_is_the_one_with_the_themes_words(workspace, add):
+    opening = "We may tell our partners abroad how often you visit, and we keep a note of those that we have told"
+    wanted = "transfers from Britain rest on the UK Addendum."
+    add(
+        rows(
+            range(8),
+            extra=lambda seed: f"{opening}. {opening}, and {opening.lower()}, and {opening.lower()}, but {wanted}",
+        )
+    )
+    workspace.update(topics=2)
+    with Folder(workspace.path).reading() as store:
+        segment = documents.segment_ids(store, 1)[-1]
+        sentence = theme_sentence(store, ENGLISH, segment, {"uk addendum": 1, "partner": 0.1})
+    assert (sentence.startswith("… "), sentence.endswith(wanted), len(sentence) < 200) == (True, True, True)
 
 
 def test_without_dates_it_looks_at_what_the_last_update_learnt(workspace, add, caplog):

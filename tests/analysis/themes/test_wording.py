@@ -44,6 +44,7 @@ def name_of(language, texts, weights):
 
 def test_a_name_does_not_end_in_an_adjective():
     texts = ["We keep your records confidential. They must be confidential. So is a medical practice."]
+    texts.append(texts[0].replace("be confidential.", "be confidential too."))
     assert name_of(ENGLISH, texts * 3, {"record": 1, "confidential": 1, "medical": 0.5}) == "medical practice"
 
 
@@ -64,3 +65,33 @@ def test_a_german_name_is_in_the_nominative():
 )
 def test_a_run_of_lemmas_as_it_is_spelt(lemmas, text, written):
     assert spelling_of(lemmas, ENGLISH.tokenize([text])) == written
+
+
+def name_among(texts, weights, taken=(), **options):
+    wording = Wording(ENGLISH, ENGLISH.tokenize([Segment("", text) for text in texts]))
+    return Namer(wording, range(len(texts))).name(range(len(texts)), weights, taken, 1, **options)
+
+
+def test_a_name_is_not_another_in_other_words():
+    texts = ["See the links to other websites. We vouch for no outside content."] * 3
+    weights = {"link": 1, "website": 1, "link website": 1, "content": 0.2}
+    assert name_among(texts, weights) == "links to other websites"
+    assert name_among(texts, weights, ["Links to Other Sites"]) != "links to other websites"
+
+
+@pytest.mark.parametrize("opening", ["There is no", "That holds unless a"])
+def test_a_name_is_not_what_its_sentence_denies(opening):
+    weights = {"long retention": 1, "retention period": 1, "storage limit": 0.5}
+    assert (
+        name_among(["There is a longer retention period. See the storage limit."] * 3, weights)
+        == "longer retention period"
+    )
+    assert name_among([f"{opening} longer retention period. See the storage limit."] * 3, weights) == "storage limit"
+
+
+def test_a_name_has_a_required_term():
+    texts, weights = ["See the UK Extension. See the privacy framework."] * 3, {"uk extension": 1, "framework": 0.3}
+    assert (name_among(texts, weights), name_among(texts, weights, required=["framework"])) == (
+        "UK Extension",
+        "privacy framework",
+    )

@@ -63,7 +63,7 @@ def test_moving_phrases_ignore_newcomers(history):
     assert [mover.written for mover in trends.rising + trends.fading if mover.written not in text] == []
     assert not any("zebra" in mover.phrase for mover in trends.rising)
     last = {(point.kind, point.name): point for point in trends.points}
-    assert {kind for kind, _ in last} == {"category", "topic", "measure", "practice"}
+    assert {kind for kind, _ in last} == {"category", "topic", "prevalence", "measure", "practice"}
     assert last["category", "Data Security"].count == 20
     assert 600 < last["measure", "words"].value < 900
 

@@ -108,7 +108,8 @@ def test_readers_give_the_releases_answers_before_any_update(tmp_path):
     expected = [pytest.approx(row, abs=1e-4) for row in sorted(answers["topics"], key=key)]
     assert sorted(exported(workspace, "topics"), key=key) == expected
     released = itemgetter(*answers["trends"][0])
-    assert list(map(released, plain(workspace.trends().points))) == list(map(released, answers["trends"]))
+    points = [point for point in workspace.trends().points if point.kind != "prevalence"]
+    assert list(map(released, plain(points))) == list(map(released, answers["trends"]))
     analysis = plain(workspace.analyze("site1.test"))
     # That release marked only the "may" of "may be used", which also changes the order.
     place = itemgetter("start", "pattern", "sentence", "position")

@@ -23,11 +23,12 @@ def texts(rows, seed, topics=(0, 1), width=100):
     return unit_rows(sparse.csr_matrix(counts)), np.array(truth)
 
 
-def taught(*batches):
+def taught(*batches, sites=None):
     topics, subtopics = Nmf.start(batches[0], 2), Subtopics.none(2)
     for batch in map(Stream.of, batches):
         before, topics = topics, topics.learn(batch, ALONE)
-        subtopics = subtopics.learn(before, topics, batch, lambda batch=batch: batch, memory=1, seed=0)
+        corpus = batch, np.arange(batch.rows) if sites is None else sites
+        subtopics = subtopics.learn(before, topics, batch, lambda corpus=corpus: corpus, memory=1, seed=0)
     return topics, subtopics
 
 
@@ -52,6 +53,15 @@ def test_batches_weigh_by_their_size_and_keep_the_order():
     first, both = taught(matrix[:500]), taught(matrix[:500], matrix[500:])
     assert (heaviest(first, unseen) == heaviest(both, unseen)).mean() > 0.9
     assert both[1].grams.sum() / first[1].grams.sum() == pytest.approx(1.2, abs=0.03)
+
+
+def test_what_one_site_alone_writes_is_no_subtopic():
+    matrix, truth = texts(600, 0)
+    is_own = truth == 0
+    found = heaviest(taught(matrix, sites=np.where(is_own, 600, np.arange(600))), matrix)
+    largest_share = max(is_own[found == row].mean() for row in set(found))
+    of_many_sites = heaviest(taught(matrix), matrix)
+    assert largest_share < 0.6 < 0.95 < max(is_own[of_many_sites == row].mean() for row in set(of_many_sites))
 
 
 def test_new_terms_are_learnt():

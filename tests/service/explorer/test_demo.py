@@ -23,6 +23,7 @@ SAVED_KINDS = (
     addresses.page("topics", 1),
     addresses.page("themes", "chat assistant"),
     addresses.trend("measure", "words"),
+    addresses.trend("prevalence", 1),
 )
 SERVED_KINDS = (
     *("analyze", "search?q=sell", "lexicon", "related?word=cookie"),
@@ -96,7 +97,9 @@ def test_a_quotation_leads_to_the_passage_that_has_it(saved):
     for address, page in saved.items():
         for link in page.xpath("//td[@class='quote']/a[contains(@href, '#passage-')]"):
             target, anchor = urldefrag(urljoin(address, link.get("href")))
-            assert words(link).removesuffix(" …") in words(saved[target].get_element_by_id(anchor)), address
+            assert words(link).removesuffix(" …").removeprefix("… ") in words(
+                saved[target].get_element_by_id(anchor)
+            ), address
             checked += 1
     assert checked > 500
 

@@ -82,7 +82,7 @@ def test_every_figure_can_be_had_again_from_the_views(study, options):
     assert trends.points
     with closing(sqlite3.connect(study.path / "policies.db")) as connection:
         for points, years in ((trends.points, ()), (trends.same_sites, same_years)):
-            for point in points:
+            for point in (point for point in points if point.kind != "prevalence"):
                 found = from_views(connection, point.kind, point.name, point.period, years, group=point.group, **rules)
                 expected = expected_point(point.kind, *found)
                 assert {name: getattr(point, name) for name in expected} == pytest.approx(expected, abs=1e-4), point
@@ -167,6 +167,43 @@ def test_groups(study):
     assert (row.test, row.p_value) == ("Fisher", pytest.approx(stats.fisher_exact([[1, 3], [1, 3]]).pvalue))
 
 
+def test_prevalence_is_the_mean_of_the_exported_shares(study, tmp_path):
+    study.export("topics", tmp_path / "topics.jsonl")
+    exported = [json.loads(line) for line in (tmp_path / "topics.jsonl").read_text().splitlines()]
+    own = [row for row in exported if (row["model"], row["topic"]) == ("nmf", 2)]
+    shares = {(row["site"], row["version"]): row["weight"] for row in own}
+    before, after = (np.array([shares[f"s{n}.test", version if n < 9 else 1] for n in range(12)]) for version in (1, 2))
+
+    having, prevalence = study.trends(topic=2, until="2020").points
+    margin = stats.t.ppf(0.975, 11) * stats.sem(before)
+    assert (having.kind, prevalence.kind, prevalence.sites, prevalence.count) == ("topic", "prevalence", 12, None)
+    assert prevalence.estimate == pytest.approx([before.mean() + side * margin for side in (-1, 0, 1)], abs=1e-4)
+    assert study.topic(2).prevalence_trend[0].value == prevalence.value
+    overview = [point.value for point in study.trends(until="2020").points if point.kind == "prevalence"]
+    assert (len(overview), sum(overview)) == (8, pytest.approx(1, abs=1e-3))
+
+    _, change = study.compare(around="2022", topic=[2]).rows
+    assert change.difference == pytest.approx((after - before)[:11].mean(), abs=1e-4)
+    assert (change.test, change.p_value) == (
+        "Wilcoxon",
+        pytest.approx(stats.wilcoxon(after[:9], before[:9]).pvalue, abs=0.02),
+    )
+
+
+def test_prevalence_in_the_terminal_in_a_figure_and_on_the_topics_page(own_study, tmp_path):
+    _, *rows = (row for row in own_study.compare(group_by="sector", topic=2).rows if row.kind == "prevalence")
+    page = words((own_study.report().parent / "topics" / "2.html").read_text())
+    today = own_study.topic(2).prevalence
+    assert (today.sites, f"Its prevalence is {today.value:.1%}" in page) == (20, True)
+    assert len(rows) == 2
+    for row in rows:
+        assert f"{row.group}{row.second.sites}{row.second.value:.1%}" in page
+    assert f"is {today.value:.1%} (95% interval" in command(own_study, "topics", "show", 2).stdout
+    said = command(own_study, "trends", "--topic", 2, "--figure", tmp_path / "a.svg").stdout
+    assert f"{own_study.trends(topic=2).points[-1].value:.1%} (" in said.partition("mean share of a policy")[2]
+    assert "Mean share of a policy" in (tmp_path / "a.svg").read_text()
+
+
 @pytest.mark.parametrize(
     ("method", "options", "message"),
     [
@@ -175,6 +212,9 @@ def test_groups(study):
         ("compare", {"around": "2022", "days": 0}, "--days must be"),
         ("compare", {"group_by": "sector", "where": "sector=news"}, "in 1 group"),
         ("trends", {"only": "collects"}, "one of: collects:email"),
+        ("trends", {"topic": 999}, "no nmf topic 999"),
+        ("trends", {"topic": 9}, "is a subtopic"),
+        ("trends", {"topic": 1, "phrase": "AI"}, "--topic goes without"),
         ("trends", {"only": "999"}, "names no one figure"),
         ("trends", {"phrase": "AI OR"}, "between two phrases"),
         ("trends", {"phrase": "AI", "only": "words"}, "picks from the overview"),

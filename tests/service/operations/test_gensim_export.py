@@ -12,8 +12,10 @@ from gensim import corpora, matutils, models
 
 from policytopics import InputError
 from policytopics.corpus.store import generations
+from policytopics.models.terms import unit
 from policytopics.storage import Folder
 from tests import samples
+from tests.conftest import offline_workspace
 
 CLASSES = {"nmf": models.Nmf, "guided": models.Nmf, "lda": models.LdaModel, "lsi": models.LsiModel}
 EVERY_MODEL = pytest.mark.parametrize("model", CLASSES)
@@ -42,14 +44,25 @@ def test_the_corpora_are_the_texts_under_gensims_weights(fitted):
     assert (dictionary.num_docs, dictionary.num_pos, dictionary.num_nnz) == (own.num_docs, own.num_pos, own.num_nnz)
     assert dictionary.dfs[dictionary.token2id["third party"]] == own.dfs[own.token2id["third party"]]
 
-    smoothed = models.TfidfModel(dictionary=dictionary, wglobal=lambda df, n: np.log((1 + n) / (1 + df)) + 1)
-    assert dense(fitted.gensim_corpus("nmf"), dictionary) == pytest.approx(
-        dense(smoothed[counts], dictionary), abs=1e-5
-    )
-
     dictionary, counts = counted("lsi")
     theirs = dense(models.LogEntropyModel(counts)[counts], dictionary)
     assert dense(fitted.gensim_corpus("lsi"), dictionary) == pytest.approx(theirs, abs=1e-5)
+
+
+@pytest.mark.parametrize("is_damped", [False, True])
+def test_nmfs_corpus_is_tf_idf_with_or_without_the_damping(trained, is_damped):
+    offline_workspace(trained.path, f"damp_common_terms = {str(is_damped).lower()}\n")
+    trained.update(rebuild=not is_damped)
+    dictionary = trained.gensim_model("nmf").id2word
+    counts = [dictionary.doc2bow(text) for text in trained.gensim_texts("nmf")]
+    local = np.sqrt if is_damped else np.asarray
+    smoothed = models.TfidfModel(
+        dictionary=dictionary, wlocal=local, wglobal=lambda df, n: np.log((1 + n) / (1 + df)) + 1
+    )
+    with Folder(trained.path).reading() as store:
+        damping = Folder(trained.path).generation(store).models.weighting.damping if is_damped else 1
+    expected = unit(dense(smoothed[counts], dictionary) * damping)
+    assert dense(trained.gensim_corpus("nmf"), dictionary) == pytest.approx(expected, abs=1e-5)
 
 
 def test_topics_are_in_the_listed_order_after_a_rebuild(trained):
@@ -113,11 +126,13 @@ def test_saved_models_load_and_learn_on_without_this_package(fitted, tmp_path):
         from gensim import corpora, models
         for name, kind in dict(nmf=models.Nmf, guided=models.Nmf, lda=models.LdaModel, lsi=models.LsiModel).items():
             model, corpus = kind.load(name), corpora.MmCorpus(name + ".mm")
-            before = model.get_topics()[0].max()
+            row = -1 if name == "guided" else 0  # gensim knows no guides, so only the free topics stay.
+            before = model.get_topics()[row].max()
             (model.add_documents if name == "lsi" else model.update)(corpus)
-            print(before, model.get_topics()[0].max())
+            print(before, model.get_topics()[row].max())
     """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
     before, after = np.loadtxt(done.stdout.splitlines()).T
-    assert before == pytest.approx([fitted.gensim_model(model).get_topics()[0].max() for model in CLASSES])
+    rows = [fitted.gensim_model(model).get_topics()[-1 if model == "guided" else 0] for model in CLASSES]
+    assert before == pytest.approx([row.max() for row in rows])
     assert after == pytest.approx(before, rel=0.3)

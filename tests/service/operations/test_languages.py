@@ -89,7 +89,7 @@ def test_phrase_trends(german):
     assert [point.count for point in german.trends("speicherten die Bilder").points] == [0, 0, 10]
     trends = german.trends(since="2022")
     assert trends.rising[0].written in NEWS
-    assert {point.kind for point in trends.points} == {"topic", "measure"}
+    assert {point.kind for point in trends.points} == {"topic", "prevalence", "measure"}
     assert {point.name for point in trends.points if point.kind == "measure"} == {"words"}
 
 

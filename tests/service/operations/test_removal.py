@@ -36,7 +36,7 @@ def answers(workspace):
         for model in ("nmf", "lda", "guided")
     ]
     status = replace(workspace.status(), generation=None)
-    trends = [point for point in workspace.trends().points if point.kind != "topic"]
+    trends = [point for point in workspace.trends().points if point.kind not in ("topic", "prevalence")]
     return status, workspace.sites(), workspace.changes(all_changes=True), workspace.families(), trends, topics
 
 

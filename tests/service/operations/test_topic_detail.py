@@ -33,7 +33,7 @@ def test_a_topic_down_to_its_passages(fitted):
     assert (detail.site_count, detail.sites) == (detail.trend[-1].count, 40) == (point.count, point.sites)
 
 
-@pytest.mark.parametrize("model", ["nmf", "lda", "lsi"])
+@pytest.mark.parametrize("model", ["nmf", "lda"])
 def test_names_and_phrases_occur_in_the_text(fitted, model):
     text = " ".join(fitted.show(site.site).text for site in fitted.sites()).lower()
     topics = fitted.topics(model) + (subtopics(fitted) if model == "nmf" else [])
@@ -144,3 +144,13 @@ def test_what_does_not_exist_is_named(fitted, attempt, cause):
 )
 def test_only_statements_are_quoted(text, quoted):
     assert are_statements(ENGLISH.read([passage(text)])).tolist() == [quoted]
+
+
+def test_a_direction_is_shown_by_both_of_its_ends(fitted):
+    first, second, *_ = fitted.topics("lsi")
+    assert (first.name.startswith("what the policies share"), first.opposite_words) == (True, [])
+    assert second.name == f"{', '.join(second.phrases[:3])} versus {', '.join(second.opposite_phrases[:3])}"
+    weights = dict(fitted.gensim_model("lsi").show_topic(1, 10_000))
+    assert second.opposite_words[0] == min(weights, key=weights.get)
+    header, _, row, *_ = command(fitted, "topics", "--model", "lsi").stdout.splitlines()
+    assert ("name" in header, row.index(second.opposite_phrases[0], 30)) == (False, header.index("the other end"))

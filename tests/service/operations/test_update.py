@@ -139,8 +139,10 @@ def test_too_little_text(workspace, add):
     assert len(workspace.topics() if workspace.update(topics=3).changed else ()) == 3
 
 
-def test_comparing_numbers_of_topics(fitted):
-    few, many = fitted.compare_topics([3, 13])
+def test_comparing_numbers_of_topics(fitted, tmp_path):
+    few, many, too_many = fitted.compare_topics([3, 13, 40], figure=tmp_path / "counts.svg")
+    assert (many.chosen, too_many.chosen, many.stability > too_many.stability + 0.1) == (True, False, True)
+    assert "chosen: 13 topics" in (tmp_path / "counts.svg").read_text()
     assert few.explained_variance < many.explained_variance
     assert few.coherence < many.coherence
 
