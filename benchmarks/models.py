@@ -116,9 +116,9 @@ def incremental():
             shutil.rmtree(scratch)
             end, later = (last - first) * step, set(stretches[last].segments)
             stretch = stretches[first]
-            selection = admissions.Selection(
-                stretch.documents[:end], stretch.sites[:end], [s for s in stretch.segments if s not in later], 0
-            )
+            own = [pair for pair in zip(stretch.segments, stretch.origins, strict=True) if pair[0] not in later]
+            segments, origins = zip(*own, strict=True)
+            selection = admissions.Selection(stretch.documents[:end], stretch.sites[:end], segments, 0, origins)
             corpus = StoredCorpus(store, workers, ENGLISH, selection, np.ones(len(selection.documents)), site_numbers)
             return Trainer(corpus, workers, TrainingSettings(), Path(scratch)).train(last * step, parent)
 

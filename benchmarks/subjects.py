@@ -11,6 +11,8 @@ from policytopics.corpus.sources import read_labelled
 from training import datasets
 
 _LEAST_WORDS = 15
+# A topic is found again if another has this many of its ten terms.
+_SAME_TERMS = 7
 _OTHER = ("Introductory/Generic", "Practice not covered", "Privacy contact information")
 
 
@@ -63,13 +65,24 @@ def labels():
 
 
 def agreement():
-    """The adjusted Rand index of the leading topics of the labelled passages."""
+    """The adjusted Rand index of the labelled passages' leading topics, and whether stability foretells who is found."""
     rows, texts = latest_rows(), [text for pairs in (goppc(0), goppc(1), opp115()) for text, _ in pairs]
-    whole = leading_topics(fit_on(rows), texts)
+    workspace = fit_on(rows)
+    whole, stabilities = leading_topics(workspace, texts), np.array([topic.stability for topic in workspace.topics()])
     for title, share, seeds in (("another order of rows", 1, [0]), ("nine tenths of the sites", 0.9, range(1, 9))):
-        samples = (random.Random(seed).sample(rows, round(share * len(rows))) for seed in seeds)
-        scores = [adjusted_rand_score(whole, leading_topics(fit_on(sample, "resampled"), texts)) for sample in samples]
+        scores, is_found = [], []
+        for seed in seeds:
+            other = fit_on(random.Random(seed).sample(rows, round(share * len(rows))), "resampled")
+            scores.append(adjusted_rand_score(whole, leading_topics(other, texts)))
+            is_found.append([_is_among(topic, other.topics()) for topic in workspace.topics()])
         print(f"{title}: mean {np.mean(scores):.3f}, of {np.round(scores, 2)}", flush=True)
+    for low, high in ((0, 0.5), (0.5, 0.8), (0.8, 1)):
+        own = np.array(is_found)[:, (low < stabilities) & (stabilities <= high)]
+        print(f"  {own.shape[1]} topics with a stability of {low} to {high} are found {own.sum()} of {own.size} times")
+
+
+def _is_among(topic, others):
+    return any(len({*topic.words} & {*other.words}) >= _SAME_TERMS for other in others)
 
 
 def categories():
