@@ -27,7 +27,8 @@ class Topic:
     :ivar new: Whether it first appeared in this generation. It is false throughout the first.
     :ivar phrases: The `words` as the policies write them, without repeats.
     :ivar parent: For a subtopic, its topic's id.
-    :ivar stability: How nearly fresh fits on samples of the sites find it again, from 0 to 1. A subtopic has none.
+    :ivar stability: How nearly fresh fits on samples of the sites find it again, from 0 to 1. It is None for a
+        subtopic, and with fewer than ten distinct current policies.
     :ivar opposite_words, opposite_phrases: For LSI, the terms at the direction's other end, if it has one.
     """
 

@@ -36,8 +36,8 @@ _TELLING = 0.15
 _PART_OF = 2 / 3
 _NAMING_PASSAGES = 300
 _TRUST_IN_HEADINGS = 0.3
-# A name needs a term that this share of the families use, or it would be narrower than the theme.
-_NAME_SHARE = 0.9
+# So that a name is no narrower than its theme, these shares of the families use one of its terms, and all of them.
+_TERM_SHARE, _PHRASE_SHARE = 0.9, 0.6
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,8 @@ def _described(store: Store, language: Language, contrast: Contrast, group: _Gro
     )
     words, wording = vocabulary.top(group.profile), Wording(language, tokens)
     namer = Namer(wording, contrast.new.families[rows].tolist())
-    name = namer.name(range(len(rows)), weights, taken, _TRUST_IN_HEADINGS, _shared_by_nearly_all(contrast, group))
+    required = _shared_by_nearly_all(contrast, group)
+    name = namer.name(range(len(rows)), weights, taken, _TRUST_IN_HEADINGS, required, _PHRASE_SHARE)
     name = name or spelling_of(words[0].replace("_", " "), tokens)
     adopters, ratio, strength, _ = (float(values[0]) for values in _rise_of(contrast, group))
     phrases = wording.written(words) or [name]
@@ -168,5 +169,5 @@ def _shared_by_nearly_all(contrast: Contrast, group: _Group) -> list[str]:
     """Return the group's describing terms that nearly all of its families use or, failing that, the most of them."""
     inside, describing = contrast.new.only(group.members), np.flatnonzero(group.profile)
     families = np.asarray(inside.by_family(inside.terms[:, describing]).sum(axis=0))[0]
-    least = min(_NAME_SHARE * len(np.unique(inside.families)), families.max(initial=0))
+    least = min(_TERM_SHARE * len(np.unique(inside.families)), families.max(initial=0))
     return [contrast.vocabulary.names[term] for term in describing[families >= least]]

@@ -39,12 +39,14 @@ class Namer:
         taken: Collection[str],
         headings: float,
         required: Collection[str] = (),
+        least_share: float = 0,
     ) -> str | None:
         """The noun phrase that most of these segments' sites use and that has the weightiest terms.
 
         It does not say the same as any name that is `taken`, even in other words.
         `headings` says how far the segments' headings are trusted to be about them, from 0 to 1.
-        If any terms are `required`, a phrase with none of them is the last resort.
+        If any terms are `required`, a phrase with none of them is the last resort. So is one with a pair of words that
+        less than `least_share` of the sites use.
         """
         in_bodies, in_headings = self._sites_using(rows)
         # A word that stands over other groups too, as "privacy" does, says less about this one.
@@ -63,8 +65,14 @@ class Namer:
                 scores[terms] *= _STRONGEST_TERM if strongest in terms else 1
         # A phrase of one site alone may hold that site's name.
         is_rare = {terms: len(in_bodies[terms] | in_headings[terms]) < 2 for terms in scores}
-        needed = dict.fromkeys(required, 1)
-        ranked = sorted(scores, key=lambda terms: (is_rare[terms], not _weight(terms, needed), -scores[terms], terms))
+        needed, least = dict.fromkeys(required, 1), least_share * len({self.sites[row] for row in rows})
+        using = _sites_by_part(in_bodies) if least else {}
+
+        def rank(terms: Terms) -> tuple[bool, bool, bool, float, Terms]:
+            is_narrow = any(len(using.get(part, ())) < least for part in _parts(terms))
+            return is_rare[terms], is_narrow, not _weight(terms, needed), -scores[terms], terms
+
+        ranked = sorted(scores, key=rank)
         candidates = (self.wording.phrases[terms].title for terms in ranked)
         meanings = [self._meaning(name) for name in taken if name]
         return next((text for text in candidates if not _is_among(self._meaning(text), meanings)), None)
@@ -122,16 +130,26 @@ def _is_among(meaning: frozenset[str], others: Sequence[frozenset[str]]) -> bool
 
 def _weight(terms: Terms, weights: Mapping[str, float]) -> float:
     """Return the weight of a phrase's words and pairs together."""
-    return sum(weights.get(term, 0) for term in dict.fromkeys([*terms, *map(" ".join, pairwise(terms))]))
+    return sum(weights.get(term, 0) for term in _parts(terms))
+
+
+def _parts(terms: Terms) -> list[str]:
+    """Return a phrase's words and its pairs of words."""
+    return list(dict.fromkeys([*terms, *map(" ".join, pairwise(terms))]))
+
+
+def _sites_by_part(users: _Users) -> dict[str, set[int]]:
+    """Return the sites that have each word, and each pair, in any of the phrases."""
+    sites: defaultdict[str, set[int]] = defaultdict(set)
+    for terms, own in users.items():
+        for part in _parts(terms):
+            sites[part] |= own
+    return sites
 
 
 def _heading_words(in_headings: _Users) -> dict[str, int]:
     """How many sites have each word in a heading."""
-    sites: defaultdict[str, set[int]] = defaultdict(set)
-    for terms, users in in_headings.items():
-        for word in terms:
-            sites[word] |= users
-    return {word: len(users) for word, users in sites.items()}
+    return {part: len(sites) for part, sites in _sites_by_part(in_headings).items() if " " not in part}
 
 
 def _blended(first: Mapping[str, float], second: Mapping[str, float], share: float) -> dict[str, float]:

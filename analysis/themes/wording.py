@@ -19,8 +19,9 @@ from policytopics.corpus.lemmas import GAP, Lemmas
 from policytopics.corpus.tokens import Tokens
 
 Terms = tuple[str, ...]
-# A phrase's words as they stand in a text, whether it stands where a verb would, and the next word that is a term.
-_Use = tuple[Terms, bool, str]
+# A phrase's words as they stand in a text, whether it stands where a verb would, the next word that is a term, and
+# the tokens before it.
+_Use = tuple[Terms, bool, str, Terms]
 _LONGEST = 5
 # A text is searched as one letter for each of its tokens.
 _WORD, _STOP_WORD, _BREAK = "w", "s", "b"
@@ -44,8 +45,8 @@ _VERB_USES_PER_NOUN = 25
 class Phrase:
     """How one sequence of terms is spelt in bodies and in headings.
 
-    `as_verb` counts the uses that follow a word such as "we" or "no", and `next_terms` those in which a term comes
-    next.
+    `as_verb` counts the uses that follow a word such as "we" or "no". `next_terms` counts the term that comes next, or
+    "" for none, once for each context: a sentence that many sites copy says no more than one site's does.
     """
 
     spellings: Counter[str] = field(default_factory=Counter)
@@ -90,7 +91,7 @@ class Wording:
         self.phrases = self._phrases(body_counts, heading_counts, terms_of)
         self._as_verb, self._as_noun = self._word_roles(bodies)
         self.in_bodies, self.in_headings = (
-            [[terms_of[text] for text, _, _ in found if text in terms_of] for found in by_text]
+            [[terms_of[text] for text, *_ in found if text in terms_of] for found in by_text]
             for by_text in (body_uses, heading_uses)
         )
         self._having: defaultdict[str, list[Terms]] = defaultdict(list)
@@ -116,7 +117,7 @@ class Wording:
         groups = [match.span() for match in _GROUP.finditer(kinds)]
         rules = self.language.rules
         for number, (start, _) in enumerate(groups):
-            before = [token.lower() for token in tokens[max(0, start - 2) : start]]
+            before = tuple(token.lower() for token in tokens[max(0, start - 2) : start])
             follows_cue = not (rules.before_verbs.isdisjoint(before[-1:]) and rules.reversing_words.isdisjoint(before))
             for _, end in groups[number : number + _LONGEST]:
                 if end - start > _LONGEST or _BREAK in kinds[start:end]:
@@ -128,7 +129,7 @@ class Wording:
                     next_word = tokens[following.end() - 1].lower()
                 else:
                     next_word = ""
-                yield tuple(tokens[start:end]), follows_cue or ends_in_no_noun, next_word
+                yield tuple(tokens[start:end]), follows_cue or ends_in_no_noun, next_word, before
 
     def _word_roles(self, texts: Sequence[list[str]]) -> tuple[Counter[str], Counter[str]]:
         """Count how often each word follows one such as "we", and stands by itself after one such as "the"."""
@@ -158,7 +159,8 @@ class Wording:
         phrase = self.phrases[terms]
         last = phrase.title.split()[-1]
         ends_sentences = self._forms[last] <= _USES_PER_SENTENCE_END * (1 + self._at_ends[last.lower()])
-        return not ends_sentences or max(phrase.next_terms.values(), default=0) > _GOES_ON * phrase.uses
+        most = max((count for word, count in phrase.next_terms.items() if word), default=0)
+        return not ends_sentences or most > _GOES_ON * phrase.next_terms.total()
 
     def is_oblique(self, text: str) -> bool:
         """Return whether a phrase has another case than the nominative, or is in capitals, which hide that."""
@@ -170,19 +172,19 @@ class Wording:
     ) -> dict[Terms, Phrase]:
         phrases: defaultdict[Terms, Phrase] = defaultdict(Phrase)
         for uses in (in_bodies, in_headings):
-            for (words, as_verb, next_word), count in uses.items():
+            for (words, as_verb, next_word, _), count in uses.items():
                 if words in terms_of:
                     phrase, text = phrases[terms_of[words]], " ".join(words)
                     spellings = phrase.spellings if uses is in_bodies else phrase.in_headings
                     spellings[text] += count * (1 if as_verb else _NOUN) * (1 if self.is_oblique(text) else _NOMINATIVE)
                     phrase.uses += count
                     phrase.as_verb += count * as_verb
-                    phrase.next_terms[next_word] += count * bool(next_word)
+                    phrase.next_terms[next_word] += 1
         return dict(phrases)
 
     def _terms_by_text(self, uses: Counter[_Use]) -> dict[Terms, Terms]:
         """Return the terms of each phrase that is used more than once."""
-        repeated = [text for text, count in Counter(text for text, _, _ in uses.elements()).items() if count > 1]
+        repeated = [text for text, count in Counter(text for text, *_ in uses.elements()).items() if count > 1]
         lemmatized = self.language.terms(Lemmas.of([*chain(*map(self._lemmas_of, words))] for words in repeated))
         terms = map(tuple, lemmatized.keep(~lemmatized.where(GAP)))
         return {text: found for text, found in zip(repeated, terms, strict=True) if found}

@@ -8,11 +8,12 @@ from policytopics.models.generations.comparison import Comparison, compare_topic
 from policytopics.models.generations.description import Lineage, describe_topics
 from policytopics.models.generations.generation import FittedModels, Generation, PolicyVectors
 from policytopics.models.generations.identity import carried_over
-from policytopics.models.generations.stability import topic_stability
+from policytopics.models.generations.stability import STABILITY_SITES, topic_stability
 from policytopics.models.generations.storage import DamagedModelError, load_arrays, save_arrays
 from policytopics.models.generations.training import Trainer, TrainingSettings, project_policies
 
 __all__ = [
+    "STABILITY_SITES",
     "Comparison",
     "DamagedModelError",
     "FittedModels",

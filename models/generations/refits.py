@@ -22,9 +22,11 @@ _SAME_TOPIC = 0.6
 _TEXTS_FOR_WORKERS = 3000
 
 
-def site_samples(sites: Ints, count: int, seed: int, most: int = _TRIAL_TEXTS) -> Iterator[Ints]:
+def site_samples(
+    sites: Ints, count: int, seed: int, most: int = _TRIAL_TEXTS, share: float = _TRIAL_SHARE
+) -> Iterator[Ints]:
     """Yield `count` random choices of rows, each with the texts of some of the `sites`."""
-    generator, size = np.random.default_rng(seed), min(most, int(np.ceil(_TRIAL_SHARE * len(sites))))
+    generator, size = np.random.default_rng(seed), min(most, int(np.ceil(share * len(sites))))
     for _ in range(count):
         places = generator.permutation(sites.max() + 1)[sites]
         yield np.sort(np.argsort(places, kind="stable")[:size])

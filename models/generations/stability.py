@@ -14,7 +14,10 @@ from policytopics.models.generations.refits import agreement, on_common_terms, s
 from policytopics.models.terms import Matrix
 
 _REFITS = 4
-_REFIT_TEXTS = 5000
+# A refit reads at most this many texts and this share of them. With more, it would agree just by having read the same.
+_REFIT_TEXTS, _REFIT_SHARE = 5000, 0.5
+# Fewer sites than this give no samples worth the name.
+STABILITY_SITES = 10
 
 
 def topic_stability(
@@ -59,7 +62,7 @@ def nmf_stability(model: Nmf, texts: Matrix, sites: Ints, seed: int, workers: Wo
 
 def _samples(texts: Matrix, sites: Ints, seed: int) -> Iterator[Matrix]:
     # With the seed itself, they would be the samples that NMF started from.
-    return (texts[rows] for rows in site_samples(sites, _REFITS, seed + 1, _REFIT_TEXTS))
+    return (texts[rows] for rows in site_samples(sites, _REFITS, seed + 1, _REFIT_TEXTS, _REFIT_SHARE))
 
 
 def _refitted(

@@ -84,6 +84,7 @@ def compare(
     output.table(header, (list(vars(row).values()) for row in found))
     [chosen] = (row.topics for row in found if row.chosen)
     say(f"\nOf these, {chosen} is the largest number whose topics are nearly as stable as any.")
+    say("The choice goes by stability alone: more topics are finer, but depend more on which sites there are.")
     return say(f"To use it: policytopics update --topics {chosen} --rebuild")
 
 

@@ -16,6 +16,7 @@ from policytopics.corpus.stages import Reextraction
 from policytopics.corpus.store import Store, admissions, documents, eligible, generations, lemmas, wiping
 from policytopics.corpus.streams import StoredCorpus, sample_terms, word_counts
 from policytopics.models.generations import (
+    STABILITY_SITES,
     DamagedModelError,
     FittedModels,
     Generation,
@@ -161,6 +162,8 @@ def _with_stability(
     seed: int,
 ) -> Summary:
     """Add each topic's stability. The parent's stands until a topic is new or the corpus has grown much."""
+    if len(policies) < STABILITY_SITES:
+        return summary
     earlier = parent.summary if parent and summary.kind == "update" else summary
     known = {(model, topic.id): topic.stability for model in MODELS for topic in earlier.topics[model]}
     values = {model: [known.get((model, topic.id)) for topic in summary.topics[model]] for model in MODELS}

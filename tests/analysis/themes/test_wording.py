@@ -89,6 +89,20 @@ def test_a_name_is_not_what_its_sentence_denies(opening):
     assert name_among([f"{opening} longer retention period. See the storage limit."] * 3, weights) == "storage limit"
 
 
+def test_a_name_is_not_narrower_than_its_passages():
+    texts = ["See the Colorado Privacy Act."] * 2 + ["Some live in Colorado."] * 3
+    weights = {"colorado": 1, "colorado privacy": 1}
+    assert (name_among(texts, weights), name_among(texts, weights, least_share=0.6)) == (
+        "Colorado Privacy Act",
+        "Colorado",
+    )
+
+
+def test_a_sentence_that_many_copy_does_not_cut_a_name_short():
+    texts = ["We use neural data for advertising."] * 9 + ["We never sell our neural data. See the headset."] * 3
+    assert name_among(texts, {"neural data": 1, "headset": 0.8}) == "neural data"
+
+
 def test_a_name_has_a_required_term():
     texts, weights = ["See the UK Extension. See the privacy framework."] * 3, {"uk extension": 1, "framework": 0.3}
     assert (name_among(texts, weights), name_among(texts, weights, required=["framework"])) == (

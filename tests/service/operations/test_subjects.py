@@ -51,6 +51,13 @@ def test_the_topics_beyond_the_true_number_are_the_unstable_ones(trained):
     assert min(topic.stability for topic in trained.topics()) < 0.6
 
 
+def test_a_handful_of_sites_gives_no_stability(workspace, add):
+    add(samples.rows(range(4)))
+    workspace.update(topics=2)
+    assert {topic.stability for model in MODELS for topic in workspace.topics(model)} == {None}
+    assert "stability 0" not in (workspace.report().parent / "topics.html").read_text()
+
+
 def test_the_map_has_a_link_for_each_topic_with_its_size_and_its_category(trained):
     trained.rename_topic(1, "<b>Mine</b>")
     page = html.fromstring((trained.report().parent / "topics.html").read_text())
