@@ -4,13 +4,18 @@ import random
 from types import SimpleNamespace
 from urllib.parse import urljoin
 
+import numpy as np
 import pytest
 from lxml import html
 
 from policytopics import InputError
 from policytopics.analysis.themes import Adoption, Window, theme_sentence
+from policytopics.analysis.themes.emerging import _grown
+from policytopics.analysis.themes.rises import Contrast
 from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.runtime import Workers
 from policytopics.corpus.store import documents
+from policytopics.operations import emerging
 from policytopics.storage import Folder
 from tests import samples
 from tests.conftest import command, offline_workspace
@@ -106,6 +111,31 @@ def test_a_reader_can_choose_the_year_served_and_saved(watched):
         assert {words(cell) for cell in page.xpath("//td[@class='quote']")} <= set(DRONES)
         assert "theme,flight path,2024" in read(urljoin(theme, page.xpath("//a[. = 'CSV']/@href")[0]))
     assert client_for(workspace).get("/themes/since-1990.html").status_code == 404
+
+
+def test_the_workers_find_each_years_themes_as_the_command_does(watched, monkeypatch):
+    monkeypatch.setattr(emerging, "_POLICIES_FOR_WORKERS", 0)
+    folder = Folder(watched[0].path)
+    with folder.reading() as store, Workers(2) as workers:
+        found = emerging.themes_by_year(folder, store, [2024, 2023], workers)
+    assert list(found) == [2024, 2023]
+    for year, [followed] in found.items():
+        assert [followed.theme] == watched[0].emerging(since=str(year))
+
+
+def test_a_word_with_an_older_sense_does_not_make_the_theme_by_itself(workspace, add):
+    british = "The UK addendum covers exports."
+
+    def other(seed):
+        return f"Read the addendum for {['pilots', 'nurses', 'farmers', 'miners', 'judges'][seed % 5]}."
+
+    add(rows(range(30), lambda _: "2022-03-01", lambda seed: other(seed) * (seed >= 20)))
+    add(rows(range(16), lambda _: "2024-06-01", lambda _: british) + rows(range(16, 19), lambda _: "2024-06-01", other))
+    workspace.update(topics=8)
+    with Folder(workspace.path).reading() as store:
+        contrast = Contrast.of(store, ENGLISH, Window.at_date(store, "2023"), lambda ids: range(len(ids)))
+    seed, free = contrast.vocabulary.columns["addendum"], np.ones(len(contrast.new.segments), bool)
+    assert [_grown(contrast, seed, free, is_sure=is_sure).members.sum() for is_sure in (True, False)] == [19, 16]
 
 
 def test_a_site_that_joined_with_a_theme_is_not_the_first_to_add_it():

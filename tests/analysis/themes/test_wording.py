@@ -90,7 +90,7 @@ def test_a_name_is_not_what_its_sentence_denies(opening):
 
 
 def test_a_name_is_not_narrower_than_its_passages():
-    texts = ["See the Colorado Privacy Act."] * 2 + ["Some live in Colorado."] * 3
+    texts = ["See the Colorado Privacy Act."] * 2 + ["This is for Colorado."] * 3
     weights = {"colorado": 1, "colorado privacy": 1}
     assert (name_among(texts, weights), name_among(texts, weights, least_share=0.6)) == (
         "Colorado Privacy Act",
