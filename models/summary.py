@@ -45,6 +45,12 @@ class Topic:
     opposite_phrases: list[str] = field(default_factory=list)
 
 
+def direction_label(topic: Topic) -> str:
+    """Return an LSI direction's id, with its name if that says more than its terms do, as the user's own does."""
+    is_default = all(phrase in topic.name for phrase in topic.phrases[:2])
+    return str(topic.id) if is_default else f"{topic.id}. {topic.name}"
+
+
 @dataclass(frozen=True)
 class Fit:
     """How well the models suit some text.

@@ -6,8 +6,10 @@ Start at `estimates`, for one sample. `differences` compares two, paired or apar
 from policytopics.analysis.statistics.differences import (
     TestedDifference,
     false_discovery_rates,
+    paired_means,
     paired_measures,
     paired_shares,
+    separate_means,
     separate_measures,
     separate_shares,
 )
@@ -18,9 +20,11 @@ __all__ = [
     "false_discovery_rates",
     "mean_interval",
     "median_interval",
+    "paired_means",
     "paired_measures",
     "paired_shares",
     "rounded",
+    "separate_means",
     "separate_measures",
     "separate_shares",
     "share_interval",

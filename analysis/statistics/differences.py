@@ -47,6 +47,16 @@ def paired_measures(before: Floats, after: Floats) -> TestedDifference:
     return TestedDifference(float(changes.mean()), low, high, "Wilcoxon", float(p_value))
 
 
+def paired_means(before: Floats, after: Floats) -> TestedDifference:
+    """The paired t test, and the t interval of the mean change."""
+    from scipy import stats
+
+    changes = np.round(after - before, _DECIMALS)
+    p_value = stats.ttest_1samp(changes, 0).pvalue if np.ptp(changes) else 1
+    low, high = mean_interval(changes)
+    return TestedDifference(float(changes.mean()), low, high, "paired t", float(p_value))
+
+
 def separate_shares(first: Floats, second: Floats) -> TestedDifference:
     """Fisher's exact test, and Newcombe's (1998) interval, which combines the two shares' own."""
     from scipy import stats
@@ -64,18 +74,27 @@ def _margins(sample: Floats) -> tuple[float, float]:
     return share - low, high - share
 
 
+def separate_means(first: Floats, second: Floats) -> TestedDifference:
+    """Welch's test and interval for the difference of the means."""
+    from scipy import stats
+
+    value = float(second.mean() - first.mean())
+    if min(len(first), len(second)) < 2 or not (np.ptp(first) or np.ptp(second)):
+        return TestedDifference(value, None, None, "Welch", 1)
+    # SciPy warns of lost precision where one sample is constant, although its variance of 0 is exact.
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        result = stats.ttest_ind(second, first, equal_var=False)
+    low, high = map(float, result.confidence_interval())
+    return TestedDifference(value, low, high, "Welch", float(result.pvalue))
+
+
 def separate_measures(first: Floats, second: Floats) -> TestedDifference:
     """The Mann-Whitney test, and Welch's interval for the difference of the means."""
     from scipy import stats
 
-    value, low, high = float(second.mean() - first.mean()), None, None
     is_constant = np.ptp(np.concatenate((first, second))) == 0
     p_value = 1 if is_constant else stats.mannwhitneyu(first, second).pvalue
-    if min(len(first), len(second)) > 1 and (np.ptp(first) or np.ptp(second)):
-        # SciPy warns of lost precision where one sample is constant, although its variance of 0 is exact.
-        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-            low, high = map(float, stats.ttest_ind(second, first, equal_var=False).confidence_interval())
-    return TestedDifference(value, low, high, "Mann-Whitney", float(p_value))
+    return separate_means(first, second)._replace(test="Mann-Whitney", p_value=float(p_value))
 
 
 def false_discovery_rates(p_values: Sequence[float]) -> list[float]:

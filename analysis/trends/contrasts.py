@@ -8,16 +8,21 @@ import numpy as np
 from policytopics.analysis.statistics import (
     TestedDifference,
     false_discovery_rates,
+    paired_means,
     paired_measures,
     paired_shares,
     rounded,
+    separate_means,
     separate_measures,
     separate_shares,
 )
 from policytopics.analysis.trends.panel import Panel
-from policytopics.analysis.trends.points import Point, Sample, Series, rounded_or_none
+from policytopics.analysis.trends.points import MEASURE, PREVALENCE, Point, Sample, Series, rounded_or_none
 
 _OTHER_GROUPS = "(the others)"
+# A measure is skewed, and so is tested by ranks. A prevalence is a mean. Every other kind is a share of the sites.
+_PAIRED = {MEASURE: paired_measures, PREVALENCE: paired_means}
+_SEPARATE = {MEASURE: separate_measures, PREVALENCE: separate_means}
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ def _paired(series: Series, before: Sample, after: Sample) -> Iterator[SiteContr
     first, second = before.point(series), after.point(series)
     if first and second:
         old, new = series.of(before.documents), series.of(after.documents)
-        compare = paired_shares if series.is_count else paired_measures
+        compare = _PAIRED.get(series.kind, paired_shares)
         contrast = _contrast(first, second, compare(old, new))
         yield replace(contrast, rose=int((new > old).sum()), fell=int((new < old).sum()))
 
@@ -97,7 +102,7 @@ def _separate(series: Series, others: Sample, own: Sample) -> Iterator[SiteContr
     first, second = others.point(series), own.point(series)
     if first and second:
         values = (series.of(sample.documents) for sample in (others, own))
-        compare = separate_shares if series.is_count else separate_measures
+        compare = _SEPARATE.get(series.kind, separate_shares)
         yield _contrast(first, second, compare(*(some[~np.isnan(some)] for some in values)))
 
 

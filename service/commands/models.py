@@ -152,10 +152,8 @@ def align(
     for mapping in result.mappings:
         say(f"\n{mapping.category}: {mapping.kind}")
         for link in mapping.topics:
-            topic, test = (
-                topics[link.topic],
-                f"cosine {link.cosine:.2f}, p = {link.p_value:.4f}, q = {link.q_value:.3f}",
-            )
+            topic = topics[link.topic]
+            test = f"cosine {link.cosine:.2f}, p = {link.p_value:.4f}, q = {link.q_value:.3f}"
             kind = "topic" if topic.parent is None else "subtopic"
             say(f"  {kind} {topic.id} ({topic.name}): {', '.join(link.shared_words)} ({test})")
     unmatched = [f"  topic {id_}: {topics[id_].name}" for id_ in result.unmatched_topics]

@@ -9,6 +9,7 @@ from policytopics.commands import output
 from policytopics.commands.app import AsJson, Model, Since, Where, WorkspaceOption, app, group, inherited, opened
 from policytopics.commands.output import clipped, say
 from policytopics.corpus.phrasing import counted
+from policytopics.models.summary import direction_label
 
 if TYPE_CHECKING:
     from policytopics.analysis.trends import Point
@@ -35,9 +36,9 @@ def topics(
     if json:
         output.as_json(found)
     elif model == "lsi":
+        end = slice(_TERMS_AT_AN_END)
         ends = (
-            (t.id, t.weight, t.stability, t.phrases[:_TERMS_AT_AN_END], t.opposite_phrases[:_TERMS_AT_AN_END] or None)
-            for t in found
+            (direction_label(t), t.weight, t.stability, t.phrases[end], t.opposite_phrases[end] or None) for t in found
         )
         output.table(["direction", "singular value", "stability", "one end", "the other end"], ends)
     else:

@@ -106,8 +106,8 @@ def _estimate(point: "Point") -> str:
 
 
 def _title(point: "Point") -> str:
-    name, suffix, _ = point.name.rpartition(" (") if point.kind == "prevalence" else (point.name, "", "")
-    return clipped(name, 45) + " (prevalence)" * bool(suffix) + (f" [{point.group}]" if point.group else "")
+    suffix = " (prevalence)" if point.kind == "prevalence" else ""
+    return clipped(point.name.removesuffix(suffix), 45) + suffix + (f" [{point.group}]" if point.group else "")
 
 
 def _say_in_full(result: "Trends") -> None:

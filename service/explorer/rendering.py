@@ -15,6 +15,7 @@ from policytopics.corpus.phrasing import counted, plural
 from policytopics.explorer import addresses, fragments, wording
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.listing import Listing
+from policytopics.models.summary import direction_label
 
 _HERE = Path(__file__).parent
 STATIC = _HERE / "static"
@@ -23,6 +24,7 @@ ASSETS = ("style.css", "page.js", "lists.js")
 _REPEATED_MACROS = ("header", "footer", "link", "topic", "more", "definition", "explain", "category_head", "legend")
 _FILTERS = (
     counted,
+    direction_label,
     plural,
     fragments.ambiguity_items,
     fragments.passage_links,

@@ -23,12 +23,12 @@ from policytopics.storage import Folder
 _MOST_DAYS = 36_500
 _MOST_GROUPS = 100
 _PAIRED_TESTS = (
-    "Changes in shares have McNemar's exact test and the Agresti-Min interval, and changes in measures and in "
-    "prevalence Wilcoxon's signed-rank test and the t interval of their mean."
+    "Changes in shares have McNemar's exact test and the Agresti-Min interval, and changes in measures Wilcoxon's "
+    "signed-rank test and the t interval of their mean. Changes in prevalence have the paired t test and its interval."
 )
 _GROUP_TESTS = (
-    "Differences in shares have Fisher's exact test and Newcombe's interval, and differences in measures and in "
-    "prevalence the Mann-Whitney test and Welch's interval for the means."
+    "Differences in shares have Fisher's exact test and Newcombe's interval, and differences in measures the "
+    "Mann-Whitney test and Welch's interval for the means. Differences in prevalence have Welch's test and interval."
 )
 _ADJUSTMENT = "Tests are two-sided, and q-values are Benjamini and Hochberg's over all rows."
 

@@ -98,10 +98,8 @@ def themes_by_year(
     folder: Folder, store: Store, years: Sequence[int], workers: Workers
 ) -> dict[int, list[FollowedTheme]]:
     """Return the `followed_themes` since each of the years began. The years share one search for their passages."""
-    language, windows = (
-        folder.generation_language(store),
-        [Window.at_date(store, str(parse_bound(str(year)))) for year in years],
-    )
+    language = folder.generation_language(store)
+    windows = [Window.at_date(store, str(parse_bound(str(year)))) for year in years]
     if admissions.end(store) < _POLICIES_FOR_WORKERS:
         found = [_themes(store, language, window) for window in windows]
     else:

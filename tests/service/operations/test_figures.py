@@ -184,10 +184,12 @@ def test_prevalence_is_the_mean_of_the_exported_shares(study, tmp_path):
 
     _, change = study.compare(around="2022", topic=[2]).rows
     assert change.difference == pytest.approx((after - before)[:11].mean(), abs=1e-4)
-    assert (change.test, change.p_value) == (
-        "Wilcoxon",
-        pytest.approx(stats.wilcoxon(after[:9], before[:9]).pvalue, abs=0.02),
-    )
+    expected = stats.ttest_rel(after[:11], before[:11])
+    assert (change.test, change.p_value) == ("paired t", pytest.approx(expected.pvalue, rel=0.01))
+    _, apart = study.compare(group_by="sector", topic=2, until="2020", where="sector!=bank").rows
+    sectors = {site.site: site.columns.get("sector") for site in study.sites()}
+    shops, news = (before[[sectors[f"s{n}.test"] == name for n in range(12)]] for name in ("shop", "news"))
+    assert apart.p_value == pytest.approx(stats.ttest_ind(shops, news, equal_var=False).pvalue, rel=0.01)
 
 
 def test_prevalence_in_the_terminal_in_a_figure_and_on_the_topics_page(own_study, tmp_path):

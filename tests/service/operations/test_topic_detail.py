@@ -154,3 +154,9 @@ def test_a_direction_is_shown_by_both_of_its_ends(fitted):
     assert second.opposite_words[0] == min(weights, key=weights.get)
     header, _, row, *_ = command(fitted, "topics", "--model", "lsi").stdout.splitlines()
     assert ("name" in header, row.index(second.opposite_phrases[0], 30)) == (False, header.index("the other end"))
+
+
+def test_a_direction_shows_the_name_that_the_user_gave_it(trained):
+    trained.rename_topic(2, "Shops against news", model="lsi")
+    assert "2. Shops against news" in command(trained, "topics", "--model", "lsi").stdout
+    assert ">2. Shops against news<" in (trained.report().parent / "topics.html").read_text()
