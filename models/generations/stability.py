@@ -13,7 +13,8 @@ from policytopics.models.generations.generation import FittedModels
 from policytopics.models.generations.refits import agreement, on_common_terms, site_samples, trial, workers_for
 from policytopics.models.terms import Matrix
 
-_REFITS = 4
+# A refit of many topics is slow, so beyond this number there are half as many.
+_REFITS, _MANY_TOPICS = 4, 75
 # A refit reads at most this many texts and this share of them. With more, it would agree just by having read the same.
 _REFIT_TEXTS, _REFIT_SHARE = 5000, 0.5
 # Fewer sites than this give no samples worth the name.
@@ -27,7 +28,7 @@ def topic_stability(
     from policytopics.models.algorithms import gensim_bridge
 
     counted, count = models.weighting.count(models.terms, sample.bodies, sample.headings), len(models.nmf.components)
-    chunks = _samples(counted, sample.sites, seed)
+    chunks = _samples(counted, sample.sites, count, seed)
     refit = partial(
         _refitted,
         models.subset("segment_sums", "weighting"),
@@ -40,7 +41,7 @@ def topic_stability(
         zip(("nmf", "lda", "guided"), zip(*workers_for(counted, workers).map(refit, chunks), strict=True), strict=True)
     )
     whole = models.weighted("lsi", models.terms.words.from_counts(policies))
-    some_policies = _samples(whole, np.arange(whole.shape[0]), seed)
+    some_policies = _samples(whole, np.arange(whole.shape[0]), count, seed)
     fits["lsi"] = tuple(gensim_bridge.decompose(some, count, seed)[0].T for some in some_policies)
     sizes = {"lsi": count, "guided": len(models.guided.components)}
     # LDA's topics all have the common terms, by which any two would seem alike.
@@ -56,13 +57,15 @@ def topic_stability(
 
 def nmf_stability(model: Nmf, texts: Matrix, sites: Ints, seed: int, workers: Workers) -> Floats:
     """Return the stability of an NMF that has learnt these texts."""
-    refit = partial(trial, len(model.components), seed)
-    return agreement(model.components, list(workers_for(texts, workers).map(refit, _samples(texts, sites, seed))))
+    count = len(model.components)
+    fits = workers_for(texts, workers).map(partial(trial, count, seed), _samples(texts, sites, count, seed))
+    return agreement(model.components, list(fits))
 
 
-def _samples(texts: Matrix, sites: Ints, seed: int) -> Iterator[Matrix]:
+def _samples(texts: Matrix, sites: Ints, topics: int, seed: int) -> Iterator[Matrix]:
+    refits = _REFITS if topics <= _MANY_TOPICS else _REFITS // 2
     # With the seed itself, they would be the samples that NMF started from.
-    return (texts[rows] for rows in site_samples(sites, _REFITS, seed + 1, _REFIT_TEXTS, _REFIT_SHARE))
+    return (texts[rows] for rows in site_samples(sites, refits, seed + 1, _REFIT_TEXTS, _REFIT_SHARE))
 
 
 def _refitted(
