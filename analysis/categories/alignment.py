@@ -93,7 +93,8 @@ def align_topics(
     """Link a category and a topic if they share a fifth of their `top` words and their cosine is no accident."""
     from scipy.optimize import linear_sum_assignment
 
-    vocabularies = [Vocabulary(categories.vocabulary_terms).top_words(row, top) for row in categories.vocabularies]
+    category_terms = Vocabulary(categories.vocabulary_terms)
+    vocabularies = [category_terms.top_words(row, top) for row in categories.vocabularies]
     topic_words = [terms.top_words(row, top) for row in components]
     shared = [[[word for word in words if word in other] for other in topic_words] for words in vocabularies]
     sizes = np.array([[len(words) for words in row] for row in shared])

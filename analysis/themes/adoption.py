@@ -1,6 +1,5 @@
 """Follows themes through every version of every policy: their passages, and which sites took them up when."""
 
-import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Self
@@ -14,7 +13,7 @@ from policytopics.corpus.language import Language
 from policytopics.corpus.runtime import batched
 from policytopics.corpus.store import Store, Version, lemmas
 from policytopics.corpus.streams import SEGMENTS_PER_CHUNK, segment_terms
-from policytopics.models.terms import Vocabulary
+from policytopics.models.terms import Vocabulary, term_words
 
 # Sums of the same votes may differ by rounding.
 _NEARLY_1 = 0.999
@@ -36,7 +35,7 @@ def _candidates(store: Store, language: Language, voters: Vocabulary, votes: Flo
     """The prose segments whose words could add up to a theme, which is much quicker to tell than whether they do."""
     if language.pipeline:
         return lemmas.prose_segments(store)
-    parts = [re.split("[ _]", term) for term in voters.names]
+    parts = [term_words(term) for term in voters.names]
     words = list(dict.fromkeys(word for own in parts for word in own))
     columns = [[words.index(word) for word in own] for own in parts]
     found = [np.zeros(0, np.int64)]

@@ -69,7 +69,7 @@ class Namer:
         using = _sites_by_part(in_bodies) if least else {}
 
         def rank(terms: Terms) -> tuple[bool, bool, bool, float, Terms]:
-            is_narrow = any(len(using.get(part, ())) < least for part in _parts(terms))
+            is_narrow = least > 0 and any(len(using.get(part, ())) < least for part in _parts(terms))
             return is_rare[terms], is_narrow, not _weight(terms, needed), -scores[terms], terms
 
         ranked = sorted(scores, key=rank)

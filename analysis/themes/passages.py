@@ -1,6 +1,5 @@
 """Chooses a few passages that show what a topic or a theme is about."""
 
-import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import compress, islice, product, tee
@@ -14,7 +13,7 @@ from policytopics.corpus.phrasing import last_words
 from policytopics.corpus.runtime import batched
 from policytopics.corpus.stages import stored_sentences
 from policytopics.corpus.store import Match, Store, search
-from policytopics.models.terms import Vocabulary
+from policytopics.models.terms import Vocabulary, term_words
 
 _CANDIDATES, _READ_AT_ONCE = 200, 30
 _CHARACTERS_BEFORE = 180
@@ -67,7 +66,7 @@ def theme_sentence(store: Store, language: Language, segment_id: int, votes: Map
     terms = language.terms(Lemmas.of([lemma for _, lemma in sentence.tokens if lemma] for sentence in sentences))
     scores = voters.count(terms).sign().toarray() * np.array(list(votes.values()))
     best = int(scores.sum(axis=1).argmax())
-    sentence, words = list(sentences)[best], re.split("[ _]", voters.names[scores[best].argmax()])
+    sentence, words = list(sentences)[best], term_words(voters.names[scores[best].argmax()])
     place = next((place for place, (_, lemma) in enumerate(sentence.tokens) if lemma == words[0]), 0)
     before, rest = ("".join(text for text, _ in part) for part in (sentence.tokens[:place], sentence.tokens[place:]))
     return (last_words(before.lstrip(), _CHARACTERS_BEFORE) + rest).strip()

@@ -135,9 +135,8 @@ class Wording:
         """Count how often each word follows one such as "we", and stands by itself after one such as "the"."""
         rules, as_verb, as_noun = self.language.rules, Counter[str](), Counter[str]()
         # A sentence that many sites copy counts once.
-        for before, word, after in {
-            three for tokens in texts for three in zip(tokens, tokens[1:], tokens[2:], strict=False)
-        }:
+        triples = {triple for tokens in texts for triple in zip(tokens, tokens[1:], tokens[2:], strict=False)}
+        for before, word, after in triples:
             if before.lower() in rules.before_verbs:
                 as_verb[word] += 1
             elif before.lower() in rules.before_nouns and self._kinds[after] != _WORD:

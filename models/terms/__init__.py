@@ -5,7 +5,7 @@ Start at `Vocabulary`.
 
 from policytopics.models.terms.matrices import Matrix, padded, unit, unit_rows, with_data
 from policytopics.models.terms.usage import MAX_WORDS, TermUsage, term_names
-from policytopics.models.terms.vocabulary import Vocabulary
+from policytopics.models.terms.vocabulary import Vocabulary, term_words
 from policytopics.models.terms.weighting import Weighting
 from policytopics.models.terms.weights import TermSums
 
@@ -18,6 +18,7 @@ __all__ = [
     "Weighting",
     "padded",
     "term_names",
+    "term_words",
     "unit",
     "unit_rows",
     "with_data",

@@ -115,6 +115,11 @@ class Vocabulary:
         return list(dict.fromkeys(word for term in terms for word in term.split()))[:count]
 
 
+def term_words(term: str) -> list[str]:
+    """Return the words of a term, which may be a pair or one of the user's joined phrases."""
+    return term.replace("_", " ").split(" ")
+
+
 def _sorted_together(keys: Ints, positions: Ints) -> tuple[Ints, Ints]:
     """Sort the keys and carry their positions along. One sort of both in a number is faster than `argsort`."""
     packed = np.sort((keys << _POSITION_BITS) | positions)

@@ -53,9 +53,9 @@ def themes(year: int | None) -> str:
     return "themes.html" if year is None else f"themes/since-{year}.html"
 
 
-def theme_key(name: str, year: int | None) -> str:
+def theme_key(name: str, year: int) -> str:
     """Return the name under which the pages of a theme since that year are found."""
-    return name if year is None else f"since-{year} {name}"
+    return f"since-{year} {name}"
 
 
 def theme_year(path: str) -> int | None:

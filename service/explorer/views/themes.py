@@ -48,7 +48,10 @@ def theme_years(snapshot: Snapshot) -> list[int]:
 def year_themes(source: Source, year: int | None) -> YearThemes:
     """Find the themes since a year began. With None they are the default ones, which the snapshot has."""
     snapshot, book = source.snapshot, source.snapshot.book
-    found = snapshot.themes if year is None else source.themes.get(year)
+    if year is None:
+        trends = {key: trend for (kind, key), trend in snapshot.trends.items() if kind == "theme"}
+        return YearThemes({followed.theme.name: followed for followed in snapshot.themes}, trends)
+    found = source.themes.get(year)
     if found is None:
         found = followed_themes(snapshot.folder, source.store, str(year), None)
     themes = {addresses.theme_key(followed.theme.name, year): followed for followed in found}
