@@ -56,9 +56,10 @@ docs: .venv/dev-$(FILES)
 
 # Each step uses what the one before it wrote. CONTRIBUTING.md says where the data must be.
 reference: install
+	$(BIN)/pip $(EDITABLE) '.[training]'
 	$(BIN)/python -m training.policy_classifier
 	$(BIN)/python -m training.notice_classifier
 	$(BIN)/python -m training.categories
 	$(BIN)/python -m training.vagueness
-	$(BIN)/python -m training.practices
+	$(BIN)/python -m training.reader
 	$(BIN)/python -m training.reference

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from policytopics.operations.practice_accuracy import AuditRow, PracticeInfo
     from policytopics.operations.practices import SitePractice
     from policytopics.operations.remove import Removal
+    from policytopics.operations.statements import FlowCount, SiteStatement
     from policytopics.operations.topic_detail import TopicDetail
     from policytopics.run import RunResult
 
@@ -439,6 +440,43 @@ class Workspace:
         with self._reading(where) as (folder, store):
             return operations.practices.site_practices(folder, store, site, practice, stance)
 
+    def statements(
+        self,
+        site: str | None = None,
+        *,
+        act: str | None = None,
+        data: str | None = None,
+        party: str | None = None,
+        purpose: str | None = None,
+        stance: str | None = None,
+        where: Where = None,
+    ) -> list[SiteStatement]:
+        """Give what the current policies say is collected, shared, sold or kept: which data, who gets it, and why.
+
+        :param site: Only this site, by its name or its address.
+        :param act: Only `collects`, `shares`, `sells` or `keeps`.
+        :param data, party, purpose: Only the statements that name this kind, such as `"location"`, `"advertiser"` or
+            `"marketing"`.
+        :param stance: Only `yes` or `no`.
+        :param where: Only the sites that meet these conditions on their own columns.
+
+        Example::
+
+            for statement in workspace.statements(party="advertiser", stance="yes"):
+                print(statement.site, [phrase.text for phrase in statement.data])
+        """
+        wanted = {"act": act, "stance": stance, "data": data, "parties": party, "purposes": purpose}
+        with self._reading(where) as (folder, store):
+            return list(operations.statements.site_statements(folder, store, site, wanted))
+
+    def flows(self, *, where: Where = None) -> list[FlowCount]:
+        """Count the sites that affirm each act, recipient and purpose for each kind of data. Zeros are left out.
+
+        :param where: Only the sites that meet these conditions on their own columns.
+        """
+        with self._reading(where) as (folder, store):
+            return operations.statements.flow_counts(folder, store)
+
     def list_practices(self, *, where: Where = None) -> list[PracticeInfo]:
         """List the bundled practices and the workspace's own, with their accuracy and their counts of sites.
 
@@ -678,7 +716,7 @@ class Workspace:
         """Write a table, and return its number of rows.
 
         :param table: `sites`, `outcomes`, `versions`, `segments`, `labels`, `topics`, `ambiguities`, `changes`,
-            `practices` or `trends`.
+            `practices`, `statements` or `trends`.
         :param output: A path, or a file that is open for text.
         :param format: `csv` or `jsonl`. By default as the path's suffix says, or else `csv`.
         :param matrix: Write `practices` with a row for each site and a column for each practice.

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from benchmarks import changes, extraction, hermes, links, papers, vagueness
+from benchmarks import changes, extraction, hermes, links, papers, practices, vagueness
 from tests.conftest import offline_workspace
 from training import vagueness as ratings
 
@@ -40,6 +40,12 @@ def test_opp115_from_import_to_report(workspace, data):
     assert workspace.update(topics=12).not_policies == 0
     assert papers.recovered([topic.words for topic in workspace.topics()])[0] >= 62
     assert "Heat map" in workspace.report().read_text()
+
+
+def test_plain_statements():
+    outcomes = practices.plain_outcomes("plain_tuning.tsv")
+    assert outcomes["right"] >= 0.92 * outcomes.total()
+    assert outcomes["opposite"] < 0.01 * outcomes.total()
 
 
 def test_vagueness():

@@ -20,7 +20,7 @@ from policytopics.analysis.changes.sentences import ComparableText, comparable_t
 from policytopics.analysis.changes.steps import Step, version_steps
 from policytopics.analysis.changes.versions import AnnotatedVersion, annotated_versions, bare_version
 from policytopics.analysis.measures import MeasureSums
-from policytopics.analysis.statements import PracticeFinder, SegmentStatements, unpacked_statements
+from policytopics.analysis.statements import PracticeFinder, SegmentStatements, practice_statements, unpacked_practices
 from policytopics.corpus.document import Document, Segment, digest, distinct_segments
 from policytopics.corpus.extraction import ends_sentence, is_sentence
 from policytopics.corpus.language import ENGLISH, Language, Sentences
@@ -139,10 +139,11 @@ class Diffs(Stage):
         segments = distinct_segments(text.document for text in texts)
         tokens = ENGLISH.completed(segments, chunk.tokens_of(segments))
         packed = [chunk.statements[chunk.rows[segment]] for segment in segments]
-        found = {segment: unpacked_statements(own) for segment, own in zip(segments, packed, strict=True) if own}
+        found = {segment: unpacked_practices(own) for segment, own in zip(segments, packed, strict=True) if own}
         if rows := [row for row, own in enumerate(packed) if own is None]:
             unread = Sentences.of([segments[row] for row in rows], tokens.take(np.array(rows)))
-            found.update(zip(unread.segments, self.finder.statements(unread), strict=True))
+            fresh = map(practice_statements, self.finder.statements(unread))
+            found.update(zip(unread.segments, fresh, strict=True))
         statements = [[found[segment] for segment in text.document.segments] for text in texts]
         return annotated_versions(self.categories, self.finder.practices, texts, tokens, statements)
 

@@ -15,7 +15,7 @@ from policytopics.analysis.changes.sentences import ComparedSentence
 from policytopics.analysis.changes.similarity import overlap, stems
 from policytopics.analysis.changes.versions import AnnotatedVersion
 from policytopics.analysis.changes.words import CROSS, TICK, listed_words
-from policytopics.analysis.statements import NO, YES, PracticeFinder, Statement, presentation_of
+from policytopics.analysis.statements import NO, YES, PracticeFinder, PracticeStatement, presentation_of
 
 _OPPOSITE = {YES: NO, NO: YES}
 # A sentence that has this share of another's stems may be a rewording of it.
@@ -73,7 +73,9 @@ def _flipped(wording: _Wording, new: Direction, flips: Sequence[int]) -> Iterato
     return (_reversal(wording, stance, edits, None) for stance, edits in shown.items())
 
 
-def _denials(wording: _Wording, version: AnnotatedVersion, sentence: ComparedSentence | None) -> list[Statement]:
+def _denials(
+    wording: _Wording, version: AnnotatedVersion, sentence: ComparedSentence | None
+) -> list[PracticeStatement]:
     return [statement for statement in version.statements_on(wording.practice, sentence) if statement.stance == NO]
 
 

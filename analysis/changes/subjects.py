@@ -4,7 +4,6 @@ from functools import cache
 from typing import NamedTuple
 
 from policytopics.analysis.changes.words import PACKAGE, listed_words
-from policytopics.analysis.statements import Practice
 from policytopics.corpus.wordlists import wordlist
 
 DATA, PURPOSE, RECIPIENT, THEME = "data", "purpose", "recipient", "theme"
@@ -22,11 +21,11 @@ class Subject(NamedTuple):
         """The name for the mentions that are not only hints."""
         return f"{self.name}, surely"
 
-    def as_practices(self) -> tuple[Practice, Practice]:
-        """Return the subject as practices, whose mentions can be looked for."""
+    def patterns_by_name(self) -> dict[str, tuple[str, ...]]:
+        """Return all of its patterns under its name, and those that are no hints under `sure_name`."""
         every = tuple(pattern.removeprefix(_HINT) for pattern in self.patterns)
         sure = tuple(pattern for pattern in self.patterns if not pattern.startswith(_HINT))
-        return Practice(self.name, self.name, every, ()), Practice(self.sure_name, self.name, sure, ())
+        return {self.name: every, self.sure_name: sure}
 
 
 @cache

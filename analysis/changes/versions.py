@@ -8,10 +8,10 @@ from itertools import compress
 
 from policytopics.analysis.annotated import AnnotatedDocuments
 from policytopics.analysis.categories import CategoryModel, passage_importance
+from policytopics.analysis.changes.mentions import mentions_in
 from policytopics.analysis.changes.sentences import ComparableText, ComparedSentence, compared_units
 from policytopics.analysis.changes.similarity import stems
-from policytopics.analysis.changes.subjects import bundled_subjects
-from policytopics.analysis.statements import Practice, Statement, mentions_in
+from policytopics.analysis.statements import Practice, PracticeStatement
 from policytopics.corpus.document import distinct_segments
 from policytopics.corpus.language import ENGLISH
 from policytopics.corpus.tokens import Tokens
@@ -31,18 +31,18 @@ class AnnotatedVersion:
     vagueness: float | None
     importance: Sequence[float]
     categories: Sequence[list[str]]
-    statements: Sequence[Sequence[Statement]]
+    statements: Sequence[Sequence[PracticeStatement]]
     mentions_by_text: Mapping[str, Mentioned]
 
     def mentions(self, sentence: ComparedSentence) -> Mentioned:
         return self.mentions_by_text.get(sentence.text, {})
 
-    def statements_of(self, sentence: ComparedSentence) -> list[Statement]:
+    def statements_of(self, sentence: ComparedSentence) -> list[PracticeStatement]:
         end = sentence.start + len(sentence.text)
         of_segment = () if sentence.is_heading else self.statements[sentence.position]
         return [statement for statement in of_segment if statement.start < end and sentence.start < statement.end]
 
-    def statements_on(self, practice: str, sentence: ComparedSentence | None) -> list[Statement]:
+    def statements_on(self, practice: str, sentence: ComparedSentence | None) -> list[PracticeStatement]:
         """Return a sentence's statements on one practice. An edit's missing side has none."""
         return (
             [statement for statement in self.statements_of(sentence) if statement.practice == practice]
@@ -86,7 +86,7 @@ def annotated_versions(
     practices: Sequence[Practice],
     texts: Sequence[ComparableText],
     tokens: Tokens,
-    statements: Sequence[Sequence[Sequence[Statement]]],
+    statements: Sequence[Sequence[Sequence[PracticeStatement]]],
 ) -> list[AnnotatedVersion]:
     """Annotate English texts, none empty, given their distinct segments' tokens and each segment's statements."""
     documents = [text.document for text in texts]
@@ -94,8 +94,7 @@ def annotated_versions(
     importance = passage_importance(model.categories, batch.probabilities).tolist()
     names = [list(compress(model.categories, holds)) for holds in batch.holds.tolist()]
     units = compared_units(distinct_segments(documents), tokens)
-    wanted = [*practices, *(practice for subject in bundled_subjects() for practice in subject.as_practices())]
-    mentions = dict(zip(units.texts, mentions_in(wanted, units), strict=True))
+    mentions = dict(zip(units.texts, mentions_in(practices, units), strict=True))
     return [
         AnnotatedVersion(
             text,

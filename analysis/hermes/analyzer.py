@@ -18,7 +18,16 @@ from policytopics.analysis.hermes.neighbours import Neighbour
 from policytopics.analysis.hermes.percentiles import percentiles_of
 from policytopics.analysis.hermes.relations import Lexicon
 from policytopics.analysis.hermes.review import Review, review_documents
-from policytopics.analysis.statements import PracticeFinder, StatedPractice, stated_practices
+from policytopics.analysis.statements import (
+    PracticeFinder,
+    QuotedStatement,
+    Span,
+    StatedPractice,
+    Statement,
+    closest_spans,
+    quoted_statements,
+    stated_practices,
+)
 from policytopics.analysis.themes import LeadingTopics, TopicShares, leading_ids, positions_by_topic, topic_shares
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
@@ -76,6 +85,7 @@ class Analysis:
     :ivar topics: The NMF topics, the largest share first.
     :ivar unusual: Up to three passages whose wording the corpus knows least.
     :ivar practices: The practices on which the policy is not silent.
+    :ivar statements: Each statement of what is collected, shared, sold or kept, in the order of the text.
     """
 
     text: str
@@ -97,6 +107,7 @@ class Analysis:
     topics: list[TopicShare] = field(default_factory=list)
     unusual: list[Passage] = field(default_factory=list)
     practices: list[StatedPractice] = field(default_factory=list)
+    statements: list[QuotedStatement] = field(default_factory=list)
 
 
 class PolicyTopics(NamedTuple):
@@ -106,12 +117,24 @@ class PolicyTopics(NamedTuple):
     led: Mapping[int, Sequence[int]]
 
 
+class PolicyReading(NamedTuple):
+    """The `statements` of each of a policy's segments, and the `practices` on which those are not silent."""
+
+    statements: Sequence[Sequence[Statement]]
+    practices: list[StatedPractice]
+
+
 class AnalysedPolicy(NamedTuple):
-    """A policy with its analysis, which has all ambiguities. `led` has the passages that each topic leads."""
+    """A policy with its analysis, which has all ambiguities. `led` has the passages that each topic leads.
+
+    Unless the policy has been read for practices, it has no `statements`, and no `closest` sentence to each practice.
+    """
 
     document: Document
     analysis: Analysis
     led: Mapping[int, Sequence[int]]
+    statements: Sequence[Sequence[Statement]]
+    closest: Mapping[str, Span]
 
     def result(self, *, all_ambiguities: bool = False) -> Analysis:
         """Return the analysis as `analyze` gives it, which is with the first few ambiguities unless asked for all."""
@@ -163,31 +186,43 @@ class Hermes:
         """Analyse a text afresh. `leave_out` names its own sites, and `verdict` stands in for the classifier's."""
         verdict = is_policy(document) if verdict is None else verdict
         if reason := refusal(document, self.language):
-            return AnalysedPolicy(document, self._unscored(document, verdict, [reason]), {})
+            return AnalysedPolicy(document, self._unscored(document, verdict, [reason]), {}, (), {})
         batch = AnnotatedDocuments.of(self.categories, self.language, [document])
-        practices = stated_practices(self.finder, batch.sentences) if self.language.is_english else []
-        return self.analyze_batch(batch, self.infer_topics(batch), [practices], [verdict], leave_out)[0]
+        readings = None
+        if self.language.is_english:
+            statements = self.finder.statements(batch.sentences)
+            readings = [PolicyReading(statements, stated_practices(self.finder, batch.sentences, statements))]
+        return self.analyze_batch(batch, self.infer_topics(batch), readings, [verdict], leave_out)[0]
 
     def analyze_batch(
         self,
         batch: AnnotatedDocuments,
         topics: Sequence[PolicyTopics],
-        practices: Sequence[list[StatedPractice]],
+        readings: Sequence[PolicyReading] | None,
         verdicts: Sequence[bool | None],
         leave_out: Collection[str] = (),
         *,
         in_full: bool = True,
     ) -> list[AnalysedPolicy]:
-        """Analyse each document from its topics, its practices and its verdict, which may be stored or fresh.
+        """Analyse each document from its topics, its reading and its verdict, which may be stored or fresh.
 
         Unless `in_full`, the slow parts that a site's page does not show are left out: the neighbours, the signature
-        score and the categories' terms.
+        score, the categories' terms and the quoted statements.
         """
         reviews = review_documents(self.generation.models, self.lexicon.discovered, batch, with_terms=in_full)
-        analyses = list(map(self._scored, batch.documents, reviews, topics, practices, verdicts))
-        if in_full:
-            analyses = [self._with_neighbours(own, batch, index, leave_out) for index, own in enumerate(analyses)]
-        return list(map(AnalysedPolicy, batch.documents, analyses, (own.led for own in topics)))
+        closest: Sequence[Mapping[str, Span]] = [{}] * len(batch)
+        if readings:
+            offsets = np.searchsorted(batch.owners, range(len(batch) + 1))
+            closest = closest_spans(self.finder.own, batch.sentences, offsets)
+        analysed = []
+        for index, document in enumerate(batch.documents):
+            statements, practices = readings[index] if readings else PolicyReading((), [])
+            analysis = self._scored(document, reviews[index], topics[index], practices, verdicts[index])
+            if in_full:
+                quoted = list(quoted_statements(document.segments, statements)) if statements else []
+                analysis = self._with_neighbours(replace(analysis, statements=quoted), batch, index, leave_out)
+            analysed.append(AnalysedPolicy(document, analysis, topics[index].led, statements, closest[index]))
+        return analysed
 
     def _scored(
         self,

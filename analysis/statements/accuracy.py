@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from policytopics.analysis.statements.catalogue import MIXED, NO, YES
-from policytopics.analysis.statements.model import DATA
+from policytopics.analysis.statements.reader import FOLDER
 from policytopics.analysis.statistics import rounded
 from policytopics.corpus.arrays import Floats
 
@@ -75,7 +75,7 @@ def _rounded(value: float, bounds: Floats) -> Share:
 @cache
 def bundled_counts() -> dict[str, list[tuple[str, str, int, int, int]]]:
     """Return each practice's rows: a data set, a stance, and how many were rightly said, were said, and are true."""
-    return dict(json.loads((DATA / "accuracy.json").read_bytes()))
+    return dict(json.loads((FOLDER / "accuracy.json").read_bytes()))
 
 
 def bundled_accuracy(practice: str) -> list[Accuracy]:

@@ -36,7 +36,7 @@ class Presentation:
 
 @dataclass(frozen=True)
 class Practice:
-    """What is looked for. `examples` are pairs of a sentence and `yes`, `no` or `neither`."""
+    """What is looked for. Only a user's own has `patterns` and `examples`, which pair a sentence with its stance."""
 
     id: str
     definition: str
@@ -56,6 +56,12 @@ def bundled_catalogue() -> tuple[Practice, ...]:
         for kind in ("data", "practices")
     }
     return tuple(_practices(tables))
+
+
+@cache
+def data_practice_kinds() -> frozenset[str]:
+    """Return the kinds of data that have the practices `collects:` and `shares:`."""
+    return frozenset(_bundled()["data"])
 
 
 def group_titles() -> list[str]:

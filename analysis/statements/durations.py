@@ -3,6 +3,7 @@
 import re
 
 DURATIONS = {"minute": "PT{}M", "hour": "PT{}H", "day": "P{}D", "week": "P{}W", "month": "P{}M", "year": "P{}Y"}
+INDEFINITELY = "indefinitely"
 _UNITS = {form: unit for unit, form in DURATIONS.items()}
 _NUMBER = re.compile(r"[\d.]+")
 
@@ -15,5 +16,7 @@ def parsed_duration(duration: str) -> tuple[float, str]:
 
 def spoken_duration(duration: str) -> str:
     """Return a period as in "90 days"."""
+    if duration == INDEFINITELY:
+        return duration
     number, unit = parsed_duration(duration)
     return f"{number:,g} {unit}{'s' * (number != 1)}"

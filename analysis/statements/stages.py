@@ -1,4 +1,4 @@
-"""The stages that find each distinct segment's statements, and then each document's stances."""
+"""The stages that find each distinct segment's statements, and then each document's stances and flows."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -10,8 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from policytopics.analysis.statements.catalogue import Practice
+from policytopics.analysis.statements.finder import PracticeFinder
+from policytopics.analysis.statements.flows import flow_of, packed_flows, unpacked_flows
+from policytopics.analysis.statements.practices import PracticeStatement, practice_statements, telltale
 from policytopics.analysis.statements.stances import Stance, stances_of
-from policytopics.analysis.statements.statements import PracticeFinder, Statement
+from policytopics.analysis.statements.statements import Statement
 from policytopics.analysis.statements.values import OPENING_SEGMENTS, operators
 from policytopics.corpus.arrays import Ints, offsets_of, ranges
 from policytopics.corpus.document import Segment
@@ -26,12 +29,17 @@ _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def unpacked_statements(packed: str) -> list[Statement]:
+    """Return a segment's stored statements."""
     return [Statement(*fields) for fields in json.loads(packed)]
+
+
+def unpacked_practices(packed: str) -> list[PracticeStatement]:
+    return practice_statements(unpacked_statements(packed))
 
 
 def unpacked_stance(row: practices.StanceRow) -> Stance:
     practice, stance, values, evidence = row
-    shown = [(position, Statement(practice, *fields)) for position, *fields in json.loads(evidence)]
+    shown = [(position, PracticeStatement(practice, *fields)) for position, *fields in json.loads(evidence)]
     return Stance(practice, stance, json.loads(values), shown)
 
 
@@ -41,20 +49,23 @@ def _packed_stance(found: Stance) -> practices.StanceRow:
     return found.practice, found.stance, _encode(found.values) if found.values else "[]", _encode(evidence)
 
 
-def _without_defaults(statement: Statement) -> Sequence[object]:
-    """Leave out the optional fields where they are empty. Most are, and the store holds millions."""
-    return statement if statement.values or statement.has_exception else statement[: -len(Statement._field_defaults)]
+def _without_defaults(statement: Statement | PracticeStatement) -> Sequence[object]:
+    """Leave out the empty optional fields at the end. Most are empty, and the store holds millions."""
+    length, required = len(statement), len(statement) - len(statement._field_defaults)
+    while length > required and not statement[length - 1]:
+        length -= 1
+    return statement[:length]
 
 
 @dataclass(frozen=True)
 class SegmentStatements(SegmentStage):
-    """The sentences of a segment that affirm or deny a practice, as JSON."""
+    """A segment's statements as JSON. The view `v_statements` reads their fields by place."""
 
     finder: PracticeFinder
 
     name = "statements"
-    activity = "Finding practices"
-    chunk_size = 5000
+    activity = "Reading statements"
+    chunk_size = 3000
 
     @property
     def version(self) -> str:
@@ -66,12 +77,14 @@ class SegmentStatements(SegmentStage):
     def compute(self, chunk: tuple[list[Segment], Tokens]) -> list[str]:
         return [_encode(list(map(_without_defaults, found))) for found in self.finder.statements(ENGLISH.read(*chunk))]
 
-    def of_practice(self, store: Store, practice: str) -> Iterator[tuple[int, Statement]]:
-        """Yield every stored statement of one practice, with its segment's id."""
-        for segment, packed in results.containing(store, self.name, _encode(practice)):
-            yield from (
-                (segment, statement) for statement in unpacked_statements(packed) if statement.practice == practice
-            )
+    def of_document(self, store: Store, document: int) -> list[list[Statement]]:
+        """Return the statements of each of a document's segments."""
+        return list(map(unpacked_statements, self.results(store, documents.segment_ids(store, document))))
+
+    def of_practice(self, store: Store, practice: str) -> Iterator[tuple[int, PracticeStatement]]:
+        """Yield every stored statement on one practice, with its segment's id."""
+        for segment, packed in results.containing(store, self.name, telltale(practice)):
+            yield from ((segment, found) for found in unpacked_practices(packed) if found.practice == practice)
 
 
 class _Policies(NamedTuple):
@@ -82,9 +95,17 @@ class _Policies(NamedTuple):
     openings: Tokens
 
 
+class _Summary(NamedTuple):
+    stances: list[practices.StanceRow]
+    flows: bytes
+
+
 @dataclass(frozen=True)
 class DocumentPractices(DocumentStage):
-    """Each document's stance on each practice. Where it is silent there is no row."""
+    """Each document's stance on each practice. Where it is silent there is no row.
+
+    A document's own result is its distinct flows.
+    """
 
     finder: PracticeFinder
 
@@ -111,6 +132,13 @@ class DocumentPractices(DocumentStage):
         )
         return PracticeFinder(tuple(own))
 
+    def missing(self, store: Store) -> Sequence[int]:
+        return results.missing_documents(store, self.name, ())
+
+    def flows(self, store: Store, ids: Sequence[int]) -> tuple[Ints, Ints]:
+        """Return the stored flows of some documents, and for each flow its document's index in `ids`."""
+        return unpacked_flows(self.stored(store, ids))
+
     def read(self, store: Store, ids: Sequence[int]) -> _Policies:
         contents = lemmas.contents(store, ids)
         offsets = np.searchsorted(contents.owners, np.arange(len(ids) + 1))
@@ -118,14 +146,22 @@ class DocumentPractices(DocumentStage):
         statements = SegmentStatements(self.finder).results(store, contents.segment_ids.tolist())
         return _Policies(offsets, statements, lemmas.tokens_of(store, openings))
 
-    def compute(self, chunk: _Policies) -> list[list[practices.StanceRow]]:
+    def compute(self, chunk: _Policies) -> list[_Summary]:
         # A site's versions share most of their segments.
-        statements = list(map(cache(unpacked_statements), chunk.packed_statements))
+        by_segment = list(map(cache(_practices_and_flows), chunk.packed_statements))
         own_names = operators(chunk.openings, offsets_of(np.minimum(np.diff(chunk.offsets), OPENING_SEGMENTS)))
-        return [
-            list(map(_packed_stance, stances_of(statements[start:end], names)))
-            for (start, end), names in zip(pairwise(chunk.offsets), own_names, strict=True)
-        ]
+        summaries = []
+        for (start, end), names in zip(pairwise(chunk.offsets), own_names, strict=True):
+            stances = stances_of([statements for statements, _ in by_segment[start:end]], names)
+            flows = packed_flows(flow for _, own in by_segment[start:end] for flow in own)
+            summaries.append(_Summary(list(map(_packed_stance, stances)), flows))
+        return summaries
 
-    def save(self, store: Store, ids: Sequence[int], computed: list[list[practices.StanceRow]]) -> None:
-        practices.add(store, ((id_, *row) for id_, rows in zip(ids, computed, strict=True) for row in rows))
+    def save(self, store: Store, ids: Sequence[int], computed: list[_Summary]) -> None:
+        practices.add(store, ((id_, *row) for id_, own in zip(ids, computed, strict=True) for row in own.stances))
+        results.add(store, self.name, ids, (own.flows for own in computed))
+
+
+def _practices_and_flows(packed: str) -> tuple[list[PracticeStatement], list[int]]:
+    statements = unpacked_statements(packed)
+    return practice_statements(statements), list(map(flow_of, statements))

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from policytopics.analysis.statements.catalogue import MIXED
-from policytopics.analysis.statements.statements import PracticeFinder, Statement
+from policytopics.analysis.statements.catalogue import MIXED, YES
+from policytopics.analysis.statements.finder import PracticeFinder
+from policytopics.analysis.statements.practices import PracticeStatement, practice_statements
+from policytopics.analysis.statements.statements import Statement
 from policytopics.analysis.statements.values import operators
 from policytopics.corpus.document import Segment
 from policytopics.corpus.language import Sentences, block_at
@@ -18,7 +20,7 @@ WORDING_ONLY = (
     "This reports what the wording says. It does not show what a site does, or whether it complies with a law."
 )
 _SENTENCES = 3
-_INTRODUCTION_CHARACTERS = 160
+_INTRODUCTION_CHARACTERS, _SHORT_ANSWER_CHARACTERS = 160, 60
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,9 @@ class Evidence:
     :ivar stance: Its own stance, `yes` or `no`.
     :ivar has_exception: Whether it is a denial such as "not without your consent".
     :ivar values: The periods, ages or companies that it names.
-    :ivar applies_to: The data that a retention period is for.
-    :ivar introduction: For an item of a list, the last words of what introduces the list, such as "We never collect:".
+    :ivar applies_to: What a retention period is for, in the policy's words.
+    :ivar introduction: What the sentence depends on: the question that it answers, the sentence that it refers to, or
+        the last words of what introduces its list, such as "We never collect:".
     """
 
     text: str
@@ -70,7 +73,7 @@ class Stance(NamedTuple):
     practice: str
     stance: str
     values: list[str]
-    shown: list[tuple[int, Statement]]
+    shown: list[tuple[int, PracticeStatement]]
 
     def quoted(self, segment_at: Callable[[int], Segment]) -> StatedPractice:
         """Return the stance with its sentences.
@@ -90,9 +93,7 @@ def _repeats(new: Evidence, earlier: Evidence) -> bool:
     return is_same_sentence and (not new.values or (new.values, new.applies_to) == (earlier.values, earlier.applies_to))
 
 
-def _evidence(statement: Statement, segment: Segment, position: int) -> Evidence:
-    block = block_at(segment, statement.start)
-    introduction = " ".join(block.introductions) if block else ""
+def _evidence(statement: PracticeStatement, segment: Segment, position: int) -> Evidence:
     return Evidence(
         text=segment.text[statement.start : statement.end],
         heading=segment.heading,
@@ -101,19 +102,34 @@ def _evidence(statement: Statement, segment: Segment, position: int) -> Evidence
         has_exception=statement.has_exception,
         values=list(statement.values),
         applies_to=statement.applies_to,
-        introduction=last_words(introduction, _INTRODUCTION_CHARACTERS) or None,
+        introduction=introduction_of(statement, segment),
     )
 
 
-def stated_practices(finder: PracticeFinder, sentences: Sentences) -> list[StatedPractice]:
-    """Return the practices on which one policy's sentences are not silent, in the catalogue's order."""
+def introduction_of(statement: Statement | PracticeStatement, segment: Segment) -> str | None:
+    """Return the last words of what a statement's sentence depends on, if anything."""
+    block = block_at(segment, statement.start)
+    lines = [*(block.introductions if block else ()), segment.text[statement.lead : statement.start]]
+    if statement.start == 0 and segment.heading.endswith("?") and statement.end <= _SHORT_ANSWER_CHARACTERS:
+        lines = [" ".join(lines).strip() or segment.heading]
+    return last_words(" ".join(" ".join(lines).split()), _INTRODUCTION_CHARACTERS) or None
+
+
+def stated_practices(
+    finder: PracticeFinder, sentences: Sentences, statements: Sequence[Sequence[Statement]] | None = None
+) -> list[StatedPractice]:
+    """Return the practices on which one policy's sentences are not silent, in the catalogue's order.
+
+    A caller that has each segment's `statements` already may pass them.
+    """
     [own_names] = operators(sentences.tokens, np.array([0, len(sentences.segments)]))
-    found = stances_of(finder.statements(sentences), own_names)
+    by_segment = finder.statements(sentences) if statements is None else statements
+    found = stances_of(list(map(practice_statements, by_segment)), own_names)
     by_id = {stance.practice: stance.quoted(sentences.segments.__getitem__) for stance in found}
     return [by_id[practice.id] for practice in finder.practices if practice.id in by_id]
 
 
-def stances_of(statements: Sequence[Sequence[Statement]], own_names: Set[str]) -> list[Stance]:
+def stances_of(statements: Sequence[Sequence[PracticeStatement]], own_names: Set[str]) -> list[Stance]:
     """Return a policy's stances, from its segments' statements.
 
     `own_names` are its operator's, which is no third party.
@@ -129,14 +145,16 @@ def stances_of(statements: Sequence[Sequence[Statement]], own_names: Set[str]) -
     return [_stance(practice, placed) for practice, placed in by_practice.items()]
 
 
-def _stance(practice: str, placed: list[tuple[int, Statement]]) -> Stance:
+def _stance(practice: str, placed: list[tuple[int, PracticeStatement]]) -> Stance:
     """Sum up one practice.
 
     The evidence is the surest sentence for each stance and each value, and then the surest of the rest.
     """
+    if any(statement.stance == YES for _, statement in placed):
+        placed = [pair for pair in placed if not pair[1].gives_way]
     values = list(dict.fromkeys(value for _, statement in placed for value in statement.values))
-    needed: list[tuple[int, Statement]] = []
-    spare: list[tuple[int, Statement]] = []
+    needed: list[tuple[int, PracticeStatement]] = []
+    spare: list[tuple[int, PracticeStatement]] = []
     stances: set[str] = set()
     shown_values: set[tuple[str, str | None]] = set()
     for pair in sorted(placed, key=lambda pair: (not pair[1].values, -pair[1].margin)):

@@ -1,102 +1,138 @@
-"""`PracticeFinder` reads segments, and gives each sentence that affirms or denies a practice as a `Statement`."""
+"""`Statement`, and how the reader's scores for some passages become statements."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import NamedTuple, Self
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
-from policytopics.analysis.statements.catalogue import NO, YES, Practice, bundled_catalogue, read_catalogue
-from policytopics.analysis.statements.examples import check_examples, taught_model
-from policytopics.analysis.statements.model import DATA, DENIES, PracticeModel, may_deny, one_sided
-from policytopics.analysis.statements.period_subjects import PeriodSubjects
-from policytopics.analysis.statements.questions import find_mentions, questions_of
-from policytopics.analysis.statements.reading import Reading
-from policytopics.corpus.document import digest
-from policytopics.corpus.language import ENGLISH, SHORT_ROW, Sentences
+from policytopics.analysis.statements import outputs
+from policytopics.analysis.statements.outputs import ACT_HEADS, HEADS, ROLE_KINDS, ROLES
+from policytopics.analysis.statements.passages import OWN, PREVIOUS, ReaderPassages
+from policytopics.analysis.statements.phrases import Phrases
+from policytopics.analysis.statements.values import phrase_values
+from policytopics.corpus.arrays import Floats
 
-# Raise this when the code would find other statements. An edit to the files in `data` is noticed by itself.
-_CODE_VERSION = 3
+# The roles that every act can have, and the further one of some acts.
+_COMMON_ROLES = (outputs.DATA, outputs.PURPOSES, outputs.LIMITS)
+_OWN_ROLE = {outputs.SHARES: outputs.PARTIES, outputs.SELLS: outputs.PARTIES, outputs.KEEPS: outputs.PERIOD}
+_LEAST_BELONGING = -2.0
+
+# The kind of thing that some of a policy's words name, and those words.
+Phrase = tuple[str, str]
 
 
 class Statement(NamedTuple):
-    """The text from `start` to `end` in a segment says `yes` or `no`. `margin` is its score above the threshold."""
+    """The text from `start` to `end` in a segment says `yes` or `no` to an `act`, or to a practice that is no act.
 
-    practice: str
+    `margin` is the log-odds of that. `lead` is where the sentence before starts, if that is needed to understand this
+    one, and otherwise `start`. `period` has the words that say how long data is kept. `values` are that period in ISO
+    8601, the companies among the parties, or a minimum age.
+    """
+
+    act: str
     stance: str
     start: int
     end: int
     margin: float
-    has_exception: bool = False
+    lead: int
+    data: Sequence[Phrase] = ()
+    purposes: Sequence[Phrase] = ()
+    parties: Sequence[Phrase] = ()
+    limits: Sequence[Phrase] = ()
     values: Sequence[str] = ()
-    applies_to: str | None = None
+    period: str = ""
+
+    def data_kinds(self) -> list[str]:
+        """Return the kinds of its data. What is affirmed of a precise location is affirmed of a location."""
+        kinds = [kind for kind, _ in self.data]
+        return [*kinds, "location"] if self.stance == "yes" and "precise-location" in kinds else kinds
 
 
-@dataclass(frozen=True)
-class PracticeFinder:
-    """Finds the bundled practices and a user's `own`."""
+class _Marked(NamedTuple):
+    """A phrase with all that statements need of it. `kinds` has it once for each of its kinds."""
 
-    own: tuple[Practice, ...] = ()
-
-    @classmethod
-    def of_file(cls, path: Path) -> Self:
-        """Return a finder with the practices of a user's file, if it exists. Any fault in it is refused here."""
-        own = read_catalogue(path)
-        for practice in own:
-            check_examples(practice, path)
-        return cls(own)
-
-    @property
-    def practices(self) -> tuple[Practice, ...]:
-        return bundled_catalogue() + self.own
-
-    @property
-    def version(self) -> str:
-        return digest(_bundled_version(), repr(self.own).encode()).hex()[:12]
-
-    @property
-    def model(self) -> PracticeModel:
-        return taught_model(self.own)
-
-    def statements(self, sentences: Sentences) -> list[list[Statement]]:
-        """Return the statements in each of the sentences' segments."""
-        reading, questions = Reading.of(sentences), questions_of(self.practices)
-        found = find_mentions(reading, questions)
-        mentions = found.mentions
-        scores = one_sided(self.model.scores(reading, mentions), may_deny(reading, mentions))
-        margins = scores - self.model.thresholds_of(questions)[found.asked]
-        # A value is stated or not, and is never denied.
-        margins[np.array([question.of_values for question in questions])[found.asked], DENIES] = -np.inf
-        rows, sides = np.nonzero(margins >= 0)
-        places, quoted = reading.words.places, sentences.with_whole_rows(SHORT_ROW)
-        quoted = quoted.take(quoted.containing(places[mentions.starts[rows]]))
-        in_units = places[: reading.words.lemmas.offsets[len(reading.units)]]
-        has_exception = reading.has("exception", *np.searchsorted(in_units, [quoted.first, quoted.last]))
-        subjects = PeriodSubjects(reading)
-        columns = (rows, sides, quoted.owners, *quoted.spans, has_exception, margins[rows, sides])
-        merged: list[dict[object, Statement]] = [{} for _ in sentences.segments]
-        for row, side, owner, start, end, excepts, margin in zip(*map(np.ndarray.tolist, columns), strict=True):
-            practice, values, subject = questions[found.asked[row]].practice.id, found.values[row], None
-            if values and practice == "retention":
-                subject = subjects.subject(mentions.starts[row])
-            stance = (YES, NO)[side]
-            new = Statement(practice, stance, start, end, round(margin, 2), excepts and stance == NO, values, subject)
-            own, key = merged[owner], (practice, stance, start, subject)
-            own[key] = _joined(own[key], new) if key in own else new
-        return [list(own.values()) for own in merged]
+    role: str
+    text: str
+    kinds: list[Phrase]
+    values: Sequence[str]
+    part: int
+    belongs: list[bool]
 
 
-@cache
-def _bundled_version() -> bytes:
-    files = sorted(path for path in DATA.iterdir() if path.suffix in (".toml", ".npz"))
-    return digest(
-        f"{_CODE_VERSION} {ENGLISH.version}.{ENGLISH.revision}".encode(), *(path.read_bytes() for path in files)
-    )
+def statements_in(passages: ReaderPassages, of_passages: Floats, of_words: Floats) -> Iterator[tuple[int, Statement]]:
+    """Yield each statement that the reader's scores make, with the index of its segment."""
+    units = passages.units
+    marked = _marked_phrases(passages, Phrases.of(passages, of_words), of_passages)
+    starts, ends = (offsets.tolist() for offsets in units.spans)
+    leads, owners = passages.previous_starts().tolist(), units.owners.tolist()
+    rows, heads = np.nonzero(of_passages > 0)
+    margins = of_passages[rows, heads].astype(float).round(1).tolist()
+    for row, head, margin in zip(rows.tolist(), heads.tolist(), margins, strict=True):
+        act, stance = HEADS[head]
+        for phrases in _clauses(_phrases_of(head, marked[row])):
+            by_role: dict[str, list[Phrase]] = {role: [] for role in ROLES}
+            values: list[str] = []
+            for phrase in phrases:
+                by_role[phrase.role] += phrase.kinds
+                values += phrase.values
+            is_whole = any(phrase.part == OWN for phrase in phrases) and all(p.part != PREVIOUS for p in phrases)
+            if values or act != "minimum-age":
+                statement = Statement(
+                    act,
+                    stance,
+                    starts[row],
+                    ends[row],
+                    margin,
+                    starts[row] if is_whole else leads[row],
+                    by_role[outputs.DATA],
+                    by_role[outputs.PURPOSES],
+                    by_role[outputs.PARTIES],
+                    by_role[outputs.LIMITS],
+                    list(dict.fromkeys(values)),
+                    "; ".join([phrase.text for phrase in phrases if phrase.role == outputs.PERIOD]),
+                )
+                yield owners[row], statement
 
 
-def _joined(first: Statement, second: Statement) -> Statement:
-    """Return one statement for two mentions in a sentence."""
-    values = tuple(dict.fromkeys((*first.values, *second.values)))
-    return first._replace(margin=max(first.margin, second.margin), values=values)
+def _marked_phrases(passages: ReaderPassages, phrases: Phrases, of_passages: Floats) -> dict[int, list[_Marked]]:
+    """Return each passage's phrases. One that belongs to none of its statements goes to the likeliest."""
+    owners = passages.owners[phrases.starts]
+    scores = np.where(of_passages[owners, : len(ACT_HEADS)] > 0, phrases.belongs, -np.inf)
+    belongs = (scores > 0) | ((scores == scores.max(axis=1, keepdims=True)) & (scores > _LEAST_BELONGING))
+    texts = passages.texts(phrases.starts, phrases.ends)
+    kinds: list[list[Phrase]] = [[] for _ in texts]
+    for index, column in zip(*map(np.ndarray.tolist, np.nonzero(phrases.kinds)), strict=True):
+        kinds[index].append((ROLE_KINDS[column][1], texts[index]))
+    roles, parts = [ROLES[role] for role in phrases.roles.tolist()], passages.parts[phrases.starts].tolist()
+    marked = defaultdict(list)
+    found = map(_Marked, roles, texts, kinds, phrase_values(passages, phrases), parts, belongs.tolist())
+    for owner, phrase in zip(owners.tolist(), found, strict=True):
+        marked[owner].append(phrase)
+    return marked
+
+
+def _phrases_of(head: int, marked: list[_Marked]) -> list[_Marked]:
+    """Return the phrases of one statement. A practice that is no act has only its ages, or a denial's limits."""
+    act, stance = HEADS[head]
+    if head < len(ACT_HEADS):
+        roles = (*_COMMON_ROLES, _OWN_ROLE.get(act))
+        return [phrase for phrase in marked if phrase.belongs[head] and phrase.role in roles]
+    if stance == "no":
+        return [phrase for phrase in marked if phrase.role == outputs.LIMITS]
+    return [phrase for phrase in marked if phrase.role == outputs.AGE and act == "minimum-age"]
+
+
+def _clauses(phrases: list[_Marked]) -> list[list[_Marked]]:
+    """Part "logs for a week and invoices for ten years", where data takes turns with periods or with parties."""
+    paired = [phrase for phrase in phrases if phrase.role not in (outputs.PURPOSES, outputs.LIMITS)]
+    turns = [list(run) for _, run in groupby(paired, lambda phrase: phrase.role)] if len(paired) >= 4 else []
+    if len(turns) < 4 or len(turns) % 2:
+        return [phrases]
+    clauses: list[list[_Marked]] = [[]]
+    for phrase in phrases:
+        if any(phrase is turn[0] for turn in turns[2::2]):
+            clauses.append([])
+        clauses[-1].append(phrase)
+    return clauses

@@ -1,23 +1,31 @@
-"""Finds what may be a practice's value: a period, an age or a company. The model then judges each in its place."""
+"""Finds the periods, ages and companies in some words, by their form."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from policytopics.analysis.statements.durations import DURATIONS
-from policytopics.analysis.statements.reading import Reading
-from policytopics.corpus.arrays import Flags, Ints
-from policytopics.corpus.language import NUMBER_WORDS, Words, parse_pattern, spelt_number, words_in
+from policytopics.analysis.statements import outputs
+from policytopics.analysis.statements.durations import DURATIONS, INDEFINITELY
+from policytopics.analysis.statements.passages import ReaderPassages
+from policytopics.analysis.statements.phrases import Phrases
+from policytopics.corpus.arrays import Ints, offsets_of, owners_of, ranges
+from policytopics.corpus.language import NUMBER_WORDS, Matcher, Words, parse_pattern, spelt_number, words_in
 from policytopics.corpus.tokens import Tokens
 from policytopics.corpus.wordlists import wordlist
 
 _DIGITS = re.compile(r"\d{1,4}|\d,\d{3}|\d\d?\.\d")
 _BEFORE_UNIT = frozenset(("calendar", "business", "work", "full", "consecutive", "additional", "more", "fiscal", ")"))
 _AFTER_AGE = (["old"], ["of", "age"], ["or", "old"], ["and", "old"], ["or", "young"])
+_ENDLESS = (
+    "indefinit*|forever|perpetuity|perpetually|unlimited",
+    "=permanently|permanent",
+    "no|without [any|a] time limit",
+)
+_FOR_GOOD = ("=permanently|permanent delete|deletion|erase|remove|destroy", "delete|erase|remove [_] =permanently")
 _LONGEST_NUMBER = 12
 _OPENING_TOKENS = 64
 OPENING_SEGMENTS = 3
@@ -25,29 +33,58 @@ _AGES = range(12, 22)
 
 
 class Value(NamedTuple):
-    """The tokens from `start` to `end` give these `values`. Only a range, such as "3 to 7 years", gives two."""
+    """The words from `start` to `end` give these `values`. Only a range, such as "3 to 7 years", gives two."""
 
     start: int
     end: int
     values: tuple[str, ...]
 
 
-def periods(reading: Reading) -> Iterator[Value]:
+def phrase_values(passages: ReaderPassages, phrases: Phrases) -> list[Sequence[str]]:
+    """Return the values of each phrase: a period's durations, an age, or the companies in a party's name.
+
+    A value counts if any of its words is in the phrase, since the reader may leave out "30" or "days".
+    """
+    found: list[Sequence[str]] = [()] * len(phrases.starts)
+    for role, finder in _FINDERS.items():
+        chosen = np.flatnonzero(phrases.roles == outputs.ROLES.index(role))
+        starts, ends = phrases.starts[chosen], phrases.ends[chosen]
+        having = np.unique(passages.owners[starts])
+        lengths = np.diff(passages.offsets)[having]
+        texts = owners_of(offsets_of(lengths))
+        words, positions = passages.words(ranges(passages.offsets[having], lengths), texts, len(having))
+        for value in finder(words, passages.tokens):
+            index = np.searchsorted(ends, positions[value.start], side="right")
+            if index < len(chosen) and starts[index] <= positions[value.end - 1]:
+                found[chosen[index]] = (*found[chosen[index]], *value.values)
+    return found
+
+
+def periods(words: Words, tokens: Tokens) -> Iterator[Value]:
     """Yield the periods as ISO 8601 durations, in the policy's own unit."""
-    lemmas = reading.words.lemmas
-    for unit in reading.matcher.find([parse_pattern("|".join(DURATIONS))]).starts.tolist():
+    lemmas = words.lemmas
+    for unit in np.flatnonzero(lemmas.flags(DURATIONS.__contains__)).tolist():
         first = max(unit - _LONGEST_NUMBER, int(lemmas.offsets[lemmas.rows[unit]]))
-        after = reading.words.between(unit + 1, unit + 3)
-        if any(after[: len(words)] == words for words in _AFTER_AGE):
+        after = words.between(unit + 1, unit + 3)
+        if any(after[: len(age)] == age for age in _AFTER_AGE):
             continue
-        *before, name = reading.words.between(first, unit + 1)
+        *before, name = words.between(first, unit + 1)
         while before and before[-1] in _BEFORE_UNIT:
             before.pop()
-        numbers = _take_range(before)
-        if numbers and name in DURATIONS:
-            yield Value(
-                first + len(before), unit + 1, tuple(DURATIONS[name].format(f"{number:g}") for number in numbers)
-            )
+        if numbers := _take_range(before):
+            durations = tuple(DURATIONS[name].format(f"{number:g}") for number in numbers)
+            yield Value(first + len(before), unit + 1, durations)
+
+
+def _periods_or_none(words: Words, tokens: Tokens) -> Iterator[Value]:
+    """Yield the periods, and `INDEFINITELY` for the words that say so."""
+    yield from periods(words, tokens)
+    matcher = Matcher(words)
+    starts, ends = matcher.find(map(parse_pattern, _ENDLESS))
+    is_deletion = matcher.are_within(starts, map(parse_pattern, _FOR_GOOD))
+    yield from (
+        Value(start, end, (INDEFINITELY,)) for start, end in zip(starts[~is_deletion], ends[~is_deletion], strict=True)
+    )
 
 
 def _take_range(words: list[str]) -> list[float]:
@@ -81,11 +118,11 @@ def _take_number(words: list[str]) -> float:
     return in_digits or spelt_number(spelt)
 
 
-def ages(reading: Reading) -> Iterator[Value]:
+def ages(words: Words, tokens: Tokens) -> Iterator[Value]:
     spellings = {str(age): age for age in _AGES} | {word: age for word, age in NUMBER_WORDS.items() if age in _AGES}
-    for start in reading.matcher.find([parse_pattern("|".join(spellings))]).starts.tolist():
-        words = reading.words.between(start, start + 2)
-        age = 21 if words == ["twenty", "one"] else spellings[words[0]]
+    for start in np.flatnonzero(words.lemmas.flags(spellings.__contains__)).tolist():
+        written = words.between(start, start + 2)
+        age = 21 if written == ["twenty", "one"] else spellings[written[0]]
         yield Value(start, start + 1, (str(age),))
 
 
@@ -101,24 +138,11 @@ def _companies_by_first_word() -> dict[str, list[tuple[list[str], str]]]:
     return dict(by_first_word)
 
 
-def companies(reading: Reading) -> Iterator[Value]:
-    """Yield the named companies, but none after "we do not use". The model trusts a name too much to see that."""
-    _, signals_before = reading.scope_signals
-    rows = reading.words.lemmas.rows
-    # Two tokens are in one clause if they share a sentence and no signal of scope stands between them.
-    denied = {
-        (rows[end - 1], signals_before[end]) for end in reading.matcher.find([parse_pattern("not|never use")]).ends
-    }
-    for found in _companies_in(reading.words, reading.capitalised, len(reading.units)):
-        if (rows[found.start], signals_before[found.start]) not in denied:
-            yield found
-
-
-def _companies_in(texts: Words, capitalised: Flags, count: int) -> Iterator[Value]:
-    """Yield the known names in the first `count` texts that are written with a capital, or begin with a digit."""
+def companies(texts: Words, tokens: Tokens) -> Iterator[Value]:
+    """Yield the known names that are written with a capital, or begin with a digit."""
     known, lemmas, reached = _companies_by_first_word(), texts.lemmas, 0
-    may_begin = lemmas.flags(known.__contains__) & (capitalised | lemmas.flags(str.isdecimal))
-    for start in np.flatnonzero(may_begin[: lemmas.offsets[count]]).tolist():
+    may_begin = lemmas.flags(known.__contains__) & (texts.capitalised(tokens) | lemmas.flags(str.isdecimal))
+    for start in np.flatnonzero(may_begin).tolist():
         text_end = int(lemmas.offsets[lemmas.rows[start] + 1])
         words = texts.between(start, min(start + _LONGEST_NUMBER, text_end))
         for name, company in known[words[0]] if start >= reached else []:
@@ -135,15 +159,14 @@ def operators(tokens: Tokens, offsets: Ints) -> list[set[str]]:
     """
     first, last = tokens.offsets[offsets[:-1]], tokens.offsets[np.minimum(offsets[1:], offsets[:-1] + OPENING_SEGMENTS)]
     words = Words.of(tokens, first, np.minimum(last, first + _OPENING_TOKENS))
-    capitalised = words.capitalised(tokens)
     named: list[set[str]] = [set() for _ in first]
-    for found in _companies_in(words, capitalised, len(first)):
+    for found in companies(words, tokens):
         named[words.lemmas.rows[found.start]].update(found.values)
     return named
 
 
-FINDERS: dict[str, Callable[[Reading], Iterator[Value]]] = {
-    "retention": periods,
-    "minimum-age": ages,
-    "names-parties": companies,
+_FINDERS: dict[str, Callable[[Words, Tokens], Iterator[Value]]] = {
+    outputs.PERIOD: _periods_or_none,
+    outputs.AGE: ages,
+    outputs.PARTIES: companies,
 }

@@ -29,7 +29,8 @@ drop table copied;
 create table copied (stage, item, result);
 insert into copied select * from stage_results;
 drop table stage_results;
-insert into stage_results select s.id, item, result from copied join stages s on s.name = stage;
+-- The statements had another layout, which v_statements would misread. The next update finds them again.
+insert into stage_results select s.id, item, result from copied join stages s on s.name = stage where stage != 'statements';
 drop table copied;
 
 -- The next update reads the segments' tokens. Until then, a command reads those that it needs.

@@ -336,6 +336,30 @@ cross join practices r on r.document_id = v.document_id
 cross join document_segments p on p.document_id = v.document_id and p.position = json_extract(r.evidence, '$[0][0]')
 cross join segments g on g.id = p.segment_id;
 
+-- A phrase is stored as a pair of its kind and its words, and empty fields at a statement's end are left out.
+create view v_statements as
+select s.name as site, v.number as version, v.first_seen, v.url, v.document_id as document,
+    v.number is (select max(number) from versions where site_id = s.id and document_id = s.document_id) as current,
+    json_extract(j.value, '$[0]') as act, json_extract(j.value, '$[1]') as stance,
+    (select json_group_array(json_object('kind', json_extract(value, '$[0]'), 'text', json_extract(value, '$[1]')))
+        from json_each(j.value, '$[6]')) as data,
+    (select json_group_array(json_object('kind', json_extract(value, '$[0]'), 'text', json_extract(value, '$[1]')))
+        from json_each(j.value, '$[8]')) as parties,
+    (select json_group_array(json_object('kind', json_extract(value, '$[0]'), 'text', json_extract(value, '$[1]')))
+        from json_each(j.value, '$[7]')) as purposes,
+    (select json_group_array(json_object('kind', json_extract(value, '$[0]'), 'text', json_extract(value, '$[1]')))
+        from json_each(j.value, '$[9]')) as limits,
+    json_extract(j.value, '$[11]') as period, coalesce(json_extract(j.value, '$[10]'), '[]') as stated_values,
+    p.position, g.heading,
+    substr(g.text, json_extract(j.value, '$[2]') + 1, json_extract(j.value, '$[3]') - json_extract(j.value, '$[2]')) as text
+from versions v cross join sites s on s.id = v.site_id
+cross join documents d on d.id = v.document_id and coalesce(d.overruled, d.is_policy, 1)
+    and d.language = (select value from state where key = 'language')
+cross join document_segments p on p.document_id = v.document_id
+cross join stage_results r on r.stage_id = (select id from stages where name = 'statements') and r.item = p.segment_id
+cross join json_each(r.result) j on json_extract(j.value, '$[0]') in ('collects', 'shares', 'sells', 'keeps')
+cross join segments g on g.id = p.segment_id;
+
 -- The versions that count in any figure. Each is in force from `first_seen` until it is `replaced`.
 create view v_policies as
 select s.name as site, v.number as version, v.first_seen, v.last_seen,

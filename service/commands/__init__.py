@@ -15,6 +15,7 @@ from policytopics.commands import (  # noqa: F401
     monitoring,
     practices,
     search,
+    statements,
     topics,
     trends,
     upkeep,

@@ -68,6 +68,7 @@ def _say_analysis(result: "Analysis") -> None:
     say(CAVEAT)
     if result.categories:
         _say_practices(result)
+        _say_recipients(result)
         _say_ambiguities_and_categories(result)
     say("\nMost unusual passages")
     for passage in result.unusual:
@@ -96,6 +97,18 @@ def _say_practices(result: "Analysis") -> None:
     for family, names in families.items():
         say(f"  {family}: {', '.join(names)}")
     say(f"  It is silent on the others, and --json has every sentence.\n  {WORDING_ONLY}")
+
+
+def _say_recipients(result: "Analysis") -> None:
+    from policytopics.analysis.statements import YES
+
+    given: dict[str, dict[str, None]] = defaultdict(dict)
+    for statement in result.statements:
+        for party in statement.parties if statement.stance == YES else ():
+            given[party.kind] |= dict.fromkeys(phrase.kind for phrase in statement.data)
+    say("\nWho gets which data" if given else "\nIt names nobody who gets data.")
+    for kind, data in given.items():
+        say(f"  {kind}: {', '.join(data) or 'unnamed data'}")
 
 
 def _say_ambiguities_and_categories(result: "Analysis") -> None:

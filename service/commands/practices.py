@@ -59,7 +59,7 @@ def show(
         _say_counts(listed)
     else:
         found = opened(workspace).practices(site, practice=practice, stance=stance, where=where)
-        _say_stances(found, listed, is_one_site=bool(site), lists_silent=bool(stance))
+        _say_stances(found, listed, is_one_site=bool(site), lists_silent=bool(stance or (site and practice)))
     return say(f"\n{WORDING_ONLY}")
 
 
@@ -75,6 +75,8 @@ def _say_stances(
             silent.append(row.practice)
         else:
             say_practice(titles[row.practice] if is_one_site else f"{row.site}  {titles[row.practice]}", row)
+            if row.closest:
+                say(f'    closest: "{clipped(row.closest.text, 400)}"')
     if not found:
         say("No site takes that stance.")
     elif silent and is_one_site:

@@ -14,6 +14,7 @@ OVERVIEWS = tuple(
     f"{name}.html"
     for name in (
         "practices",
+        "flows",
         "categories",
         "topics",
         "themes",

@@ -4,19 +4,20 @@ A report writes millions of these, and a template takes several times as long. A
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from markupsafe import Markup, escape
 
 from policytopics.analysis.hermes import Ambiguity, Analysis
-from policytopics.analysis.statements import MIXED, Evidence, StatedPractice
+from policytopics.analysis.statements import MIXED, Evidence, Span, StatedPractice
 from policytopics.corpus.document import Document
 from policytopics.corpus.phrasing import counted, last_words
 from policytopics.explorer.wording import clip, practice_title, spoken_values
 
 # An ambiguity is shown with up to this much of its sentence on either side.
 _CHARACTERS_AROUND = 170
+_CLOSEST_CHARACTERS = 300
 
 
 def passages(document: Document, analysis: Analysis | None = None) -> Markup:
@@ -128,3 +129,21 @@ def quoted_evidence(sentences: Iterable[Evidence], stated: StatedPractice) -> Ma
             f"<blockquote><p>{lead}{escape(evidence.text)}</p><small>{notes}{link}</small></blockquote>\n"
         )
     return Markup("".join(quotations))
+
+
+def closest_quotation(span: Span, document: Document) -> Markup:
+    """Quote the sentence that comes closest to a practice on which the policy is silent."""
+    position, start, end = span
+    text = escape(clip(document.segments[position].text[start:end], _CLOSEST_CHARACTERS))
+    note = f'The closest passage. <a href="#passage-{position}">In the text</a>'
+    return Markup(f'<blockquote class="faint"><p>{text}</p><small>{note}</small></blockquote>\n')
+
+
+def silent_titles(titles: Mapping[str, str], stated: Container[str], closest: Mapping[str, Span]) -> Markup:
+    """List the practices that are not stated, each with a link to its closest passage if it has one."""
+    listed = [
+        f'<a href="#passage-{closest[id_][0]}">{escape(title)}</a>' if id_ in closest else escape(title)
+        for id_, title in titles.items()
+        if id_ not in stated
+    ]
+    return Markup(" · ".join(listed))

@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from policytopics.analysis.hermes import CAVEAT, ENGLISH_ONLY
 from policytopics.analysis.statements import WORDING_ONLY
 from policytopics.corpus.phrasing import counted, plural
-from policytopics.explorer import addresses, fragments, wording
+from policytopics.explorer import addresses, flow_table, fragments, wording
 from policytopics.explorer.addresses import Place
 from policytopics.explorer.listing import Listing
 from policytopics.models.summary import direction_label
@@ -26,7 +26,11 @@ _FILTERS = (
     counted,
     direction_label,
     plural,
+    flow_table.cell_title,
+    flow_table.policy_flows,
     fragments.ambiguity_items,
+    fragments.closest_quotation,
+    fragments.silent_titles,
     fragments.passage_links,
     fragments.passages,
     fragments.quoted_evidence,

@@ -45,6 +45,7 @@ from policytopics.operations.changes import LISTED_EDITS, diffs_for
 from policytopics.operations.emerging import FollowedTheme, followed_themes
 from policytopics.operations.method import method_statement
 from policytopics.operations.practices import StanceTable, stance_table
+from policytopics.operations.statements import policies_by_cell
 from policytopics.operations.status import status
 from policytopics.operations.topics import listed_subtopics, listed_topics
 from policytopics.operations.trends import TrendBook, TrendRequest, trend_book
@@ -83,7 +84,7 @@ class TopicReach:
 class Snapshot:
     """The corpus at one moment. `policies` are those that count in figures, by their site's name and in its order.
 
-    `categories` has the documents that have each.
+    `categories` has the documents that have each, and `flows` has the indices of the `policies` that have each.
     `ambiguity_rates` has only the documents that percentiles are measured on.
     `menus` are the sites whose text only seems to be in another language, since it has no sentences.
     """
@@ -109,6 +110,8 @@ class Snapshot:
             has_themes = has_topics and hermes.generation.summary.announced
             self.ambiguity_rates = _ambiguity_rates(store, self.policies) if has_labels else {}
             self.stances = stance_table(store, hermes.finder) if has_labels else StanceTable({})
+            has_flows = bool(self.stances.by_document)
+            self.flows = policies_by_cell(store, hermes.finder, self.documents.tolist()) if has_flows else {}
             self.categories = _categories(store, hermes) if has_labels else {}
             self.topics = _topics(folder, store, hermes, self.documents) if has_topics else {}
             self.alignment = align(folder, store, "nmf", _ALIGNED_TERMS) if has_alignment else None

@@ -1,7 +1,7 @@
 """Puts numbers, practices and findings into the words that pages show. The definitions are in `data`."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -75,9 +75,6 @@ class PracticeGroup:
 
     title: str
     titles: dict[str, str]
-
-    def titles_without(self, ids: Container[str]) -> str:
-        return " · ".join([title for id_, title in self.titles.items() if id_ not in ids])
 
 
 def practice_groups(finder: PracticeFinder) -> list[PracticeGroup]:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from policytopics.analysis.annotated import AnnotatedDocuments
-from policytopics.analysis.hermes import AnalysedPolicy, Hermes, Lexicon, Relation, reference, refusal
-from policytopics.analysis.statements import DocumentPractices
+from policytopics.analysis.hermes import AnalysedPolicy, Hermes, Lexicon, PolicyReading, Relation, reference, refusal
+from policytopics.analysis.statements import DocumentPractices, SegmentStatements
 from policytopics.corpus.document import Document, Page
 from policytopics.corpus.errors import InputError, PolicyTopicsError
 from policytopics.corpus.extraction import MIN_WORDS, extract_pages, extract_text
@@ -97,13 +97,15 @@ def analyze_stored(
         return {}
     batch = AnnotatedDocuments.stored(hermes.categories, hermes.language, store, ids)
     topics = hermes.infer_topics(batch) if hermes.is_reference else hermes.stored_topics(store, ids)
-    has_practices = is_ready(store, DocumentPractices(hermes.finder))
-    practices = [
-        stated_in(store, hermes.finder, id_, document) if has_practices else []
-        for id_, document in zip(ids, batch.documents, strict=True)
-    ]
+    readings = None
+    if is_ready(store, DocumentPractices(hermes.finder)):
+        stage = SegmentStatements(hermes.finder)
+        readings = [
+            PolicyReading(stage.of_document(store, id_), stated_in(store, hermes.finder, id_, document))
+            for id_, document in zip(ids, batch.documents, strict=True)
+        ]
     verdicts = [documents.verdict(store, id_) for id_ in ids]
-    analysed = hermes.analyze_batch(batch, topics, practices, verdicts, leave_out, in_full=in_full)
+    analysed = hermes.analyze_batch(batch, topics, readings, verdicts, leave_out, in_full=in_full)
     return dict(zip(ids, analysed, strict=True))
 
 

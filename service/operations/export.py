@@ -30,11 +30,12 @@ from policytopics.operations.practices import (
     stance_table,
     stored_practices,
 )
+from policytopics.operations.statements import stored_statements
 from policytopics.operations.topics import topics_by_row, usable_models
 from policytopics.operations.trends import TrendRequest, trend_book, trend_table
 from policytopics.storage import Folder, Table, write_if_changed, write_table, write_table_file
 
-TABLES = (*views.VIEWS, "topics", "ambiguities", "changes", "practices", "trends")
+TABLES = (*views.VIEWS, "topics", "ambiguities", "changes", "practices", "statements", "trends")
 _VERSION = ["site", "version", "first_seen", "url"]
 
 
@@ -85,7 +86,7 @@ def _table(folder: Folder, store: Store, table: str, *, matrix: bool) -> Table:
     if table == "labels":
         require_english(store, "the categories")
     computed = {"sites": _sites, "topics": _topics, "ambiguities": _ambiguities, "changes": _changes}
-    computed["practices"] = _practice_matrix if matrix else _practices
+    computed |= {"practices": _practice_matrix if matrix else _practices, "statements": _statements}
     return computed[table](folder, store) if table in computed else views.rows(store, table)
 
 
@@ -160,11 +161,30 @@ def _practices(folder: Folder, store: Store) -> Table:
                     f"{', '.join(quote.values)}: {quote.applies_to}" for quote in stated.evidence if quote.applies_to
                 ]
                 sides = (
-                    next((quote.text for quote in stated.evidence if quote.stance == side), None) for side in (YES, NO)
+                    next((quote.introduced() for quote in stated.evidence if quote.stance == side), None)
+                    for side in (YES, NO)
                 )
                 yield *version[:-1], stated.practice, stated.stance, stated.values, periods, *sides
 
     return [*_VERSION, "current", "practice", "stance", "values", "applies_to", "evidence_yes", "evidence_no"], rows()
+
+
+def _statements(folder: Folder, store: Store) -> Table:
+    """List each version's statements. A list of phrases takes two columns: its distinct kinds, and its words."""
+    finder, lists = ready_finder(folder, store), ("data", "parties", "purposes", "limits")
+    others = ["period", "values", "introduction", "text", "heading", "position"]
+
+    def rows() -> Iterator[list[Any]]:
+        for version in read_versions(store):
+            for statement in stored_statements(store, finder, version.document):
+                row: list[Any] = [*version[:-1], statement.act, statement.stance]
+                for phrases in (getattr(statement, name) for name in lists):
+                    row.append(list(dict.fromkeys(phrase.kind for phrase in phrases)))
+                    row.append(list(dict.fromkeys(phrase.text for phrase in phrases)))
+                yield row + [getattr(statement, name) for name in others]
+
+    phrase_columns = (column for name in lists for column in (name, f"{name}_text"))
+    return [*_VERSION, "current", "act", "stance", *phrase_columns, *others], rows()
 
 
 def _practice_matrix(folder: Folder, store: Store) -> Table:

@@ -5,7 +5,6 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from itertools import compress
 from pathlib import Path
 
 from policytopics.analysis.statements import (
@@ -16,9 +15,9 @@ from policytopics.analysis.statements import (
     PracticeFinder,
     audited_accuracy,
     bundled_accuracy,
+    closeness,
     is_experimental,
     labelled_accuracy,
-    mentions_in,
     overall_accuracy,
     stated_practices,
 )
@@ -69,7 +68,7 @@ class AuditRow:
 
     :ivar site, practice, stance: As in a `SitePractice`.
     :ivar true_stance: Empty, for that person to fill in.
-    :ivar evidence: The sentences behind the stance or, for a silent site, those that matched a pattern.
+    :ivar evidence: The sentences behind the stance or, for a silent site, those that come closest.
     :ivar url: The policy's address.
     :ivar definition: What the practice means.
     :ivar sites_with_stance, all_sites, practice_version: What `read_audit` needs to weigh the row and to know its
@@ -139,7 +138,7 @@ def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, ou
         for stance in STANCES:
             having = [version for version, taken in zip(versions, stances, strict=True) if taken == stance]
             for drawn in random.Random(folder.settings.seed).sample(having, min(size, len(having))):
-                evidence = _sentences_to_check(store, drawn.document, practice)
+                evidence = _sentences_to_check(store, finder, drawn.document, practice)
                 facts = (evidence, drawn.url, practice.definition, len(having), len(versions), practice_version)
                 rows.append(AuditRow(drawn.site, practice.id, stance, "", *facts))
     if output:
@@ -149,13 +148,14 @@ def draw_audit(folder: Folder, store: Store, names: Sequence[str], size: int, ou
     return rows
 
 
-def _sentences_to_check(store: Store, document: int, practice: Practice) -> str:
-    """Return our evidence or, where we found none, the sentences that mention the practice."""
+def _sentences_to_check(store: Store, finder: PracticeFinder, document: int, practice: Practice) -> str:
+    """Return our evidence or, where we found none, the sentences that come closest to the practice."""
     [stated] = stored_practices(store, document, [practice.id])
     quoted = [evidence.introduced() for evidence in stated.evidence]
     if not quoted:
         rows = stored_sentences(store, ENGLISH, documents.segment_ids(store, document)).with_whole_rows()
-        quoted = list(compress(rows.texts, mentions_in([practice], rows)))
+        scores = closeness(finder.own, rows)[:, finder.practices.index(practice)]
+        quoted = [rows.texts[row] for row in (-scores).argsort(kind="stable") if scores[row] > 0]
     return "\n".join(list(dict.fromkeys(quoted))[:_QUOTED_SENTENCES])
 
 

@@ -13,18 +13,22 @@ from policytopics.analysis.statements import (
     SILENT,
     STANCES,
     YES,
+    ClosestPassage,
     DocumentPractices,
     Evidence,
     PracticeFinder,
+    PracticeStatement,
     SegmentStatements,
     StatedPractice,
-    Statement,
+    closest_spans,
     unpacked_stance,
 )
 from policytopics.analysis.trends import Series
 from policytopics.corpus.arrays import Ints
 from policytopics.corpus.document import Document
 from policytopics.corpus.errors import InputError
+from policytopics.corpus.language import ENGLISH
+from policytopics.corpus.stages import stored_sentences
 from policytopics.corpus.store import Store, documents, eligible, memoized, practices, results, sites
 from policytopics.operations.readiness import is_ready, require_ready
 from policytopics.storage import Folder
@@ -39,6 +43,7 @@ class SitePractice:
 
     :ivar site: The site's name.
     :ivar practice, stance, values, evidence: As in a `StatedPractice`.
+    :ivar closest: For a silent stance, the closest passage. It is looked for if one site or only silence is asked for.
     """
 
     site: str
@@ -46,6 +51,7 @@ class SitePractice:
     stance: str
     values: list[str]
     evidence: list[Evidence]
+    closest: ClosestPassage | None = None
 
 
 @dataclass(frozen=True)
@@ -148,27 +154,39 @@ def site_practices(
 ) -> list[SitePractice]:
     finder, stances = ready_finder(folder, store), [checked_stance(stance)] if stance else STANCES
     ids = practice_ids(finder, [practice] if practice else [])
+    found: list[SitePractice] = []
+    for version in asked_versions(store, site):
+        rows = [stated for stated in stored_practices(store, version.document, ids) if stated.stance in stances]
+        silent = [stated.practice for stated in rows if stated.stance == SILENT and (site or stance)]
+        closest = _closest(store, finder, version.document, silent) if silent else {}
+        found += (SitePractice(version.site, **vars(stated), closest=closest.get(stated.practice)) for stated in rows)
+    return found
+
+
+def asked_versions(store: Store, site: str | None) -> list[practices.ReadVersion]:
+    """Return the current version of the site that a user has named, or of every site."""
     versions = current_versions(store, sites.require(store, site) if site else None)
     if site and not versions:
         is_behind = eligible.unlearnt(store, results.position(store, DocumentPractices.name))
         remedy = "run `policytopics update`, or see" if is_behind else "see"
         raise InputError(f"{site} has no current policy in English that has been read; {remedy} `policytopics sites`")
-    return [
-        SitePractice(version.site, **vars(stated))
-        for version in versions
-        for stated in stored_practices(store, version.document, ids)
-        if stated.stance in stances
-    ]
+    return versions
 
 
-def best_statements(folder: Folder, store: Store, practice: str, stance: str | None) -> dict[int, Statement]:
+def _closest(store: Store, finder: PracticeFinder, document: int, ids: Sequence[str]) -> dict[str, ClosestPassage]:
+    sentences = stored_sentences(store, ENGLISH, documents.segment_ids(store, document))
+    [spans] = closest_spans(finder.own, sentences, np.array([0, len(sentences.segments)]))
+    return {id_: ClosestPassage.at(sentences.segments, spans[id_]) for id_ in ids if id_ in spans}
+
+
+def best_statements(folder: Folder, store: Store, practice: str, stance: str | None) -> dict[int, PracticeStatement]:
     """Return by each segment's id its surest statement of a practice, if it has any, the surest first."""
     finder, sides = ready_finder(folder, store), [checked_stance(stance)] if stance else [YES, NO]
     if sides[0] not in (YES, NO):
         raise InputError(f"a sentence says yes or no; for sites that are {stance}, use `policytopics practices`")
     stage = SegmentStatements(finder)
     found = (pair for id_ in practice_ids(finder, [practice]) for pair in stage.of_practice(store, id_))
-    best: dict[int, Statement] = {}
+    best: dict[int, PracticeStatement] = {}
     for segment, statement in sorted(found, key=lambda pair: -pair[1].margin):
         if statement.stance in sides:
             best.setdefault(segment, statement)

@@ -13,7 +13,7 @@ from policytopics.corpus.store import Match, MatchCount, SearchQuery, Store, sea
 from policytopics.storage import Folder
 
 if TYPE_CHECKING:
-    from policytopics.analysis.statements import Statement
+    from policytopics.analysis.statements import PracticeStatement
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Search:
     query: SearchQuery
     segments: Iterable[int]
     filters: search.Filters
-    statements: Mapping[int, "Statement"]
+    statements: Mapping[int, "PracticeStatement"]
     is_ranked: bool
 
     def passages(self, start: int, stop: int) -> list[Match]:

@@ -114,7 +114,7 @@ def test_a_report_keeps_the_practices_of_the_last_update(trained):
 
 def test_a_report_is_not_thinned_by_results_that_an_upgrade_outdated(trained, monkeypatch):
     before = files_in(trained.report().parent)
-    monkeypatch.setattr("policytopics.analysis.statements.statements._bundled_version", lambda: b"later")
+    monkeypatch.setattr("policytopics.analysis.statements.finder._bundled_version", lambda: b"later")
     with pytest.raises(InputError, match="present practices yet: run `policytopics update`"):
         trained.report()
     assert files_in(trained.path / "reports") == before

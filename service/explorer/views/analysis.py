@@ -16,13 +16,15 @@ from policytopics.operations.policies import stored_document
 
 def policy_context(hermes: Hermes, analysed: AnalysedPolicy, *, has_practices: bool) -> dict[str, object]:
     """Return what a page shows of one policy. It `has_practices` if those have been read."""
-    document, analysis, led = analysed
+    document, analysis, led, statements, closest = analysed
     return {
         "hermes": hermes,
         "document": document,
         "analysis": analysis,
         "groups": practice_groups(hermes.finder),
         "stated": {stated.practice: stated for stated in analysis.practices} if has_practices else None,
+        "statements": statements,
+        "closest": closest,
         "led": led,
     }
 

@@ -11,7 +11,7 @@ from policytopics.explorer.charts import Trend
 from policytopics.explorer.listing import PAGE_ROWS
 from policytopics.explorer.rendering import View
 from policytopics.explorer.snapshot import Snapshot, Source
-from policytopics.explorer.views import categories, practices, themes, topics, trends
+from policytopics.explorer.views import categories, flows, practices, themes, topics, trends
 from policytopics.explorer.views.changes import change_list, level_counts
 from policytopics.explorer.views.front import definitions_page, front_page
 from policytopics.explorer.views.site import SitePage, history_page, history_pages, site_views
@@ -25,6 +25,7 @@ def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
     """Return the view of each page but the sites' and the `year_pages`. The front page comes last."""
     pages: dict[str, Callable[[Source], View]] = {
         "practices.html": practices.practices_page,
+        "flows.html": flows.flows_page,
         "categories.html": categories.categories_page,
         "topics.html": topics.topics_page,
         "themes.html": themes.themes_page,
@@ -42,6 +43,8 @@ def corpus_pages(snapshot: Snapshot) -> dict[str, Callable[[Source], View]]:
             pages[files.format(page)] = partial(view, page=page)
     for id_ in snapshot.stances.by_document:
         pages[addresses.page("practices", id_)] = partial(practices.practice_page, id_=id_)
+    for cell in snapshot.flows:
+        pages[flows.flow_address(cell)] = partial(flows.flow_page, cell=cell)
     for name in snapshot.categories:
         pages[addresses.page("categories", name)] = partial(categories.category_page, name=name)
     for topic, reach in snapshot.topics.items():

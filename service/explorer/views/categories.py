@@ -40,7 +40,7 @@ def category_page(source: Source, name: str) -> View:
 
     def quote(document: int) -> Quotation:
         position = labels.surest_position(source.store, document, name)
-        return position, documents.segment_at(source.store, document, position).text
+        return Quotation(position, documents.segment_at(source.store, document, position).text)
 
     context = {
         "snapshot": snapshot,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup, escape
@@ -20,8 +21,14 @@ from policytopics.explorer.wording import clip, fine_percent
 MOST_QUOTED = 1000
 _MOST_CHOICES = 100
 _QUOTED_CHARACTERS = 320
-# The passage's position, and the words to show.
-Quotation = tuple[int, str]
+
+
+class Quotation(NamedTuple):
+    """Some words of the passage at a `position`. They are shown after their `lead`, which is no part of the link."""
+
+    position: int
+    text: str
+    lead: str | None = None
 
 
 @dataclass(frozen=True)
@@ -82,7 +89,7 @@ def policy_listing(
     source: Source,
     name: str,
     own: Column,
-    quote: Callable[[MeasuredPolicy, str], Quotation | None],
+    quote: Callable[[MeasuredPolicy, str], Sequence[Quotation]],
     defaults: dict[str, str],
     more: Sequence[Column] = (),
 ) -> Listing:
@@ -90,17 +97,19 @@ def policy_listing(
     policies, (values, codes) = list(source.snapshot.policies.values()), own.coded
 
     def quoted(row: int) -> str:
-        found = quote(policies[row], values[codes[row]]) if codes[row] >= 0 else None
-        if found is None:
-            return ""
-        address = f"../{addresses.site(policies[row].site)}#passage-{found[0]}"
-        return link(address, clip(found[1], _QUOTED_CHARACTERS))
+        found = quote(policies[row], values[codes[row]]) if codes[row] >= 0 else ()
+        return Markup("<br>").join([_linked(policies[row].site, quotation) for quotation in found])
 
     site, *others = _policy_columns(source.snapshot)
     columns = [site, own, *more, *others]
     if source.live or len(policies) <= MOST_QUOTED:
         columns.append(Column("quote", "Its words", Coded.of_rows(len(policies)), quoted, "quote", is_sortable=False))
     return Listing(name, "site", columns, defaults)
+
+
+def _linked(site: str, quotation: Quotation) -> Markup:
+    words = link(f"../{addresses.site(site)}#passage-{quotation.position}", clip(quotation.text, _QUOTED_CHARACTERS))
+    return Markup('<span class="faint">{}</span> {}').format(quotation.lead, words) if quotation.lead else words
 
 
 def most_typical(store: Store, segments: Ints) -> Callable[[int], tuple[int, int]]:
@@ -126,7 +135,7 @@ def having_listing(
     values = Coded(("no", "yes"), np.isin(source.snapshot.documents, having).astype(np.int8))
     found = Column("found", "Passage", values, labels.__getitem__, style="short", choices=labels)
 
-    def evidence(policy: MeasuredPolicy, value: str) -> Quotation | None:
-        return quote(policy.document) if value == "yes" else None
+    def evidence(policy: MeasuredPolicy, value: str) -> list[Quotation]:
+        return [quote(policy.document)] if value == "yes" else []
 
     return policy_listing(source, name, found, evidence, {"found": "yes"}, more)

@@ -58,11 +58,16 @@ def practice_page(source: Source, id_: str) -> View:
     codes = snapshot.stances.codes(id_, snapshot.documents)
     lengths = {stance: _words(snapshot)[codes == code] for code, stance in enumerate(STANCE_ORDER)}
 
-    def quote(policy: MeasuredPolicy, stance: str) -> Quotation | None:
+    def quote(policy: MeasuredPolicy, stance: str) -> list[Quotation]:
         if stance not in (YES, NO, MIXED):
-            return None
+            return []
         [stated] = stored_practices(source.store, policy.document, [id_])
-        return stated.evidence[0].position, stated.evidence[0].text
+        quotations = []
+        for side in (YES, NO) if stance == MIXED else (stance,):
+            best = next(evidence for evidence in stated.evidence if evidence.stance == side)
+            lead = f"{side.capitalize()}: {best.introduction or ''}".strip() if stance == MIXED else best.introduction
+            quotations.append(Quotation(best.position, best.text, lead))
+        return quotations
 
     stances = Column("stance", "Stance", Coded(STANCE_ORDER, codes), tag, "short", choices=_CHOICES, keys=_keys)
     context = {

@@ -50,7 +50,7 @@ def topic_page(source: Source, reach: TopicReach) -> View:
 
     def quote(document: int) -> Quotation:
         position, _ = find(document)
-        return position, documents.segment_at(source.store, document, position).text
+        return Quotation(position, documents.segment_at(source.store, document, position).text)
 
     context = {
         "snapshot": snapshot,

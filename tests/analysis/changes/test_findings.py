@@ -208,8 +208,10 @@ def test_periods_of_different_data_are_not_compared(workspace, add):
 
 def test_a_sale_that_begins_says_nothing_of_collecting(workspace, add):
     add(rows("a.test", *(f"We {verb} sell your location data to data brokers." for verb in ("do not", "may"))))
-    reversed_ = {one.practice for one in workspace.changes()[0].findings if one.kind == "reversed"}
-    assert reversed_ == {"sells", "shares:location"}
+    findings = workspace.changes()[0].findings
+    # To deny a sale is not to deny sharing, so only the sale is reversed.
+    assert {one.practice for one in findings if one.kind == "reversed"} == {"sells"}
+    assert {one.practice for one in findings} <= {"sells", "shares:location"}
 
 
 def test_a_tick_that_turns_is_a_finding(workspace, add):

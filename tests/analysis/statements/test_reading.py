@@ -1,30 +1,86 @@
-"""What the practice model reads, and the values that a text may hold."""
+"""What the reader is given, the statements that it finds, and the values that their phrases hold."""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from policytopics.analysis.statements import PracticeFinder
-from policytopics.analysis.statements.reading import Reading
+from policytopics.analysis.statements import PracticeFinder, quoted_statements
+from policytopics.analysis.statements.passages import COLUMN, HEADING, INTRODUCTION, OWN, PREVIOUS, ReaderPassages
 from policytopics.analysis.statements.values import companies, periods
-from policytopics.corpus.extraction import passage
-from policytopics.corpus.language import ENGLISH, parse_pattern
+from policytopics.corpus.extraction import extract_text, passage
+from policytopics.corpus.language import ENGLISH, Words
 
 
-def reading(*texts):
-    return Reading.of(ENGLISH.read(list(map(passage, texts))))
+def words_of(text):
+    sentences = ENGLISH.read([passage(text)])
+    return Words.of(sentences.tokens, sentences.first, sentences.last), sentences.tokens
 
 
-def test_a_mention_is_led_by_its_introductions_and_its_column():
-    read = reading("Hi. We never collect:\nLooks:\n• Faces. Or a face.", "A face.\nKind | Sold\nName. Alias | Face")
-    leads = read.lead_bounds(read.matcher.find([parse_pattern("face")]).starts)
-    assert [" ".join(read.words.between(*span)) for span in np.transpose(leads)] == [
-        "we never collect : look :",
-        "we never collect : look :",
-        "",
-        "sell",
+def statements(text):
+    segments = extract_text(text).segments
+    return list(quoted_statements(segments, PracticeFinder().statements(ENGLISH.read(segments))))
+
+
+def kinds(phrases):
+    return [(phrase.kind, phrase.text) for phrase in phrases]
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("Hi. We never collect:\n• Faces\n• Voices", [(INTRODUCTION, "We never collect:"), (OWN, "Voices")]),
+        ("Do we sell it? No.", [(PREVIOUS, "Do we sell it?"), (OWN, "No.")]),
+        (
+            "Category | Retention\nNames | a year",
+            [(COLUMN, "Category"), (OWN, "Names |"), (COLUMN, "Retention"), (OWN, "a year")],
+        ),
+    ],
+)
+def test_a_passage_has_the_context_that_its_sentence_needs(text, parts):
+    passages = ReaderPassages.of(ENGLISH.read([passage(text, "Data")]))
+    start, end = passages.offsets[-2:]
+    starts = start + np.flatnonzero(np.diff(passages.parts[start:end], prepend=-1))
+    texts = passages.texts(starts, np.append(starts[1:], end))
+    assert list(zip(passages.parts[starts].tolist(), texts, strict=True)) == [(HEADING, "Data"), *parts]
+
+
+def test_a_statement_has_its_data_parties_purposes_and_limits():
+    [found] = statements("With your consent, we share your phone number with our couriers to deliver your parcels.")
+    assert (found.act, found.stance, found.period) == ("shares", "yes", None)
+    assert kinds(found.data) == [("phone", "your phone number")]
+    assert kinds(found.parties) == [("service-provider", "our couriers")]
+    assert kinds(found.purposes) == [("service", "deliver your parcels")]
+    assert kinds(found.limits) == [("consent", "With your consent")]
+
+
+def test_each_clause_keeps_its_own_data():
+    found = statements("We collect your postal address, but we never ask for your date of birth.")
+    assert [(one.stance, [phrase.kind for phrase in one.data]) for one in found] == [
+        ("yes", ["postal-address"]),
+        ("no", ["age"]),
     ]
+
+
+def test_each_period_keeps_its_own_data():
+    found = statements("We keep search queries for 18 months and invoices for ten years.")
+    assert [(one.data[0].text, one.period, one.values) for one in found] == [
+        ("search queries", "18 months", ["P18M"]),
+        ("invoices", "ten years", ["P10Y"]),
+    ]
+
+
+def test_a_narrow_denial_is_a_statement_with_its_limit():
+    [found] = statements("We do not sell the personal information of children under 13.")
+    assert (found.act, found.stance, [phrase.kind for phrase in found.limits]) == ("sells", "no", ["children"])
+
+
+def test_no_name_changes_a_score():
+    sentence = "{0} uses your recordings to train the machine learning models of {0}."
+    segments = [passage(sentence.format(name)) for name in ("Google", "YouTube", "Brindlewick")]
+    scores = [[(one.act, one.margin) for one in own] for own in PracticeFinder().statements(ENGLISH.read(segments))]
+    assert scores[0] == scores[1] == scores[2]
+    assert "trains-ai" in dict(scores[0])
 
 
 @pytest.mark.parametrize(
@@ -39,11 +95,11 @@ def test_a_mention_is_led_by_its_introductions_and_its_column():
     ],
 )
 def test_periods(text, durations):
-    assert [value for found in periods(reading(text)) for value in found.values] == durations
+    assert [value for found in periods(*words_of(text)) for value in found.values] == durations
 
 
 def test_companies_are_known_by_their_products_and_need_a_capital():
-    found = companies(reading("Amazon Web Services, DoubleClick and Crazy Egg help us adjust each segment of News."))
+    found = companies(*words_of("Amazon Web Services, DoubleClick and Crazy Egg help us adjust each segment of News."))
     assert [one.values for one in found] == [("Amazon",), ("Google",), ("Crazy Egg",)]
 
 

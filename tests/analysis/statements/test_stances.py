@@ -3,10 +3,7 @@
 import pytest
 
 from policytopics.analysis.statements import PracticeFinder, stated_practices
-from policytopics.analysis.statements.period_subjects import PeriodSubjects
-from policytopics.analysis.statements.reading import Reading
-from policytopics.corpus.document import Segment
-from policytopics.corpus.extraction import extract_text, passage
+from policytopics.corpus.extraction import extract_text
 from policytopics.corpus.language import ENGLISH
 
 
@@ -49,6 +46,17 @@ def stated(text):
         ("right:delete", "yes", "You can ask us to erase your personal data."),
         ("right:access", None, "We guard your information against unauthorized access."),
         ("retention", None, "We will answer your request within 45 days."),
+        ("sells", "yes", "We DO sell some of the personal information that we hold."),
+        ("sells", "no", "Will you sell my details? No."),
+        ("sells", "no", "Many free apps sell their users' data. We do not."),
+        ("sells", None, "We do not sell the data that we collect in Junior Mode."),
+        ("honours-dnt", "no", "Some browsers send Do Not Track. We do not respond to it."),
+        ("collects:phone", "no", "We DO NOT ask for or collect a child's or a parent's name, address or phone number."),
+        ("collects:financial", "no", "We do not store your card number."),
+        ("collects:financial", "yes", "We collect your card number at checkout. We do not store your card number."),
+        ("collects:location", "yes", "We collect your precise location."),
+        ("collects:email", None, "We do not use your email address for advertising."),
+        ("collects:email", None, "Write to our email address, help@acme.test, with any questions."),
     ],
 )
 def test_stances(practice, stance, text):
@@ -114,17 +122,35 @@ def test_ages_and_companies():
 
 
 @pytest.mark.parametrize(
-    ("segment", "subject"),
+    ("text", "value", "subject"),
     [
-        (passage("Data | Time\n**Crash reports** (from you) | Kept for 30 days", "Logs"), "Crash reports (from you)"),
-        (Segment("Logs", "It is kept for 30 days."), "Logs"),
-        (Segment("Type | Persistent", "It is kept for 30 days."), None),
-        (Segment("Backups are kept for 2 years", "It is kept for 30 days."), None),
+        ("# Logs\n\n| Data | Time |\n|---|---|\n| Crash reports | Kept for 30 days |", "P30D", "Crash reports"),
+        ("# Backups are kept apart\n\nWe keep support tickets for 2 years.", "P2Y", "support tickets"),
+        ("# Retention\n\nWe keep your reviews indefinitely.", "indefinitely", "your reviews"),
     ],
 )
-def test_only_a_name_says_what_a_period_applies_to(segment, subject):
-    reading = Reading.of(ENGLISH.read([segment]))
-    assert PeriodSubjects(reading).subject(int(reading.words.lemmas.where("30").argmax())) == subject
+def test_a_period_says_what_it_is_for(text, value, subject):
+    [evidence] = stated(text)["retention"].evidence
+    assert (evidence.values, evidence.applies_to) == ([value], subject)
+
+
+def test_an_introduction_takes_no_data_from_what_stands_before_it():
+    found = stated(
+        "We collect your phone number to contact you.\nWe never collect:\n- your health data\n- your biometric data\n"
+        "We share the following with advertisers:\n- your email address\n- your age"
+    )
+    assert {id_: one.stance for id_, one in found.items() if ":" in id_} == {
+        "collects:phone": "yes",
+        "collects:health": "no",
+        "collects:biometric": "no",
+        "shares:email": "yes",
+        "shares:age": "yes",
+    }
+
+
+def test_an_answer_is_quoted_after_its_question():
+    [evidence] = stated("Do we sell your personal data? No.")["sells"].evidence
+    assert evidence.introduced() == "Do we sell your personal data? No."
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,16 @@ def test_by_keyboard_on_a_phone(root, tab):
     assert tab.inner_text("h1") == "site0.test"
 
 
+def test_a_cell_of_the_flows_opens_into_its_sentences(root, tab):
+    sentence = "We sell your <b>health</b> data to data brokers."
+    tab.goto(f"{root}analyze")
+    tab.fill("#text", samples.policy(extra=f"This is how we earn our living 😀 in these hard times. {sentence}"))
+    analyse(tab)
+    column = tab.locator(".flows thead span").all_text_contents().index("Data brokers")
+    tab.click(f".flows tr:has(th:text('Health data')) td >> nth={column} >> a")
+    assert tab.locator("#flow-sentences :is(h3, p)").all_inner_texts() == ["Health data: Data brokers", sentence]
+
+
 def test_of_a_file_and_a_text_the_later_is_analysed(root, tab, tmp_path):
     (tmp_path / "mine.html").write_text(samples.policy_page(3))
     tab.goto(f"{root}analyze")

@@ -99,7 +99,9 @@ def test_the_table_has_each_current_policy_with_its_evidence(stated):
 
 def test_what_is_stored_equals_what_analyze_finds(stated):
     stored = [vars(row) for row in stated.practices("turns.test") if row.stance != "silent"]
-    assert stored == [{"site": "turns.test"} | vars(one) for one in stated.analyze("turns.test").practices]
+    assert stored == [
+        {"site": "turns.test", "closest": None} | vars(one) for one in stated.analyze("turns.test").practices
+    ]
     assert len(stored) > 5
 
 
@@ -192,7 +194,6 @@ def test_own_practices(own, monkeypatch):
         ("[practices.uses", "[practice.uses", "is unknown"),
         ('definition = "shoe sizes"', "", "needs a `definition`"),
         ("roof with drones", "roof", "matches none of its patterns"),
-        ("We never fly", "We avoid flying", "has no negation"),
         ('"The operator', "“The operator", "not valid TOML"),
     ],
 )

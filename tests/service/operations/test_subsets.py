@@ -122,7 +122,7 @@ def test_a_report_on_a_subset_does_not_replace_the_whole(own_study):
 
 
 def test_every_command_that_lists_or_counts_sites_takes_where(study):
-    names = "status, sites, changes, trends, compare, families, search, export, report, topics show, topics emerging, practices show, practices list, practices audit"
+    names = "status, sites, changes, trends, compare, families, search, export, report, topics show, topics emerging, practices show, practices list, practices audit, statements"
     assert {name for name, flags in commands().items() if "--where" in flags} == set(names.split(", "))
     done = command(study, "practices", "--practice", "sells", "--where", "sector=news", "--where", "rank<400", "--json")
     assert [row["site"] for row in json.loads(done.stdout)] == ["s0.test", "s3.test"]

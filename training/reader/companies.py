@@ -10,9 +10,7 @@ from policytopics.corpus.wordlists import wordlist
 from training import datasets
 
 DATA = datasets.ROOT / "analysis" / "statements" / "data"
-_HEADER = (
-    "# Written by `python -m training.practices`, from third-party-web (see NOTICE). Edit companies.toml instead.\n"
-)
+_HEADER = "# Written by `python -m training.reader`, from third-party-web (see NOTICE). Edit companies.toml instead.\n"
 _COUNTED_POLICIES, _ORDINARY_USES, _LEAST_LETTERS = 3000, 3, 5
 
 

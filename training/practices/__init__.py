@@ -1,1 +1,0 @@
-"""Trains the bundled practice model. Run it with `python -m training.practices`."""

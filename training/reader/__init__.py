@@ -1,0 +1,1 @@
+"""Trains the reader of statements, and measures it."""
