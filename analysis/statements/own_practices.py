@@ -23,7 +23,9 @@ from policytopics.corpus.language import ENGLISH, Matcher, parse_pattern
 # An example is to lie this far on its side of even odds.
 _MARGIN = 3.0
 # The higher this is, the more like an example a mention must be to share its correction.
-_SHARPNESS = 5.0
+_SHARPNESS = 10.0
+# That a user's pattern matches adds this to the log-odds that the practice is stated, and not only mentioned.
+_MATCH_ODDS = 2.0
 _RIDGE = 0.001
 
 
@@ -104,7 +106,7 @@ def _scores(practice: Practice, of_passages: Floats, of_matches: Floats) -> Floa
         sides = ([DATA_ACTS.get(head) == act and head[1] == stance for head in ACT_HEADS] for stance in (YES, NO))
         return np.column_stack([by_head[:, heads].max(axis=1) for heads in sides])
     denied, only_mentioned = of_matches[:, outputs.POLARITY].T
-    scores: Floats = np.minimum(np.column_stack([-denied, denied]), -only_mentioned[:, None])
+    scores: Floats = np.minimum(np.column_stack([-denied, denied]), _MATCH_ODDS - only_mentioned[:, None])
     return scores
 
 

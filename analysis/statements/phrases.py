@@ -5,12 +5,16 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 
 from policytopics.analysis.statements import outputs
 from policytopics.analysis.statements.outputs import ROLE_KINDS, ROLES
 from policytopics.analysis.statements.passages import ReaderPassages
 from policytopics.corpus.arrays import Flags, Floats, Ints, offsets_of, ranges
 
+# A phrase has a kind if it is this probable that it is data of that kind. Even odds are too low, since one wrong
+# sentence among hundreds gives a policy a stance.
+_LIKELY_DATA = 0.7
 _KIND_ROLES = np.array([ROLES.index(role) for role, _ in ROLE_KINDS])
 # A phrase of these alone, such as "your" or "the", is what is left of one that the reader doubted.
 _EMPTY_WORDS = frozenset(
@@ -37,10 +41,11 @@ class Phrases:
         scores = run_means(of_words, starts, ends)
         kind_scores = np.where(roles[:, None] == _KIND_ROLES, scores[:, outputs.HAS_KIND], -np.inf)
         best = kind_scores.max(axis=1, keepdims=True)
-        # Data has every kind that is likely, as "demographic data" has two. Any other phrase has its likeliest.
+        # Data has every kind that is likely, as "billing and shipping details" has two. Any other phrase has its likeliest.
         is_data = roles == ROLES.index(outputs.DATA)
-        kinds = np.where(is_data[:, None], kind_scores > 0, (kind_scores == best) & np.isfinite(best))
-        kinds[is_data & (best[:, 0] <= 0), ROLE_KINDS.index((outputs.DATA, "other"))] = True
+        is_likely = expit(kind_scores) * expit(scores[:, outputs.HAS_ROLE].max(axis=1, keepdims=True)) > _LIKELY_DATA
+        kinds = np.where(is_data[:, None], is_likely, (kind_scores == best) & np.isfinite(best))
+        kinds[is_data & ~is_likely.any(axis=1), ROLE_KINDS.index((outputs.DATA, "other"))] = True
         return cls(starts, ends, roles, kinds, scores[:, outputs.BELONGS])
 
 

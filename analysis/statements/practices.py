@@ -7,7 +7,7 @@ from policytopics.analysis.statements.catalogue import NO, YES, data_practice_ki
 from policytopics.analysis.statements.outputs import COLLECTS, EXCEPTIONS, KEEPS, NARROWING, SELLS, SHARES
 from policytopics.analysis.statements.statements import Statement
 
-RETENTION, NAMES_PARTIES = "retention", "names-parties"
+RETENTION = "retention"
 # This stands before the id of a user's own practice in a statement, where it might otherwise be taken for an act.
 OWN_MARK = "*"
 # What an act says of a kind of data. To deny a sale is not to deny sharing.
@@ -72,8 +72,6 @@ def _practices(statement: Statement) -> Iterator[tuple[str, Sequence[str], str |
         yield SELLS, (), None
     if affirms and statement.period:
         yield RETENTION, statement.values, _kept(statement) if statement.values else None
-    elif affirms and statement.values:
-        yield NAMES_PARTIES, statement.values, None
 
 
 def _kept(statement: Statement) -> str | None:
@@ -89,4 +87,4 @@ def telltale(practice: str) -> str:
     act, _, kind = practice.partition(":")
     if kind and act in (COLLECTS, SHARES):
         return kind
-    return {RETENTION: KEEPS, NAMES_PARTIES: YES}.get(practice, practice)
+    return KEEPS if practice == RETENTION else practice

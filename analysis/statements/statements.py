@@ -11,13 +11,14 @@ from policytopics.analysis.statements import outputs
 from policytopics.analysis.statements.outputs import ACT_HEADS, HEADS, ROLE_KINDS, ROLES
 from policytopics.analysis.statements.passages import OWN, PREVIOUS, ReaderPassages
 from policytopics.analysis.statements.phrases import Phrases
-from policytopics.analysis.statements.values import phrase_values
+from policytopics.analysis.statements.values import phrase_values, receiving_companies
 from policytopics.corpus.arrays import Floats
 
 # The roles that every act can have, and the further one of some acts.
 _COMMON_ROLES = (outputs.DATA, outputs.PURPOSES, outputs.LIMITS)
 _OWN_ROLE = {outputs.SHARES: outputs.PARTIES, outputs.SELLS: outputs.PARTIES, outputs.KEEPS: outputs.PERIOD}
 _LEAST_BELONGING = -2.0
+NAMES_PARTIES = "names-parties"
 
 # The kind of thing that some of a policy's words name, and those words.
 Phrase = tuple[str, str]
@@ -94,6 +95,16 @@ def statements_in(passages: ReaderPassages, of_passages: Floats, of_words: Float
                     "; ".join([phrase.text for phrase in phrases if phrase.role == outputs.PERIOD]),
                 )
                 yield owners[row], statement
+    for row, odds in receiving_companies(passages, of_words).items():
+        if _affirms_or_is_silent(of_passages[row]):
+            place = starts[row], ends[row], round(max(odds.values()), 1), starts[row]
+            yield owners[row], Statement(NAMES_PARTIES, "yes", *place, values=list(odds))
+
+
+def _affirms_or_is_silent(scores: Floats) -> bool:
+    """Say whether a passage's companies may get data, which they do not if it only denies an act."""
+    affirmed, denied = scores[: len(ACT_HEADS)].reshape(-1, 2).max(axis=0) > 0
+    return bool(affirmed or not denied)
 
 
 def _marked_phrases(passages: ReaderPassages, phrases: Phrases, of_passages: Floats) -> dict[int, list[_Marked]]:

@@ -10,9 +10,9 @@ import numpy as np
 
 from policytopics.analysis.statements import outputs
 from policytopics.analysis.statements.durations import DURATIONS, INDEFINITELY
-from policytopics.analysis.statements.passages import ReaderPassages
+from policytopics.analysis.statements.passages import OWN, ReaderPassages
 from policytopics.analysis.statements.phrases import Phrases
-from policytopics.corpus.arrays import Ints, offsets_of, owners_of, ranges
+from policytopics.corpus.arrays import Floats, Ints, offsets_of, owners_of, ranges
 from policytopics.corpus.language import NUMBER_WORDS, Matcher, Words, parse_pattern, spelt_number, words_in
 from policytopics.corpus.tokens import Tokens
 from policytopics.corpus.wordlists import wordlist
@@ -29,6 +29,7 @@ _FOR_GOOD = ("=permanently|permanent delete|deletion|erase|remove|destroy", "del
 _LONGEST_NUMBER = 12
 _OPENING_TOKENS = 64
 OPENING_SEGMENTS = 3
+_KNOWN_COMPANY = 1.5
 _AGES = range(12, 22)
 
 
@@ -49,15 +50,35 @@ def phrase_values(passages: ReaderPassages, phrases: Phrases) -> list[Sequence[s
     for role, finder in _FINDERS.items():
         chosen = np.flatnonzero(phrases.roles == outputs.ROLES.index(role))
         starts, ends = phrases.starts[chosen], phrases.ends[chosen]
-        having = np.unique(passages.owners[starts])
-        lengths = np.diff(passages.offsets)[having]
-        texts = owners_of(offsets_of(lengths))
-        words, positions = passages.words(ranges(passages.offsets[having], lengths), texts, len(having))
+        words, positions = _words_of(passages, passages.owners[starts])
         for value in finder(words, passages.tokens):
             index = np.searchsorted(ends, positions[value.start], side="right")
             if index < len(chosen) and starts[index] <= positions[value.end - 1]:
                 found[chosen[index]] = (*found[chosen[index]], *value.values)
     return found
+
+
+def receiving_companies(passages: ReaderPassages, of_words: Floats) -> dict[int, dict[str, float]]:
+    """Return, by passage, the known companies that its sentence names as getting data, each with its log-odds.
+
+    The reader sees only that a word is a name. That it is a known company's adds to the odds that it is a party.
+    """
+    may_begin = passages.tokens.lemma_flags(_companies_by_first_word().__contains__).take(passages.places)
+    odds = of_words[:, outputs.HAS_ROLE.start + outputs.ROLES.index(outputs.PARTIES)] + _KNOWN_COMPANY
+    is_likely = (odds > 0) & (passages.parts == OWN)
+    words, positions = _words_of(passages, passages.owners[may_begin & is_likely])
+    found: dict[int, dict[str, float]] = defaultdict(dict)
+    for value in companies(words, passages.tokens):
+        if is_likely[first := positions[value.start]]:
+            found[int(passages.owners[first])][value.values[0]] = float(odds[first])
+    return found
+
+
+def _words_of(passages: ReaderPassages, chosen: Ints) -> tuple[Words, Ints]:
+    """Return the words of some passages, and the position that each came from."""
+    having = np.unique(chosen)
+    lengths = np.diff(passages.offsets)[having]
+    return passages.words(ranges(passages.offsets[having], lengths), owners_of(offsets_of(lengths)), len(having))
 
 
 def periods(words: Words, tokens: Tokens) -> Iterator[Value]:

@@ -50,7 +50,8 @@ def policy_flows(statements: Sequence[Sequence[Statement]], document: Document) 
     A cell links to its first passage, and has the numbers of its sentences. `page.js` quotes those from a list that has
     each one's position, start, end and introduction.
     """
-    cells, numbers, sentences = {}, {}, []
+    cells, numbers = {}, {}
+    sentences: list[tuple[int, int, int, str]] = []
     for cell, placed in statements_by_cell(statements).items():
         own = {}
         for position, statement in placed:

@@ -33,7 +33,7 @@ from training.reader.screening import screen_for
 from training.reader.variation import Variation
 from training.reader.vocabulary import choose_vocabulary
 
-_TEACHER_EPOCHS, _FIRST_EPOCHS, _STUDENT_EPOCHS = 3, 4, 7
+_TEACHER_EPOCHS, _FIRST_EPOCHS, _STUDENT_EPOCHS = 3, 4, 10
 _DROPOUT = 0.05
 _POOL_CHUNKS = 40
 
@@ -103,7 +103,7 @@ def teachers_examples(teacher: networks.Teacher, student: networks.Student, mate
 def distil(student: networks.Student, material: Material, taught: list[Example]) -> None:
     varied = Variation(material.real + material.written, material.vocabulary)
     full = material.real + 2 * material.written
-    fit(student, lambda: [*map(varied, full), *2 * material.public, *taught], _STUDENT_EPOCHS)
+    fit(student, lambda: [*map(varied, full), *4 * material.public, *taught], _STUDENT_EPOCHS)
 
 
 def _pool_scores(student: networks.Student, material: Material) -> Floats:

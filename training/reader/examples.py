@@ -16,6 +16,7 @@ from policytopics.corpus.document import Segment
 from policytopics.corpus.extraction import passage
 from training import datasets
 from training.reader import policies
+from training.reader.layouts import layout_rows
 from training.reader.notation import OWN_PRACTICE, LabelledPhrase, LabelledStatement, parse_label
 
 _STANCES = {"+": "yes", "-": "no"}
@@ -125,7 +126,7 @@ def _as_extracted(text: str) -> str:
 
 
 def written_rows() -> list[dict[str, str]]:
-    return datasets.read_tsv(policies.LABELS / "written.tsv")
+    return [*datasets.read_tsv(policies.LABELS / "written.tsv"), *layout_rows()]
 
 
 def written_examples(vocabulary: ReaderVocabulary) -> list[Example]:

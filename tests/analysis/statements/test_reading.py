@@ -72,7 +72,7 @@ def test_each_period_keeps_its_own_data():
 
 def test_a_narrow_denial_is_a_statement_with_its_limit():
     [found] = statements("We do not sell the personal information of children under 13.")
-    assert (found.act, found.stance, [phrase.kind for phrase in found.limits]) == ("sells", "no", ["children"])
+    assert (found.act, found.stance, {phrase.kind for phrase in found.limits}) == ("sells", "no", {"children"})
 
 
 def test_no_name_changes_a_score():

@@ -1,5 +1,7 @@
 """What the bundled model makes of sentences that are in none of its examples."""
 
+from itertools import product
+
 import pytest
 
 from policytopics.analysis.statements import PracticeFinder, stated_practices
@@ -51,7 +53,7 @@ def stated(text):
         ("sells", "no", "Many free apps sell their users' data. We do not."),
         ("sells", None, "We do not sell the data that we collect in Junior Mode."),
         ("honours-dnt", "no", "Some browsers send Do Not Track. We do not respond to it."),
-        ("collects:phone", "no", "We DO NOT ask for or collect a child's or a parent's name, address or phone number."),
+        ("collects:phone", "no", "We DO NOT ask for or collect anyone's name, address or phone number."),
         ("collects:financial", "no", "We do not store your card number."),
         ("collects:financial", "yes", "We collect your card number at checkout. We do not store your card number."),
         ("collects:location", "yes", "We collect your precise location."),
@@ -94,6 +96,16 @@ def test_a_repeated_sentence_is_quoted_once():
 def test_a_table_is_read_by_its_columns(cell, stance):
     found = stated(f"| Category | Collected | Sold |\n|---|---|---|\n| Browsing history | Yes | {cell} |")["sells"]
     assert (found.stance, found.evidence[0].text) == (stance, f"Browsing history | Collected: Yes | Sold: {cell}")
+
+
+@pytest.mark.parametrize("marks", [("No", "Yes"), ("✗", "✓")])
+@pytest.mark.parametrize("cells", list(product((0, 1), repeat=3)))
+def test_each_cell_of_a_row_goes_with_its_own_column(marks, cells):
+    row = " | ".join(marks[cell] for cell in cells)
+    segments = extract_text(f"| Kind | Collected | Shared | Sold |\n|---|---|---|---|\n| Photos | {row} |").segments
+    [found] = PracticeFinder().statements(ENGLISH.read(segments))
+    expected = [(act, ("no", "yes")[cell]) for act, cell in zip(("collects", "shares", "sells"), cells, strict=True)]
+    assert [(one.act, one.stance) for one in found] == expected
 
 
 def test_a_denial_with_an_exception_is_marked():
