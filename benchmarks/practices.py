@@ -1,6 +1,5 @@
 """The reader of statements: its accuracy, and how long it takes. Name the parts to run, or none for all."""
 
-import random
 import subprocess
 import sys
 from collections import Counter
@@ -72,7 +71,7 @@ def evidence():
         (row["practice"], row["stance"], row["sentence"]): row["verdict"] for row in datasets.read_tsv(_VERDICTS)
     }
     definitions = {practice.id: practice.definition for practice in bundled_catalogue()}
-    drawn = random.Random(0).sample(sorted(pieces), _PIECES)
+    drawn = sorted(pieces, key=lambda key: policies.text_id(" ".join(key)))[:_PIECES]
     for key in (key for key in drawn if key not in verdicts):
         quoted = pieces[key]
         context = (definitions[key[0]], quoted.values, quoted.heading, quoted.introduction, quoted.text)

@@ -84,13 +84,19 @@ def bundled_accuracy(practice: str) -> list[Accuracy]:
 
 
 def overall_accuracy(practice: str) -> list[Accuracy]:
-    """Return each stance's accuracy on all of those data sets together."""
+    """Return each stance's accuracy on all of those data sets together, but for one that defines it otherwise."""
     overall = []
+    alike = [row for row in bundled_counts().get(practice, []) if not _is_defined_otherwise(practice, row[0])]
     for stance in (YES, NO, VALUES):
-        if rows := [row for row in bundled_counts().get(practice, []) if row[1] == stance]:
+        if rows := [row for row in alike if row[1] == stance]:
             totals = np.sum([row[2:] for row in rows], axis=0).tolist()
             overall.append(counted_accuracy(practice, ", ".join(row[0] for row in rows), stance, *totals))
     return overall
+
+
+def _is_defined_otherwise(practice: str, data: str) -> bool:
+    """APP-350 counts no service provider as a third party, and no list of friends as an address book."""
+    return data == "APP-350" and (practice.startswith("shares:") or practice == "collects:address-book")
 
 
 def is_experimental(accuracies: Iterable[Accuracy]) -> bool:

@@ -55,13 +55,12 @@ def bundled_catalogue() -> tuple[Practice, ...]:
         kind: {id_: {key: entry[key] for key in entry.keys() - shown_keys} for id_, entry in _bundled()[kind].items()}
         for kind in ("data", "practices")
     }
-    return tuple(_practices(tables))
+    return tuple(practice for practice in _practices(tables) if practice.id not in _bundled()["left_out"])
 
 
 @cache
-def data_practice_kinds() -> frozenset[str]:
-    """Return the kinds of data that have the practices `collects:` and `shares:`."""
-    return frozenset(_bundled()["data"])
+def bundled_ids() -> frozenset[str]:
+    return frozenset(practice.id for practice in bundled_catalogue())
 
 
 def group_titles() -> list[str]:
@@ -91,7 +90,7 @@ def read_catalogue(path: Path) -> tuple[Practice, ...]:
         limits.check(path.stat().st_size, _MOST_BYTES, "bytes")
         practices = tuple(_practices(tomllib.loads(path.read_text("utf-8-sig"))))
         limits.check(len(practices), _MOST_PRACTICES, "practices")
-        taken = {practice.id for practice in bundled_catalogue()}
+        taken = set(bundled_ids())
         for practice in practices:
             _check(practice, taken)
             taken.add(practice.id)

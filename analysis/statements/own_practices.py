@@ -23,16 +23,16 @@ from policytopics.corpus.language import ENGLISH, Matcher, parse_pattern
 # An example is to lie this far on its side of even odds.
 _MARGIN = 3.0
 # The higher this is, the more like an example a mention must be to share its correction.
-_SHARPNESS = 10.0
+_SHARPNESS = 5.0
 # That a user's pattern matches adds this to the log-odds that the practice is stated, and not only mentioned.
 _MATCH_ODDS = 2.0
-_RIDGE = 0.001
+_RIDGE, _WORD_COLUMNS = 0.001, 512
 
 
 class Mentions(NamedTuple):
     """The matches of a practice's patterns. Each has its passage, and log-odds that it affirms and that it denies.
 
-    `features` are unit vectors of what the reader made of the match and of its passage. `exceptions` has the words
+    `features` are unit vectors of what the reader made of the match, and of its sentence's words. `exceptions` has the words
     that limit a denial, such as "without your consent".
     """
 
@@ -93,9 +93,17 @@ def _mentions(
     scores = _scores(practice, of_passages[rows], run_means(of_words, *spans))
     is_narrow, exceptions = _limits(read, of_words)
     scores[is_narrow[rows], 1] = -_MARGIN
-    parts = (run_means(states, *spans), run_means(states, read.offsets[:-1], read.offsets[1:])[rows])
+    parts = (run_means(states, *spans), _hashed_words(reader, read)[rows])
     features = np.hstack([part / np.linalg.norm(part, axis=1, keepdims=True) for part in parts]) / np.sqrt(len(parts))
     return Mentions(owners, passages.parts[starts] == OWN, scores, features, [exceptions[row] for row in rows])
+
+
+def _hashed_words(reader: Reader, passages: ReaderPassages) -> Floats:
+    """Return a row for each passage, with a 1 for each word of its sentence."""
+    (words, _), is_own = reader.vocabulary.encode(passages), passages.parts == OWN
+    bags = np.zeros((len(passages), _WORD_COLUMNS), np.float32)
+    bags[passages.owners[is_own], words[is_own] % _WORD_COLUMNS] = 1
+    return bags
 
 
 def _scores(practice: Practice, of_passages: Floats, of_matches: Floats) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from policytopics.analysis.statements.catalogue import NO, YES, data_practice_kinds
+from policytopics.analysis.statements.catalogue import NO, YES, bundled_ids
 from policytopics.analysis.statements.outputs import COLLECTS, EXCEPTIONS, KEEPS, NARROWING, SELLS, SHARES
 from policytopics.analysis.statements.statements import Statement
 
@@ -67,7 +67,7 @@ def _practices(statement: Statement) -> Iterator[tuple[str, Sequence[str], str |
         return
     kinds = statement.data_kinds()
     if data_act := DATA_ACTS.get((act, statement.stance)):
-        yield from ((f"{data_act}:{kind}", (), None) for kind in kinds if kind in data_practice_kinds())
+        yield from ((f"{data_act}:{kind}", (), None) for kind in kinds if f"{data_act}:{kind}" in bundled_ids())
     if act == SELLS and set(kinds) != {"anonymous"}:
         yield SELLS, (), None
     if affirms and statement.period:

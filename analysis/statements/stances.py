@@ -19,7 +19,8 @@ from policytopics.corpus.phrasing import last_words
 WORDING_ONLY = (
     "This reports what the wording says. It does not show what a site does, or whether it complies with a law."
 )
-_SENTENCES = 3
+# A stance has up to this many sentences. One that adds no side and no value is shown only if it has these log-odds.
+_SENTENCES, _SURE_MARGIN = 3, 2.0
 _INTRODUCTION_CHARACTERS, _SHORT_ANSWER_CHARACTERS = 160, 60
 
 
@@ -161,7 +162,10 @@ def _stance(practice: str, placed: list[tuple[int, PracticeStatement]]) -> Stanc
         statement = pair[1]
         its_values = {(value, statement.applies_to) for value in statement.values}
         is_news = statement.stance not in stances or not its_values <= shown_values
-        (needed if is_news else spare).append(pair)
+        if is_news:
+            needed.append(pair)
+        elif statement.margin >= _SURE_MARGIN:
+            spare.append(pair)
         stances.add(statement.stance)
         shown_values |= its_values
     shown = needed + spare[: max(0, _SENTENCES - len(needed))]

@@ -148,20 +148,20 @@ def test_exports_and_the_view(stated, tmp_path):
 def test_the_commands(stated):
     assert f'"{SELLS}"' in command(stated, "practices", "turns.test").stdout
     overview = command(stated, "practices").stdout
-    assert ("complies with a law" in overview, "experimental" in overview) == (True, True)
+    assert ("complies with a law" in overview, "experimental" in overview) == (True, False)
     assert "Silent: " in command(stated, "practices", "--workspace", stated.path, "show", "list").stdout
     [row] = json.loads(command(stated, "practices", "--json", "--stance", "no", "--practice", "sells").stdout)
     assert row["evidence"][0] | {"text": DENIES, "heading": "Also 0"} == row["evidence"][0]
 
 
-def test_a_practice_is_experimental_if_its_precision_is_low(workspace):
+def test_no_bundled_practice_has_a_low_precision(workspace):
     listed = workspace.list_practices()
     precisions = {
         one.id: [a.precision.value if a.precision else 0 for a in one.accuracy if a.stance != "no"] for one in listed
     }
     assert all(precisions.values())
-    assert {one.id for one in listed if one.experimental} == {id_ for id_, own in precisions.items() if min(own) < 0.8}
-    assert 0 < sum(one.experimental for one in listed) < len(listed) / 3
+    assert [id_ for id_, own in precisions.items() if min(own) < 0.8] == []
+    assert not any(one.experimental for one in listed)
 
 
 def test_own_practices(own, monkeypatch):
@@ -177,6 +177,7 @@ def test_own_practices(own, monkeypatch):
     }
     assert (stances(own, "collects:shoe-size")["list"], stances(own, "shares:shoe-size")["list"]) == ("yes", "silent")
     assert stances(own, "sells")["both.test"] == "mixed"
+    assert "experimental" in command(own, "practices").stdout
     (own.path / "practices.toml").write_bytes(b"\xef\xbb\xbf# Mine\r\n" + OWN.replace("\n", "\r\n").encode())
     monkeypatch.setattr(SegmentStatements, "compute", lambda self, chunk: pytest.fail("nothing has changed"))
     own.update()
