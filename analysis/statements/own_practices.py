@@ -32,8 +32,8 @@ _RIDGE, _WORD_COLUMNS = 0.001, 512
 class Mentions(NamedTuple):
     """The matches of a practice's patterns. Each has its passage, and log-odds that it affirms and that it denies.
 
-    `features` are unit vectors of what the reader made of the match, and of its sentence's words. `exceptions` has the words
-    that limit a denial, such as "without your consent".
+    `features` are unit vectors of what the reader made of the match, and of its sentence's words. `exceptions` has the
+    words that limit a denial, such as "without your consent".
     """
 
     passages: Ints
