@@ -41,7 +41,7 @@ class Phrases:
         scores = run_means(of_words, starts, ends)
         kind_scores = np.where(roles[:, None] == _KIND_ROLES, scores[:, outputs.HAS_KIND], -np.inf)
         best = kind_scores.max(axis=1, keepdims=True)
-        # Data has every kind that is likely, as "billing and shipping details" has two. Any other phrase has its likeliest.
+        # Data has every likely kind, as "billing and shipping details" has two. Any other phrase has its likeliest.
         is_data = roles == ROLES.index(outputs.DATA)
         is_likely = expit(kind_scores) * expit(scores[:, outputs.HAS_ROLE].max(axis=1, keepdims=True)) > _LIKELY_DATA
         kinds = np.where(is_data[:, None], is_likely, (kind_scores == best) & np.isfinite(best))
