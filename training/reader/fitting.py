@@ -25,6 +25,10 @@ _LONGEST = 260
 _WARM_UP = 0.05
 # A passage's output counts as much as this many words' outputs.
 _PASSAGE_WEIGHT = 6
+# A few words of a limit or a purpose decide whether a denial is the policy's, so in a denial they count this much.
+_NARROWING_WEIGHT = 8
+_NARROWING = [outputs.HAS_ROLE.start + outputs.ROLES.index(role) for role in (outputs.LIMITS, outputs.PURPOSES)]
+_DENIALS = [column for column, (_, stance) in enumerate(outputs.HEADS) if stance == "no"]
 # What a teacher says of a phrase's kinds is learnt only where it gives the phrase at least this probability.
 _LIKELY_PHRASE = 0.15
 
@@ -48,9 +52,18 @@ def _logits(network: Teacher | Student, batch: Sequence[Example]) -> tuple[Tenso
     return of_words.float(), of_passages.float()
 
 
-def _loss(logits: Tensor, targets: Tensor) -> Tensor:
+def _loss(logits: Tensor, targets: Tensor, weights: Tensor | float) -> Tensor:
     targets = targets.float()
-    return binary_cross_entropy_with_logits(logits, targets.nan_to_num(), (~targets.isnan()).float(), reduction="sum")
+    known = (~targets.isnan()).float()
+    return binary_cross_entropy_with_logits(logits, targets.nan_to_num(), weights * known, reduction="sum")
+
+
+def _word_weights(passage_targets: Tensor) -> Tensor:
+    """Return the weight of each word output, which is the same for all words of a passage."""
+    denies = (passage_targets[:, _DENIALS] > 0.5).any(dim=1)
+    weights = torch.ones(len(denies), 1, outputs.WORD_OUTPUTS)
+    weights[..., _NARROWING] = torch.where(denies, _NARROWING_WEIGHT, 1.0)[:, None, None]
+    return weights
 
 
 def _threads() -> ThreadPoolExecutor:
@@ -65,7 +78,9 @@ def _threads() -> ThreadPoolExecutor:
 
 def _add_gradients(network: Teacher | Student, batch: Sequence[Example]) -> float:
     word_logits, passage_logits = _logits(network, batch)
-    loss = _loss(word_logits, _stacked(batch, 2)) + _PASSAGE_WEIGHT * _loss(passage_logits, _stacked(batch, 3))
+    word_targets, passage_targets = _stacked(batch, 2), _stacked(batch, 3)
+    loss = _loss(word_logits, word_targets, _word_weights(passage_targets))
+    loss += _loss(passage_logits, passage_targets, _PASSAGE_WEIGHT)
     (loss / (network.batch_words * _STEP_BATCHES)).backward()
     return loss.item()
 
