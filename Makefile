@@ -31,10 +31,10 @@ $(BIN)/uv: | $(BIN)/python
 demo: install
 	$(BIN)/policytopics demo
 
-# With a test process on each core, BLAS's own threads would only wait for each other.
+# Three test processes keep two cores busy, since one often waits for a server. BLAS's own threads would only slow them.
 test: .venv/dev-$(FILES)
 	$(MAKE) --jobs 2 lint wheel
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/dev-$(FILES)
 	$(BIN)/ruff check .

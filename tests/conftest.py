@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -6,14 +7,17 @@ from collections import Counter
 
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
 
 from policytopics import Workspace
+from policytopics.commands import app
 from policytopics.crawler.http.browser import OFFLINE, chromium
 from tests import samples, servers
 from training import datasets
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # As in a command.
 MISSING = "needs "
 SLOWEST = {
     "test_demo",
@@ -39,6 +43,17 @@ def command(workspace, *arguments, **options):
     done = subprocess.run(line, capture_output=True, text=True, timeout=300, **options)
     assert "Traceback" not in done.stderr
     return done
+
+
+def invoked(arguments):
+    """Runs a command that must succeed, and returns its output. Staying in this process saves seconds of imports."""
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0, (arguments, done.output)
+    return done.stdout
+
+
+def output(workspace, *arguments):
+    return invoked(["--workspace", workspace.path, *arguments])
 
 
 KILLED_AT = """

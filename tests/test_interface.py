@@ -18,7 +18,7 @@ from policytopics.corpus.store import Store
 from policytopics.explorer.server import create_app
 from policytopics.operations.export import TABLES
 from policytopics.storage import Folder
-from tests.conftest import command
+from tests.conftest import output
 from tests.docs.manual import PAGES
 
 HERE = Path(__file__).parent
@@ -74,7 +74,7 @@ def test_nothing_is_lost_and_nothing_slips_in():
     ids=lambda value: value[0],
 )
 def test_json_keys(trained, arguments, keys):
-    result = json.loads(command(trained, *arguments, "--json").stdout)
+    result = json.loads(output(trained, *arguments, "--json"))
     assert set(keys.split()) <= (result[0] if isinstance(result, list) else result).keys()
 
 

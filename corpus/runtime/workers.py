@@ -1,5 +1,6 @@
 """Runs pure functions over chunks, on local processes or on a Dask cluster."""
 
+import atexit
 import gc
 import os
 import signal
@@ -39,6 +40,7 @@ def follow_parent(parent: int) -> None:
         os._exit(1)
 
     gc.set_threshold(300_000)  # Text makes millions of small objects and few cycles.
+    atexit.register(gc.freeze)  # So that none are sought on the way out.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
 

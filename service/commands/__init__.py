@@ -1,5 +1,6 @@
 """The command line: a thin layer over `Workspace`, and the only code that prints."""
 
+import atexit
 import gc
 import io
 import os
@@ -33,6 +34,8 @@ def main() -> None:
     # The workers use the cores, and starting BLAS threads slows every import of NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(50_000)
+    # Python would search all objects for cycles as it exits, which takes a tenth of a short command's time.
+    atexit.register(gc.freeze)
     try:
         with logging_to_stderr():
             app(prog_name="policytopics")

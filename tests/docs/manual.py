@@ -12,9 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.request import ProxyHandler, build_opener
 
-from typer.testing import CliRunner
-
-from policytopics.commands import app
+from tests.conftest import invoked
 from training.datasets import ROOT
 
 _PATHS = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -37,16 +35,14 @@ class Block(NamedTuple):
 
 
 def blocks(page):
-    found = re.findall(r"(.*?)```(\w+)\n(.*?)```(?:\n\n```text\n(.*?)```)?", PAGES[page], re.DOTALL)
-    return [Block(*parts) for parts in found]
+    found = re.split(r"```(\w+)\n(.*?)```(?:\n\n```text\n(.*?)```)?", PAGES[page], flags=re.DOTALL)
+    return [Block(*(part or "" for part in found[start : start + 4])) for start in range(0, len(found) - 1, 4)]
 
 
 def policytopics(arguments):
     if arguments[0] == "serve":
         return front_page([PROGRAMS / "policytopics", *arguments])
-    done = CliRunner().invoke(app, arguments, catch_exceptions=False)
-    assert done.exit_code == 0, (arguments, done.output)
-    return done.stdout
+    return invoked(arguments)
 
 
 def front_page(line):

@@ -4,7 +4,7 @@ import pytest
 
 from policytopics import InputError
 from tests import samples
-from tests.conftest import command
+from tests.conftest import command, output
 
 PROMISE, SALE = "We do not sell your data to advertisers.", "We may sell your data to advertisers."
 
@@ -102,7 +102,7 @@ def test_one_edit_across_a_companys_sites_is_one_row(workspace, add):
         "cod": "bee",
     }
     assert {change.site for change in workspace.changes(since="2024-02", until="2024", limit=0)} == {"ant"}
-    assert command(workspace, "changes").stdout.count("Also on ant, cod") == 1
+    assert output(workspace, "changes").count("Also on ant, cod") == 1
 
 
 def test_a_companys_sites_may_all_use_its_name(workspace, add):
@@ -146,7 +146,7 @@ def test_the_terminal_has_a_default_limit_and_json_has_none(workspace, add):
     add([row for n in range(22) for row in step(f"s{n}.test", "We keep logs 1 day.", f"We keep logs {n + 2} days.")])
     shown = command(workspace, "changes")
     assert (shown.stdout.count("version 1 to 2"), "first 20 of 22 rows" in shown.stderr) == (20, True)
-    assert command(workspace, "changes", "--json").stdout.count('"level"') == 22
+    assert output(workspace, "changes", "--json").count('"level"') == 22
 
 
 def test_diff(workspace, add):
@@ -170,7 +170,7 @@ def test_diff(workspace, add):
     for versions, cause in (((4,), "it has 3"), (("2020",), "first is of 2021-03-01"), ((3, 1), "the earlier first")):
         with pytest.raises(InputError, match=cause):
             workspace.diff("a.test", *versions)
-    printed = command(workspace, "diff", "a.test", 1, 3).stdout
+    printed = output(workspace, "diff", "a.test", 1, 3)
     assert f"Before: {PROMISE}" in printed
     assert "{+address.+}  (cosmetic)" in printed
 

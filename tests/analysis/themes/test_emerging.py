@@ -18,7 +18,7 @@ from policytopics.corpus.store import documents
 from policytopics.operations import emerging
 from policytopics.storage import Folder
 from tests import samples
-from tests.conftest import command, offline_workspace
+from tests.conftest import offline_workspace, output
 from tests.service.explorer.pages import ROOT, client_for, from_files, from_server, words
 
 DRONES = [
@@ -67,7 +67,7 @@ def watched(tmp_path_factory):
     results = []
     for batch in (first, second, rows([11], lambda _: "2024-12-20", drones)):
         workspace.import_(samples.write_jsonl(folder / "rows.jsonl", batch))
-        results.append(command(workspace, "update", "--topics", 8).stdout)
+        results.append(output(workspace, "update", "--topics", 8))
     return workspace, results
 
 
@@ -92,9 +92,9 @@ def test_an_update_announces_a_theme_once(watched):
 
 def test_the_command_and_the_report(watched):
     workspace = watched[0]
-    [theme] = json.loads(command(workspace, "topics", "emerging", "--json").stdout)
+    [theme] = json.loads(output(workspace, "topics", "emerging", "--json"))
     assert {"name", "words", "sites", "first_seen", "passages"} <= theme.keys()
-    said = command(workspace, "topics", "emerging", "--since", "2023").stdout
+    said = output(workspace, "topics", "emerging", "--since", "2023")
     assert ("First to add it: site9.test, 2024-03-01." in said, "when first seen: site52.test." in said) == (True, True)
     assert ">flight path</a></h3>" in workspace.report().read_text()
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from policytopics import InputError
 from policytopics.corpus.sources import Defaults, Problem, parse_time, read_records
 from tests import samples
-from tests.conftest import command
+from tests.conftest import command, output
 
 OTHER_ENCODINGS = [
     ("mac_roman", "We don’t sell your data."),
@@ -75,7 +75,7 @@ def test_no_row_is_misread_before_the_one_that_gives_the_encoding_away(workspace
     (tmp_path / "rows.csv").write_bytes("\n".join(rows).encode("mac_roman"))
     assert workspace.import_(tmp_path / "rows.csv").added == 0
     assert "is unknown" in command(workspace, "import", tmp_path / "rows.csv", "--encoding", "mack").stderr
-    assert "Imported 51" in command(workspace, "import", tmp_path / "rows.csv", "--encoding", "mac_roman").stdout
+    assert "Imported 51" in output(workspace, "import", tmp_path / "rows.csv", "--encoding", "mac_roman")
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "csv", "jsonl"])

@@ -11,7 +11,7 @@ from policytopics.crawler.recording import record_attempts
 from policytopics.explorer import addresses
 from policytopics.storage import Folder
 from tests import samples
-from tests.conftest import command
+from tests.conftest import command, output
 from tests.corpus.store.test_migrations import unpacked
 
 FOR_SALE = "<h1>This domain is for sale</h1><p>Buy this domain today.</p>"
@@ -52,7 +52,7 @@ def test_a_lapsed_policy_is_in_no_present_figure_and_keeps_its_past(trained, add
     assert counted_sites(trained) == {"2023": 40, "2024": 39, "2025": 39}
     assert trained.count_matches("we", current=True).sites == 39
     assert samples.sections(0)[0][1] in trained.show("site0.test").text
-    assert "lapsed" in command(trained, "sites").stdout
+    assert "lapsed" in output(trained, "sites")
     trained.update()
     assert "site0.test" not in [one.site for one in trained.analyze(samples.policy(0)).neighbours]
     assert "no longer counts" in (trained.report().parent / addresses.site("site0.test")).read_text()

@@ -5,7 +5,7 @@ import pytest
 
 from policytopics.models.generations.identity import Meaning, predecessors
 from tests import samples
-from tests.conftest import command, offline_workspace
+from tests.conftest import offline_workspace, output
 
 SUBJECTS = {
     "boats": "harbour anchor mooring sailor rudder keel mast cabin",
@@ -62,7 +62,7 @@ def test_update_says_which_topics_ended_in_any_model(workspace, add):
             workspace.rename_topic(topic.id, f"Mine {topic.id}", model=model)
     [chess] = about(workspace, "chess")
     add([row | {"date": "2025-01-01"} for row in rows(range(20), ["boats", "music", "space"])])
-    said = command(workspace, "update", "--rebuild").stdout
+    said = output(workspace, "update", "--rebuild")
     [space] = about(workspace, "space")
     assert f'Topic {chess.id}, "Mine {chess.id}", has ended' in said
     assert f"{space.id} ({space.name})" in said

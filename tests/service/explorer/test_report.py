@@ -18,7 +18,15 @@ from tests.service.explorer.pages import ROOT, client_for, from_files, from_serv
 HOSTILE = "<img src=x onerror=alert(1)>"
 
 
-def test_text_stays_text_and_every_link_leads_somewhere(trained, add):
+@pytest.fixture
+def small(workspace, add):
+    """Few sites and topics, for the tests that write or read every page several times."""
+    add(samples.rows(range(8), date="2023-05-01"))
+    workspace.update(topics=3)
+    return workspace
+
+
+def test_text_stays_text_and_every_link_leads_somewhere(small, add):
     row = {"site": f"../{HOSTILE}", "url": "javascript:alert(1)", "sector": HOSTILE}
     add(
         [
@@ -26,13 +34,13 @@ def test_text_stays_text_and_every_link_leads_somewhere(trained, add):
             for i, verb in enumerate(["keep", "sell"])
         ]
     )
-    trained.update()
-    trained.rename_topic(1, HOSTILE)
-    for read in (from_files(trained.report().parent), from_server(client_for(trained))):
+    small.update()
+    small.rename_topic(1, HOSTILE)
+    for read in (from_files(small.report().parent), from_server(client_for(small))):
         pages = walk(read).values()
         assert sum(HOSTILE in words(page) for page in pages) >= 8
         assert not any(page.xpath("//img | //a[starts-with(@href, 'javascript:')]") for page in pages)
-    scripts = "".join(path.read_text() for path in trained.path.glob("reports/lists/*.js"))
+    scripts = "".join(path.read_text() for path in small.path.glob("reports/lists/*.js"))
     cells = "".join(re.findall(r'"<td.*?</td>"', scripts))
     assert ("&lt;img" in cells, "<img" in cells) == (True, False)
 
@@ -43,9 +51,9 @@ def test_the_released_file_names_stay(trained):
     assert [name for name in released if not (reports / name).exists()] == []
 
 
-def test_a_rerun_rewrites_only_what_changed(trained, add):
+def test_a_rerun_rewrites_only_what_changed(small, add):
     def written():
-        return {path.name: path.stat().st_mtime_ns for path in trained.report().parent.rglob("*.*") if path.is_file()}
+        return {path.name: path.stat().st_mtime_ns for path in small.report().parent.rglob("*.*") if path.is_file()}
 
     first = written()
     assert written() == first
@@ -54,21 +62,21 @@ def test_a_rerun_rewrites_only_what_changed(trained, add):
     assert changed == {"index.html", "sites", "sites.js", "new", "crawl.html", "definitions.html", ".made.json"}
 
 
-def test_a_sites_page_outlasts_an_update_and_names_its_generation(trained, add):
+def test_a_sites_page_outlasts_an_update_and_names_its_generation(small, add):
     def generations(**options):
-        read = from_files(trained.report(**options).parent)
+        read = from_files(small.report(**options).parent)
         pages = (read(ROOT + addresses.site(f"site{number}.test")) for number in (1, 2))
         return [int(re.search(r">generation (\d+)</a> of this workspace", page)[1]) for page in pages]
 
     assert generations() == [1, 1]
     add([{"site": "site2.test", "date": "2024-01-01", "text": samples.policy(77)}])
-    trained.update()
+    small.update()
     assert generations() == [1, 2]
     assert generations(renew=True) == [2, 2]
-    trained.rollback(1)
+    small.rollback(1)
     assert generations() == [1, 1]
-    (trained.path / "policytopics.toml").write_text('stop_words = ["cookie"]')
-    assert trained.update().rebuilt
+    (small.path / "policytopics.toml").write_text('stop_words = ["cookie"]')
+    assert small.update().rebuilt
     assert generations() == [3, 3]
 
 

@@ -17,7 +17,7 @@ from policytopics.explorer import addresses, live
 from policytopics.explorer.views import search
 from policytopics.storage import Folder
 from tests import samples
-from tests.conftest import command
+from tests.conftest import output
 from tests.service.explorer.pages import client_for, from_server, row_count, served, walk, words
 
 
@@ -86,7 +86,7 @@ def test_an_offer_counts_only_once_the_owner_has_imported_it(client, trained):
         assert (status, reason in page) == (400, True)
     assert (trained.update().new_policies, trained.status().sites) == (0, 40)
     assert not any("offered-" in path.read_text() for path in trained.report().parent.glob("*.html"))
-    assert "`policytopics import FILE` admits one" in command(trained, "status").stdout
+    assert "`policytopics import FILE` admits one" in output(trained, "status")
     trained.import_(trained.path / "inbox")
     assert (trained.update().new_policies, trained.status().offers) == (1, 0)
     answer = client.post("/api/analyze", json={"text": samples.policy(99)}).json

@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 
 from policytopics import InputError
-from tests.conftest import command
+from tests.conftest import command, output
 from tests.service.explorer.pages import words
 
 IN_FORCE = """
@@ -200,8 +200,8 @@ def test_prevalence_in_the_terminal_in_a_figure_and_on_the_topics_page(own_study
     assert len(rows) == 2
     for row in rows:
         assert f"{row.group}{row.second.sites}{row.second.value:.1%}" in page
-    assert f"is {today.value:.1%} (95% interval" in command(own_study, "topics", "show", 2).stdout
-    said = command(own_study, "trends", "--topic", 2, "--figure", tmp_path / "a.svg").stdout
+    assert f"is {today.value:.1%} (95% interval" in output(own_study, "topics", "show", 2)
+    said = output(own_study, "trends", "--topic", 2, "--figure", tmp_path / "a.svg")
     assert f"{own_study.trends(topic=2).points[-1].value:.1%} (" in said.partition("mean share of a policy")[2]
     assert "Mean share of a policy" in (tmp_path / "a.svg").read_text()
 
@@ -255,17 +255,14 @@ def test_a_figure_is_labelled_and_its_text_stays_text(study, tmp_path):
 
 def test_the_commands(study, tmp_path):
     arguments = ("privacy shield", "AI", "OR", "machine learning", "--by", "quarter", "--since", "2022")
-    trends = json.loads(command(study, "trends", *arguments, "--json").stdout)
+    trends = json.loads(output(study, "trends", *arguments, "--json"))
     assert {point["name"] for point in trends["points"]} == {"privacy shield", "AI OR machine learning"}
-    assert command(study, "export", "trends", *arguments, "--method", "-o", tmp_path / "t.csv").returncode == 0
+    output(study, "export", "trends", *arguments, "--method", "-o", tmp_path / "t.csv")
     with (tmp_path / "t.csv").open(encoding="utf-8-sig") as file:
         rows = [(row["panel"], row["period"], float(row["high"])) for row in csv.DictReader(file)]
     panels = (("all", trends["points"]), ("same", trends["same_sites"]))
     assert rows == [(panel, point["period"], point["high"]) for panel, points in panels for point in points]
     assert (tmp_path / "t.csv.method.txt").read_text() == f"{trends['method']} The table `trends` has 16 rows.\n"
-    assert "words, median of the same sites" in command(study, "trends").stdout
-    assert (
-        "18.2%   72.7%  7     1     +54.5 points"
-        in command(study, "compare", "--around", "2022", "--only", "sells").stdout
-    )
+    assert "words, median of the same sites" in output(study, "trends")
+    assert "18.2%   72.7%  7     1     +54.5 points" in output(study, "compare", "--around", "2022", "--only", "sells")
     assert command(study, "export", "sites", "--since", "2022").returncode == 2

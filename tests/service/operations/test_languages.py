@@ -7,7 +7,7 @@ from policytopics import InputError, Workspace
 from policytopics.corpus.language import Language
 from policytopics.explorer import addresses
 from tests import samples, servers
-from tests.conftest import command, offline_workspace
+from tests.conftest import offline_workspace, output
 from tests.service.explorer.pages import ROOT, client_for, from_files, walk
 
 # For each language: sentences on cookies, on rights and on sharing.
@@ -63,7 +63,7 @@ def german(tmp_path_factory):
     workspace = offline_workspace(folder / "workspace", 'language = "de"\n')
     added = rows("de", range(20), date="2022-01-01") + rows("de", range(10), NEWS, date="2024-01-01")
     workspace.import_(samples.write_jsonl(folder / "rows.jsonl", added + samples.rows([1])))
-    assert "1 not German" in command(workspace, "update", "--topics", 3).stdout
+    assert "1 not German" in output(workspace, "update", "--topics", 3)
     return workspace
 
 
@@ -116,7 +116,7 @@ def test_what_was_learnt_from_english_abstains_and_says_why(german):
 
 def test_the_other_commands_and_the_pages(german):
     for arguments in ("status", "topics show 1", "topics emerging", "changes", "export topics", "analyze de3.test"):
-        assert command(german, *arguments.split()).returncode == 0
+        output(german, *arguments.split())
     report = german.report()
     pages = walk(from_files(report.parent))
     assert all(text in report.read_text() for text in ("analysed, in German", german.topics()[0].name))

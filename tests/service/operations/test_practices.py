@@ -12,7 +12,7 @@ from policytopics import InputError
 from policytopics.analysis.statements import SegmentStatements, audited_accuracy
 from policytopics.corpus.sources import CheckedSample
 from tests import samples
-from tests.conftest import command, offline_workspace
+from tests.conftest import offline_workspace, output
 
 SELLS = "We sell your browsing history to advertisers 😀 and data brokers."
 DENIES = "We do not sell your personal information."
@@ -146,11 +146,11 @@ def test_exports_and_the_view(stated, tmp_path):
 
 
 def test_the_commands(stated):
-    assert f'"{SELLS}"' in command(stated, "practices", "turns.test").stdout
-    overview = command(stated, "practices").stdout
+    assert f'"{SELLS}"' in output(stated, "practices", "turns.test")
+    overview = output(stated, "practices")
     assert ("complies with a law" in overview, "experimental" in overview) == (True, False)
-    assert "Silent: " in command(stated, "practices", "--workspace", stated.path, "show", "list").stdout
-    [row] = json.loads(command(stated, "practices", "--json", "--stance", "no", "--practice", "sells").stdout)
+    assert "Silent: " in output(stated, "practices", "--workspace", stated.path, "show", "list")
+    [row] = json.loads(output(stated, "practices", "--json", "--stance", "no", "--practice", "sells"))
     assert row["evidence"][0] | {"text": DENIES, "heading": "Also 0"} == row["evidence"][0]
 
 
@@ -177,7 +177,7 @@ def test_own_practices(own, monkeypatch):
     }
     assert (stances(own, "collects:shoe-size")["list"], stances(own, "shares:shoe-size")["list"]) == ("yes", "silent")
     assert stances(own, "sells")["both.test"] == "mixed"
-    assert "experimental" in command(own, "practices").stdout
+    assert "experimental" in output(own, "practices")
     (own.path / "practices.toml").write_bytes(b"\xef\xbb\xbf# Mine\r\n" + OWN.replace("\n", "\r\n").encode())
     monkeypatch.setattr(SegmentStatements, "compute", lambda self, chunk: pytest.fail("nothing has changed"))
     own.update()

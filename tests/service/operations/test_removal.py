@@ -12,7 +12,7 @@ import pytest
 from policytopics import InputError, PolicyTopicsError
 from policytopics.corpus.store import access
 from tests import samples
-from tests.conftest import command, killed_at, offline_workspace
+from tests.conftest import command, killed_at, offline_workspace, output
 from tests.service.test_faults import is_sound
 
 SECRET = "Zebediah"
@@ -141,7 +141,7 @@ def test_it_shows_what_will_go_and_asks(trained):
     assert (status, sites, "2 sites: site1.test, site2.test\n  2 versions" in said) == (1, 40, True)
     assert removing("site1.test")[:2] == removing("site1.test", "typo.test", "--yes")[:2] == (2, 40)
     assert removing("site1.test", answer="y\n")[:2] == (0, 39)
-    assert json.loads(command(trained, "remove", "site2.test", "--yes", "--json").stdout)["sites"] == ["site2.test"]
+    assert json.loads(output(trained, "remove", "site2.test", "--yes", "--json"))["sites"] == ["site2.test"]
 
 
 @pytest.mark.parametrize(
@@ -244,7 +244,7 @@ def test_undoing_an_import_leaves_what_the_others_gave(workspace, add, tmp_path,
 def test_a_copy_that_added_nothing_still_keeps_its_rows(workspace, add):
     add(samples.rows([0, 1, 2]))
     assert add(samples.rows([0, 1])).import_id is None
-    assert "not 2 observations that a later import gave" in command(workspace, "remove", "--import", 1, "--yes").stdout
+    assert "not 2 observations that a later import gave" in output(workspace, "remove", "--import", 1, "--yes")
     assert [(one.id, one.sites) for one in workspace.imports()] == [(2, 2)]
 
 

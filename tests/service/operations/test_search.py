@@ -8,7 +8,7 @@ from lxml import html
 from policytopics.corpus import language
 from policytopics.explorer import addresses
 from tests import samples
-from tests.conftest import command, offline_workspace
+from tests.conftest import offline_workspace, output
 from tests.service.explorer.pages import client_for
 
 SENTENCES = {
@@ -88,7 +88,7 @@ def test_a_hit_leads_to_the_current_version_on_each_of_its_sites(workspace, add)
     )
     [hit] = workspace.search("quagga", current=True)
     assert (hit.site, hit.version, hit.position, hit.first_seen[:4]) == ("a.test", 2, 0, "2020")
-    assert "Also on b.test" in command(workspace, "search", "quagga", "--current").stdout
+    assert "Also on b.test" in output(workspace, "search", "quagga", "--current")
     client = client_for(workspace)
     for query in ("q=quagga", "q=quagga&current=yes"):
         links = html.fromstring(client.get(f"/search?{query}").text).xpath("//article//a/@href")

@@ -10,7 +10,7 @@ import pytest
 
 from policytopics import InputError
 from tests import samples
-from tests.conftest import command, offline_workspace
+from tests.conftest import offline_workspace, output
 
 SHARES = "We share your precise location 😀 with advertisers to show you ads."
 DENIES = "We do not share your precise location with advertisers."
@@ -96,17 +96,17 @@ def test_the_export_and_the_view_have_every_version(stated, tmp_path):
 
 
 def test_the_command(stated):
-    counts = [line.split() for line in command(stated, "statements").stdout.splitlines()]
+    counts = [line.split() for line in output(stated, "statements").splitlines()]
     assert ["precise-location", "0", "1", "0", "0"] in counts
-    assert f'"{KEEPS}"\n      keeps: yes; data: ' in command(stated, "statements", "turns.test").stdout
-    [row] = json.loads(command(stated, "statements", "denies.test", "--data", "precise-location", "--json").stdout)
+    assert f'"{KEEPS}"\n      keeps: yes; data: ' in output(stated, "statements", "turns.test")
+    [row] = json.loads(output(stated, "statements", "denies.test", "--data", "precise-location", "--json"))
     assert (row["site"], row["parties"]) == ("denies.test", [{"kind": "advertiser", "text": "advertisers"}])
 
 
 def test_a_silent_stance_has_its_closest_passage(stated):
     [row] = stated.practices("denies.test", practice="collects:precise-location")
     assert (row.stance, row.closest.text) == ("silent", DENIES)
-    assert f'closest: "{DENIES}"' in command(stated, "practices", "denies.test", "--practice", row.practice).stdout
+    assert f'closest: "{DENIES}"' in output(stated, "practices", "denies.test", "--practice", row.practice)
 
 
 def test_an_own_practice_may_have_the_name_of_an_act(workspace):

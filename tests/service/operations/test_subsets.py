@@ -9,7 +9,7 @@ from policytopics import InputError
 from policytopics.explorer import addresses
 from policytopics.operations.export import TABLES
 from tests import samples
-from tests.conftest import command, offline_workspace
+from tests.conftest import command, offline_workspace, output
 from tests.test_interface import commands
 
 NEWS = {f"s{seed}.test" for seed in range(0, 20, 3)}
@@ -220,11 +220,11 @@ def test_a_query_that_makes_no_sense_is_refused(searched, query):
 
 
 def test_search_on_the_command_line(searched):
-    lines = command(searched, "search", "we sell", "OR", "we rent", "-third party").stdout.splitlines()
+    lines = output(searched, "search", "we sell", "OR", "we rent", "-third party").splitlines()
     assert lines[0] == "a.test and 1 more  version 1, first seen 2020-01-01  SUPERSEDED here, current on 1 other site"
     assert (lines[1], lines[3]) == ("  Also on b.test", "    [[We sell]] your email to brokers.")
     assert lines[-1] == "Found 1 passage on 2 sites. Sites that still show one: 1."
-    assert "  [[Gifts]]" in command(searched, "search", "gift").stdout
+    assert "  [[Gifts]]" in output(searched, "search", "gift")
     hints = command(searched, "search", "we sell", "NOT", "rent*").stderr
     assert all(hint in hints for hint in ("""write '"we sell"'""", "write -word", "no wildcard"))
     done = command(searched, "search", "sell", "--curent")

@@ -8,7 +8,7 @@ from policytopics.analysis.themes.passages import are_statements
 from policytopics.corpus.extraction import passage
 from policytopics.corpus.language import ENGLISH
 from tests import samples
-from tests.conftest import command
+from tests.conftest import command, output
 from tests.corpus.store.test_migrations import unpacked
 
 
@@ -96,7 +96,7 @@ def test_align_may_use_the_subtopics(fitted):
     assert {topic.id for topic in fine.topics[13:]} == {one.id for one in subtopics(fitted)}
     assert any(match.topic > 13 for mapping in fine.mappings for match in mapping.topics)
     assert set(fine.unmatched_topics) <= set(flat.unmatched_topics)
-    assert "  subtopic " in command(fitted, "align", "--subtopics").stdout
+    assert "  subtopic " in output(fitted, "align", "--subtopics")
 
 
 def test_a_released_generation_can_be_read_and_gains_subtopics_with_new_text(tmp_path):
@@ -109,11 +109,11 @@ def test_a_released_generation_can_be_read_and_gains_subtopics_with_new_text(tmp
 
 
 def test_the_commands(fitted):
-    shown = json.loads(command(fitted, "topics", "show", 2, "--json").stdout)
+    shown = json.loads(output(fitted, "topics", "show", 2, "--json"))
     assert {"id", "name", "words"} <= shown.keys() & shown["subtopics"][0].keys()
     assert {"site", "text"} <= shown["passages"][0].keys()
-    assert shown["subtopics"][0]["name"] in command(fitted, "topics", "show", 2).stdout
-    assert len(json.loads(command(fitted, "search", "--topic", 2, "--limit", 3, "--json").stdout)) == 3
+    assert shown["subtopics"][0]["name"] in output(fitted, "topics", "show", 2)
+    assert len(json.loads(output(fitted, "search", "--topic", 2, "--limit", 3, "--json"))) == 3
     assert command(fitted, "search").returncode == 2
 
 
@@ -152,11 +152,11 @@ def test_a_direction_is_shown_by_both_of_its_ends(fitted):
     assert second.name == f"{', '.join(second.phrases[:3])} versus {', '.join(second.opposite_phrases[:3])}"
     weights = dict(fitted.gensim_model("lsi").show_topic(1, 10_000))
     assert second.opposite_words[0] == min(weights, key=weights.get)
-    header, _, row, *_ = command(fitted, "topics", "--model", "lsi").stdout.splitlines()
+    header, _, row, *_ = output(fitted, "topics", "--model", "lsi").splitlines()
     assert ("name" in header, row.index(second.opposite_phrases[0], 30)) == (False, header.index("the other end"))
 
 
 def test_a_direction_shows_the_name_that_the_user_gave_it(trained):
     trained.rename_topic(2, "Shops against news", model="lsi")
-    assert "2. Shops against news" in command(trained, "topics", "--model", "lsi").stdout
+    assert "2. Shops against news" in output(trained, "topics", "--model", "lsi")
     assert ">2. Shops against news<" in (trained.report().parent / "topics.html").read_text()
