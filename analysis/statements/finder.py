@@ -17,7 +17,7 @@ from policytopics.corpus.document import digest
 from policytopics.corpus.language import ENGLISH, Sentences
 
 # Raise this when the code would find other statements. An edit to the files in `data` is noticed by itself.
-_CODE_VERSION = 4
+_CODE_VERSION = 5
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,8 @@ class Evidence:
     :ivar has_exception: Whether it is a denial such as "not without your consent".
     :ivar values: The periods, ages or companies that it names.
     :ivar applies_to: What a retention period is for, in the policy's words.
-    :ivar introduction: What the sentence depends on: the question that it answers, the sentence that it refers to, or
-        the last words of what introduces its list, such as "We never collect:".
+    :ivar introduction: What the sentence depends on: the question that it answers, the sentence that it refers to, the
+        names of its row and its column, or the last words of what introduces its list, such as "We never collect:".
     """
 
     text: str
@@ -111,6 +111,10 @@ def introduction_of(statement: Statement | PracticeStatement, segment: Segment) 
     """Return the last words of what a statement's sentence depends on, if anything."""
     block = block_at(segment, statement.start)
     lines = [*(block.introductions if block else ()), segment.text[statement.lead : statement.start]]
+    # A long row is read in parts. Any but its first means little without the names of its row and its column.
+    if block and block.cell and segment.text[statement.start - 1 : statement.start] not in ("", "\n"):
+        names = (name for name in (block.cell.row_name, block.cell.column_name) if name)
+        lines[:0] = (f"{name}:" for name in names if not segment.text.startswith(name, statement.lead))
     if statement.start == 0 and segment.heading.endswith("?") and statement.end <= _SHORT_ANSWER_CHARACTERS:
         lines = [" ".join(lines).strip() or segment.heading]
     return last_words(" ".join(" ".join(lines).split()), _INTRODUCTION_CHARACTERS) or None
@@ -149,7 +153,8 @@ def stances_of(statements: Sequence[Sequence[PracticeStatement]], own_names: Set
 def _stance(practice: str, placed: list[tuple[int, PracticeStatement]]) -> Stance:
     """Sum up one practice.
 
-    The evidence is the surest sentence for each stance and each value, and then the surest of the rest.
+    The evidence is the surest sentence for each stance and each value, and then the surest of the rest. A sentence that
+    both affirms and denies is a poor example of either, so it comes last.
     """
     if any(statement.stance == YES for _, statement in placed):
         placed = [pair for pair in placed if not pair[1].gives_way]
@@ -158,7 +163,10 @@ def _stance(practice: str, placed: list[tuple[int, PracticeStatement]]) -> Stanc
     spare: list[tuple[int, PracticeStatement]] = []
     stances: set[str] = set()
     shown_values: set[tuple[str, str | None]] = set()
-    for pair in sorted(placed, key=lambda pair: (not pair[1].values, -pair[1].margin)):
+    sides = defaultdict(set)
+    for position, statement in placed:
+        sides[position, statement.start].add(statement.stance)
+    for pair in sorted(placed, key=lambda one: (not one[1].values, len(sides[one[0], one[1].start]), -one[1].margin)):
         statement = pair[1]
         its_values = {(value, statement.applies_to) for value in statement.values}
         is_news = statement.stance not in stances or not its_values <= shown_values

@@ -64,8 +64,12 @@ class Encoded:
 
 def _mark(example: Example, statement: LabelledStatement) -> None:
     """Set the targets of one statement."""
+    follows_opt_out = any("opt-out" in phrase.kinds for phrase in statement.phrases)
     for name, sign in statement.heads:
-        if name != OWN_PRACTICE and sign in _STANCES:
+        # A sentence such as "Ads will no longer be personalised" seldom names the opt-out that limits it. So it is
+        # learnt as no denial of the practice.
+        is_left_out = follows_opt_out and sign == "-" and name not in ACTS
+        if name != OWN_PRACTICE and sign in _STANCES and not is_left_out:
             example.passage_targets[HEADS.index((name, _STANCES[sign]))] = 1
         for phrase in statement.phrases:
             if phrase.role == "cue" and name == "minimum-age":

@@ -49,6 +49,14 @@ def stated(text):
         ("right:access", None, "We guard your information against unauthorized access."),
         ("retention", None, "We will answer your request within 45 days."),
         ("sells", "yes", "We DO sell some of the personal information that we hold."),
+        (
+            "sells",
+            "mixed",
+            "We DO sell your details for other valuable consideration (but we never sell them for cash).",
+        ),
+        ("targeted-ads", None, "We never use the contents of your emails to personalise ads."),
+        ("targeted-ads", None, "If you turn this off, the ads that you see will not be based on your interests."),
+        ("targeted-ads", "no", "We never use your information to personalise ads."),
         ("sells", "no", "Will you sell my details? No."),
         ("sells", "no", "Many free apps sell their users' data. We do not."),
         ("sells", None, "We do not sell the data that we collect in Junior Mode."),
@@ -157,6 +165,28 @@ def test_an_introduction_takes_no_data_from_what_stands_before_it():
         "collects:biometric": "no",
         "shares:email": "yes",
         "shares:age": "yes",
+    }
+
+
+def test_each_side_of_a_mixed_stance_is_shown_by_a_sentence_that_takes_it_alone():
+    denial, both, sale = (
+        "Your details are not for sale.",
+        "We sell your personal information for valuable consideration, but we do not sell your personal information for money.",
+        "Advertisers may buy your details from us.",
+    )
+    found = stated(f"{both}\n\n# Money\n\n{denial}\n\n# Partners\n\n{sale}")["sells"]
+    assert stated(both)["sells"].stance == "mixed"
+    assert {one.stance: one.text for one in found.evidence[:2]} == {"yes": sale, "no": denial}
+
+
+def test_a_part_of_a_long_row_is_quoted_after_the_names_of_its_row_and_its_column():
+    examples = "This covers what you type into our forms. " * 30
+    rows = "".join(
+        f"| {kind} | {examples} | We sell it to data brokers. |\n" for kind in ("Contact details", "Hobbies")
+    )
+    [evidence, *_] = stated(f"| Category | Examples | Recipients |\n|---|---|---|\n{rows}")["sells"].evidence
+    assert evidence.introduced() in {
+        f"{kind}: Recipients: We sell it to data brokers." for kind in ("Contact details", "Hobbies")
     }
 
 
