@@ -5,12 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from typer.testing import CliRunner
 
 from policytopics import Workspace
-from policytopics.commands import app
 from tests import samples
-from tests.conftest import COMMAND, command
+from tests.conftest import COMMAND, command, invoked, output
 from tests.servers import Answer
 
 
@@ -64,13 +62,13 @@ def test_a_subcommand_inherits_the_workspace_and_a_later_command_does_not(fitted
     monkeypatch.setenv("POLICYTOPICS_WORKSPACE", str(tmp_path))
     named = ["--workspace", str(fitted.path)]
     for line in ([*named, "models", "compare", "3"], ["models", *named, "compare", "3"]):
-        assert CliRunner().invoke(app, line).exit_code == 0
-    assert json.loads(CliRunner().invoke(app, ["status", "--json"]).stdout)["sites"] == 0
+        invoked(line)
+    assert json.loads(invoked(["status", "--json"]))["sites"] == 0
 
 
 def test_json_and_the_model_may_stand_before_a_subcommand(fitted):
     def shown(*line):
-        return json.loads(CliRunner().invoke(app, ["--workspace", str(fitted.path), "topics", *line]).stdout)
+        return json.loads(output(fitted, "topics", *line))
 
     assert shown("--json", "--model", "lda", "show", "2") == shown("show", "2", "--model", "lda", "--json")
     assert shown("--json", "--model", "lda", "show", "2", "--model", "nmf")["words"] == fitted.topic(2).words
