@@ -26,6 +26,7 @@ _PART_LETTERS = "HIPC"
 def texts() -> dict[str, str]:
     """Return each policy's text by its id, such as `history:Zoom`. Without `@DATE` it is a site's latest version."""
     history = sorted(datasets.rows("history.jsonl.xz"), key=lambda row: row["date"])
+    legal = datasets.rows("legal-pages/index.jsonl")
     return {
         **{f"history:{row['site']}": row["text"] for row in history},
         **{f"history:{row['site']}@{row['date'][:10]}": row["text"] for row in history},
@@ -33,6 +34,7 @@ def texts() -> dict[str, str]:
         **{f"ccpa:{row['policy']}": row["text"] for row in datasets.rows("practices/ccpa.jsonl.xz")},
         **{f"gdpr:{row['policy_id']}": _gdpr_text(row) for row in datasets.rows("practices/gdpr.jsonl.xz")},
         **{f"app350:{row['policy_id']}": _app350_text(row) for row in datasets.rows("practices/app350.jsonl.xz")},
+        **{f"legal-pages:{Path(row['gold']).stem}": datasets.gold_text(row) for row in legal},
     }
 
 
