@@ -32,9 +32,10 @@ SLOWEST = {
 COMMAND = [sys.executable, "-P", "-m", "policytopics"]
 
 
-def offline_workspace(path, extra=""):
+def offline_workspace(path, extra="", workers=1):
+    """More workers would each spend seconds on imports, so only the tests that are about them ask for more."""
     path.mkdir(exist_ok=True)
-    (path / "policytopics.toml").write_text(extra + servers.OFFLINE)
+    (path / "policytopics.toml").write_text(f"workers = {workers}\n{extra}{servers.OFFLINE}")
     return Workspace(path)
 
 

@@ -35,7 +35,7 @@ def test_categories(workspace, data):
 
 
 def test_opp115_from_import_to_report(workspace, data):
-    offline_workspace(workspace.path, "damp_common_terms = false\nworkers = 1\n")
+    offline_workspace(workspace.path, "damp_common_terms = false\n")
     assert workspace.import_(data / "OPP-115.zip").added == 115
     assert workspace.update(topics=12).not_policies == 0
     assert papers.recovered([topic.words for topic in workspace.topics()])[0] >= 62
@@ -61,7 +61,6 @@ def test_typicality():
 
 
 def test_churn(workspace):
-    offline_workspace(workspace.path, "workers = 1\n")
     assert sum(change.material for change in changes.noisy_changes(workspace)) <= 3
 
 

@@ -13,6 +13,7 @@ from contextlib import closing
 import psutil
 import pytest
 
+from policytopics import Workspace
 from policytopics.storage import Folder
 from tests import samples
 from tests.conftest import COMMAND, command, offline_workspace
@@ -46,7 +47,8 @@ def outcome(workspace):
 
 def test_killed_at_random_moments(trained, tmp_path):
     rows = samples.write_jsonl(tmp_path / "more.jsonl", samples.rows(range(40, 100)))
-    calm, generator = offline_workspace(shutil.copytree(trained.path, tmp_path / "calm")), random.Random(0)
+    offline_workspace(trained.path, workers=2)
+    calm, generator = Workspace(shutil.copytree(trained.path, tmp_path / "calm")), random.Random(0)
     for arguments in (["import", rows], ["update"], ["report"]):
         started = time.monotonic()
         assert command(calm, *arguments).returncode == 0
@@ -64,7 +66,7 @@ def test_killed_at_random_moments(trained, tmp_path):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_stopped_crawl_goes_on_and_repeats_nothing_stored(workspace, server, tmp_path, stop):
-    offline_workspace(workspace.path, "concurrency = 2\n")
+    offline_workspace(workspace.path, "concurrency = 2\n", workers=2)
     urls = [
         server.add(f"s{i}.test", pages={"/privacy-notice": Answer(samples.policy_page(i), pause=0.2)})
         for i in range(24)

@@ -80,7 +80,7 @@ def test_the_topics_follow_the_setting_and_the_labels_do_not(trained, biscuits, 
 
 def test_a_pipeline_that_changed_is_not_used_with_the_old_topics(trained, biscuits):
     shutil.copytree(biscuits, trained.path / "mine")
-    offline_workspace(trained.path, 'pipeline = "mine"\nworkers = 1\n')
+    offline_workspace(trained.path, 'pipeline = "mine"\n')
     trained.update()
     saved(trained.path / "mine", "wafer")
     done = command(trained, "related", "cookies")

@@ -165,7 +165,7 @@ def with_other_headings(pages, language, extract=extraction.extract_pages):
 )  # fmt: skip
 def test_nothing_is_lost_by_a_killed_migration_or_by_a_new_extractor(number, statements, own, tmp_path, monkeypatch):
     workspace = unpacked(f"imported-format-{number}", tmp_path)
-    offline_workspace(tmp_path, "workers = 1\n")
+    offline_workspace(tmp_path)
     untouched = dump(workspace)
     for statement in statements:
         assert killed_at(statement, workspace, "status") == -signal.SIGKILL
