@@ -33,7 +33,8 @@ from training.reader.screening import screen_for
 from training.reader.variation import Variation
 from training.reader.vocabulary import choose_vocabulary
 
-_TEACHER_EPOCHS, _FIRST_EPOCHS, _STUDENT_EPOCHS = 3, 4, 10
+_TEACHER_EPOCHS, _FIRST_EPOCHS, _STUDENT_EPOCHS = 2, 4, 7
+_LAST_EPOCHS, _LAST_PACE = 4, 0.4
 _DROPOUT = 0.05
 _POOL_CHUNKS = 40
 
@@ -76,7 +77,10 @@ def main() -> None:
     teacher, student = networks.Teacher(material.vocabulary), networks.Student(material.vectors, _DROPOUT)
     fit_to_labels(student, material, _FIRST_EPOCHS)
     fit_to_labels(teacher, material, _TEACHER_EPOCHS)
-    distil(student, material, teachers_examples(teacher, student, material))
+    taught = teachers_examples(teacher, student, material)
+    distil(student, material, taught, _STUDENT_EPOCHS)
+    # The teacher hedges on rare statements, so the labels have most of the weight in the last epochs.
+    distil(student, material, taught, _LAST_EPOCHS, taught_share=0.2, pace=_LAST_PACE)
     write_reader(student, material)
     write_accuracy()
 
@@ -100,10 +104,19 @@ def teachers_examples(teacher: networks.Teacher, student: networks.Student, mate
     return taught
 
 
-def distil(student: networks.Student, material: Material, taught: list[Example]) -> None:
+def distil(
+    student: networks.Student,
+    material: Material,
+    taught: list[Example],
+    epochs: int,
+    taught_share: float = 1,
+    pace: float = 1,
+) -> None:
+    """Fit to the labels and, in each epoch, to a share of what the teacher has labelled."""
     varied = Variation(material.real + material.written, material.vocabulary)
     full = material.real + 2 * material.written
-    fit(student, lambda: [*map(varied, full), *4 * material.public, *taught], _STUDENT_EPOCHS)
+    count = int(taught_share * len(taught))
+    fit(student, lambda: [*map(varied, full), *4 * material.public, *random.sample(taught, count)], epochs, pace)
 
 
 def _pool_scores(student: networks.Student, material: Material) -> Floats:

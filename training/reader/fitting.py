@@ -85,10 +85,10 @@ def _add_gradients(network: Teacher | Student, batch: Sequence[Example]) -> floa
     return loss.item()
 
 
-def fit(network: Teacher | Student, draw_epoch: Callable[[], list[Example]], epochs: int) -> None:
-    """Fit with AdamW, at a rate that rises briefly and then falls to nothing."""
+def fit(network: Teacher | Student, draw_epoch: Callable[[], list[Example]], epochs: int, pace: float = 1) -> None:
+    """Fit with AdamW, at a rate that rises briefly to `pace` times the network's own, and then falls to nothing."""
     optimizer = torch.optim.AdamW(network.parameter_groups(), betas=(0.9, 0.98), weight_decay=0.02, fused=True)
-    rates = [group["lr"] for group in optimizer.param_groups]
+    rates = [pace * group["lr"] for group in optimizer.param_groups]
     shuffler, started = random.Random(0), time.monotonic()
     network.train()
     with _threads() as threads:
