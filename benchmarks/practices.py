@@ -29,13 +29,13 @@ print(seconds[0], statistics.median(seconds))
 def accuracy():
     """By policy, as `training.reader` recorded it."""
     rows = [(practice, *row) for practice, own in bundled_counts().items() for row in own]
-    for data in ("APP-350", "GDPR", "CCPA", "OPP-115", evaluation.MODEL_LABELLED):
+    for data in ("APP-350", "GDPR", "CCPA", "OPP-115", *evaluation.WHOLE_POLICIES):
         counts = [row[3:] for row in rows if row[1:3] == (data, "yes")]
         mean, micro = fmean(_f1(*one) for one in counts), _f1(*map(sum, zip(*counts, strict=True)))
         print(f"{data}: {len(counts)} practices, mean F1 {mean:.3f}, micro {micro:.3f}")
     for practice, data, stance, right, said, true in rows:
-        if data == evaluation.MODEL_LABELLED:
-            print(f"{practice}, {stance}: {right} of {said} right, and {right} of {true} found")
+        if data in evaluation.WHOLE_POLICIES:
+            print(f"{data}: {practice}, {stance}: {right} of {said} right, and {right} of {true} found")
 
 
 def _f1(right, said, true):
@@ -71,7 +71,7 @@ def evidence():
         (row["practice"], row["stance"], row["sentence"]): row["verdict"] for row in datasets.read_tsv(_VERDICTS)
     }
     definitions = {practice.id: practice.definition for practice in bundled_catalogue()}
-    drawn = sorted(pieces, key=lambda key: policies.text_id(" ".join(key)))[:_PIECES]
+    drawn = sorted(pieces, key=lambda key: policies.text_id(" ".join(key)))[-_PIECES:]
     for key in (key for key in drawn if key not in verdicts):
         quoted = pieces[key]
         context = (definitions[key[0]], quoted.values, quoted.heading, quoted.introduction, quoted.text)

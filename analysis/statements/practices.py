@@ -63,7 +63,8 @@ def _practices(statement: Statement) -> Iterator[tuple[str, Sequence[str], str |
     """Yield each practice that a statement is about, with its values and what they are for."""
     act, affirms = statement.act, statement.stance == YES
     if act not in (COLLECTS, SHARES, SELLS, KEEPS):
-        yield act.removeprefix(OWN_MARK), statement.values, None
+        if act.startswith(OWN_MARK) or act in bundled_ids():
+            yield act.removeprefix(OWN_MARK), statement.values, None
         return
     kinds = statement.data_kinds()
     if data_act := DATA_ACTS.get((act, statement.stance)):

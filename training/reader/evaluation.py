@@ -24,7 +24,8 @@ from training import datasets
 from training.reader import policies, public_labels
 from training.reader.public_labels import Truth
 
-MODEL_LABELLED = "model-labelled"
+# The sets of policies that models read whole, with their files.
+WHOLE_POLICIES = {"model-labelled test": "whole_test.tsv", "model-labelled tuning": "whole_tuning.tsv"}
 _VALUE_COLUMNS = {"retention": "periods", "minimum-age": "ages", "names-parties": "companies"}
 _PIEXTRACT = {"collects": "COLLECT", "keeps": "COLLECT", "shares": "SHARE", "sells": "SHARE"}
 _POLICYIE = {"parties": "data-receiver", "purposes": "purpose-argument"}
@@ -54,19 +55,17 @@ def practices_of(policy: str) -> dict[str, StatedPractice]:
 
 def test_truths() -> list[Truth]:
     public = (public_labels.app350("TEST"), public_labels.gdpr(), public_labels.ccpa(), public_labels.opp115())
-    return [truth for truths in (*public, whole_policies()) for truth in truths]
+    return [truth for truths in (*public, *map(whole_policies, WHOLE_POLICIES)) for truth in truths]
 
 
-def whole_policies() -> Iterator[Truth]:
-    """Yield the labels of the set-aside policies that a model read whole."""
-    for row in datasets.read_tsv(policies.LABELS / "whole_policies.tsv"):
+def whole_policies(data_set: str) -> Iterator[Truth]:
+    """Yield the labels of one set of policies that models read whole."""
+    for row in datasets.read_tsv(policies.LABELS / WHOLE_POLICIES[data_set]):
         for id_ in (practice.id for practice in PracticeFinder().practices):
             if id_ not in ("minimum-age", "names-parties"):
-                yield Truth(
-                    MODEL_LABELLED, row["policy"], id_, {side for side in (YES, NO) if id_ in row[side].split()}
-                )
+                yield Truth(data_set, row["policy"], id_, {side for side in (YES, NO) if id_ in row[side].split()})
             if column := _VALUE_COLUMNS.get(id_):
-                yield Truth(MODEL_LABELLED, row["policy"], id_, set(filter(None, row[column].split(";"))), True)
+                yield Truth(data_set, row["policy"], id_, set(filter(None, row[column].split(";"))), True)
 
 
 def answers_for(truth: Truth) -> set[str]:
