@@ -108,6 +108,10 @@ class Tokens:
         return is_word
 
     @cached_property
+    def has_capital(self) -> Flags:
+        return self.text_flags(lambda text: text != text.lower())
+
+    @cached_property
     def ends_sentence(self) -> Flags:
         ends: Flags = self._kinds == MARKS.index(SENTENCE_END)
         return ends

@@ -52,6 +52,9 @@ def practice_statements(statements: Iterable[Statement]) -> list[PracticeStateme
                 continue
             has_exception = bool(limits & EXCEPTIONS)
         for practice, values, subject in _practices(statement):
+            # The reader knows some practices that are not bundled, since it is too often wrong on them.
+            if practice not in bundled_ids() and not statement.act.startswith(OWN_MARK):
+                continue
             key, gives_way = (practice, stance, statement.start, subject), (statement.act, stance) == (KEEPS, NO)
             if earlier := found.get(key):
                 values, gives_way = list(dict.fromkeys((*earlier.values, *values))), gives_way and earlier.gives_way
@@ -63,12 +66,11 @@ def _practices(statement: Statement) -> Iterator[tuple[str, Sequence[str], str |
     """Yield each practice that a statement is about, with its values and what they are for."""
     act, affirms = statement.act, statement.stance == YES
     if act not in (COLLECTS, SHARES, SELLS, KEEPS):
-        if act.startswith(OWN_MARK) or act in bundled_ids():
-            yield act.removeprefix(OWN_MARK), statement.values, None
+        yield act.removeprefix(OWN_MARK), statement.values, None
         return
     kinds = statement.data_kinds()
     if data_act := DATA_ACTS.get((act, statement.stance)):
-        yield from ((f"{data_act}:{kind}", (), None) for kind in kinds if f"{data_act}:{kind}" in bundled_ids())
+        yield from ((f"{data_act}:{kind}", (), None) for kind in kinds)
     if act == SELLS and set(kinds) != {"anonymous"}:
         yield SELLS, (), None
     if affirms and statement.period:

@@ -162,7 +162,8 @@ def _companies_by_first_word() -> dict[str, list[tuple[list[str], str]]]:
 def companies(texts: Words, tokens: Tokens) -> Iterator[Value]:
     """Yield the known names that are written with a capital, or begin with a digit."""
     known, lemmas, reached = _companies_by_first_word(), texts.lemmas, 0
-    may_begin = lemmas.flags(known.__contains__) & (texts.capitalised(tokens) | lemmas.flags(str.isdecimal))
+    has_capital = tokens.has_capital.take(texts.places)
+    may_begin = lemmas.flags(known.__contains__) & (has_capital | lemmas.flags(str.isdecimal))
     for start in np.flatnonzero(may_begin).tolist():
         text_end = int(lemmas.offsets[lemmas.rows[start] + 1])
         words = texts.between(start, min(start + _LONGEST_NUMBER, text_end))

@@ -1,7 +1,8 @@
 """The words that the reader knows. Every name is one word to it, so no company's name can change an answer."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from policytopics.corpus.lemmas import NUMBER, URL
 UNKNOWN, NAME = "<unknown>", "<name>"
 # A word's tag is its part of the passage, and whether it has a capital.
 TAGS = 2 * len(PARTS)
+_CACHED_FORMS = 50_000
 _PLAIN_SIGNS = str.maketrans("’‘´`“”„–—‑✔☑✅✘✕✖❌×", "''''\"\"\"---✓✓✓✗✗✗✗✗", "\ufe0f")
 
 
@@ -31,9 +33,13 @@ class ReaderVocabulary:
     def encode(self, passages: ReaderPassages) -> tuple[Ints, Ints]:
         """Return the number and the tag of each word of the passages."""
         tokens = passages.tokens
-        numbers = np.fromiter(map(self._number, tokens.texts, tokens.lemmas), np.int32, len(tokens.texts))
-        has_capital = np.fromiter((text != text.lower() for text in tokens.texts), np.int32, len(tokens.texts))
-        return numbers.take(passages.forms), 2 * passages.parts + has_capital.take(passages.forms)
+        numbers = np.fromiter(map(self._cached_number, tokens.texts, tokens.lemmas), np.int32, len(tokens.texts))
+        has_capital = tokens.has_capital.take(passages.places)
+        return numbers.take(passages.forms), 2 * passages.parts + has_capital.astype(np.int32)
+
+    @cached_property
+    def _cached_number(self) -> Callable[[str, str], int]:
+        return lru_cache(maxsize=_CACHED_FORMS)(self._number)
 
     def _number(self, text: str, lemma: str) -> int:
         if (number := self.numbers.get(spelling(text))) is not None:

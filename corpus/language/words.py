@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from policytopics.corpus.arrays import Flags, Ints, offsets_of, ranges
+from policytopics.corpus.arrays import Ints, compact, offsets_of, ranges
 from policytopics.corpus.language.language import ENGLISH
 from policytopics.corpus.lemmas import END_OF_HEADING, END_OF_SENTENCE, NUMBER, URL, Lemmas
 from policytopics.corpus.tokens import Tokens
@@ -34,11 +34,12 @@ class Words:
     def of(cls, tokens: Tokens, first: Ints, last: Ints) -> Self:
         """Read the runs from each of `first` up to `last`, such as sentences."""
         known: dict[tuple[str, str], int] = {}
-        by_form = list(map(_words_of_form, tokens.texts, tokens.lemmas))
+        places = ranges(first, last - first)
+        used, forms = compact(tokens.numbers.take(places))
+        by_form = [_words_of_form(tokens.texts[form], tokens.lemmas[form]) for form in used.tolist()]
         numbers = np.array([known.setdefault(word, len(known)) for words in by_form for word in words], np.int32)
         lemmas = Lemmas([lemma for lemma, _ in known], numbers, offsets_of(list(map(len, by_form))))
-        places = ranges(first, last - first)
-        by_token = lemmas.take(tokens.numbers.take(places))
+        by_token = lemmas.take(forms)
         by_run = Lemmas(lemmas.words, by_token.tokens, by_token.offsets[offsets_of(last - first)])
         return cls(by_run, [spelling for _, spelling in known], places.take(by_token.rows))
 
@@ -46,10 +47,6 @@ class Words:
     def as_given(cls, texts: Lemmas) -> Self:
         """Take words that are reduced already. Each is its own spelling."""
         return cls(texts, texts.words, np.arange(len(texts.tokens)))
-
-    def capitalised(self, tokens: Tokens) -> Flags:
-        """Return whether each word has a capital letter, given the tokens that the words were read from."""
-        return tokens.text_flags(lambda text: text != text.lower()).take(self.places)
 
     def between(self, start: int, end: int) -> list[str]:
         """Return the lemmas from one position up to another."""

@@ -7,7 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from policytopics.analysis.statements import reader
+from policytopics.analysis.statements.outputs import HEADS
 from training.reader.networks import Student
+
+# The labels have far more denials than policies do, so a denial's log-odds are lowered by this much.
+_DENIAL_SHIFT = 0.7
 
 
 class _Shipped(nn.Module):
@@ -17,12 +21,14 @@ class _Shipped(nn.Module):
         super().__init__()
         self.student = student
         self.table = nn.Embedding.from_pretrained(student.embedded(torch.arange(len(student.vectors))).detach().half())
+        self.shifts = torch.tensor([_DENIAL_SHIFT * (stance == "no") for _, stance in HEADS])
 
     def forward(self, words: Tensor, tags: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         first, second = self.student.layers
         lower, _ = first(self.table(words).float() + self.student.tags(tags))
-        states = lower + second(lower)[0]
-        return self.student.outputs.of_passages(states, 0), self.student.outputs.of_words(states), states
+        states = lower + second(self.student.bottleneck(lower))[0]
+        of_passages = self.student.outputs.of_passages(states, 0) - self.shifts
+        return of_passages, self.student.outputs.of_words(states), states
 
 
 def write_network(student: Student, folder: Path) -> None:

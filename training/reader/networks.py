@@ -12,7 +12,8 @@ PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 # What the pretrained model reads in place of our marks, and of the signs that it lacks.
 _STAND_INS = {UNKNOWN: "[UNK]", NAME: "nokia", NUMBER: "123", URL: "www", EMAIL: "@", "✓": "yes", "✗": "no"}
 _FROZEN_LAYERS, _MOST_PIECES, _POSITIONS = 2, 4, 510
-_EMBEDDING, _STATE = 80, 80
+# Most of the time of reading goes into products with the layers' inputs, so those are kept narrow.
+_LAYER_INPUT, _STATE = 60, 80
 # The log-odds at which the outputs start.
 _RARE_IN_PASSAGE, _RARE_IN_CORPUS = -2.0, -4.0
 
@@ -111,12 +112,13 @@ class Student(nn.Module):
     def __init__(self, vectors: Tensor, dropout: float = 0) -> None:
         super().__init__()
         self.register_buffer("vectors", vectors)
-        self.projection = nn.Linear(vectors.shape[1], _EMBEDDING, bias=False)
-        self.corrections = nn.Embedding(len(vectors), _EMBEDDING)
-        self.tags = nn.Embedding(TAGS, _EMBEDDING)
+        self.projection = nn.Linear(vectors.shape[1], _LAYER_INPUT, bias=False)
+        self.corrections = nn.Embedding(len(vectors), _LAYER_INPUT)
+        self.tags = nn.Embedding(TAGS, _LAYER_INPUT)
         nn.init.zeros_(self.corrections.weight)
         nn.init.normal_(self.tags.weight, std=0.3)
-        self.layers = nn.ModuleList(nn.LSTM(width, _STATE, bidirectional=True) for width in (_EMBEDDING, 2 * _STATE))
+        self.layers = nn.ModuleList(nn.LSTM(_LAYER_INPUT, _STATE, bidirectional=True) for _ in range(2))
+        self.bottleneck = nn.Linear(2 * _STATE, _LAYER_INPUT, bias=False)
         for layer in self.layers:
             # The gates that forget begin open, so that a negation reaches far from the first step.
             nn.init.ones_(layer.bias_hh_l0[_STATE : 2 * _STATE])
@@ -127,7 +129,7 @@ class Student(nn.Module):
     def parameter_groups(self) -> list[dict[str, object]]:
         others = [*self.corrections.parameters(), *self.tags.parameters(), *self.layers.parameters()]
         return [
-            {"params": self.projection.parameters(), "lr": 1.5e-3},
+            {"params": [*self.projection.parameters(), *self.bottleneck.parameters()], "lr": 1.5e-3},
             {"params": [*others, *self.outputs.parameters()], "lr": 6e-3},
         ]
 
@@ -138,7 +140,7 @@ class Student(nn.Module):
         first, second = self.layers
         lower, _ = first(self._dropped(embedded + self.tags(tags)).transpose(0, 1))
         lower = lower.transpose(0, 1)
-        upper, _ = second(self._dropped(lower).transpose(0, 1))
+        upper, _ = second(self.bottleneck(self._dropped(lower)).transpose(0, 1))
         return self._dropped(lower + upper.transpose(0, 1))
 
     def _dropped(self, states: Tensor) -> Tensor:

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from policytopics.analysis.statements import PracticeFinder, stated_practices
+from policytopics.analysis.statements import PracticeFinder, practice_statements, stated_practices
 from policytopics.corpus.extraction import extract_text
 from policytopics.corpus.language import ENGLISH
 
@@ -57,6 +57,7 @@ def stated(text):
         ("targeted-ads", None, "We never use the contents of your emails to personalise ads."),
         ("targeted-ads", None, "If you turn this off, the ads that you see will not be based on your interests."),
         ("targeted-ads", "no", "We never use your information to personalise ads."),
+        ("sells", "no", "We don't sell your account details or share them for targeted advertising."),
         ("sells", "no", "Will you sell my details? No."),
         ("sells", "no", "Many free apps sell their users' data. We do not."),
         ("sells", None, "We do not sell the data that we collect in Junior Mode."),
@@ -87,6 +88,20 @@ def test_stances(practice, stance, text):
 )
 def test_a_short_plain_statement_counts_wherever_it_stands(opening, practice, text):
     assert stated(opening + text)[practice].stance == "yes"
+
+
+@pytest.mark.parametrize(
+    ("text", "act"),
+    [
+        ("We make automated decisions about your credit limit.", "automated-decisions"),
+        ("We share your faceprint.", "shares"),
+    ],
+)
+def test_a_statement_on_a_practice_that_is_not_bundled_gives_no_stance(text, act):
+    [found] = PracticeFinder().statements(ENGLISH.read(extract_text(text).segments))
+    statements = [one for one in found if one.act == act]
+    assert statements
+    assert practice_statements(statements) == []
 
 
 def test_a_wrapped_line_keeps_its_negation():
