@@ -8,10 +8,10 @@ column, named topics and two overrulings. The first also has a paragraph that is
 import io
 import json
 import re
+import shutil
 import signal
 import sqlite3
 import subprocess
-import tarfile
 from contextlib import closing
 from dataclasses import replace
 from operator import itemgetter
@@ -30,8 +30,7 @@ ARCHIVES = ROOT / "tests" / "workspaces"
 
 
 def unpacked(name, folder):
-    with tarfile.open(ARCHIVES / f"{name}.tar.xz") as files:
-        files.extractall(folder, filter="data")
+    shutil.unpack_archive(ARCHIVES / f"{name}.tar.xz", folder)
     return Workspace(folder)
 
 
