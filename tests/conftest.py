@@ -1,3 +1,4 @@
+import fcntl
 import gc
 import os
 import shutil
@@ -107,6 +108,21 @@ def fitted(tmp_path_factory):
 def trained(fitted, workspace):
     shutil.copytree(fitted.path, workspace.path, dirs_exist_ok=True)
     return workspace
+
+
+@pytest.fixture(scope="session")
+def demo_folder(tmp_path_factory, worker_id):
+    """The demo's workspace, which the first test process to need it builds for all. Tests use copies."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+    folder = shared / "built-demo"
+    front = folder / "reports" / "index.html"
+    with (shared / "demo.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not front.exists():
+            done = command(Workspace(folder), "demo")
+            assert (done.returncode, str(front) in done.stdout) == (0, True)
+    return folder
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -31,11 +31,8 @@ def of_language(page, language):
     return [block for block in manual.blocks(page) if block.language == language]
 
 
-@pytest.fixture(scope="module")
-def demo_folder(tmp_path_factory):
-    workspace = offline_workspace(tmp_path_factory.mktemp("examples") / "demo", "allow_private = true\n")
-    workspace.demo()
-    return workspace.path
+def levels(workspace):
+    return [(change.site, change.level) for change in workspace.changes(all_changes=True)]
 
 
 @pytest.fixture
@@ -44,13 +41,13 @@ def demo(demo_folder, tmp_path, server, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "examples", "examples")
     Path("examples/sites.txt").write_text(server.add("a.test"))
-    workspace = policytopics.Workspace(shutil.copytree(demo_folder, "policytopics-demo"))
+    workspace = offline_workspace(Path(shutil.copytree(demo_folder, "policytopics-demo")), "allow_private = true\n")
     monkeypatch.setenv("POLICYTOPICS_WORKSPACE", str(workspace.path))
     return workspace
 
 
 @pytest.mark.parametrize("page", BLOCKS)
-def test_a_pages_examples(page, demo):
+def test_a_pages_examples(page, demo, demo_folder):
     exported = {name: getattr(policytopics, name) for name in policytopics.__all__}
     names = exported | {"Path": Path, "workspace": demo} if page == "docs/reference.md" else {}
     for block in BLOCKS[page]:
@@ -60,6 +57,10 @@ def test_a_pages_examples(page, demo):
             Path("example.toml").write_text(block.code)
             read = PracticeFinder.of_file if page == "docs/practices.md" else read_settings
             assert read(Path("example.toml")) != read(Path("absent.toml"))
+    if page == "README.md":
+        # Its demo is the second in this folder, and replaces the first.
+        assert ["policytopics", "demo"] in BLOCKS[page][0].commands
+        assert levels(demo) == levels(policytopics.Workspace(demo_folder))
     if page == "docs/commands.md":
         assert sum(len(block.commands) for block in BLOCKS[page]) > 15
         assert Path("cookie.png").read_bytes()[:4] == b"\x89PNG"

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import shutil
 from urllib.parse import urldefrag, urljoin
 
 import pytest
@@ -10,7 +11,6 @@ from lxml import html
 
 from policytopics import InputError, Workspace
 from policytopics.explorer import addresses
-from tests.conftest import command
 from tests.service.explorer.pages import ROOT, client_for, from_files, from_server, row_count, served, walk, words
 
 SITE = "stridewell.example"
@@ -37,11 +37,8 @@ DIFFERENT_WHEN_SERVED = (
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    workspace = Workspace(tmp_path_factory.mktemp("demo"))
-    done = command(workspace, "demo")
-    assert (done.returncode, str(workspace.path / "reports" / "index.html") in done.stdout) == (0, True)
-    return workspace
+def demo(demo_folder, tmp_path_factory):
+    return Workspace(shutil.copytree(demo_folder, tmp_path_factory.mktemp("demo"), dirs_exist_ok=True))
 
 
 @pytest.fixture(scope="module")
@@ -183,12 +180,6 @@ def test_print_has_all_of_a_page(roots, tab):
     for path in ("categories.html", addresses.trend("measure", "words"), "definitions.html"):
         tab.goto(roots["saved"] + path)
         assert tab.evaluate("document.documentElement.scrollWidth") <= 700, path
-
-
-def test_a_second_demo_replaces_the_first(demo):
-    before = [(change.site, change.level) for change in demo.changes(all_changes=True)]
-    assert demo.demo().exists()
-    assert [(change.site, change.level) for change in demo.changes(all_changes=True)] == before
 
 
 def test_the_demo_leaves_real_sites_alone(trained):
